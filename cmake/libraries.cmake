@@ -1,0 +1,18 @@
+# Makes the target lib::NAME. A hook is a new process for each event and every shared library slows
+# its start, so archives are taken where the system has them.
+function(farebox_library name header package)
+    find_path(${name}_INCLUDE ${header})
+    find_library(${name}_LIBRARY NAMES lib${name}.a ${name})
+    if(NOT ${name}_INCLUDE OR NOT ${name}_LIBRARY)
+        message(FATAL_ERROR "lib${name} is missing. Run ./dev, or install ${package}.")
+    endif()
+    add_library(lib::${name} UNKNOWN IMPORTED GLOBAL)
+    set_target_properties(lib::${name} PROPERTIES
+        IMPORTED_LOCATION ${${name}_LIBRARY}
+        INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE})
+endfunction()
+
+find_package(Threads REQUIRED)
+farebox_library(utf8proc utf8proc.h libutf8proc-dev)
+farebox_library(sqlite3 sqlite3.h libsqlite3-dev)
+target_link_libraries(lib::sqlite3 INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})

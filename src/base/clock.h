@@ -1,0 +1,14 @@
+#ifndef FAREBOX_BASE_CLOCK_H
+#define FAREBOX_BASE_CLOCK_H
+
+#include <stdint.h>
+
+enum { SECOND_MS = 1000, MINUTE_MS = 60 * SECOND_MS, HOUR_MS = 60 * MINUTE_MS, DAY_MS = 24 * HOUR_MS };
+
+/** Milliseconds since 1970. */
+int64_t clock_now_ms(void);
+
+/** Microseconds on a clock that never jumps, for measuring delays. */
+int64_t clock_ticks_us(void);
+
+#endif

@@ -1,0 +1,156 @@
+#include "base/file.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 64 * 1024, LOCK_POLL_US = 200 };
+
+bool file_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static int too_large(const char *name, size_t limit, struct error *err) {
+    errno = EFBIG;
+    return fail(err, "%s is larger than the limit of %zu MiB", name, limit / MIB);
+}
+
+int file_read_fd(int fd, const char *name, size_t limit, struct buf *out, struct error *err) {
+    struct stat status;
+    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && (uintmax_t)status.st_size > limit)
+        return too_large(name, limit, err);
+    for (size_t total = 0; total <= limit;) {
+        ssize_t got = read(fd, buf_reserve(out, READ_SIZE), READ_SIZE);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got < 0)
+            return fail_errno(err, "read", name);
+        buf_advance(out, (size_t)got);
+        if (got == 0)
+            return 0;
+        total += (size_t)got;
+    }
+    return too_large(name, limit, err);
+}
+
+static void close_keeping_errno(int fd) {
+    int cause = errno;
+    close(fd);
+    errno = cause;
+}
+
+int file_read(const char *path, size_t limit, struct buf *out, struct error *err) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return fail_errno(err, "read", path);
+    int status = file_read_fd(fd, path, limit, out, err);
+    close_keeping_errno(fd);
+    return status;
+}
+
+int file_map(const char *path, struct str *bytes, struct error *err) {
+    *bytes = (struct str){0};
+    /* Without O_NONBLOCK, a named pipe at this path would hang the open. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return fail_errno(err, "read", path);
+    struct stat file;
+    int status = 0;
+    if (fstat(fd, &file) < 0 || !S_ISREG(file.st_mode)) {
+        errno = EINVAL;
+        status = fail(err, "%s is not a regular file", path);
+    } else if (file.st_size > 0) {
+        void *mapped = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+        if (mapped == MAP_FAILED)
+            status = fail_errno(err, "map", path);
+        else
+            *bytes = (struct str){mapped, (size_t)file.st_size};
+    }
+    close_keeping_errno(fd);
+    return status;
+}
+
+void file_unmap(struct str bytes) {
+    if (bytes.len)
+        munmap((void *)bytes.ptr, bytes.len);
+}
+
+int file_write_fd(int fd, struct str bytes) {
+    while (bytes.len) {
+        ssize_t written = write(fd, bytes.ptr, bytes.len);
+        if (written < 0 && errno != EINTR)
+            return -1;
+        if (written > 0)
+            bytes = str_skip(bytes, (size_t)written);
+    }
+    return 0;
+}
+
+int file_replace(const char *path, struct str bytes, mode_t mode, struct error *err) {
+    char *resolved = realpath(path, NULL);
+    const char *target = resolved ? resolved : path;
+    struct stat old;
+    if (stat(target, &old) == 0)
+        mode = old.st_mode & 07777;
+
+    struct buf temporary = {0};
+    buf_printf(&temporary, "%s.XXXXXX", target);
+    int status = 0;
+    int fd = mkstemp(temporary.ptr);
+    if (fd < 0) {
+        status = fail_errno(err, "write", path);
+        goto out;
+    }
+    if (fchmod(fd, mode) < 0 || file_write_fd(fd, bytes) < 0 || fsync(fd) < 0 ||
+        rename(temporary.ptr, target) < 0) {
+        status = fail_errno(err, "write", path);
+        unlink(temporary.ptr);
+    }
+    close(fd);
+out:
+    buf_free(&temporary);
+    free(resolved);
+    return status;
+}
+
+int file_make_folder(const char *path, struct error *err) {
+    struct buf folder = {0};
+    buf_printf(&folder, "%s/", path);
+    int status = 0;
+    for (char *slash = strchr(folder.ptr + 1, '/'); slash && status == 0; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(folder.ptr, 0700) < 0 && errno != EEXIST)
+            status = fail_errno(err, "create", folder.ptr);
+        *slash = '/';
+    }
+    buf_free(&folder);
+    return status;
+}
+
+int file_lock(int fd, int wait_ms) {
+    int64_t deadline = clock_ticks_us() + (int64_t)wait_ms * 1000;
+    while (flock(fd, LOCK_EX | LOCK_NB) < 0) {
+        if (errno != EWOULDBLOCK || clock_ticks_us() >= deadline)
+            return -1;
+        usleep(LOCK_POLL_US);
+    }
+    return 0;
+}
+
+void file_unlock(int fd) {
+    flock(fd, LOCK_UN);
+}
+
+char *file_folder(struct arena *arena, const char *path) {
+    return arena_copy(arena, str_from(dirname(arena_copy(arena, str_from(path)))));
+}

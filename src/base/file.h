@@ -1,0 +1,42 @@
+#ifndef FAREBOX_BASE_FILE_H
+#define FAREBOX_BASE_FILE_H
+
+#include "base/buf.h"
+#include "base/error.h"
+
+#include <sys/types.h>
+
+enum { MIB = 1024 * 1024 };
+
+bool file_exists(const char *path);
+
+/** Appends all that `fd` gives to `out`. Fails once there are more than `limit` bytes. */
+int file_read_fd(int fd, const char *name, size_t limit, struct buf *out, struct error *err);
+
+/** The same for a path. A missing file fails with errno at ENOENT. */
+int file_read(const char *path, size_t limit, struct buf *out, struct error *err);
+
+/** Maps a regular file read-only, until file_unmap. A missing file fails with errno at ENOENT. */
+int file_map(const char *path, struct str *bytes, struct error *err);
+void file_unmap(struct str bytes);
+
+/** Writes all of `bytes`, or returns -1 with errno set. */
+int file_write_fd(int fd, struct str bytes);
+
+/**
+ * Puts `bytes` at `path` in one step, so that a reader or a crash sees the old file or the new.
+ * A symbolic link is followed, not replaced. An existing file keeps its mode; a new one gets `mode`.
+ */
+int file_replace(const char *path, struct str bytes, mode_t mode, struct error *err);
+
+/** Makes the folder `path` and any above it that are missing, owner-only. */
+int file_make_folder(const char *path, struct error *err);
+
+/** Takes the advisory lock on `fd`, waiting at most `wait_ms`. Returns -1 with errno set. */
+int file_lock(int fd, int wait_ms);
+void file_unlock(int fd);
+
+/** All of `path` before its last slash; "." if it has none. */
+char *file_folder(struct arena *arena, const char *path);
+
+#endif

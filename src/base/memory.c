@@ -1,0 +1,83 @@
+#include "base/memory.h"
+
+#include "base/buf.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_SIZE = 16 * 1024 };
+
+struct arena_block {
+    struct arena_block *older;
+    size_t used;
+    size_t size;
+    alignas(max_align_t) char bytes[];
+};
+
+int memory_exhausted_status = EXIT_FAILURE;
+
+static _Noreturn void exhausted(void) {
+    if (memory_exhausted_status != 0)
+        fputs("farebox: out of memory\n", stderr);
+    _Exit(memory_exhausted_status);
+}
+
+static size_t total_size(size_t count, size_t size) {
+    size_t total = 0;
+    if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 4)
+        exhausted();
+    return total;
+}
+
+void *memory_resize(void *old, size_t count, size_t size) {
+    size_t total = total_size(count, size);
+    void *resized = realloc(old, total ? total : 1);
+    if (!resized)
+        exhausted();
+    return resized;
+}
+
+static void *take(struct arena *arena, size_t size) {
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    struct arena_block *block = arena->newest;
+    if (!block || block->size - block->used < size) {
+        size_t block_size = size > BLOCK_SIZE ? size : BLOCK_SIZE;
+        block = memory_resize(NULL, 1, sizeof(*block) + block_size);
+        *block = (struct arena_block){.older = arena->newest, .size = block_size};
+        arena->newest = block;
+    }
+    block->used += size;
+    return block->bytes + block->used - size;
+}
+
+void *arena_alloc(struct arena *arena, size_t count, size_t size) {
+    size_t total = total_size(count, size);
+    return memset(take(arena, total), 0, total);
+}
+
+char *arena_copy(struct arena *arena, struct str text) {
+    char *copy = take(arena, text.len + 1);
+    if (text.len)
+        memcpy(copy, text.ptr, text.len);
+    copy[text.len] = '\0';
+    return copy;
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...) {
+    struct buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    return buf_finish(&text, arena);
+}
+
+void arena_free(struct arena *arena) {
+    while (arena->newest) {
+        struct arena_block *older = arena->newest->older;
+        free(arena->newest);
+        arena->newest = older;
+    }
+}

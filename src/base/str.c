@@ -1,0 +1,106 @@
+#include "base/str.h"
+
+#include <string.h>
+
+struct str str_from(const char *text) {
+    return (struct str){text, text ? strlen(text) : 0};
+}
+
+bool str_equal(struct str a, struct str b) {
+    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
+bool str_is(struct str s, const char *text) {
+    return str_equal(s, str_from(text));
+}
+
+bool str_starts_with(struct str s, const char *prefix) {
+    return str_is(str_slice(s, 0, strlen(prefix)), prefix);
+}
+
+bool str_ends_with(struct str s, const char *suffix) {
+    size_t len = strlen(suffix);
+    return s.len >= len && str_is(str_skip(s, s.len - len), suffix);
+}
+
+size_t str_find(struct str s, struct str needle) {
+    const char *found = s.len && needle.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
+    return found ? (size_t)(found - s.ptr) : s.len;
+}
+
+bool str_contains(struct str s, const char *needle) {
+    return str_find(s, str_from(needle)) < s.len;
+}
+
+struct str str_slice(struct str s, size_t from, size_t to) {
+    to = to < s.len ? to : s.len;
+    from = from < to ? from : to;
+    return (struct str){from ? s.ptr + from : s.ptr, to - from};
+}
+
+struct str str_skip(struct str s, size_t count) {
+    return str_slice(s, count, s.len);
+}
+
+static bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+struct str str_trim(struct str s) {
+    size_t from = 0;
+    size_t to = s.len;
+    while (from < to && is_space(s.ptr[from]))
+        from++;
+    while (to > from && is_space(s.ptr[to - 1]))
+        to--;
+    return str_slice(s, from, to);
+}
+
+struct str str_cut(struct str *rest, char separator) {
+    const char *found = rest->len ? memchr(rest->ptr, separator, rest->len) : NULL;
+    size_t at = found ? (size_t)(found - rest->ptr) : rest->len;
+    struct str before = str_slice(*rest, 0, at);
+    *rest = str_skip(*rest, at + 1);
+    return before;
+}
+
+enum { MAX_CONTINUATION_BYTES = 3 };
+
+static bool continues_character(char c) {
+    return ((unsigned char)c & 0xC0) == 0x80;
+}
+
+struct str str_head(struct str s, size_t count) {
+    size_t at = 0;
+    for (; at < s.len && count > 0; count--) {
+        at++;
+        for (int i = 0; i < MAX_CONTINUATION_BYTES && at < s.len && continues_character(s.ptr[at]); i++)
+            at++;
+    }
+    return str_slice(s, 0, at);
+}
+
+struct str str_tail(struct str s, size_t count) {
+    size_t at = s.len;
+    for (; at > 0 && count > 0; count--) {
+        at--;
+        for (int i = 0; i < MAX_CONTINUATION_BYTES && at > 0 && continues_character(s.ptr[at]); i++)
+            at--;
+    }
+    return str_skip(s, at);
+}
+
+int str_index(struct str s, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (names[i] && str_is(s, names[i]))
+            return (int)i;
+    }
+    return -1;
+}
+
+uint64_t str_hash(struct str s) {
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < s.len; i++)
+        hash = (hash ^ (unsigned char)s.ptr[i]) * 0x100000001B3U;
+    return hash;
+}
