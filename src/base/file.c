@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -135,6 +136,42 @@ int file_make_folder(const char *path, struct error *err) {
     }
     buf_free(&folder);
     return status;
+}
+
+int file_open_private(const char *path, struct error *err) {
+    const int flags = O_RDWR | O_CREAT | O_CLOEXEC;
+    int fd = open(path, flags, 0600);
+    if (fd < 0 && errno == ENOENT) {
+        struct arena arena = {0};
+        int made = file_make_folder(file_folder(&arena, path), err);
+        arena_free(&arena);
+        if (made < 0)
+            return -1;
+        fd = open(path, flags, 0600);
+    }
+    return fd < 0 ? fail_errno(err, "open", path) : fd;
+}
+
+bool file_walk(const char *folder, int depth, bool (*visit)(void *context, const char *path), void *context) {
+    DIR *entries = opendir(folder);
+    if (!entries)
+        return true;
+    struct buf path = {0};
+    bool going = true;
+    for (const struct dirent *entry; going && (entry = readdir(entries));) {
+        buf_truncate(&path, 0);
+        buf_printf(&path, "%s/%s", folder, entry->d_name);
+        struct stat status;
+        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") || stat(path.ptr, &status) < 0)
+            continue;
+        if (S_ISREG(status.st_mode))
+            going = visit(context, path.ptr);
+        else if (S_ISDIR(status.st_mode) && depth > 0)
+            going = file_walk(path.ptr, depth - 1, visit, context);
+    }
+    buf_free(&path);
+    closedir(entries);
+    return going;
 }
 
 int file_lock(int fd, int wait_ms) {

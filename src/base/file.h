@@ -6,7 +6,8 @@
 
 #include <sys/types.h>
 
-enum { MIB = 1024 * 1024 };
+/** Input past these limits is refused. */
+enum { MIB = 1024 * 1024, EVENT_LIMIT = 64 * MIB, HISTORY_LINE_LIMIT = 256 * MIB, SETTINGS_LIMIT = 4 * MIB };
 
 bool file_exists(const char *path);
 
@@ -31,6 +32,12 @@ int file_replace(const char *path, struct str bytes, mode_t mode, struct error *
 
 /** Makes the folder `path` and any above it that are missing, owner-only. */
 int file_make_folder(const char *path, struct error *err);
+
+/** Opens or creates an owner-only file to read and write, making its folder. Returns the descriptor. */
+int file_open_private(const char *path, struct error *err);
+
+/** Calls `visit` for each regular file under `folder`, down to `depth` folders, until it returns false. */
+bool file_walk(const char *folder, int depth, bool (*visit)(void *context, const char *path), void *context);
 
 /** Takes the advisory lock on `fd`, waiting at most `wait_ms`. Returns -1 with errno set. */
 int file_lock(int fd, int wait_ms);

@@ -208,8 +208,7 @@ int json_parse_relaxed(struct arena *arena, struct str text, struct str *copy, s
                        struct error *err) {
     char *bytes = arena_copy(arena, text);
     *copy = (struct str){bytes, text.len};
-    if (str_starts_with(text, "\xEF\xBB\xBF"))
-        memset(bytes, ' ', 3);
+    memset(bytes, ' ', text.len - str_without_bom(text).len);
 
     char *last = NULL; /* the last byte that was neither space nor comment */
     bool comma_follows_value = false;
@@ -220,7 +219,7 @@ int json_parse_relaxed(struct arena *arena, struct str text, struct str *copy, s
         if (isspace((unsigned char)bytes[i]))
             continue;
         if ((bytes[i] == '}' || bytes[i] == ']') && comma_follows_value)
-            *last = ' ';
+            *last = JSON_TRAILING_COMMA;
         comma_follows_value = bytes[i] == ',' && last && !strchr("{[,:", *last);
         if (bytes[i] == '"')
             i = (size_t)(after_string(bytes + i, bytes + text.len) - bytes) - 1;

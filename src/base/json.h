@@ -10,7 +10,7 @@
  * look-ups chain. As in JavaScript, the last of two equal keys wins and lone surrogates are accepted.
  */
 
-enum { JSON_MAX_DEPTH = 512 };
+enum { JSON_MAX_DEPTH = 512, JSON_TRAILING_COMMA = '\t' };
 
 enum json_type { JSON_ABSENT, JSON_NULL, JSON_BOOL, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT };
 
@@ -24,7 +24,8 @@ int json_parse(struct str text, struct json *root, struct error *err);
 
 /**
  * The same for a file that people edit: a byte-order mark, comments and trailing commas are fine,
- * and an empty file is an absent value. The values lie in `*copy`, whose offsets are those of `text`.
+ * and an empty file is an absent value. The values lie in `*copy`, whose offsets are those of `text`:
+ * there comments have become spaces, and each trailing comma JSON_TRAILING_COMMA.
  */
 int json_parse_relaxed(struct arena *arena, struct str text, struct str *copy, struct json *root,
                        struct error *err);

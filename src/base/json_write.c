@@ -5,7 +5,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-static void add_quoted(struct buf *out, struct str text) {
+void json_add_quoted(struct buf *out, struct str text) {
     buf_add_char(out, '"');
     size_t written = 0;
     for (size_t at = 0; at < text.len;) {
@@ -35,7 +35,7 @@ static void begin_value(struct buf *out, const char *key) {
     if (out->len && !strchr("{[\n", out->ptr[out->len - 1]))
         buf_add_char(out, ',');
     if (key) {
-        add_quoted(out, str_from(key));
+        json_add_quoted(out, str_from(key));
         buf_add_char(out, ':');
     }
 }
@@ -63,7 +63,7 @@ void json_close_array(struct buf *out) {
 
 void json_put_text(struct buf *out, const char *key, struct str text) {
     begin_value(out, key);
-    add_quoted(out, text);
+    json_add_quoted(out, text);
 }
 
 void json_put_string(struct buf *out, const char *key, const char *text) {

@@ -8,6 +8,9 @@
  * array or for the outermost value. Bytes that are not UTF-8 become U+FFFD.
  */
 
+/** Just the string, with no comma. */
+void json_add_quoted(struct buf *out, struct str text);
+
 void json_open_object(struct buf *out, const char *key);
 void json_close_object(struct buf *out);
 void json_open_array(struct buf *out, const char *key);

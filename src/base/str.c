@@ -6,6 +6,10 @@ struct str str_from(const char *text) {
     return (struct str){text, text ? strlen(text) : 0};
 }
 
+bool same_text(const char *a, const char *b) {
+    return str_is(str_from(a), b);
+}
+
 bool str_equal(struct str a, struct str b) {
     return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
 }
@@ -21,6 +25,10 @@ bool str_starts_with(struct str s, const char *prefix) {
 bool str_ends_with(struct str s, const char *suffix) {
     size_t len = strlen(suffix);
     return s.len >= len && str_is(str_skip(s, s.len - len), suffix);
+}
+
+struct str str_without_bom(struct str s) {
+    return str_starts_with(s, "\xEF\xBB\xBF") ? str_skip(s, 3) : s;
 }
 
 size_t str_find(struct str s, struct str needle) {

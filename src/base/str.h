@@ -21,10 +21,22 @@ struct str {
 /** NULL gives the empty string. */
 struct str str_from(const char *text);
 
+/** For C strings, where NULL and "" both mean "none". */
+static inline bool is_set(const char *text) {
+    return text && *text;
+}
+static inline const char *or_else(const char *text, const char *fallback) {
+    return is_set(text) ? text : fallback;
+}
+bool same_text(const char *a, const char *b);
+
 bool str_equal(struct str a, struct str b);
 bool str_is(struct str s, const char *text);
 bool str_starts_with(struct str s, const char *prefix);
 bool str_ends_with(struct str s, const char *suffix);
+
+/** Drops a UTF-8 byte-order mark from the start. */
+struct str str_without_bom(struct str s);
 
 /** Returns the offset of the first `needle`, or `s.len` if there is none. */
 size_t str_find(struct str s, struct str needle);

@@ -1,0 +1,26 @@
+#ifndef FAREBOX_BASE_LINES_H
+#define FAREBOX_BASE_LINES_H
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/** Reads lines from a pipe or file as they come. Set `fd`, `name` and `limit`, and zero the rest. */
+struct line_reader {
+    int fd;
+    const char *name;
+    size_t limit;
+    size_t number; /* of the line last returned, from 1 */
+    struct buf pending;
+    size_t start;
+    bool discarding;
+    bool ended;
+};
+
+/**
+ * Returns 1 with a line that lasts until the next call, or 0 at the end. Blank lines and a byte-order
+ * mark are passed over. A line over the limit gives -1 at once; the next call goes on after it.
+ */
+int line_reader_next(struct line_reader *reader, struct str *line, struct error *err);
+void line_reader_free(struct line_reader *reader);
+
+#endif

@@ -1,0 +1,117 @@
+#include "base/process.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#include <sys/sysctl.h>
+
+extern char **environ;
+
+const char *process_own_path(struct arena *arena) {
+    char path[PATH_MAX];
+    char resolved[PATH_MAX];
+    uint32_t size = sizeof(path);
+    bool found = _NSGetExecutablePath(path, &size) == 0 && realpath(path, resolved);
+    return found ? arena_copy(arena, str_from(resolved)) : "";
+}
+
+/* The kernel gives the count, the program's path, padding, the arguments and the environment. */
+struct str process_arguments(struct arena *arena, pid_t pid) {
+    int name[] = {CTL_KERN, KERN_PROCARGS2, pid};
+    size_t size = 0;
+    int count = 0;
+    if (sysctl(name, 3, NULL, &size, NULL, 0) < 0)
+        return (struct str){0};
+    char *bytes = ARENA_NEW(arena, char, size);
+    if (sysctl(name, 3, bytes, &size, NULL, 0) < 0 || size < sizeof(count))
+        return (struct str){0};
+    memcpy(&count, bytes, sizeof(count));
+    struct str rest = str_skip((struct str){bytes, size}, sizeof(count));
+    str_cut(&rest, '\0');
+    while (rest.len && rest.ptr[0] == '\0')
+        rest = str_skip(rest, 1);
+    struct str all = rest;
+    while (count-- > 0)
+        str_cut(&rest, '\0');
+    return str_slice(all, 0, all.len - rest.len);
+}
+#else
+const char *process_own_path(struct arena *arena) {
+    char path[PATH_MAX];
+    ssize_t len = readlink("/proc/self/exe", path, sizeof(path));
+    return len > 0 ? arena_copy(arena, (struct str){path, (size_t)len}) : "";
+}
+
+struct str process_arguments(struct arena *arena, pid_t pid) {
+    struct buf arguments = {0};
+    struct error ignored;
+    file_read(arena_printf(arena, "/proc/%d/cmdline", (int)pid), SETTINGS_LIMIT, &arguments, &ignored);
+    size_t len = arguments.len;
+    return (struct str){buf_finish(&arguments, arena), len};
+}
+#endif
+
+const char *process_find(struct arena *arena, const char *program) {
+    for (struct str rest = str_from(getenv("PATH")); rest.len;) {
+        struct str folder = str_cut(&rest, ':');
+        const char *path = arena_printf(arena, "%.*s/%s", STR_ARG(folder), program);
+        if (path[0] == '/' && folder.len && access(path, X_OK) == 0)
+            return path;
+    }
+    return NULL;
+}
+
+static bool read_until(int fd, int64_t deadline_us, struct buf *out) {
+    enum { READ_SIZE = 4096 };
+    for (;;) {
+        int64_t left_ms = (deadline_us - clock_ticks_us()) / 1000;
+        struct pollfd waiting = {.fd = fd, .events = POLLIN};
+        if (left_ms <= 0 || out->len > MIB || poll(&waiting, 1, (int)left_ms) <= 0)
+            return false;
+        ssize_t got = read(fd, buf_reserve(out, READ_SIZE), READ_SIZE);
+        if (got <= 0)
+            return got == 0;
+        buf_advance(out, (size_t)got);
+    }
+}
+
+int process_output(const char *const *argv, int limit_ms, struct buf *out, struct error *err) {
+    int ends[2];
+    if (pipe(ends) < 0)
+        return fail_errno(err, "run", argv[0]);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    pid_t child = 0;
+    int refused = posix_spawn(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    bool finished = !refused && read_until(ends[0], clock_ticks_us() + (int64_t)limit_ms * 1000, out);
+    close(ends[0]);
+    if (refused) {
+        errno = refused;
+        return fail_errno(err, "run", argv[0]);
+    }
+    if (!finished)
+        kill(child, SIGKILL);
+    int status = 0;
+    waitpid(child, &status, 0);
+    if (!finished)
+        return fail(err, "%s gave no answer in %d ms", argv[0], limit_ms);
+    return status == 0 ? 0 : fail(err, "%s failed", argv[0]);
+}

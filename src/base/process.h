@@ -1,0 +1,21 @@
+#ifndef FAREBOX_BASE_PROCESS_H
+#define FAREBOX_BASE_PROCESS_H
+
+#include "base/buf.h"
+#include "base/error.h"
+
+#include <sys/types.h>
+
+/** The real path of the running program, or "" if the system will not say. */
+const char *process_own_path(struct arena *arena);
+
+/** The arguments of another process of this user, each followed by a NUL; empty if unknown. */
+struct str process_arguments(struct arena *arena, pid_t pid);
+
+/** The path of `program` on PATH, or NULL. */
+const char *process_find(struct arena *arena, const char *program);
+
+/** Runs argv[0] with no input and appends its output. Fails if it fails or outlasts `limit_ms`. */
+int process_output(const char *const *argv, int limit_ms, struct buf *out, struct error *err);
+
+#endif

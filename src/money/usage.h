@@ -1,0 +1,26 @@
+#ifndef FAREBOX_MONEY_USAGE_H
+#define FAREBOX_MONEY_USAGE_H
+
+#include "base/json.h"
+
+/** What one request used. `input` counts only the tokens that were neither read nor written to the cache. */
+struct usage {
+    int64_t input;
+    int64_t output;
+    int64_t cache_read;
+    int64_t write_5m;
+    int64_t write_1h;
+    int64_t web_searches;
+    bool fast;
+    bool us_only;
+};
+
+/** Reads the `usage` of the Messages API, with the cache lifetimes nested or flat. */
+struct usage usage_from_json(struct json object);
+
+int64_t usage_prompt_tokens(const struct usage *usage);
+
+/** How long the cache lives, as this request's writes show it; 0 if it wrote nothing. */
+int64_t usage_cache_lifetime_ms(const struct usage *usage);
+
+#endif
