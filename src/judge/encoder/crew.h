@@ -1,0 +1,29 @@
+#ifndef FAREBOX_JUDGE_ENCODER_CREW_H
+#define FAREBOX_JUDGE_ENCODER_CREW_H
+
+#include <stddef.h>
+
+/*
+ * Threads that share batches of tasks with their caller. Whoever is free takes the next task, so a
+ * thread that gets no processor delays nothing. Threads start with the first batch that has work for
+ * them, and sleep between batches.
+ */
+
+enum { CREW_MAX_SIZE = 8 };
+
+/** `worker` is below the crew's size, and no two tasks that run at once have the same. */
+typedef void crew_task(void *context, size_t task, size_t worker);
+
+struct crew;
+
+/** How many processors this process may use. */
+size_t crew_processor_count(void);
+
+/** `size` counts the caller. If a thread cannot be started, the others do its share. */
+struct crew *crew_new(size_t size);
+void crew_free(struct crew *crew);
+
+/** Runs tasks 0 to `count` - 1, and returns when all have finished. */
+void crew_run(struct crew *crew, crew_task *task, void *context, size_t count);
+
+#endif
