@@ -7,10 +7,15 @@
 
 enum bucket { BUCKET_TINY, BUCKET_BULK, BUCKET_STANDARD, BUCKET_HARD, BUCKET_COUNT };
 
+enum { DIGEST_SLOTS = 8, DIGEST_WIDTH = 384 };
+
 /** All that the model keeps of a reply. Plain bytes, to be stored until the next prompt comes. */
 struct reply_digest {
     uint64_t model_id; /* of the model that made it; another model must not be given it */
-    float vector[384];
+    float size;        /* of the reply, from 0 (empty) to 1 */
+    float readable;    /* the probability that it is */
+    float scales[DIGEST_SLOTS];
+    int8_t slots[DIGEST_SLOTS][DIGEST_WIDTH]; /* times their scales, they join the prompt's tokens */
 };
 
 /** Calibrated probabilities about one prompt. */

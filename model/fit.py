@@ -1,0 +1,81 @@
+"""The student's training loop."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+
+from model.inputs import DEVICE
+from model.student import Student, Weights
+from model.targets import BUCKET, loss_of
+
+CHECKPOINT_SECONDS = 120
+
+
+def schedule(step: int, steps: int) -> float:
+    """A short warm-up, then down to zero in a line."""
+    return min((step + 1) / (0.06 * steps + 1), (steps - step) / steps)
+
+
+def as_graph(step: Callable[[], None]) -> Callable[[], None]:
+    """Launching this small network's kernels takes longer than running them, so record them once."""
+    stream = torch.cuda.Stream()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        for _ in range(3):
+            step()
+    torch.cuda.current_stream().wait_stream(stream)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        step()
+    return lambda: graph.replay()
+
+
+def fit(student: Student, inputs: Weights, targets: torch.Tensor, checkpoint: Path) -> None:
+    """Trains `student` in place, going on from `checkpoint` if a run left one there."""
+    settings, on_gpu = student.settings, DEVICE == "cuda"
+    torch.backends.cuda.matmul.allow_tf32 = True
+    steps = int(settings.epochs * len(targets) / settings.batch)
+    shuffler = torch.Generator().manual_seed(settings.seed)
+    passes = [torch.randperm(len(targets), generator=shuffler) for _ in range(int(settings.epochs) + 1)]
+    order = torch.cat(passes)[: steps * settings.batch].view(steps, -1).to(DEVICE)
+
+    lean = torch.zeros(BUCKET.stop, device=DEVICE, requires_grad=True)
+    parameters = [*student.trained.values(), lean]
+    averaged = [parameter.detach().clone() for parameter in parameters]
+    rate = torch.zeros((), device=DEVICE)
+    optimizer = torch.optim.AdamW(parameters, rate, (0.9, 0.98), weight_decay=settings.decay, fused=True)
+    rows = order[0].clone()
+
+    def step() -> None:
+        optimizer.zero_grad()
+        outputs = student.outputs({name: table[rows] for name, table in inputs.items()}, training=True)
+        loss_of(outputs, targets[rows], 10 * lean, settings).backward()
+        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+        optimizer.step()
+        with torch.no_grad():
+            torch._foreach_lerp_(averaged, parameters, 1 / max(1, settings.average * steps))
+
+    def assign(tensors: list[torch.Tensor], values: list[torch.Tensor]) -> None:
+        for tensor, value in zip(tensors, values, strict=True):
+            tensor.detach().copy_(value)
+
+    optimizer.param_groups[0]["capturable"] = on_gpu
+    run = as_graph(step) if on_gpu else step
+    run()  # at rate zero: it makes the optimizer's state, which a checkpoint then fills
+    state = [*parameters, *averaged, *(value for slot in optimizer.state.values() for value in slot.values())]
+    first = 0
+    if checkpoint.exists():
+        first, saved = torch.load(checkpoint, map_location=DEVICE)
+        assign(state, saved)
+    saved_at = time.monotonic()
+    for index in range(first, steps):
+        rate.fill_(settings.rate * schedule(index, steps))
+        rows.copy_(order[index])
+        run()
+        if index + 1 == steps or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+            torch.save((index + 1, state), checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)
+            saved_at = time.monotonic()
+    assign(parameters, averaged)
