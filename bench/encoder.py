@@ -80,7 +80,9 @@ def process_timer(build: Path, threads: int) -> Timer:
     def run(tokens: list[int]) -> float:
         command, environment = encoder_command(build), encoder_environment(threads)
         start = time.perf_counter()
-        subprocess.run(command, env=environment, input=f"{tokens}\n".encode(), capture_output=True, check=True)
+        subprocess.run(
+            command, env=environment, input=f"{tokens}\n".encode(), capture_output=True, check=True
+        )
         return (time.perf_counter() - start) * 1000
 
     return run

@@ -34,7 +34,9 @@ SENTENCES = [
     "Rename `parse_header` to `readHeader` in src/**/*.ts and run the tests.",
     "Why does the worker deadlock when two migrations hold the same advisory lock?",
     "Réécris le résumé, 然后运行测试 🙂",
-    " ".join(f"Step {n}: move module {n * 37} behind the new interface and keep its tests." for n in range(12)),
+    " ".join(
+        f"Step {n}: move module {n * 37} behind the new interface and keep its tests." for n in range(12)
+    ),
 ]
 TOKENIZER_CASES = [
     " \t\r\n ",
@@ -79,6 +81,8 @@ def soft_token_case(model: Any, tokens: list[int]) -> dict[str, Any]:
         inputs_embeds=torch.cat([model.embeddings.word_embeddings(torch.tensor(ids)), soft[None]])[None],
         token_type_ids=torch.tensor([[*types, 1]]),
         position_ids=torch.tensor([[*range(len(ids)), 0]]),
+        # Without a mask, transformers takes a second position 0 for the start of another sequence.
+        attention_mask=torch.ones(1, len(ids) + 1),
     ).last_hidden_state[0]
     return {"ids": ids, "types": types, "first_state": rounded(states[0]), "soft_state": rounded(states[-1])}
 
@@ -135,12 +139,16 @@ def compare_embeddings(build: Path, tokenizer: Any, model: Any, texts: Sequence[
         float(embed(model, tokenize(tokenizer, text)) @ torch.tensor(list(map(float, numbers))))
         for text, numbers in answers
     ]
-    print(f"cosine to fp32, {len(texts)} texts: mean {sum(cosines) / len(texts):.4f}, least {min(cosines):.4f}")
+    print(
+        f"cosine to fp32, {len(texts)} texts: mean {sum(cosines) / len(texts):.4f}, least {min(cosines):.4f}"
+    )
     return min(cosines) >= 0.995
 
 
 def compare(build: Path, files: list[Path], tokenizer: Any, model: Any) -> bool:
-    texts = SENTENCES + [json.loads(line)["text"] for file in files for line in file.read_bytes().splitlines()]
+    texts = SENTENCES + [
+        json.loads(line)["text"] for file in files for line in file.read_bytes().splitlines()
+    ]
     probes = [f"a{character}b {character}" for character in CHARACTERS]
     batches = [" ".join(probes[first : first + 64]) for first in range(0, len(probes), 64)]
     sample = texts[:: max(1, len(texts) // EMBEDDING_SAMPLE)]

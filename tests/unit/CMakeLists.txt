@@ -14,4 +14,4 @@ function(farebox_tests folder)
     endforeach()
 endfunction()
 
-farebox_tests(encoder farebox_encoder)
+farebox_tests(encoder farebox_packer)

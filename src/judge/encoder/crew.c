@@ -2,14 +2,13 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "judge/encoder/processors.h"
 
 #include <assert.h>
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* About the cost of sleeping and being woken: a longer wait is not worth a processor. */
 enum { SPIN_US = 100 };
@@ -32,19 +31,8 @@ struct crew {
     pthread_mutex_t mutex;
     pthread_cond_t changed;
     size_t size;
-    size_t started;
     struct worker workers[CREW_MAX_SIZE]; /* the first stands for the caller */
 };
-
-size_t crew_processor_count(void) {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (size_t)CPU_COUNT(&allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 1 ? (size_t)online : 1;
-}
 
 static bool has_news(struct crew *crew) {
     return crew->claimed < crew->posted || crew->closing;
@@ -91,25 +79,29 @@ static void *work(void *argument) {
     return NULL;
 }
 
-static void start_worker(struct crew *crew) {
-    struct worker *worker = &crew->workers[crew->started];
-    worker->crew = crew;
+size_t crew_grow(struct crew *crew, size_t size) {
+    assert(size <= CREW_MAX_SIZE);
+    if (crew->size >= size)
+        return crew->size;
     /* Signals are for the program's own threads. */
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&worker->thread, NULL, work, worker) == 0)
-        crew->started++;
-    else
-        crew->size = crew->started;
+    for (; crew->size < size; crew->size++) {
+        struct worker *worker = &crew->workers[crew->size];
+        worker->crew = crew;
+        if (pthread_create(&worker->thread, NULL, work, worker) != 0)
+            break;
+        processors_move_elsewhere(worker->thread);
+    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return crew->size;
 }
 
-struct crew *crew_new(size_t size) {
-    assert(size >= 1 && size <= CREW_MAX_SIZE);
+struct crew *crew_new(void) {
     struct crew *crew = memory_resize(NULL, 1, sizeof *crew);
-    *crew = (struct crew){.size = size, .started = 1};
+    *crew = (struct crew){.size = 1};
     pthread_mutex_init(&crew->mutex, NULL);
     pthread_cond_init(&crew->changed, NULL);
     return crew;
@@ -120,7 +112,7 @@ void crew_free(struct crew *crew) {
         return;
     crew->closing = true;
     wake_sleepers(crew);
-    for (size_t i = 1; i < crew->started; i++)
+    for (size_t i = 1; i < crew->size; i++)
         pthread_join(crew->workers[i].thread, NULL);
     pthread_cond_destroy(&crew->changed);
     pthread_mutex_destroy(&crew->mutex);
@@ -134,8 +126,6 @@ void crew_run(struct crew *crew, crew_task *task, void *context, size_t count) {
     crew->posted += count;
     if (count > 1)
         wake_sleepers(crew);
-    while (crew->started < crew->size && crew->started < count)
-        start_worker(crew);
     take_tasks(crew, 0);
     wait_until(crew, is_idle);
 }

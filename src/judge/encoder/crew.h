@@ -5,8 +5,7 @@
 
 /*
  * Threads that share batches of tasks with their caller. Whoever is free takes the next task, so a
- * thread that gets no processor delays nothing. Threads start with the first batch that has work for
- * them, and sleep between batches.
+ * thread that gets no processor delays nothing. Threads sleep between batches.
  */
 
 enum { CREW_MAX_SIZE = 8 };
@@ -16,12 +15,12 @@ typedef void crew_task(void *context, size_t task, size_t worker);
 
 struct crew;
 
-/** How many processors this process may use. */
-size_t crew_processor_count(void);
-
-/** `size` counts the caller. If a thread cannot be started, the others do its share. */
-struct crew *crew_new(size_t size);
+/** A crew of one: the caller. */
+struct crew *crew_new(void);
 void crew_free(struct crew *crew);
+
+/** Starts threads until the crew has `size` members, or no more will start. Returns its size. */
+size_t crew_grow(struct crew *crew, size_t size);
 
 /** Runs tasks 0 to `count` - 1, and returns when all have finished. */
 void crew_run(struct crew *crew, crew_task *task, void *context, size_t count);

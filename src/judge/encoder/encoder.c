@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_THREADS = 2 };
-
 struct encoder {
     struct str file;
     const struct model_header *header;
@@ -36,13 +34,11 @@ static int choose_kernel(const struct kernel **kernel, struct error *err) {
     return -1;
 }
 
+/** Leaves `threads` alone unless the user has chosen. */
 static int choose_threads(size_t *threads, struct error *err) {
     const char *wanted = getenv("FAREBOX_THREADS");
-    if (!wanted || !*wanted) {
-        size_t processors = crew_processor_count();
-        *threads = processors < DEFAULT_THREADS ? processors : DEFAULT_THREADS;
+    if (!wanted || !*wanted)
         return 0;
-    }
     char *end;
     *threads = strtoul(wanted, &end, 10);
     if (*end || *threads < 1 || *threads > CREW_MAX_SIZE)
@@ -91,7 +87,7 @@ static int find_sections(struct encoder *encoder, struct error *err) {
 }
 
 static int prepare(struct encoder *encoder, const char *path, struct error *err) {
-    size_t threads;
+    size_t threads = 0;
     if (find_sections(encoder, err) < 0)
         return fail_within(err, "%s must be built or installed again", path);
     if (choose_kernel(&encoder->kernel, err) < 0 || choose_threads(&threads, err) < 0)

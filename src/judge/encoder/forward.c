@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "judge/encoder/crew.h"
+#include "judge/encoder/processors.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ struct scratch {
 struct forward {
     const struct kernel *kernel;
     struct crew *crew;
+    size_t wanted_threads;
     size_t threads;
 
     char *memory;
@@ -142,6 +144,14 @@ static void run_stage(void *context, size_t task, size_t worker) {
     }
 }
 
+static void start_threads(struct forward *forward) {
+    if (forward->count <= MIN_CHUNK)
+        return;
+    if (forward->wanted_threads == 0 && processors_have_spare())
+        forward->wanted_threads = 2;
+    forward->threads = crew_grow(forward->crew, forward->wanted_threads);
+}
+
 /** As few chunks as keep every thread busy, since each of them reads all of the weights. */
 static size_t choose_chunk_size(size_t count, size_t threads) {
     size_t chunks = round_up(divide_up(count, MAX_CHUNK), threads);
@@ -185,7 +195,8 @@ static void lay_out_memory(struct forward *forward) {
 
 struct forward *forward_new(const struct kernel *kernel, size_t threads) {
     struct forward *forward = memory_resize(NULL, 1, sizeof *forward);
-    *forward = (struct forward){.kernel = kernel, .crew = crew_new(threads), .threads = threads};
+    *forward =
+        (struct forward){.kernel = kernel, .crew = crew_new(), .wanted_threads = threads, .threads = 1};
     return forward;
 }
 
@@ -203,6 +214,7 @@ const float *forward_run(struct forward *forward, const struct network *network,
     forward->input = input;
     forward->count = input->count + input->soft_count;
     assert(forward->count >= 1 && forward->count <= ENCODER_MAX_TOKENS);
+    start_threads(forward);
     forward->chunk_size = choose_chunk_size(forward->count, forward->threads);
     lay_out_memory(forward);
     for (forward->stage = 0; forward->stage <= network->layer_count; forward->stage++)

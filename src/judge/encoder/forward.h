@@ -14,6 +14,7 @@ struct network {
 /** The threads and working memory of the forward pass. Both are taken only when a pass needs them. */
 struct forward;
 
+/** With `threads` at 0, a second thread is started by the first pass that finds a processor to spare. */
 struct forward *forward_new(const struct kernel *kernel, size_t threads);
 void forward_free(struct forward *forward);
 

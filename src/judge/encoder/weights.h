@@ -18,10 +18,13 @@ enum {
  * A dot product is taken a block of 64 inputs at a time, in 16 steps of four bytes. Byte j of step i
  * is input 16j + i, so that four vectors of inputs pack into steps without a shuffle.
  *
- * Weights and activations are both scaled so that neither half of a block is longer than
- * HALF_BLOCK_NORM. Rounding adds less than 3, so by Cauchy-Schwarz the dot product of two halves is at
- * most 181 * 181, which fits 16 bits. Kernels without a byte dot product then widen once a block
- * instead of once a step, and still get the exact sum.
+ * Before rounding, each block of weights and of activations is mixed by the Walsh-Hadamard transform.
+ * That keeps dot products, but spreads BERT's few huge values, which would take up all of a byte's range.
+ *
+ * Both are then scaled so that neither half of a block is longer than HALF_BLOCK_NORM. Rounding adds less
+ * than 3, so by Cauchy-Schwarz the dot product of two halves is at most 181 * 181, which fits 16 bits.
+ * Kernels without a byte dot product then widen once a block instead of once a step, and still get the exact
+ * sum.
  */
 enum { BLOCK_WIDTH = 64, BLOCK_STEPS = 16, STEP_BYTES = 4, HALF_BLOCK_NORM = 178, QUANTUM_MAX = 127 };
 

@@ -15,7 +15,7 @@
 
 enum { CHECK_MAX_ROWS = 40 };
 
-/* The last two are the worst cases for 16-bit sums: every product of one sign, or a few huge ones. */
+/* Once mixed, the last two are the worst cases for 16-bit sums: all products of one sign, or a few huge. */
 enum pattern { NOISE, OUTLIERS, ZEROS, FLAT, PAIRS, PATTERN_COUNT };
 
 static struct {
@@ -39,6 +39,8 @@ static void fill(float *values, enum pattern pattern) {
         };
         values[i] = by_pattern[pattern];
     }
+    if (pattern >= FLAT)
+        unmix_blocks(values, WIDTH, values);
 }
 
 static void make_sample(void) {
@@ -75,9 +77,11 @@ static bool check_quantize(const struct kernel *kernel, size_t count) {
     kernel->quantize(sample.out, count, sample.blocks);
     bool right = true;
     for (size_t row = 0; row < count; row++) {
+        float unmixed[WIDTH];
+        unmix_blocks(sample.in[row].at, WIDTH, unmixed);
         for (size_t i = 0; i < WIDTH; i++) {
             double step = sample.blocks[i / BLOCK_WIDTH * count + row].scale;
-            right &= fabs(activation(row, count, i) - sample.in[row].at[i]) <= 0.501 * step;
+            right &= fabs(activation(row, count, i) - unmixed[i] * BLOCK_WIDTH) <= 0.501 * step;
         }
     }
     return right;
@@ -90,9 +94,14 @@ static bool check_multiply(const struct kernel *kernel, size_t count) {
     for (size_t row = 0; row < count; row++) {
         for (size_t output = 0; output < WIDTH; output++) {
             double sum = sample.matrix.bias[output];
-            for (size_t i = 0; i < WIDTH; i++)
+            double unrounded = sum;
+            double bound = 0;
+            for (size_t i = 0; i < WIDTH; i++) {
                 sum += activation(row, count, i) * weight(output, i);
-            right &= is_near(sample.out[row].at[output], sum, 1e-4);
+                unrounded += (double)sample.in[row].at[i] * sample.weights[output][i];
+                bound += pow(sample.in[row].at[i], 2) + pow(sample.weights[output][i], 2);
+            }
+            right &= is_near(sample.out[row].at[output], sum, 1e-4) && fabs(sum - unrounded) <= bound / 50;
         }
     }
     return right;

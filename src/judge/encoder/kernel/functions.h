@@ -27,6 +27,26 @@ INLINE float lane_max(floats v) {
     return best;
 }
 
+/** The Walsh-Hadamard step between lanes that are `distance` apart: their sum, then their difference. */
+INLINE floats butterfly(floats v, int32_t distance) {
+    ints partners = {0};
+    floats signs = {0};
+    UNROLLED
+    for (int32_t i = 0; i < LANES; i++) {
+        partners[i] = i ^ distance;
+        signs[i] = i & distance ? -1 : 1;
+    }
+#ifdef __clang__
+    floats swapped = {0};
+    UNROLLED
+    for (size_t i = 0; i < LANES; i++)
+        swapped[i] = v[partners[i]];
+#else
+    floats swapped = __builtin_shuffle(v, partners);
+#endif
+    return v * signs + swapped;
+}
+
 /** A cast would be undefined for the NaN that damaged weights can give. */
 INLINE int32_t small_integer(float x) {
     x += ROUNDER;

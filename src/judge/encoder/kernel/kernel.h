@@ -9,7 +9,7 @@
  * This folder needs nothing but libc.
  */
 
-/** 64 quantised activations of one row. Arrays of them are [block][row]. */
+/** 64 mixed and quantised activations of one row. Arrays of them are [block][row]. */
 struct block {
     int32_t steps[BLOCK_STEPS];
     float scale;

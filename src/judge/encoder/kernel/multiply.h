@@ -25,7 +25,8 @@ INLINE void multiply_block(const struct panel *panel, size_t column, size_t pane
         for (size_t v = 0; v < TILE_VECTORS; v++)
             running[r][v] = sums_begin(in[r].start);
     }
-    _Pragma("GCC unroll 2") for (size_t step = 0; step < BLOCK_STEPS; step++) {
+    ROLLED
+    for (size_t step = 0; step < BLOCK_STEPS; step++) {
         words weights[TILE_VECTORS];
         UNROLLED
         for (size_t v = 0; v < TILE_VECTORS; v++) {

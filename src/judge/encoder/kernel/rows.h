@@ -7,6 +7,33 @@
 
 #include <math.h>
 
+/** The Walsh-Hadamard transform of one block. */
+INLINE void mix_block(const float *in, float *out) {
+    floats block[BLOCK_WIDTH / LANES];
+    UNROLLED
+    for (size_t i = 0; i < COUNT(block); i++) {
+        block[i] = load(in + i * LANES);
+        UNROLLED
+        for (int32_t level = 0; level < __builtin_ctz(LANES); level++)
+            block[i] = butterfly(block[i], 1 << level);
+    }
+    UNROLLED
+    for (int32_t level = 0; level < __builtin_ctz(COUNT(block)); level++) {
+        size_t distance = (size_t)1 << level;
+        UNROLLED
+        for (size_t i = 0; i < COUNT(block); i++) {
+            if (i & distance)
+                continue;
+            floats difference = block[i] - block[i + distance];
+            block[i] += block[i + distance];
+            block[i + distance] = difference;
+        }
+    }
+    UNROLLED
+    for (size_t i = 0; i < COUNT(block); i++)
+        store(out + i * LANES, block[i]);
+}
+
 /** Of a block's 64 inputs, those that become byte `byte` of the steps from `step` on. */
 INLINE floats load_byte(const float *in, size_t byte, size_t step) {
     return load(in + byte * BLOCK_STEPS + step);
@@ -53,16 +80,19 @@ INLINE void quantize_block(const float *in, float scale, struct block *out) {
 
 static TARGET void quantize(const struct row *rows, size_t count, struct block *out) {
     for (size_t row = 0; row < count; row++) {
-        /* Two passes, so that the blocks' long chains of reductions and roots overlap. */
+        /* Separate passes, so that the blocks' long chains of reductions and roots overlap. */
+        struct row mixed;
+        for (size_t i = 0; i < WIDTH; i += BLOCK_WIDTH)
+            mix_block(rows[row].at + i, mixed.at + i);
         float scales[ROW_BLOCKS];
         for (size_t i = 0; i < ROW_BLOCKS; i++)
-            scales[i] = sqrtf(lane_max(squared_scales(rows[row].at + i * BLOCK_WIDTH)));
+            scales[i] = sqrtf(lane_max(squared_scales(mixed.at + i * BLOCK_WIDTH)));
         for (size_t i = 0; i < ROW_BLOCKS; i++)
-            quantize_block(rows[row].at + i * BLOCK_WIDTH, scales[i], &out[i * count + row]);
+            quantize_block(mixed.at + i * BLOCK_WIDTH, scales[i], &out[i * count + row]);
     }
 }
 
-/** gelu(x) = max(x, 0) - |x| P(Z > |x|), and the tail's logarithm is nearly a polynomial. Error: under 1e-5.
+/** gelu(x) = max(x, 0) - |x| P(Z > |x|), and the tail's logarithm is nearly a polynomial.
  */
 static TARGET void gelu(struct row *rows, size_t count) {
     for (size_t row = 0; row < count; row++) {

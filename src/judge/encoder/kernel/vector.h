@@ -9,11 +9,13 @@
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
 
-/* Before a loop with a constant count, so that the arrays that it indexes can live in registers. */
+/* Arrays can live in registers only if the loops over them are UNROLLED, and those around them ROLLED. */
 #ifdef __clang__
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#define ROLLED _Pragma("clang loop unroll(disable)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED _Pragma("GCC unroll 1")
 #endif
 
 typedef float floats __attribute__((vector_size(4 * LANES)));

@@ -23,10 +23,25 @@ static float scale_for_norm(const float *values, size_t count) {
     return (float)(longest / HALF_BLOCK_NORM);
 }
 
+void unmix_blocks(const float *in, size_t count, float *out) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = in[i] / BLOCK_WIDTH;
+    for (size_t distance = 1; distance < BLOCK_WIDTH; distance *= 2) {
+        for (size_t i = 0; i < count; i++) {
+            if (!(i & distance))
+                continue;
+            float sum = out[i - distance] + out[i];
+            out[i] = out[i - distance] - out[i];
+            out[i - distance] = sum;
+        }
+    }
+}
+
 void quantize_dense(const float *weights, size_t inputs, size_t outputs, struct panel *panels,
                     float *scales) {
     for (size_t output = 0; output < outputs; output++) {
-        const float *row = weights + output * inputs;
+        float row[INNER_WIDTH];
+        unmix_blocks(weights + output * inputs, inputs, row);
         struct panel *own = panels + output / PANEL_OUTPUTS * (inputs / BLOCK_WIDTH);
         scales[output] = fmaxf(scale_for_peak(row, inputs), scale_for_norm(row, inputs));
         for (size_t i = 0; i < inputs; i++) {
