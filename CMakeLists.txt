@@ -20,9 +20,8 @@ endif()
 
 include(cmake/libraries.cmake)
 add_subdirectory(src/base)
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/judge/encoder/CMakeLists.txt)
-    add_subdirectory(src/judge/encoder)
-endif()
+add_subdirectory(src/judge/encoder)
+add_subdirectory(src)
 
 if(FAREBOX_TESTS)
     enable_testing()

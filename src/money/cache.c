@@ -11,8 +11,8 @@ void cache_note_response(struct cache *cache, const char *model, const struct us
         cache->lifetime_ms = lifetime;
 }
 
-void cache_note_compaction(struct cache *cache) {
-    *cache = (struct cache){.lifetime_ms = cache->lifetime_ms};
+void cache_note_compaction(struct cache *cache, int64_t at) {
+    *cache = (struct cache){.used_at = at, .lifetime_ms = cache->lifetime_ms};
 }
 
 bool cache_is_warm(const struct cache *cache, int64_t now) {

@@ -14,7 +14,7 @@ struct cache {
 void cache_note_response(struct cache *cache, const char *model, const struct usage *usage, int64_t at);
 
 /** A compaction replaces the messages, so nothing that was cached is of use. */
-void cache_note_compaction(struct cache *cache);
+void cache_note_compaction(struct cache *cache, int64_t at);
 
 bool cache_is_warm(const struct cache *cache, int64_t now);
 

@@ -1,0 +1,103 @@
+// Talks to `farebox serve` (docs/protocol.md). It knows nothing of the host, and never throws:
+// a child that is missing, dead or slow gives an empty answer, so the host carries on as it was.
+
+/**
+ * @typedef {object} Answer
+ * @property {string} [model]
+ * @property {'low' | 'medium' | 'high' | 'xhigh' | 'max'} [effort]
+ * @property {string} [context]
+ * @property {string} [notice]
+ * @property {string} [text]
+ * @property {boolean} [failed]
+ *
+ * @typedef {object} Child
+ * @property {(line: string) => Promise<string>} exchange
+ * @property {() => void} stop
+ *
+ * @typedef {object} Host
+ * @property {() => Promise<Child>} start
+ * @property {(ms: number, then: () => void) => { cancel: () => void }} after
+ * @property {(detail: string) => void} report
+ */
+
+const PROTOCOL = 1
+const DEADLINE_MS = 1500
+const FIRST_PAUSE_MS = 10_000
+const LONGEST_PAUSE_MS = 300_000
+
+export const LATE = Symbol('late')
+
+/**
+ * @template T
+ * @param {Pick<Host, 'after'>} host
+ * @param {number} ms
+ * @param {Promise<T>} work
+ * @returns {Promise<T | typeof LATE>}
+ */
+export async function within(host, ms, work) {
+  /** @type {{ cancel: () => void } | undefined} */
+  let timer
+  /** @type {Promise<typeof LATE>} */
+  const late = new Promise(resolve => { timer = host.after(ms, () => resolve(LATE)) })
+  try {
+    return await Promise.race([work, late])
+  } finally {
+    timer?.cancel()
+  }
+}
+
+export class Client {
+  /** @type {Promise<Child> | undefined} */
+  #child
+  /** @type {Promise<unknown>} Agents run in parallel, and the pipe takes one event at a time. */
+  #queue = Promise.resolve()
+  #pauseMs = 0
+  #pausedUntil = 0
+
+  /**
+   * @param {Host} host
+   * @param {Record<string, unknown>} event
+   * @param {number} [deadlineMs]
+   * @returns {Promise<Answer>}
+   */
+  ask(host, event, deadlineMs = DEADLINE_MS) {
+    const answer = this.#queue.then(() => this.#deliver(host, event, deadlineMs)).catch(() => ({}))
+    this.#queue = answer
+    return answer
+  }
+
+  /** Ends a pause, so that the next event is tried. */
+  wake() {
+    this.#pausedUntil = 0
+  }
+
+  /**
+   * @param {Host} host
+   * @param {Record<string, unknown>} event
+   * @param {number} deadlineMs
+   * @returns {Promise<Answer>}
+   */
+  async #deliver(host, event, deadlineMs) {
+    if (Date.now() < this.#pausedUntil) return {}
+    const line = JSON.stringify({ v: PROTOCOL, ...event }) + '\n'
+    const wasRunning = this.#child !== undefined
+    const child = (this.#child ??= host.start())
+    let reply
+    try {
+      reply = await within(host, deadlineMs, child.then(started => started.exchange(line)))
+      if (reply === LATE) throw new Error(`no answer in ${deadlineMs} ms`)
+      const answer = JSON.parse(reply)
+      this.#pauseMs = 0
+      return answer
+    } catch (error) {
+      this.#child = undefined
+      child.then(started => started.stop()).catch(() => {})
+      host.report(`farebox serve failed: ${error instanceof Error ? error.message : error}`)
+      // A child that died between events is replaced at once. Anything else would hold up every request.
+      if (wasRunning && reply !== LATE) return this.#deliver(host, event, deadlineMs)
+      this.#pauseMs = Math.min(this.#pauseMs * 2 || FIRST_PAUSE_MS, LONGEST_PAUSE_MS)
+      this.#pausedUntil = Date.now() + this.#pauseMs
+      return {}
+    }
+  }
+}

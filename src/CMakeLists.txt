@@ -1,0 +1,25 @@
+set(embedded
+    adapters/claude/.claude-plugin/plugin.json
+    adapters/claude/hooks/client.js
+    adapters/claude/hooks/hooks.json
+    adapters/claude/hooks/mod.js
+    adapters/claude/hooks/paths.js
+    adapters/claude/hooks/refusal.js
+    src/money/prices.json
+    src/settings/defaults.json)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT embedded_files.c
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.c
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS
+    cli/*.c history/*.c host/*.c host/*/*.c judge/*.c ledger/*.c money/*.c route/*.c session/*.c settings/*.c view/*.c)
+# Objects, not an archive: the base refers to the embedded files, which an archive would not yet have given.
+add_library(farebox_core OBJECT ${sources} embedded_files.c)
+target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqlite3)
+
+add_executable(farebox main.c)
+target_link_libraries(farebox farebox_core)
+set_target_properties(farebox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,166 @@
+#include "cli/command.h"
+
+#include "base/file.h"
+#include "ledger/inbox.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+const struct command *const commands[] = {
+    &command_init,   &command_uninstall, &command_doctor, &command_status, &command_on,    &command_off,
+    &command_resume, &command_preset,    &command_set,    &command_config, &command_reset, &command_selftest,
+    &command_pick,   &command_decide,    &command_hook,   &command_serve,  &command_help,  &command_version,
+};
+const size_t command_count = COUNT(commands);
+
+const char *call_prefix(const struct call *call) {
+    return call->event ? "/route" : "farebox";
+}
+
+static int find_option(const struct command *command, struct str name) {
+    for (int i = 0; command->options && command->options[i].name; i++) {
+        if (str_is(name, command->options[i].name))
+            return i;
+    }
+    return -1;
+}
+
+const char *call_option(const struct call *call, const char *name) {
+    int index = find_option(call->command, str_from(name));
+    return index < 0 ? NULL : call->option_values[index];
+}
+
+static int fail_usage(struct call *call, const char *problem) {
+    return fail(&call->err, "%s; see `%s %s --help`", problem, call_prefix(call), call->command->name);
+}
+
+/* Returns how many arguments the option took. */
+static int read_option(struct call *call, const char *argument, const char *following) {
+    struct str value = str_from(argument);
+    struct str name = str_cut(&value, '=');
+    int index = find_option(call->command, name);
+    if (index < 0)
+        return fail_usage(call, arena_printf(call->arena, "unknown option %.60s", argument));
+    bool takes_value = call->command->options[index].value;
+    bool has_value = strchr(argument, '=');
+    if (takes_value ? !has_value && !following : has_value)
+        return fail_usage(call, arena_printf(call->arena, "%.*s %s value", STR_ARG(name), takes_value ? "needs a" : "takes no"));
+    call->option_values[index] = takes_value && !has_value ? following : arena_copy(call->arena, value);
+    return takes_value && !has_value ? 2 : 1;
+}
+
+/* A prompt may begin with a dash, but then it has a space in it. */
+static bool is_option(const char *argument) {
+    return argument[0] == '-' && argument[1] && argument[strcspn(argument, "= \n")] != ' ' &&
+           argument[strcspn(argument, "= \n")] != '\n';
+}
+
+static int read_arguments(struct call *call, size_t argc, const char *const *argv, bool *wants_help) {
+    enum { MOST_OPTIONS = 16 };
+    call->words = ARENA_NEW(call->arena, const char *, argc + 1);
+    call->option_values = ARENA_NEW(call->arena, const char *, MOST_OPTIONS);
+    bool options_ended = false;
+    for (size_t i = 0; i < argc;) {
+        int taken = 1;
+        if (options_ended || !is_option(argv[i]))
+            call->words[call->word_count++] = argv[i];
+        else if (same_text(argv[i], "--"))
+            options_ended = true;
+        else if (same_text(argv[i], "--json"))
+            call->json = true;
+        else if (same_text(argv[i], "--help") || same_text(argv[i], "-h"))
+            *wants_help = true;
+        else
+            taken = read_option(call, argv[i], i + 1 < argc ? argv[i + 1] : NULL);
+        if (taken < 0)
+            return -1;
+        i += (size_t)taken;
+    }
+    return 0;
+}
+
+const struct command *command_named(struct call *call, const char *name) {
+    if (same_text(name, "--help") || same_text(name, "-h") || same_text(name, "--version"))
+        name = same_text(name, "--version") ? "version" : "help";
+    for (size_t i = 0; i < command_count; i++) {
+        if (same_text(name, commands[i]->name))
+            return commands[i];
+    }
+    error_set(&call->err, "unknown command \"%.60s\"; `%s help` lists them", name, call_prefix(call));
+    return NULL;
+}
+
+int call_run(struct call *call, size_t argc, const char *const *argv) {
+    call->report = view_root(call->arena);
+    const struct command *command = call->command = command_named(call, argv[0]);
+    bool wants_help = false;
+    if (!command || read_arguments(call, argc - 1, argv + 1, &wants_help) < 0)
+        return COMMAND_FAILED;
+    if (wants_help) {
+        help_for_command(call, command);
+        return COMMAND_DONE;
+    }
+    if (!(command->place & (call->event ? IN_HOST : IN_TERMINAL)))
+        return fail(&call->err, call->event ? "run `farebox %s` in a terminal" : "type `/route %s` in the conversation", command->name);
+    if (call->word_count < command->least_words)
+        return fail_usage(call, arena_printf(call->arena, "%s needs %s", command->name, command->arguments));
+    if (call->word_count > command->most_words)
+        return fail_usage(call, arena_printf(call->arena, "unexpected \"%.60s\"", call->words[command->most_words]));
+    return command->run(call);
+}
+
+void call_draw(struct call *call, struct buf *out, bool colour) {
+    if (call->json && call->report->first)
+        view_draw_json(out, call->report);
+    else
+        view_draw_text(out, call->report, colour);
+    call->report = view_root(call->arena);
+}
+
+int call_print(struct call *call) {
+    struct buf out = {0};
+    call_draw(call, &out, isatty(STDOUT_FILENO) && !is_set(getenv("NO_COLOR")) && !same_text(getenv("TERM"), "dumb"));
+    int status = file_write_fd(STDOUT_FILENO, buf_str(&out)) == 0 ? 0 : fail_errno(&call->err, "write", "the output");
+    buf_free(&out);
+    return status;
+}
+
+int call_settings(struct call *call, struct settings *settings) {
+    return settings_load(call->arena, call->core->paths.config, settings, &call->err);
+}
+
+int call_may_change(struct call *call) {
+    return !call->event || call->event->by_user ? 0 : fail(&call->err, "only a /route that you type can change anything");
+}
+
+struct settings_edit call_edit(struct call *call) {
+    if (call_may_change(call) < 0)
+        return (struct settings_edit){.lock = -1, .failed = true};
+    return settings_begin(call->arena, call->core->paths.config, &call->err);
+}
+
+struct ledger *call_ledger(struct call *call) {
+    struct ledger *ledger = core_ledger(call->core, &call->err);
+    return ledger && inbox_collect(call->core->paths.inbox, ledger, &call->err) == 0 ? ledger : NULL;
+}
+
+int call_confirm(struct call *call, const char *question, bool usual_answer) {
+    if (call->json)
+        return fail(&call->err, "with --json nothing can be asked; add --yes");
+    if (call_print(call) < 0)
+        return -1;
+    printf("\n%s [%s] ", question, usual_answer ? "Y/n" : "y/N");
+    fflush(stdout);
+    char line[64];
+    bool answered = fgets(line, sizeof(line), stdin);
+    if (!answered || !isatty(STDIN_FILENO))
+        putchar('\n');
+    fflush(stdout);
+    if (!answered)
+        return fail(&call->err, "no answer, so nothing was changed; add --yes to go ahead unasked");
+    const char *answer = arena_copy(call->arena, str_trim(str_from(line)));
+    return *answer ? strcasecmp(answer, "y") == 0 || strcasecmp(answer, "yes") == 0 : usual_answer;
+}

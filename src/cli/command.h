@@ -1,0 +1,85 @@
+#ifndef FAREBOX_CLI_COMMAND_H
+#define FAREBOX_CLI_COMMAND_H
+
+#include "session/core.h"
+#include "session/event.h"
+#include "settings/settings.h"
+#include "view/view.h"
+
+/** One run of a command, from a terminal or from a host's /route. */
+struct call {
+    struct core *core;
+    struct arena *arena;
+    const struct command *command;
+    const struct event *event; /* the /route that made the call; NULL in a terminal */
+    const char **words;        /* the arguments that are not options */
+    size_t word_count;
+    const char **option_values;
+    bool json;
+    struct view *report; /* drawn when the command returns */
+    struct error err;
+};
+
+/** What a command returns: done, failed with `err` set, or done but its report is bad news. */
+enum { COMMAND_DONE = 0, COMMAND_FAILED = -1, COMMAND_FOUND_PROBLEMS = 1 };
+
+struct command_option {
+    const char *name;  /* NULL ends a list */
+    const char *value; /* NULL for a switch */
+    const char *about;
+};
+
+enum place { IN_TERMINAL = 1, IN_HOST = 2, ANYWHERE = IN_TERMINAL | IN_HOST };
+
+struct command {
+    const char *name;
+    const char *arguments;
+    const char *about;
+    int (*run)(struct call *call);
+    enum place place;
+    size_t least_words;
+    size_t most_words;
+    const struct command_option *options;
+    bool streams; /* writes its own output, and has no report */
+};
+
+extern const struct command *const commands[];
+extern const size_t command_count;
+
+const struct command *command_named(struct call *call, const char *name);
+
+/** Parses `argv` (the command's name first) and runs it. */
+int call_run(struct call *call, size_t argc, const char *const *argv);
+
+/** Moves the report so far into `out`, as text or JSON. */
+void call_draw(struct call *call, struct buf *out, bool colour);
+/** The same onto standard output. */
+int call_print(struct call *call);
+
+/** The value of an option, "" for a switch that was given, or NULL. */
+const char *call_option(const struct call *call, const char *name);
+
+/** "farebox" or "/route", for hints. */
+const char *call_prefix(const struct call *call);
+
+int call_settings(struct call *call, struct settings *settings);
+
+/** Fails for a /route that the user did not type. */
+int call_may_change(struct call *call);
+
+/** Starts a change to the settings; the check above is part of it. */
+struct settings_edit call_edit(struct call *call);
+
+/** The ledger, with the inbox collected. */
+struct ledger *call_ledger(struct call *call);
+
+/** Prints the report so far and asks. Returns 1 for yes, 0 for no, or fails if nobody answers. */
+int call_confirm(struct call *call, const char *question, bool usual_answer);
+
+void help_for_command(struct call *call, const struct command *command);
+
+extern const struct command command_config, command_decide, command_doctor, command_help, command_hook, command_init,
+    command_off, command_on, command_pick, command_preset, command_reset, command_resume, command_selftest,
+    command_serve, command_set, command_status, command_uninstall, command_version;
+
+#endif

@@ -1,0 +1,135 @@
+#include "cli/command.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "host/checkup.h"
+#include "host/install.h"
+#include "ledger/reports.h"
+#include "view/format.h"
+
+#include <unistd.h>
+
+static const char *shown(const struct checkup *checkup, const char *path) {
+    return paths_shorten(checkup->arena, checkup->paths, path);
+}
+
+static void check_settings(struct call *call, struct checkup *checkup) {
+    struct settings settings;
+    if (call_settings(call, &settings) < 0)
+        checkup_add(checkup, "settings", HEALTH_PROBLEM, "%s. Nothing is routed until it is mended", call->err.message);
+    else if (!settings.enabled)
+        checkup_add(checkup, "settings", HEALTH_NOTE, "Farebox is off; `farebox on` switches it on");
+    else
+        checkup_add(checkup, "settings", HEALTH_OK, "preset %s, in %s", settings.policy.preset, shown(checkup, checkup->paths->config));
+}
+
+static void check_judge(struct checkup *checkup, const char *model_path) {
+    struct judge judge = {.model_path = model_path};
+    struct verdict verdict;
+    struct error err;
+    int64_t started = clock_ticks_us();
+    if (verdict_reach(&judge, &(struct subject){.text = STR("run the tests")}, &verdict, &err) < 0)
+        checkup_add(checkup, "judge", HEALTH_PROBLEM, "%s", err.message);
+    else
+        checkup_add(checkup, "judge", HEALTH_OK, "%s answered in %s (%s kernel)", shown(checkup, model_path),
+                    format_delay(checkup->arena, clock_ticks_us() - started), builtin_kernel(judge.model));
+    judge_close(&judge);
+}
+
+static void check_activity(struct checkup *checkup, const struct activity *activity, int64_t now) {
+    const struct past_decision *last = activity->latest;
+    while (last && last->next)
+        last = last->next;
+    if (!last)
+        checkup_add(checkup, "activity", HEALTH_NOTE, "no prompt has been seen yet; start a new conversation");
+    else if (last->by_hook)
+        checkup_add(checkup, "activity", HEALTH_NOTE,
+                    "the last conversation ran without the mod, so only subagents could be routed; `claude --debug` says why");
+    else
+        checkup_add(checkup, "activity", HEALTH_OK, "last decision %s ago", format_span(checkup->arena, now - last->at));
+    for (const struct failure_count *failure = activity->failure_kinds; failure; failure = failure->next)
+        checkup_add(checkup, "failures", HEALTH_NOTE, "%s: %s, the last %s ago: %s", failure->kind,
+                    format_count(checkup->arena, failure->count, "time"), format_span(checkup->arena, now - failure->last_at),
+                    failure->last_detail);
+}
+
+static void check_ledger(struct call *call, struct checkup *checkup) {
+    int64_t now = clock_now_ms();
+    struct activity activity;
+    struct ledger *ledger = call_ledger(call);
+    if (ledger)
+        ledger_begin(ledger);
+    if (!ledger || ledger_commit(ledger, &call->err) < 0 || ledger_verify(ledger, &call->err) < 0 ||
+        ledger_activity(call->arena, ledger, now, &activity, &call->err) < 0) {
+        checkup_add(checkup, "ledger", HEALTH_PROBLEM, "%s. Routing goes on, unrecorded; if the file is damaged, move it aside", call->err.message);
+        return;
+    }
+    checkup_add(checkup, "ledger", HEALTH_OK, "%s", shown(checkup, checkup->paths->ledger));
+    check_activity(checkup, &activity, now);
+}
+
+static void check_adapter(struct checkup *checkup, struct installation *plan, const struct host *host) {
+    const char *subject = arena_printf(checkup->arena, "%s plugin", host->title);
+    struct error err;
+    host->diagnose(checkup);
+    plan->planned = NULL;
+    if (host->plan_adapter(plan, &err) < 0) {
+        checkup_add(checkup, subject, HEALTH_PROBLEM, "%s", err.message);
+        return;
+    }
+    const struct item *item = plan->planned;
+    while (item && item->state == ITEM_IN_PLACE)
+        item = item->next;
+    if (item)
+        checkup_add(checkup, subject, HEALTH_PROBLEM, "%s is %s; run `farebox init`", shown(checkup, item->path),
+                    item->state == ITEM_MISSING ? "missing" : "not this version's");
+    else
+        checkup_add(checkup, subject, HEALTH_OK, "installed");
+}
+
+static void check_installation(struct checkup *checkup) {
+    struct installation plan;
+    struct error err;
+    if (installation_begin(checkup->arena, checkup->paths, &plan, &err) < 0)
+        checkup_add(checkup, "program", HEALTH_PROBLEM, "%s. Delete it and run `farebox init`", err.message);
+    bool installed = access(plan.program, X_OK) == 0;
+    if (installed)
+        checkup_add(checkup, "program", HEALTH_OK, "%s", shown(checkup, plan.program));
+    else
+        checkup_add(checkup, "program", HEALTH_PROBLEM, "%s is missing; run `farebox init`", shown(checkup, plan.program));
+    /* Hosts run the installed copy, so that is the model that matters. */
+    check_judge(checkup, installed ? paths_model_beside(checkup->arena, plan.program) : checkup->paths->model);
+    bool found = false;
+    for (const struct host *const *host = hosts; *host; host++) {
+        if ((*host)->is_present(checkup->arena, checkup->paths)) {
+            check_adapter(checkup, &plan, *host);
+            found = true;
+        }
+    }
+    if (!found)
+        checkup_add(checkup, "hosts", HEALTH_PROBLEM, "no coding agent was found; install Claude Code");
+    installation_end(&plan);
+}
+
+static int run(struct call *call) {
+    static const char *const names[] = {[HEALTH_OK] = "ok", [HEALTH_NOTE] = "note", [HEALTH_PROBLEM] = "problem"};
+    static const enum tone tones[] = {[HEALTH_OK] = TONE_GOOD, [HEALTH_NOTE] = TONE_WARNING, [HEALTH_PROBLEM] = TONE_BAD};
+    struct checkup checkup = {.arena = call->arena, .paths = &call->core->paths};
+    check_installation(&checkup);
+    check_settings(call, &checkup);
+    check_ledger(call, &checkup);
+
+    struct view *table = view_table(call->report, "checks", NULL);
+    int64_t problems = 0;
+    for (const struct check *check = checkup.first; check; check = check->next) {
+        struct view *row = view_row(table);
+        view_text(row, "health", NULL, names[check->health])->tone = tones[check->health];
+        view_text(row, "subject", NULL, check->subject);
+        view_text(row, "finding", NULL, check->finding);
+        problems += check->health == HEALTH_PROBLEM;
+    }
+    view_count(call->report, "problems", NULL, problems);
+    return problems ? COMMAND_FOUND_PROBLEMS : COMMAND_DONE;
+}
+
+const struct command command_doctor = {"doctor", NULL, "Check the installation, and say how to mend it", run, .place = ANYWHERE};

@@ -1,0 +1,51 @@
+#include "cli/command.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "host/host.h"
+#include "session/session.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static int read_payload(struct buf *input, struct json *payload, struct error *err) {
+    if (file_read_fd(STDIN_FILENO, "the hook's input", EVENT_LIMIT, input, err) < 0)
+        return -1;
+    if (json_parse(str_without_bom(buf_str(input)), payload, err) < 0)
+        return fail_within(err, "the hook's input");
+    return json_type(*payload) == JSON_OBJECT ? 0 : fail(err, "the hook's input is not a JSON object");
+}
+
+static int run(struct call *call) {
+    struct event event = {.host = host_named(call->words[0], &call->err), .from_hook = true, .at = clock_now_ms()};
+    if (!event.host)
+        return COMMAND_FAILED;
+    memory_exhausted_status = 0;
+    signal(SIGPIPE, SIG_IGN);
+    call->core->ledger_wait_ms = EVENT_LEDGER_WAIT_MS;
+
+    struct buf input = {0};
+    struct buf output = {0};
+    struct json payload;
+    struct error err;
+    int status = read_payload(&input, &payload, &err);
+    event.received_us = clock_ticks_us();
+    bool wanted = status == 0 && event.host->read_hook(call->arena, payload, &event);
+    struct journal journal = journal_for(call->arena, &event);
+    if (status < 0)
+        journal_failure(&journal, "input", err.message);
+    if (wanted) {
+        struct answer answer = session_handle(call->core, &event, &journal);
+        event.host->write_hook(&output, payload, &event, &answer);
+        file_write_fd(STDOUT_FILENO, buf_str(&output));
+    }
+    journal_write(&journal, call->core);
+    buf_free(&output);
+    buf_free(&input);
+    return COMMAND_DONE;
+}
+
+const struct command command_hook = {
+    "hook", "HOST", "Answer one command-hook payload from standard input", run, IN_TERMINAL,
+    .least_words = 1, .most_words = 1, .streams = true,
+};

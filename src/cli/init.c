@@ -1,0 +1,132 @@
+#include "cli/command.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "host/install.h"
+#include "settings/schema.h"
+
+static int plan_hosts(struct call *call, struct installation *plan) {
+    const char *named = call_option(call, "--host");
+    if (named && !host_named(named, &call->err))
+        return -1;
+    struct buf titles = {0};
+    int status = 0;
+    for (const struct host *const *host = hosts; *host && status == 0; host++) {
+        if (named ? !same_text(named, (*host)->name) : !(*host)->is_present(call->arena, plan->paths))
+            continue;
+        buf_printf(&titles, "%s%s", titles.len ? ", " : "", (*host)->title);
+        status = (*host)->plan_adapter(plan, &call->err);
+    }
+    const char *found = buf_finish(&titles, call->arena);
+    if (!*found)
+        return fail(&call->err, "no coding agent was found; install Claude Code, or add `--host claude` to set it up all the same");
+    view_text(call->report, "hosts", NULL, found)->text = arena_printf(call->arena, "Setting Farebox up for %s.", found);
+    return status;
+}
+
+/* Returns how many changes the plan holds. */
+static size_t show_plan(struct call *call, const struct installation *plan, const char *preset) {
+    static const char *const verbs[] = {[ITEM_MISSING] = "create", [ITEM_DIFFERENT] = "update", [ITEM_FOREIGN] = "leave"};
+    struct view *table = view_table(call->report, "changes", "Changes");
+    size_t changes = 0;
+    for (const struct item *item = plan->planned; item; item = item->next) {
+        if (item->state == ITEM_IN_PLACE)
+            continue;
+        changes += item->state != ITEM_FOREIGN;
+        struct view *row = view_row(table);
+        view_text(row, "action", NULL, verbs[item->state]);
+        view_text(row, "path", NULL, item->path)->text = paths_shorten(call->arena, plan->paths, item->path);
+        view_text(row, "about", NULL, item->state == ITEM_FOREIGN ? "something else is there" : item->about)->tone = TONE_DIM;
+    }
+    if (preset) {
+        struct view *row = view_row(table);
+        view_text(row, "action", NULL, "set");
+        view_text(row, "path", NULL, plan->paths->config)->text = paths_shorten(call->arena, plan->paths, plan->paths->config);
+        view_text(row, "about", NULL, arena_printf(call->arena, "the preset %s", preset))->tone = TONE_DIM;
+    }
+    if (changes == 0)
+        view_line(call->report, TONE_PLAIN, "Everything is already in place.");
+    return changes;
+}
+
+static int check_preset(struct call *call, const struct settings *settings, const char *preset) {
+    struct json_path path;
+    struct str json;
+    const struct setting *setting = schema_find(call->arena, "preset", &path, &call->err);
+    return schema_parse_value(call->arena, &settings->file, setting, preset, &json, &call->err);
+}
+
+/* Offered once: a "no" is saved too. With nobody to ask, the preset stays inherit. */
+static const char *offer_auto(struct call *call, const struct settings *settings) {
+    if (call_option(call, "--yes") || json_get(settings->file.root, "preset").span.len)
+        return NULL;
+    view_line(call->report, TONE_PLAIN, "The auto preset sends each prompt and subagent to the cheapest model that is up to it,");
+    view_line(call->report, TONE_PLAIN, "never to a dearer one than you run now. Without it Farebox only watches.");
+    int answer = call_confirm(call, "Use auto?", true);
+    if (answer < 0)
+        return NULL;
+    return answer ? "auto" : "inherit";
+}
+
+static void show_outcome(struct call *call, const struct installation *plan, const struct settings *settings) {
+    struct view *outcome = view_group(call->report, NULL, NULL);
+    const char *preset = settings->policy.preset;
+    view_text(outcome, "preset", NULL, preset)->text =
+        arena_printf(call->arena, "Farebox is set up, with the preset %s. Start a new conversation; /route shows what it does.", preset);
+    if (same_text(preset, "inherit") && !settings->policy.customised)
+        view_line(outcome, TONE_PLAIN, "That preset only watches. To route: farebox preset auto");
+    if (!process_find(call->arena, "farebox"))
+        view_line(outcome, TONE_WARNING, "To run farebox by name, add ~/.local/bin to PATH.");
+    struct judge installed = {.model_path = plan->model};
+    struct error err;
+    if (!judge_model(&installed, &err))
+        view_line(outcome, TONE_WARNING, "Only fixed routes will work, as %s.", err.message);
+    judge_close(&installed);
+}
+
+static int install(struct call *call, struct installation *plan) {
+    const char *preset = call_option(call, "--preset");
+    struct settings settings;
+    if (call_settings(call, &settings) < 0 || (preset && check_preset(call, &settings, preset) < 0) ||
+        installation_add_program(plan, &call->err) < 0 || plan_hosts(call, plan) < 0 || installation_check(plan, &call->err) < 0)
+        return COMMAND_FAILED;
+    size_t changes = show_plan(call, plan, preset);
+    if (call_option(call, "--dry-run")) {
+        view_flag(call->report, "dry_run", NULL, true, "That was a dry run: nothing was changed.");
+        return COMMAND_DONE;
+    }
+    int go_ahead = changes && !call_option(call, "--yes") ? call_confirm(call, "Go ahead?", false) : 1;
+    if (go_ahead <= 0)
+        return go_ahead < 0 ? COMMAND_FAILED : fail(&call->err, "nothing was changed");
+    if (installation_apply(plan, &call->err) < 0)
+        return COMMAND_FAILED;
+
+    preset = preset ? preset : offer_auto(call, &settings);
+    if (preset) {
+        struct settings_edit edit = call_edit(call);
+        settings_set(&edit, "preset", preset);
+        if (settings_commit(&edit) < 0 || call_settings(call, &settings) < 0)
+            return COMMAND_FAILED;
+    }
+    show_outcome(call, plan, &settings);
+    return COMMAND_DONE;
+}
+
+static int run(struct call *call) {
+    struct installation plan;
+    int status = installation_begin(call->arena, &call->core->paths, &plan, &call->err) < 0 ? COMMAND_FAILED : install(call, &plan);
+    installation_end(&plan);
+    return status;
+}
+
+static const struct command_option options[] = {
+    {"--yes", NULL, "Go ahead without asking"},
+    {"--dry-run", NULL, "Show the plan and change nothing"},
+    {"--preset", "NAME", "Use this preset"},
+    {"--host", "HOST", "Set up this host (claude), found or not"},
+    {0},
+};
+
+const struct command command_init = {
+    "init", NULL, "Install Farebox and set up the coding agents on this machine", run, IN_TERMINAL, .options = options,
+};

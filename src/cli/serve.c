@@ -1,0 +1,83 @@
+#include "cli/command.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/json_write.h"
+#include "base/lines.h"
+#include "host/protocol.h"
+#include "session/session.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+static size_t split_words(struct arena *arena, struct str text, const char ***words) {
+    size_t count = 0;
+    *words = ARENA_NEW(arena, const char *, text.len / 2 + 2);
+    char *rest = NULL;
+    for (char *word = strtok_r(arena_copy(arena, text), " \t\r\n", &rest); word; word = strtok_r(NULL, " \t\r\n", &rest))
+        (*words)[count++] = word;
+    if (count == 0)
+        (*words)[count++] = command_status.name;
+    return count;
+}
+
+/* /route is the command line, with the report sent back as text. */
+static void run_command(struct core *core, struct arena *arena, const struct event *event, struct buf *reply) {
+    struct call call = {.core = core, .arena = arena, .event = event};
+    const char **words = NULL;
+    size_t count = split_words(arena, event->text, &words);
+    int status = call_run(&call, count, words);
+    struct buf text = {0};
+    if (status == COMMAND_FAILED)
+        view_add_harmless(&text, call.err.message);
+    else
+        call_draw(&call, &text, false);
+    json_put_text(reply, "text", str_trim(buf_str(&text)));
+    json_put_bool(reply, "failed", status != COMMAND_DONE);
+    buf_free(&text);
+}
+
+/* `line` is NULL if it could not be read, and then `err` says why. */
+static int answer_line(struct core *core, const struct str *line, struct error *err) {
+    struct arena arena = {0};
+    struct event event = {.at = clock_now_ms(), .received_us = clock_ticks_us()};
+    bool understood = line && protocol_read(&arena, *line, &event, err) == 0;
+    struct journal journal = journal_for(&arena, &event);
+    struct buf reply = {0};
+    json_open_object(&reply, NULL);
+    if (!understood) {
+        json_put_string(&reply, "error", err->message);
+        journal_failure(&journal, "input", err->message);
+    } else if (event.kind == EVENT_COMMAND) {
+        run_command(core, &arena, &event, &reply);
+    } else {
+        struct answer answer = session_handle(core, &event, &journal);
+        protocol_write(&reply, &answer);
+    }
+    json_close_object(&reply);
+    buf_add_char(&reply, '\n');
+    int status = file_write_fd(STDOUT_FILENO, buf_str(&reply));
+    journal_write(&journal, core);
+    buf_free(&reply);
+    arena_free(&arena);
+    return status;
+}
+
+static int run(struct call *call) {
+    signal(SIGPIPE, SIG_IGN);
+    call->core->ledger_wait_ms = EVENT_LEDGER_WAIT_MS;
+    struct line_reader input = {.fd = STDIN_FILENO, .name = "the input", .limit = EVENT_LIMIT};
+    struct str line;
+    struct error err;
+    for (int got; (got = line_reader_next(&input, &line, &err)) != 0;) {
+        if (answer_line(call->core, got > 0 ? &line : NULL, &err) < 0)
+            break;
+    }
+    line_reader_free(&input);
+    return COMMAND_DONE;
+}
+
+const struct command command_serve = {
+    "serve", NULL, "Answer an adapter's events, one JSON line each way", run, IN_TERMINAL, .streams = true,
+};

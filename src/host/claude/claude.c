@@ -1,0 +1,93 @@
+#include "host/claude/claude.h"
+
+#include "base/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+long claude_version(const char *text) {
+    enum { PARTS = 3, PART_LIMIT = 1000 };
+    long version = 0;
+    for (int part = 0; part < PARTS; part++) {
+        char *end = NULL;
+        long number = strtol(or_else(text, ""), &end, 10);
+        if (!is_set(text) || end == text || number < 0 || (part + 1 < PARTS && *end != '.'))
+            return 0;
+        version = version * PART_LIMIT + (number < PART_LIMIT ? number : PART_LIMIT - 1);
+        text = end + 1;
+    }
+    return version;
+}
+
+const char *claude_folder(struct arena *arena, const struct paths *paths) {
+    return or_else(getenv("CLAUDE_CONFIG_DIR"), arena_printf(arena, "%s/.claude", paths->home));
+}
+
+static struct catalogue catalogue(const char *version_text) {
+    static const struct {
+        const char *alias;
+        const char *variable;
+        const char *id;
+        const char *older_id; /* what the alias meant while steps could not take it */
+    } families[MAX_ALIASES] = {
+        {"haiku", "ANTHROPIC_DEFAULT_HAIKU_MODEL", "claude-haiku-5-5", "claude-haiku-5-5"},
+        {"sonnet", "ANTHROPIC_DEFAULT_SONNET_MODEL", "claude-sonnet-5-6", "claude-sonnet-5-5"},
+        {"opus", "ANTHROPIC_DEFAULT_OPUS_MODEL", "claude-opus-5-6", "claude-opus-5-5"},
+        {"fable", "ANTHROPIC_DEFAULT_FABLE_MODEL", "claude-fable-5-2", "claude-fable-5-1"},
+    };
+    long version = claude_version(version_text);
+    bool needs_ids = version && version < CLAUDE_STEPS_TAKE_ALIASES;
+    struct catalogue catalogue = {
+        .host = claude_host.name,
+        .tier_models = {[TIER_LIGHT] = "haiku", [TIER_STANDARD] = "sonnet", [TIER_HEAVY] = "opus"},
+    };
+    for (size_t i = 0; i < MAX_ALIASES; i++) {
+        const char *id = needs_ids ? families[i].older_id : families[i].id;
+        if (needs_ids && version < CLAUDE_HAS_HAIKU_5 && same_text(families[i].alias, "haiku"))
+            id = "claude-haiku-4-5-20251001";
+        id = or_else(getenv(families[i].variable), id);
+        catalogue.aliases[i] = (struct model){needs_ids ? id : families[i].alias, id, families[i].alias};
+    }
+    return catalogue;
+}
+
+const char *claude_flag(struct arena *arena, const struct event *event, const char *flag) {
+    /* A shell may stand between Claude Code and a hook, but not between it and the adapter's child. */
+    const char *named = event->from_hook ? getenv("CLAUDE_PID") : NULL;
+    struct str rest = process_arguments(arena, named ? (pid_t)strtol(named, NULL, 10) : getppid());
+    const char *value = NULL;
+    while (rest.len) {
+        struct str argument = str_cut(&rest, '\0');
+        if (str_is(argument, "--"))
+            break;
+        if (str_is(argument, flag))
+            value = arena_copy(arena, str_cut(&rest, '\0'));
+        else if (str_is(str_cut(&argument, '='), flag))
+            value = arena_copy(arena, argument);
+    }
+    return value;
+}
+
+static struct launch launch(struct arena *arena, const struct event *event) {
+    const char *effort = or_else(claude_flag(arena, event, "--effort"), getenv("CLAUDE_CODE_EFFORT_LEVEL"));
+    return (struct launch){
+        .model = or_else(claude_flag(arena, event, "--model"), getenv("ANTHROPIC_MODEL")),
+        .effort_set = is_set(effort) && !same_text(effort, "auto") && !same_text(effort, "unset"),
+    };
+}
+
+const struct host claude_host = {
+    .name = "claude",
+    .title = "Claude Code",
+    .transcripts = &claude_transcripts,
+    .catalogue = catalogue,
+    .read_prompt = claude_read_prompt,
+    .launch = launch,
+    .agent_definition = claude_agent_definition,
+    .read_hook = claude_read_hook,
+    .write_hook = claude_write_hook,
+    .is_present = claude_is_present,
+    .plan_adapter = claude_plan_adapter,
+    .diagnose = claude_diagnose,
+};

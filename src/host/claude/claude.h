@@ -1,0 +1,34 @@
+#ifndef FAREBOX_HOST_CLAUDE_CLAUDE_H
+#define FAREBOX_HOST_CLAUDE_CLAUDE_H
+
+#include "host/host.h"
+
+/* The parts of claude_host. */
+
+/** The versions from which Claude Code can do each thing, as claude_version gives them. */
+enum {
+    CLAUDE_LOADS_PLUGIN_FOLDERS = 2001157,
+    CLAUDE_LOADS_MODS = 2001286,
+    CLAUDE_HAS_HAIKU_5 = 2001296,
+    CLAUDE_STEPS_TAKE_ALIASES = 2001317,
+};
+
+/** "2.1.358" gives 2001358; anything that is not a version gives 0. */
+long claude_version(const char *text);
+
+const char *claude_folder(struct arena *arena, const struct paths *paths);
+
+/** The value of a flag that the running Claude Code was started with, or NULL. */
+const char *claude_flag(struct arena *arena, const struct event *event, const char *flag);
+
+struct prompt claude_read_prompt(struct arena *arena, struct str text);
+struct agent_definition claude_agent_definition(struct arena *arena, const struct paths *paths, const struct event *spawn);
+
+bool claude_read_hook(struct arena *arena, struct json payload, struct event *event);
+void claude_write_hook(struct buf *out, struct json payload, const struct event *event, const struct answer *answer);
+
+bool claude_is_present(struct arena *arena, const struct paths *paths);
+int claude_plan_adapter(struct installation *plan, struct error *err);
+void claude_diagnose(struct checkup *checkup);
+
+#endif

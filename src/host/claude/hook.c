@@ -1,0 +1,108 @@
+#include "host/claude/claude.h"
+
+#include "base/json_write.h"
+
+enum { NAME, SESSION, TRANSCRIPT, CWD, MODE, AGENT, MODEL, EFFORT, SOURCE, PROMPT, TOOL, INPUT, REPLY, KEYS };
+
+static const char *const keys[KEYS] = {
+    [NAME] = "hook_event_name",
+    [SESSION] = "session_id",
+    [TRANSCRIPT] = "transcript_path",
+    [CWD] = "cwd",
+    [MODE] = "permission_mode",
+    [AGENT] = "agent_id",
+    [MODEL] = "model",
+    [EFFORT] = "effort",
+    [SOURCE] = "source",
+    [PROMPT] = "prompt",
+    [TOOL] = "tool_name",
+    [INPUT] = "tool_input",
+    [REPLY] = "last_assistant_message",
+};
+
+static void read_agent_call(struct arena *arena, struct json input, struct event *event) {
+    const char *type = or_else(json_string(arena, json_get(input, "subagent_type")), "general-purpose");
+    event->kind = EVENT_SPAWN;
+    event->text = json_text(arena, json_get(input, "prompt"));
+    event->spawn = (struct spawn){
+        .type = type,
+        .parent = event->agent,
+        .description = json_text(arena, json_get(input, "description")),
+        .called_model = json_string(arena, json_get(input, "model")),
+        .called_effort = effort_from_json(json_get(input, "effort")),
+    };
+    if (same_text(type, "fork"))
+        event->spawn.kind = AGENT_FORK;
+    else if (json_text(arena, json_get(input, "team_name")).len)
+        event->spawn.kind = AGENT_TEAMMATE;
+    event->model = or_else(same_text(event->spawn.called_model, "inherit") ? NULL : event->spawn.called_model, event->model);
+    event->agent = NULL; /* it has no id yet */
+}
+
+bool claude_read_hook(struct arena *arena, struct json payload, struct event *event) {
+    struct json found[KEYS];
+    json_get_all(payload, keys, found, KEYS);
+    event->session = json_string(arena, found[SESSION]);
+    event->transcript = json_string(arena, found[TRANSCRIPT]);
+    event->folder = json_string(arena, found[CWD]);
+    event->agent = json_string(arena, found[AGENT]);
+    event->plan_mode = json_is(found[MODE], "plan");
+    event->effort = effort_from_json(json_get(found[EFFORT], "level"));
+    event->model = json_string(arena, found[MODEL]);
+    event->own_model = is_set(event->agent) ? NULL : event->model;
+
+    struct json name = found[NAME];
+    if (json_is(name, "SessionStart")) {
+        event->kind = json_is(found[SOURCE], "compact") ? EVENT_COMPACTED : EVENT_START;
+    } else if (json_is(name, "UserPromptSubmit")) {
+        event->kind = EVENT_PROMPT;
+        event->text = json_text(arena, found[PROMPT]);
+    } else if (json_is(name, "PreToolUse") && (json_is(found[TOOL], "Agent") || json_is(found[TOOL], "Task"))) {
+        read_agent_call(arena, found[INPUT], event);
+        return json_type(found[INPUT]) == JSON_OBJECT;
+    } else if (json_is(name, "Stop") || json_is(name, "SubagentStop")) {
+        event->kind = EVENT_REPLY;
+        event->text = json_text(arena, found[REPLY]);
+    } else if (json_is(name, "PostModelSwitch")) {
+        event->kind = EVENT_MODEL_CHANGED;
+        event->own_model = json_string(arena, json_get(payload, "to_model"));
+    } else if (json_is(name, "SessionEnd")) {
+        event->kind = EVENT_END;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* With no permissionDecision, the changed call is still approved or refused as the first would be. */
+static void write_updated_input(struct buf *out, struct json input, const char *model, const char *effort) {
+    struct arena arena = {0};
+    json_open_object(out, "updatedInput");
+    for (struct json_cursor member = json_walk(input); json_next(&member);) {
+        if (!(model && json_is(member.key, "model")) && !(effort && json_is(member.key, "effort")))
+            json_put_raw(out, json_string(&arena, member.key), member.value.span);
+    }
+    json_put_nonempty(out, "model", model);
+    json_put_nonempty(out, "effort", effort);
+    json_close_object(out);
+    arena_free(&arena);
+}
+
+void claude_write_hook(struct buf *out, struct json payload, const struct event *event, const struct answer *answer) {
+    const char *effort = effort_level_name(answer->effort);
+    bool changes_call = event->kind == EVENT_SPAWN && (answer->model || effort);
+    if (!changes_call && !answer->context && !answer->notice)
+        return;
+    json_open_object(out, NULL);
+    json_put_nonempty(out, "systemMessage", answer->notice);
+    if (changes_call || answer->context) {
+        json_open_object(out, "hookSpecificOutput");
+        json_put_raw(out, "hookEventName", json_get(payload, keys[NAME]).span);
+        json_put_nonempty(out, "additionalContext", answer->context);
+        if (changes_call)
+            write_updated_input(out, json_get(payload, keys[INPUT]), answer->model, effort);
+        json_close_object(out);
+    }
+    json_close_object(out);
+    buf_add_char(out, '\n');
+}

@@ -1,0 +1,93 @@
+#include "host/claude/claude.h"
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/json_file.h"
+#include "base/json_write.h"
+#include "base/process.h"
+#include "host/checkup.h"
+#include "host/install.h"
+
+#include <string.h>
+
+/* Claude Code loads a plugin from a folder under skills/, so none of its own files need change. */
+
+static const char source_folder[] = "adapters/claude/";
+
+bool claude_is_present(struct arena *arena, const struct paths *paths) {
+    return process_find(arena, "claude") || file_exists(claude_folder(arena, paths)) ||
+           file_exists(arena_printf(arena, "%s/.claude.json", paths->home));
+}
+
+static int read_host_settings(struct arena *arena, const struct paths *paths, struct json_file *file, struct error *err) {
+    if (json_file_read(arena, arena_printf(arena, "%s/settings.json", claude_folder(arena, paths)), file, err) == 0)
+        return 0;
+    return fail(err, "%s. Claude Code cannot read this file either; mend it and try again", arena_copy(arena, str_from(err->message)));
+}
+
+/* The mod cannot work out where Farebox keeps things. */
+static struct str paths_module(const struct installation *plan) {
+    struct buf text = {0};
+    buf_add_text(&text, "export const INBOX = ");
+    json_add_quoted(&text, str_from(plan->paths->inbox));
+    buf_add_char(&text, '\n');
+    return str_from(buf_finish(&text, plan->arena));
+}
+
+int claude_plan_adapter(struct installation *plan, struct error *err) {
+    struct arena *arena = plan->arena;
+    struct json_file settings;
+    if (read_host_settings(arena, plan->paths, &settings, err) < 0)
+        return -1;
+    const char *root = arena_printf(arena, "%s/skills/farebox", claude_folder(arena, plan->paths));
+    const char *about = "the plugin for Claude Code";
+    installation_add(plan, (struct item){ITEM_LINK, arena_printf(arena, "%s/farebox", root), str_from(plan->program), .about = about});
+    for (const struct embedded_file *file = embedded_files; file->path; file++) {
+        if (!str_starts_with(str_from(file->path), source_folder))
+            continue;
+        const char *name = file->path + strlen(source_folder);
+        struct str content = same_text(name, "hooks/paths.js") ? paths_module(plan) : file->bytes;
+        installation_add(plan, (struct item){ITEM_FILE, arena_printf(arena, "%s/%s", root, name), content, .about = about});
+    }
+    installation_add(plan, (struct item){ITEM_GENERATED, .path = arena_printf(arena, "%s/.claude-plugin/types", root)});
+    installation_add(plan, (struct item){ITEM_GENERATED, .path = arena_printf(arena, "%s/tsconfig.json", root)});
+    return 0;
+}
+
+static void check_version(struct checkup *checkup) {
+    enum { ANSWER_MS = 10000 };
+    const char *title = claude_host.title;
+    const char *program = process_find(checkup->arena, "claude");
+    if (!program) {
+        checkup_add(checkup, title, HEALTH_NOTE, "claude is not on PATH, so its version was not checked");
+        return;
+    }
+    struct buf output = {0};
+    struct error err;
+    int status = process_output((const char *[]){program, "--version", NULL}, ANSWER_MS, &output, &err);
+    struct str rest = str_trim(buf_str(&output));
+    const char *text = arena_copy(checkup->arena, str_cut(&rest, ' '));
+    buf_free(&output);
+    long version = claude_version(text);
+    if (status < 0 || !version)
+        checkup_add(checkup, title, HEALTH_NOTE, "its version is unknown: %s", status < 0 ? err.message : text);
+    else if (version < CLAUDE_LOADS_PLUGIN_FOLDERS)
+        checkup_add(checkup, title, HEALTH_PROBLEM, "%s is too old to load the plugin; run `claude update`", text);
+    else if (version < CLAUDE_LOADS_MODS)
+        checkup_add(checkup, title, HEALTH_NOTE, "%s has no mods, so only subagents are routed; run `claude update`", text);
+    else
+        checkup_add(checkup, title, HEALTH_OK, "%s", text);
+}
+
+void claude_diagnose(struct checkup *checkup) {
+    const char *subject = "Claude Code settings";
+    check_version(checkup);
+    struct json_file settings;
+    struct error err;
+    if (read_host_settings(checkup->arena, checkup->paths, &settings, &err) < 0)
+        return; /* planning the adapter reports it */
+    if (json_bool(json_get(settings.root, "disableAllHooks"), false))
+        checkup_add(checkup, subject, HEALTH_PROBLEM, "disableAllHooks in %s stops Farebox; remove it", settings.path);
+    if (!json_bool(json_at(settings.root, JSON_PATH("enabledPlugins", "farebox@skills-dir")), true))
+        checkup_add(checkup, subject, HEALTH_PROBLEM, "the plugin is disabled; run `claude plugin enable farebox@skills-dir`");
+}

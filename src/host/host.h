@@ -1,0 +1,59 @@
+#ifndef FAREBOX_HOST_HOST_H
+#define FAREBOX_HOST_HOST_H
+
+#include "history/record.h"
+#include "route/catalogue.h"
+#include "session/event.h"
+#include "settings/paths.h"
+
+/** A prompt without the host's markup. */
+struct prompt {
+    struct str words;          /* empty for a notification, a shell command or a command's output */
+    const char *finished_task; /* the id of the background task that a notification is about */
+};
+
+/** What flags and variables the host was started with. */
+struct launch {
+    const char *model;
+    bool effort_set;
+};
+
+struct agent_definition {
+    bool names_model;
+    bool names_effort;
+};
+
+struct installation;
+struct checkup;
+
+/** All that differs from one coding agent to another. */
+struct host {
+    const char *name;
+    const char *title;
+    const struct transcript_format *transcripts;
+
+    /** `version` is unset when it is not known. */
+    struct catalogue (*catalogue)(const char *version);
+    struct prompt (*read_prompt)(struct arena *arena, struct str text);
+    struct launch (*launch)(struct arena *arena, const struct event *event);
+    struct agent_definition (*agent_definition)(struct arena *arena, const struct paths *paths, const struct event *spawn);
+
+    /** Fills in `event` and returns true, or returns false for a payload that Farebox has no use for. */
+    bool (*read_hook)(struct arena *arena, struct json payload, struct event *event);
+    /** Writes nothing for an empty answer. */
+    void (*write_hook)(struct buf *out, struct json payload, const struct event *event, const struct answer *answer);
+
+    bool (*is_present)(struct arena *arena, const struct paths *paths);
+    /** Adds the adapter's files to the plan. Fails if the host's own settings are damaged. */
+    int (*plan_adapter)(struct installation *plan, struct error *err);
+    void (*diagnose)(struct checkup *checkup);
+};
+
+extern const struct host claude_host;
+
+/** Ends with NULL. */
+extern const struct host *const hosts[];
+
+const struct host *host_named(const char *name, struct error *err);
+
+#endif

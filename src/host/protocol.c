@@ -1,0 +1,97 @@
+#include "host/protocol.h"
+
+#include "base/json_write.h"
+#include "host/host.h"
+
+static const char *const event_names[EVENT_KIND_COUNT] = {
+    [EVENT_START] = "start",
+    [EVENT_COMPACTED] = "compacted",
+    [EVENT_PROMPT] = "prompt",
+    [EVENT_SPAWN] = "spawn",
+    [EVENT_STEP] = "step",
+    [EVENT_USAGE] = "usage",
+    [EVENT_REFUSED] = "refused",
+    [EVENT_REPLY] = "reply",
+    [EVENT_MODEL_CHANGED] = "model_changed",
+    [EVENT_EFFORT_CHANGED] = "effort_changed",
+    [EVENT_COMMAND] = "command",
+    [EVENT_END] = "end",
+};
+
+static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "workflow", "teammate"};
+
+#define MEMBERS(X) \
+    X(v) X(event) X(host) X(host_version) X(session) X(folder) X(transcript) X(agent) X(turn) X(step) X(text) \
+    X(own_model) X(model) X(effort) X(plan_mode) X(by_user) X(background) X(routed) X(usage) X(purpose) X(cause) X(kind) \
+    X(type) X(parent) X(description) X(called_model) X(called_effort)
+#define AS_INDEX(name) AT_##name,
+#define AS_KEY(name) #name,
+
+enum { MEMBERS(AS_INDEX) MEMBER_COUNT };
+static const char *const keys[MEMBER_COUNT] = {MEMBERS(AS_KEY)};
+
+static int check_required(const struct event *event, struct error *err) {
+    const char *name = event_names[event->kind];
+    if (!is_set(event->session))
+        return fail(err, "%s needs \"session\"", name);
+    if ((event->kind == EVENT_STEP || event->kind == EVENT_USAGE) && !is_set(event->model))
+        return fail(err, "%s needs \"model\"", name);
+    if (event->kind == EVENT_STEP && !is_set(event->turn))
+        return fail(err, "%s needs \"turn\"", name);
+    if (event->kind == EVENT_SPAWN && !is_set(event->agent))
+        return fail(err, "%s needs \"agent\"", name);
+    return 0;
+}
+
+int protocol_read(struct arena *arena, struct str line, struct event *event, struct error *err) {
+    struct json message;
+    struct json m[MEMBER_COUNT];
+    if (json_parse(line, &message, err) < 0)
+        return -1;
+    json_get_all(message, keys, m, MEMBER_COUNT);
+    if (json_integer(m[AT_v], 0) != PROTOCOL_VERSION)
+        return fail(err, "\"v\" must be %d, the version of the protocol", PROTOCOL_VERSION);
+    event->host = host_named(json_string(arena, m[AT_host]), err);
+    if (!event->host)
+        return -1;
+    int kind = json_index(m[AT_event], event_names, EVENT_KIND_COUNT);
+    if (kind < 0)
+        return fail(err, "unknown event \"%.60s\"", json_string(arena, m[AT_event]));
+    int agent_kind = json_index(m[AT_kind], agent_kinds, AGENT_KIND_COUNT);
+
+    event->kind = (enum event_kind)kind;
+    event->host_version = json_string(arena, m[AT_host_version]);
+    event->session = json_string(arena, m[AT_session]);
+    event->folder = json_string(arena, m[AT_folder]);
+    event->transcript = json_string(arena, m[AT_transcript]);
+    event->agent = json_string(arena, m[AT_agent]);
+    event->turn = json_string(arena, m[AT_turn]);
+    event->step = json_integer(m[AT_step], 0);
+    event->text = json_text(arena, m[AT_text]);
+    event->own_model = json_string(arena, m[AT_own_model]);
+    event->model = json_string(arena, m[AT_model]);
+    event->effort = effort_from_json(m[AT_effort]);
+    event->plan_mode = json_bool(m[AT_plan_mode], false);
+    event->by_user = json_bool(m[AT_by_user], false);
+    event->background = json_bool(m[AT_background], false);
+    event->routed = json_bool(m[AT_routed], false);
+    event->usage = usage_from_json(m[AT_usage]);
+    event->purpose = json_string(arena, m[AT_purpose]);
+    event->cause = json_string(arena, m[AT_cause]);
+    event->spawn = (struct spawn){
+        .kind = agent_kind < 0 ? AGENT_SUBAGENT : (enum agent_kind)agent_kind,
+        .type = json_string(arena, m[AT_type]),
+        .parent = json_string(arena, m[AT_parent]),
+        .description = json_text(arena, m[AT_description]),
+        .called_model = json_string(arena, m[AT_called_model]),
+        .called_effort = effort_from_json(m[AT_called_effort]),
+    };
+    return check_required(event, err);
+}
+
+void protocol_write(struct buf *out, const struct answer *answer) {
+    json_put_nonempty(out, "model", answer->model);
+    json_put_nonempty(out, "effort", effort_level_name(answer->effort));
+    json_put_nonempty(out, "context", answer->context);
+    json_put_nonempty(out, "notice", answer->notice);
+}

@@ -1,0 +1,27 @@
+#ifndef FAREBOX_JUDGE_JUDGE_H
+#define FAREBOX_JUDGE_JUDGE_H
+
+#include "judge/question.h"
+
+/** How much of a text is ever judged, in characters: the start and end of a prompt, the end of a reply. */
+enum { JUDGED_REPLY_CHARACTERS = 1200 };
+
+/** Answers questions. Set `model_path` and zero the rest; the model is opened when first needed. */
+struct judge {
+    const char *model_path;
+    struct builtin *model;
+};
+
+/** Returns NULL, with the remedy in `err`, if the model file is missing or damaged. */
+struct builtin *judge_model(struct judge *judge, struct error *err);
+
+/** Answers all of `questions` in one pass over the subject. */
+int judge_ask(struct judge *judge, const struct subject *subject, const struct question *const *questions,
+              size_t count, struct finding *findings, struct error *err);
+
+/** Does the work on a reply ahead of time, so that the next prompt does not wait for it. */
+int judge_digest(struct judge *judge, struct str reply, struct reply_digest *digest, struct error *err);
+
+void judge_close(struct judge *judge);
+
+#endif

@@ -1,0 +1,50 @@
+#ifndef FAREBOX_JUDGE_QUESTION_H
+#define FAREBOX_JUDGE_QUESTION_H
+
+#include "judge/builtin.h"
+
+/* What any feature may ask of any judge: typed questions about a subject, answered with probabilities. */
+
+enum { MAX_OUTCOMES = 26 };
+
+enum question_type {
+    QUESTION_YES_NO, /* the outcomes are no, then yes */
+    QUESTION_CHOICE,
+    QUESTION_SCORE, /* the outcomes rise */
+};
+
+struct outcome {
+    const char *name;
+    const char *criterion;
+};
+
+struct question {
+    const char *name;
+    enum question_type type;
+    const char *instructions;
+    const struct outcome *outcomes;
+    size_t outcome_count;
+};
+
+struct subject {
+    struct str text;
+    struct str previous_reply;
+    const struct reply_digest *digest; /* of the previous reply, if it was made ahead of time */
+};
+
+struct finding {
+    bool trusted; /* false when the judge does not know the question, or cannot read the subject */
+    float probabilities[MAX_OUTCOMES];
+};
+
+extern const struct question question_bucket;
+extern const struct question question_correction;
+extern const struct question question_needs_tools;
+extern const struct question question_needs_outside;
+
+size_t finding_likeliest(const struct finding *finding, const struct question *question);
+
+/** From 0, for even odds, to 1. Servers define confidence in different ways, so we compute our own. */
+double finding_confidence(const struct finding *finding, const struct question *question);
+
+#endif

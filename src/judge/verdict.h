@@ -1,0 +1,35 @@
+#ifndef FAREBOX_JUDGE_VERDICT_H
+#define FAREBOX_JUDGE_VERDICT_H
+
+#include "judge/judge.h"
+
+/** In rising order of caution. Unsure work runs on the conversation's own model. */
+enum tier { TIER_NONE, TIER_LIGHT, TIER_STANDARD, TIER_HEAVY, TIER_UNSURE, TIER_COUNT };
+
+/** NULL for none and for unsure. */
+extern const char *const tier_names[TIER_COUNT];
+
+/** TIER_NONE if `name` names no tier. */
+enum tier tier_named(const char *name);
+const char *bucket_name(enum bucket bucket);
+
+/** How hard a piece of work is. Zeroed, it says that the work was not judged. */
+struct verdict {
+    enum tier tier;    /* the lowest that routing allows */
+    const char *judge; /* who answered; unset if nobody could, and then the rest means nothing */
+    enum bucket bucket;
+    double confidence;
+    double probabilities[BUCKET_COUNT];
+};
+
+struct verdict verdict_from(const struct finding *bucket, struct cutoffs cutoffs, const char *judge);
+
+/** On failure the verdict is "unsure". */
+int verdict_reach(struct judge *judge, const struct subject *subject, struct verdict *verdict, struct error *err);
+
+/** The bucket to treat the work as. Caution can lift it above the likeliest one. Needs a sure tier. */
+enum bucket verdict_work(const struct verdict *verdict);
+
+const struct verdict *verdict_higher(const struct verdict *a, const struct verdict *b);
+
+#endif

@@ -1,0 +1,69 @@
+#ifndef FAREBOX_LEDGER_ENTRIES_H
+#define FAREBOX_LEDGER_ENTRIES_H
+
+#include "ledger/ledger.h"
+#include "money/usage.h"
+#include "route/planner.h"
+
+/* What is written to the ledger, between ledger_begin and ledger_commit. None of it holds prompt text. */
+
+/** When and where something happened. */
+struct origin {
+    int64_t at;
+    const char *host;
+    const char *session;
+    const char *turn;
+    const char *agent;
+};
+
+struct decision_entry {
+    const char *route;
+    const char *preset;
+    struct verdict verdict;
+    const char *own_model;
+    enum effort own_effort;
+    struct plan plan;
+    bool applied; /* false for what would have been done */
+    bool by_hook;
+    int64_t delay_us;
+};
+
+struct failure_entry {
+    const char *kind;
+    const char *detail;
+};
+
+struct request_entry {
+    const char *response_id; /* unset for a request seen live, as hosts do not tell it then */
+    const char *purpose;     /* unset for the conversation's own requests; else why Farebox made it */
+    const char *folder;
+    const char *model;
+    const char *effort;
+    struct usage usage;
+};
+
+struct refusal_entry {
+    const char *model;
+    const char *cause;
+    int64_t until;
+};
+
+void ledger_add_decision(struct ledger *ledger, const struct origin *origin, const struct decision_entry *entry);
+void ledger_add_failure(struct ledger *ledger, const struct origin *origin, const struct failure_entry *entry);
+void ledger_add_refusal(struct ledger *ledger, const struct origin *origin, const struct refusal_entry *entry);
+
+/** A response counts once, however often it is added, and whether or not it was first seen live. */
+void ledger_add_request(struct ledger *ledger, const struct origin *origin, const struct request_entry *entry);
+
+/** The models to avoid at `now`; the list ends with NULL. */
+const char *const *ledger_refused_models(struct arena *arena, struct ledger *ledger, const char *host, int64_t now);
+void ledger_forget_refusals(struct ledger *ledger);
+
+/** How far a transcript has been read. */
+size_t ledger_source_offset(struct ledger *ledger, const char *path);
+void ledger_set_source_offset(struct ledger *ledger, const char *path, size_t offset);
+
+/** Makes reports.h count from now. Nothing is deleted. */
+void ledger_reset_counters(struct ledger *ledger, int64_t now);
+
+#endif

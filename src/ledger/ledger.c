@@ -1,0 +1,215 @@
+#include "ledger/sql.h"
+
+#include "base/file.h"
+
+#include <math.h>
+#include <sqlite3.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Each process that opens the ledger reads the whole write-ahead log, so it is kept short. */
+enum { LOG_LIMIT_BYTES = 256 * 1024 };
+
+struct prepared {
+    const char *sql;
+    sqlite3_stmt *statement;
+    struct prepared *next;
+};
+
+struct ledger {
+    sqlite3 *db;
+    const char *path;
+    const char *log_path;
+    int lock; /* held around writes and checkpoints: SQLite before 3.51.3 can lose a write that races one */
+    int wait_ms;
+    bool failed;
+    struct error cause;
+    struct prepared *prepared;
+    struct arena arena;
+};
+
+static bool check(struct ledger *ledger, int result) {
+    if (result != SQLITE_OK && result != SQLITE_ROW && result != SQLITE_DONE && !ledger->failed) {
+        ledger->failed = true;
+        error_set(&ledger->cause, "the ledger %s: %s", ledger->path, sqlite3_errmsg(ledger->db));
+    }
+    return !ledger->failed;
+}
+
+static void run_script(struct ledger *ledger, const char *sql) {
+    if (!ledger->failed)
+        check(ledger, sqlite3_exec(ledger->db, sql, NULL, NULL, NULL));
+}
+
+bool ledger_is_sound(const struct ledger *ledger) {
+    return !ledger->failed;
+}
+
+int ledger_status(struct ledger *ledger, struct error *err) {
+    if (!ledger->failed)
+        return 0;
+    ledger->failed = false;
+    *err = ledger->cause;
+    return -1;
+}
+
+static void take_lock(struct ledger *ledger) {
+    if (!ledger->failed && file_lock(ledger->lock, ledger->wait_ms) < 0) {
+        ledger->failed = true;
+        error_set(&ledger->cause, "the ledger %s is locked by another process", ledger->path);
+    }
+}
+
+void ledger_begin(struct ledger *ledger) {
+    take_lock(ledger);
+    sql_run(ledger, "BEGIN IMMEDIATE", NO_VALUES);
+}
+
+int ledger_commit(struct ledger *ledger, struct error *err) {
+    sql_run(ledger, "COMMIT", NO_VALUES);
+    struct stat log;
+    if (ledger->failed) {
+        sqlite3_exec(ledger->db, "ROLLBACK", NULL, NULL, NULL);
+    } else if (stat(ledger->log_path, &log) == 0 && log.st_size > LOG_LIMIT_BYTES) {
+        /* With a reader in the way, the next writer will do it. */
+        sqlite3_busy_timeout(ledger->db, 0);
+        sqlite3_wal_checkpoint_v2(ledger->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+        sqlite3_busy_timeout(ledger->db, ledger->wait_ms);
+    }
+    file_unlock(ledger->lock);
+    return ledger_status(ledger, err);
+}
+
+static size_t stored_version(struct ledger *ledger) {
+    return (size_t)sql_run(ledger, "PRAGMA user_version", NO_VALUES);
+}
+
+static int migrate(struct ledger *ledger, struct error *err) {
+    size_t version = stored_version(ledger);
+    if (version > ledger_migration_count)
+        return fail(err, "the ledger %s was written by a newer Farebox; upgrade this one", ledger->path);
+    if (version == ledger_migration_count || ledger->failed)
+        return ledger_status(ledger, err);
+    take_lock(ledger);
+    run_script(ledger, "PRAGMA journal_mode = WAL");
+    ledger_begin(ledger);
+    /* Another process may have got there first. */
+    for (version = stored_version(ledger); version < ledger_migration_count; version++) {
+        run_script(ledger, ledger_migrations[version]);
+        run_script(ledger, arena_printf(&ledger->arena, "PRAGMA user_version = %zu", version + 1));
+    }
+    return ledger_commit(ledger, err);
+}
+
+static int open_files(struct ledger *ledger, struct error *err) {
+    ledger->lock = file_open_private(arena_printf(&ledger->arena, "%s.lock", ledger->path), err);
+    if (ledger->lock < 0)
+        return -1;
+    /* SQLite would create the file readable by all; it gives its other files the same mode. */
+    if (!file_exists(ledger->path)) {
+        int created = file_open_private(ledger->path, err);
+        if (created < 0)
+            return -1;
+        close(created);
+    }
+    if (check(ledger, sqlite3_open_v2(ledger->path, &ledger->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))) {
+        sqlite3_busy_timeout(ledger->db, ledger->wait_ms);
+        /* A checkpoint on every close would cost each hook four syncs. */
+        sqlite3_db_config(ledger->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+        sqlite3_wal_autocheckpoint(ledger->db, 0);
+    }
+    run_script(ledger, "PRAGMA synchronous = NORMAL");
+    return migrate(ledger, err);
+}
+
+struct ledger *ledger_open(const char *path, int wait_ms, struct error *err) {
+    struct ledger *ledger = memory_resize(NULL, 1, sizeof(*ledger));
+    *ledger = (struct ledger){.wait_ms = wait_ms};
+    ledger->path = arena_copy(&ledger->arena, str_from(path));
+    ledger->log_path = arena_printf(&ledger->arena, "%s-wal", path);
+    if (open_files(ledger, err) == 0)
+        return ledger;
+    ledger_close(ledger);
+    return NULL;
+}
+
+void ledger_close(struct ledger *ledger) {
+    if (!ledger)
+        return;
+    for (const struct prepared *each = ledger->prepared; each; each = each->next)
+        sqlite3_finalize(each->statement);
+    sqlite3_close(ledger->db);
+    if (ledger->lock >= 0)
+        close(ledger->lock);
+    arena_free(&ledger->arena);
+    free(ledger);
+}
+
+int ledger_verify(struct ledger *ledger, struct error *err) {
+    if (sql_run(ledger, "SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'", NO_VALUES))
+        return fail(err, "the ledger %s is damaged", ledger->path);
+    return ledger_status(ledger, err);
+}
+
+static sqlite3_stmt *prepare(struct ledger *ledger, const char *sql) {
+    for (const struct prepared *each = ledger->prepared; each; each = each->next) {
+        if (each->sql == sql)
+            return each->statement;
+    }
+    sqlite3_stmt *statement = NULL;
+    if (!check(ledger, sqlite3_prepare_v2(ledger->db, sql, -1, &statement, NULL)))
+        return NULL;
+    struct prepared *added = ARENA_NEW(&ledger->arena, struct prepared, 1);
+    *added = (struct prepared){sql, statement, ledger->prepared};
+    ledger->prepared = added;
+    return statement;
+}
+
+static int bind_value(sqlite3_stmt *statement, int place, const struct sql_value *value) {
+    if (value->type == SQL_INTEGER)
+        return sqlite3_bind_int64(statement, place, value->integer);
+    if (value->type == SQL_REAL)
+        return sqlite3_bind_double(statement, place, value->real);
+    return sqlite3_bind_text(statement, place, or_else(value->text, NULL), -1, SQLITE_STATIC);
+}
+
+struct rows sql_query(struct ledger *ledger, const char *sql, const struct sql_value *values, size_t count) {
+    sqlite3_stmt *statement = ledger->failed ? NULL : prepare(ledger, sql);
+    for (size_t i = 0; i < count && !ledger->failed; i++)
+        check(ledger, bind_value(statement, (int)i + 1, &values[i]));
+    return (struct rows){ledger, ledger->failed ? NULL : statement};
+}
+
+bool sql_next(struct rows *rows) {
+    if (!rows->statement)
+        return false;
+    int result = sqlite3_step(rows->statement);
+    if (result == SQLITE_ROW)
+        return true;
+    check(rows->ledger, result);
+    sqlite3_reset(rows->statement);
+    rows->statement = NULL;
+    return false;
+}
+
+int64_t sql_run(struct ledger *ledger, const char *sql, const struct sql_value *values, size_t count) {
+    int64_t result = 0;
+    for (struct rows rows = sql_query(ledger, sql, values, count); sql_next(&rows);)
+        result = sql_integer(&rows, 0);
+    return result;
+}
+
+int64_t sql_integer(const struct rows *rows, int column) {
+    return sqlite3_column_int64(rows->statement, column);
+}
+
+double sql_real(const struct rows *rows, int column) {
+    bool is_null = sqlite3_column_type(rows->statement, column) == SQLITE_NULL;
+    return is_null ? NAN : sqlite3_column_double(rows->statement, column);
+}
+
+const char *sql_text(struct arena *arena, const struct rows *rows, int column) {
+    const char *text = (const char *)sqlite3_column_text(rows->statement, column);
+    return text ? arena_copy(arena, str_from(text)) : NULL;
+}

@@ -1,0 +1,32 @@
+#ifndef FAREBOX_LEDGER_LEDGER_H
+#define FAREBOX_LEDGER_LEDGER_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* The ledger is one SQLite file that many short processes share. This is the connection; entries.h
+ * writes to it and reports.h reads. */
+
+struct ledger;
+
+/** Creates or migrates the file. `wait_ms` bounds each wait for another writer. */
+struct ledger *ledger_open(const char *path, int wait_ms, struct error *err);
+void ledger_close(struct ledger *ledger);
+
+/**
+ * Every write stands between these two. After a statement fails the others do nothing, and
+ * ledger_commit rolls back and reports it, so only its result need be checked.
+ */
+void ledger_begin(struct ledger *ledger);
+int ledger_commit(struct ledger *ledger, struct error *err);
+
+/** Whether no statement has failed since the last report. */
+bool ledger_is_sound(const struct ledger *ledger);
+
+/** The same report for reads outside a transaction. */
+int ledger_status(struct ledger *ledger, struct error *err);
+
+/** Looks the whole file over for damage. */
+int ledger_verify(struct ledger *ledger, struct error *err);
+
+#endif

@@ -1,0 +1,66 @@
+#ifndef FAREBOX_LEDGER_REPORTS_H
+#define FAREBOX_LEDGER_REPORTS_H
+
+#include "ledger/ledger.h"
+
+/* What `status` and `doctor` show, counted from the last reset. Lists are linked through `next`. */
+
+/** How often work of one bucket went to one model. */
+struct destination {
+    const char *bucket;
+    const char *model;
+    bool applied;
+    int64_t count;
+    struct destination *next;
+};
+
+struct past_decision {
+    int64_t at;
+    const char *route;
+    const char *bucket; /* NULL if it was not judged */
+    double confidence;
+    const char *tier; /* NULL for unsure */
+    const char *model;
+    const char *effort;
+    const char *reason;
+    bool applied;
+    int64_t delay_us;
+    bool by_hook;
+    struct past_decision *next;
+};
+
+struct failure_count {
+    const char *kind;
+    int64_t count;
+    int64_t last_at;
+    const char *last_detail;
+    struct failure_count *next;
+};
+
+struct standing_refusal {
+    const char *model;
+    const char *cause;
+    int64_t until;
+    struct standing_refusal *next;
+};
+
+struct activity {
+    int64_t reset_at; /* 0 if never */
+    int64_t decisions;
+    int64_t unsure;
+    int64_t failures;
+    int64_t median_delay_us;
+    int64_t p95_delay_us;
+    int64_t requests;
+    int64_t unpriced_requests;
+    double usd;
+    struct destination *destinations;   /* the commonest first */
+    struct past_decision *latest;       /* the last five, oldest first */
+    struct failure_count *failure_kinds; /* the latest first */
+    struct standing_refusal *refusals;
+};
+
+int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, struct activity *activity,
+                    struct error *err);
+
+#endif

@@ -1,0 +1,43 @@
+#ifndef FAREBOX_LEDGER_SQL_H
+#define FAREBOX_LEDGER_SQL_H
+
+#include "ledger/ledger.h"
+
+/* Statements, for the files of this folder. */
+
+struct sql_value {
+    enum { SQL_TEXT, SQL_INTEGER, SQL_REAL } type;
+    const char *text; /* NULL and "" are stored as NULL */
+    int64_t integer;
+    double real; /* NAN is stored as NULL */
+};
+
+#define TEXT(value) {SQL_TEXT, .text = (value)}
+#define INTEGER(value) {SQL_INTEGER, .integer = (int64_t)(value)}
+#define REAL(value) {SQL_REAL, .real = (value)}
+#define VALUES(...) (const struct sql_value[]){__VA_ARGS__}, COUNT(((const struct sql_value[]){__VA_ARGS__}))
+#define NO_VALUES NULL, 0
+
+struct rows {
+    struct ledger *ledger;
+    struct sqlite3_stmt *statement;
+};
+
+/** `sql` must be a literal, as it is prepared once and found again by its address. Read every row. */
+struct rows sql_query(struct ledger *ledger, const char *sql, const struct sql_value *values, size_t count);
+bool sql_next(struct rows *rows);
+
+/** Runs a statement to its end, and returns the first column of its last row, or 0. */
+int64_t sql_run(struct ledger *ledger, const char *sql, const struct sql_value *values, size_t count);
+
+int64_t sql_integer(const struct rows *rows, int column);
+/** NAN for NULL. */
+double sql_real(const struct rows *rows, int column);
+/** NULL for NULL. */
+const char *sql_text(struct arena *arena, const struct rows *rows, int column);
+
+/** Script N takes the file from version N to N + 1. A released script is never edited. */
+extern const char *const ledger_migrations[];
+extern const size_t ledger_migration_count;
+
+#endif

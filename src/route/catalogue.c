@@ -1,0 +1,47 @@
+#include "route/catalogue.h"
+
+#include "money/price.h"
+
+#include <math.h>
+
+static const struct model *family_of(const struct catalogue *catalogue, const char *name) {
+    for (size_t i = 0; i < MAX_ALIASES && catalogue->aliases[i].alias; i++) {
+        const struct model *family = &catalogue->aliases[i];
+        if (model_same(name, family->id) || str_contains(str_from(name), family->alias))
+            return family;
+    }
+    return NULL;
+}
+
+struct model catalogue_model(const struct catalogue *catalogue, const char *name) {
+    const struct model *family = family_of(catalogue, name);
+    if (family && model_same(name, family->alias))
+        return *family;
+    return (struct model){.request = name, .id = name};
+}
+
+struct model catalogue_model_again(const struct catalogue *catalogue, const char *id) {
+    const struct model *family = family_of(catalogue, id);
+    return catalogue_model(catalogue, family && model_same(id, family->id) ? family->alias : id);
+}
+
+struct model catalogue_tier_model(const struct catalogue *catalogue, const struct policy *policy, enum tier tier) {
+    const struct tier_choice *choice = &policy->tiers[tier];
+    bool for_this_host = !is_set(choice->host) || same_text(choice->host, catalogue->host);
+    return catalogue_model(catalogue, or_else(for_this_host ? choice->model : NULL, catalogue->tier_models[tier]));
+}
+
+bool catalogue_serves(const struct catalogue *catalogue, const char *id, struct model model) {
+    return model_same(id, model.id) || (model.alias && same_text(catalogue_alias(catalogue, id), model.alias));
+}
+
+const char *catalogue_alias(const struct catalogue *catalogue, const char *id) {
+    const struct model *family = family_of(catalogue, id);
+    return family ? family->alias : NULL;
+}
+
+double catalogue_rank(const struct catalogue *catalogue, const char *id) {
+    const struct model *family = family_of(catalogue, id);
+    struct price price;
+    return price_find(id, &price) || (family && price_find(family->id, &price)) ? price.rates.output : NAN;
+}

@@ -1,0 +1,39 @@
+#ifndef FAREBOX_ROUTE_CATALOGUE_H
+#define FAREBOX_ROUTE_CATALOGUE_H
+
+#include "route/routes.h"
+
+/** A model as a host knows it. */
+struct model {
+    const char *request; /* how to ask the host for it */
+    const char *id;      /* what will answer */
+    const char *alias;   /* set when it was named by its alias */
+};
+
+enum { MAX_ALIASES = 4 };
+
+/** The models that one version of one host offers. */
+struct catalogue {
+    const char *host;
+    struct model aliases[MAX_ALIASES];
+    const char *tier_models[TIER_COUNT];
+};
+
+/** `name` is an alias or an id. */
+struct model catalogue_model(const struct catalogue *catalogue, const char *name);
+
+/** How to ask again for a model that has answered: by its alias, which a host maps for any provider. */
+struct model catalogue_model_again(const struct catalogue *catalogue, const char *id);
+
+struct model catalogue_tier_model(const struct catalogue *catalogue, const struct policy *policy, enum tier tier);
+
+/** Whether a conversation on `id` already has `model`. An alias stands for any model of its family. */
+bool catalogue_serves(const struct catalogue *catalogue, const char *id, struct model model);
+
+/** The short name of the family of `id`, or NULL. */
+const char *catalogue_alias(const struct catalogue *catalogue, const char *id);
+
+/** A figure that orders models by cost; NAN if neither the model nor its family has a price. */
+double catalogue_rank(const struct catalogue *catalogue, const char *id);
+
+#endif

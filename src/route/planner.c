@@ -1,0 +1,172 @@
+#include "route/planner.h"
+
+#include "money/price.h"
+
+#include <math.h>
+
+enum { ANSWER_ROOM_TOKENS = 32000, UNKNOWN_WINDOW_TOKENS = 200000 };
+
+const struct reason_text reasons[REASON_COUNT] = {
+    [REASON_INHERIT] = {"inherit", NULL},
+    [REASON_ROUTE] = {"route", "set by the route"},
+    [REASON_JUDGED] = {"judged", NULL},
+    [REASON_UNSURE] = {"unsure", NULL},
+    [REASON_CEILING] = {"ceiling", "the conversation's own model is the ceiling"},
+    [REASON_UNPRICED] = {"unpriced", "a model has no known price, so the bill might rise"},
+    [REASON_HELD] = {"held", "held: the cache is warm"},
+    [REASON_PINNED] = {"pinned", "your choice, until /route resume"},
+    [REASON_NAMED] = {"named", "the model was named for it"},
+    [REASON_TOO_LARGE] = {"too_large", "the context does not fit the routed model"},
+    [REASON_REFUSED] = {"refused", "the routed model was refused"},
+    [REASON_FORK] = {"fork", "a fork keeps its parent's"},
+    [REASON_DELEGATED] = {"delegated", NULL},
+    [REASON_INLINE] = {"inline", NULL},
+    [REASON_HOOKS_ONLY] = {"hooks_only", "without the mod only subagents can be routed"},
+};
+
+static int64_t window_of(const char *model) {
+    struct price price;
+    return price_find(model, &price) ? price.window : UNKNOWN_WINDOW_TOKENS;
+}
+
+bool plan_context_fits(const char *model, const char *own_model, int64_t tokens) {
+    int64_t needed = tokens + ANSWER_ROOM_TOKENS;
+    if (needed <= UNKNOWN_WINDOW_TOKENS || needed <= window_of(model))
+        return true;
+    /* The host compacts in time for its own model, and so for any that is as large. */
+    struct price own;
+    return price_find(own_model, &own) && window_of(model) >= own.window;
+}
+
+struct plan plan_own(const struct situation *situation, enum reason reason) {
+    return (struct plan){.model.id = situation->own_model, .reason = reason};
+}
+
+static bool was_refused(const struct situation *s, const char *model) {
+    for (const char *const *refused = s->refused; refused && *refused; refused++) {
+        if (model_same(*refused, model))
+            return true;
+    }
+    return false;
+}
+
+static struct plan plan_on(const struct situation *s, struct model model, enum reason reason) {
+    return model_same(model.id, s->own_model) ? plan_own(s, reason) : (struct plan){model, .reason = reason};
+}
+
+static struct plan plan_on_tier(const struct situation *s, enum tier tier, enum reason reason) {
+    if (!tier_names[tier])
+        return plan_own(s, REASON_UNSURE);
+    struct model model = catalogue_tier_model(s->catalogue, s->policy, tier);
+    if (catalogue_serves(s->catalogue, s->own_model, model))
+        return plan_own(s, reason);
+    double rank = catalogue_rank(s->catalogue, model.id);
+    double ceiling = catalogue_rank(s->catalogue, s->own_model);
+    /* A tier's model without a price is one that the user chose, so it is taken at their word. */
+    if (s->policy->ceiling && (isnan(ceiling) || rank > ceiling))
+        return plan_own(s, isnan(ceiling) ? REASON_UNPRICED : REASON_CEILING);
+    return plan_on(s, model, reason);
+}
+
+/* Each model has its own cache, so a step down on a warm one pays to write the whole context again. */
+static struct plan hold_if_warm(const struct situation *s, struct plan plan) {
+    if (!cache_is_warm(&s->cache, s->now) || plan.reason == REASON_UNSURE)
+        return plan;
+    double warm = catalogue_rank(s->catalogue, s->cache.model);
+    double wanted = catalogue_rank(s->catalogue, plan.model.id);
+    bool steps_down = wanted < warm || (isnan(wanted) && !isnan(warm));
+    bool over_ceiling = s->policy->ceiling && !(warm <= catalogue_rank(s->catalogue, s->own_model));
+    return steps_down && !over_ceiling ? plan_on(s, catalogue_model_again(s->catalogue, s->cache.model), REASON_HELD) : plan;
+}
+
+static struct plan wanted_model(const struct situation *s, const struct route *route) {
+    if (!route->model)
+        return plan_own(s, REASON_INHERIT);
+    if (s->model_pinned)
+        return plan_own(s, REASON_PINNED);
+    bool automatic = same_text(route->model, "auto");
+    enum tier tier = automatic ? s->verdict.tier : tier_named(route->model);
+    if (!automatic && tier == TIER_NONE)
+        return plan_on(s, catalogue_model(s->catalogue, route->model), REASON_ROUTE);
+    if (s->model_named)
+        return plan_own(s, REASON_NAMED);
+    return hold_if_warm(s, plan_on_tier(s, tier, automatic ? REASON_JUDGED : REASON_ROUTE));
+}
+
+static struct plan choose_model(const struct situation *s, const struct route *route) {
+    struct plan plan = wanted_model(s, route);
+    if (plan.model.request && was_refused(s, plan.model.id))
+        return plan_own(s, REASON_REFUSED);
+    if (plan.model.request && !plan_context_fits(plan.model.id, s->own_model, s->context_tokens))
+        return plan_own(s, REASON_TOO_LARGE);
+    return plan;
+}
+
+static enum effort judged_effort(const struct situation *s) {
+    static const enum effort by_bucket[BUCKET_COUNT] = {
+        [BUCKET_TINY] = EFFORT_LOW,
+        [BUCKET_BULK] = EFFORT_HIGH,
+        [BUCKET_STANDARD] = EFFORT_MEDIUM,
+        [BUCKET_HARD] = EFFORT_HIGH,
+    };
+    if (!tier_names[s->verdict.tier])
+        return EFFORT_INHERIT;
+    const struct tier_choice *tier = &s->policy->tiers[s->verdict.tier];
+    enum effort effort = tier->effort == EFFORT_AUTO ? by_bucket[verdict_work(&s->verdict)] : tier->effort;
+    enum effort level = effort == EFFORT_INHERIT ? s->own_effort : effort;
+    return level < tier->min_effort ? tier->min_effort : effort;
+}
+
+static bool effort_change_loses_cache(const struct situation *s, const char *model) {
+    struct price price;
+    return cache_is_warm(&s->cache, s->now) && model_same(model, s->cache.model) &&
+           !(price_find(model, &price) && price.effort_keeps_cache);
+}
+
+struct plan plan_work(const struct situation *s) {
+    struct route route = policy_route(s->policy, s->route);
+    struct plan plan = choose_model(s, &route);
+    if (s->effort_pinned || (route.effort == EFFORT_AUTO && s->effort_named))
+        return plan;
+    plan.effort = route.effort == EFFORT_AUTO ? judged_effort(s) : route.effort;
+
+    enum effort level = plan.effort == EFFORT_INHERIT ? s->own_effort : plan.effort;
+    enum effort last = s->last_effort == EFFORT_INHERIT ? s->own_effort : s->last_effort;
+    if (route.effort == EFFORT_AUTO && level < last && effort_change_loses_cache(s, plan.model.id)) {
+        plan.effort = s->last_effort;
+        plan.reason = REASON_HELD;
+    }
+    return plan;
+}
+
+struct plan plan_delegation(const struct situation *s) {
+    if (!tier_names[s->verdict.tier])
+        return plan_own(s, REASON_UNSURE);
+    /* Starting a subagent costs more than tiny work does, whichever tier caution gave it. */
+    enum bucket work = verdict_work(&s->verdict);
+    enum tier tier = s->policy->delegate[work];
+    if (tier == TIER_NONE || work == BUCKET_TINY || s->verdict.bucket == BUCKET_TINY)
+        return plan_own(s, REASON_INLINE);
+    if (s->model_pinned)
+        return plan_own(s, REASON_PINNED);
+    /* A call to a subagent can name only an alias. */
+    const char *alias = catalogue_alias(s->catalogue, catalogue_tier_model(s->catalogue, s->policy, tier).id);
+    struct model model = catalogue_model(s->catalogue, alias);
+    if (!alias || catalogue_serves(s->catalogue, s->own_model, model))
+        return plan_own(s, REASON_INLINE);
+    if (was_refused(s, model.id))
+        return plan_own(s, REASON_REFUSED);
+    return (struct plan){.model = model, .reason = REASON_DELEGATED};
+}
+
+const char *delegation_instruction(struct arena *arena, const struct situation *s, const struct plan *plan) {
+    const char *alias = plan->model.alias;
+    /* Before its first answer a host may not say what the model is, but the model knows. */
+    const char *proviso = is_set(s->own_model) ? "" : arena_printf(arena, " Skip all this if you are %s yourself.", alias);
+    return arena_printf(arena,
+                        "[farebox] The user's settings delegate this request. Give all of it to one subagent: "
+                        "call the Agent tool with model \"%s\", and a brief that it can finish without this "
+                        "conversation. Have it write any large result to a file and return the path. Then "
+                        "tell the user the outcome.%s",
+                        alias, proviso);
+}

@@ -1,0 +1,74 @@
+#ifndef FAREBOX_ROUTE_PLANNER_H
+#define FAREBOX_ROUTE_PLANNER_H
+
+#include "money/cache.h"
+#include "route/catalogue.h"
+
+/** Why work went where it did. */
+enum reason {
+    REASON_INHERIT,
+    REASON_ROUTE,
+    REASON_JUDGED,
+    REASON_UNSURE,
+    REASON_CEILING,
+    REASON_UNPRICED,
+    REASON_HELD,
+    REASON_PINNED,
+    REASON_NAMED,
+    REASON_TOO_LARGE,
+    REASON_REFUSED,
+    REASON_FORK,
+    REASON_DELEGATED,
+    REASON_INLINE,
+    REASON_HOOKS_ONLY,
+    REASON_COUNT
+};
+
+struct reason_text {
+    const char *name;   /* as stored */
+    const char *phrase; /* for the user; NULL where the verdict says it all */
+};
+
+extern const struct reason_text reasons[REASON_COUNT];
+
+/** All that a decision may depend on, so that it can be replayed. */
+struct situation {
+    const struct policy *policy;
+    const struct catalogue *catalogue;
+    const char *route;
+    struct verdict verdict;
+    const char *own_model; /* what the host would use if left alone */
+    enum effort own_effort;
+    bool model_pinned; /* by the user, which beats any route */
+    bool effort_pinned;
+    bool model_named; /* by an agent's definition or call, which beats auto */
+    bool effort_named;
+    struct cache cache;
+    enum effort last_effort;
+    int64_t context_tokens;
+    const char *const *refused; /* model ids; ends with NULL */
+    int64_t now;
+};
+
+/** A NULL `model.request` and EFFORT_INHERIT leave the host's choice alone; `model.id` is always set. */
+struct plan {
+    struct model model;
+    enum effort effort;
+    enum reason reason;
+};
+
+struct plan plan_own(const struct situation *situation, enum reason reason);
+
+/** Chooses the model and effort for one turn or subagent. */
+struct plan plan_work(const struct situation *situation);
+
+/** Under a delegating preset: REASON_DELEGATED with the subagent's model, or the conversation's own. */
+struct plan plan_delegation(const struct situation *situation);
+
+/** What the conversation's model is told when its work is delegated. */
+const char *delegation_instruction(struct arena *arena, const struct situation *situation, const struct plan *plan);
+
+/** Whether `tokens` of context, and an answer, fit `model` no worse than they fit `own_model`. */
+bool plan_context_fits(const char *model, const char *own_model, int64_t tokens);
+
+#endif

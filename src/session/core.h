@@ -1,0 +1,25 @@
+#ifndef FAREBOX_SESSION_CORE_H
+#define FAREBOX_SESSION_CORE_H
+
+#include "judge/judge.h"
+#include "ledger/entries.h"
+#include "settings/paths.h"
+
+/** How long the handling of an event may wait for another writer of the ledger. */
+enum { EVENT_LEDGER_WAIT_MS = 300 };
+
+/** What lasts as long as the process. The model and the ledger are opened when first needed. */
+struct core {
+    struct arena arena;
+    struct paths paths;
+    struct judge judge;
+    struct ledger *ledger;
+    int ledger_wait_ms;
+};
+
+void core_open(struct core *core, int ledger_wait_ms);
+void core_close(struct core *core);
+
+struct ledger *core_ledger(struct core *core, struct error *err);
+
+#endif

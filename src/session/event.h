@@ -1,0 +1,74 @@
+#ifndef FAREBOX_SESSION_EVENT_H
+#define FAREBOX_SESSION_EVENT_H
+
+#include "money/usage.h"
+#include "route/routes.h"
+
+/* What happens in a conversation, the same for every host. docs/protocol.md describes each. */
+
+enum event_kind {
+    EVENT_START,
+    EVENT_COMPACTED,
+    EVENT_PROMPT,
+    EVENT_SPAWN,
+    EVENT_STEP,
+    EVENT_USAGE,
+    EVENT_REFUSED,
+    EVENT_REPLY,
+    EVENT_MODEL_CHANGED,
+    EVENT_EFFORT_CHANGED,
+    EVENT_COMMAND,
+    EVENT_END,
+    EVENT_KIND_COUNT
+};
+
+enum agent_kind { AGENT_SUBAGENT, AGENT_FORK, AGENT_WORKFLOW, AGENT_TEAMMATE, AGENT_KIND_COUNT };
+
+struct spawn {
+    enum agent_kind kind;
+    const char *type;
+    const char *parent; /* the agent that started it; unset for the conversation */
+    struct str description;
+    const char *called_model; /* as named in the call */
+    enum effort called_effort;
+};
+
+/** Texts that an event lacks are unset. */
+struct event {
+    enum event_kind kind;
+    const struct host *host;
+    bool from_hook; /* from a command hook, which cannot see or change requests */
+    int64_t at;
+    int64_t received_us; /* on clock_ticks_us */
+
+    const char *host_version;
+    const char *session;
+    const char *folder;
+    const char *transcript;
+    const char *agent; /* unset for the conversation itself */
+    const char *turn;
+    int64_t step; /* within the turn, from 0 */
+
+    struct str text;
+    const char *own_model; /* the conversation's */
+    const char *model;     /* what this request would use, or what answered */
+    enum effort effort;
+    bool plan_mode;
+    bool by_user;    /* typed, rather than sent by a program or another conversation */
+    bool background; /* the response left a command running */
+    bool routed;     /* the request was sent to the model that Farebox named */
+    struct spawn spawn;
+    struct usage usage;
+    const char *purpose; /* of a request that Farebox made itself */
+    const char *cause;
+};
+
+/** Zeroed, it tells the host to carry on as it would have. */
+struct answer {
+    const char *model;
+    enum effort effort;
+    const char *context; /* for the model, beside the prompt */
+    const char *notice;  /* for the user alone */
+};
+
+#endif

@@ -1,0 +1,38 @@
+#ifndef FAREBOX_SESSION_EXCHANGE_H
+#define FAREBOX_SESSION_EXCHANGE_H
+
+#include "host/host.h"
+#include "session/journal.h"
+#include "session/state.h"
+#include "settings/settings.h"
+
+/** One event on its way to an answer: what the handlers in this folder share. */
+struct exchange {
+    struct core *core;
+    struct arena *arena;
+    const struct event *event;
+    struct journal *journal;
+    struct settings settings;
+    bool active; /* Farebox is on for this conversation */
+    struct state state;
+    struct conversation *conversation;
+    struct loop *loop; /* of the event's agent, or the conversation's own */
+    struct catalogue catalogue;
+    struct answer answer;
+};
+
+/* judging.c: what the work is. */
+void on_prompt(struct exchange *x);
+void on_spawn(struct exchange *x);
+void on_reply(struct exchange *x);
+
+/* routing.c: where it goes. */
+void on_step(struct exchange *x);
+void route_without_adapter(struct exchange *x);
+void route_by_delegation(struct exchange *x, const struct verdict *verdict);
+
+/* outcome.c: what came of it. */
+void on_usage(struct exchange *x);
+void on_refused(struct exchange *x);
+
+#endif

@@ -1,0 +1,134 @@
+#include "session/fields.h"
+
+#include "base/json_write.h"
+
+struct field {
+    const char *name; /* NULL ends a list */
+    size_t offset;
+    enum { TEXT, FLAG, INTEGER, REAL, CHOICE, GROUP } type;
+    unsigned choices;
+    const struct field *group;
+};
+
+#define FIELD(owner, member, ...) {#member, offsetof(struct owner, member), .type = __VA_ARGS__}
+
+static const struct field verdict_fields[] = {
+    FIELD(verdict, tier, CHOICE, .choices = TIER_COUNT),
+    FIELD(verdict, judge, TEXT),
+    FIELD(verdict, bucket, CHOICE, .choices = BUCKET_COUNT),
+    FIELD(verdict, confidence, REAL),
+    FIELD(verdict, probabilities[0], REAL),
+    FIELD(verdict, probabilities[1], REAL),
+    FIELD(verdict, probabilities[2], REAL),
+    FIELD(verdict, probabilities[3], REAL),
+    {0},
+};
+
+static const struct field loop_fields[] = {
+    FIELD(loop, route, TEXT),
+    FIELD(loop, model_named, FLAG),
+    FIELD(loop, effort_named, FLAG),
+    FIELD(loop, started_by, GROUP, .group = verdict_fields),
+    FIELD(loop, waiting, GROUP, .group = verdict_fields),
+    FIELD(loop, waiting_is_stale, FLAG),
+    FIELD(loop, waiting_tokens, INTEGER),
+    FIELD(loop, waiting_delay_us, INTEGER),
+    FIELD(loop, turn, TEXT),
+    FIELD(loop, work, GROUP, .group = verdict_fields),
+    FIELD(loop, plan.model.request, TEXT),
+    FIELD(loop, plan.model.id, TEXT),
+    FIELD(loop, plan.model.alias, TEXT),
+    FIELD(loop, plan.effort, CHOICE, .choices = EFFORT_COUNT),
+    FIELD(loop, plan.reason, CHOICE, .choices = REASON_COUNT),
+    FIELD(loop, mismatch_told, FLAG),
+    FIELD(loop, cache.model, TEXT),
+    FIELD(loop, cache.tokens, INTEGER),
+    FIELD(loop, cache.used_at, INTEGER),
+    FIELD(loop, cache.lifetime_ms, INTEGER),
+    FIELD(loop, shadow_model, TEXT),
+    {0},
+};
+
+static const struct field conversation_fields[] = {
+    FIELD(conversation, host_version, TEXT),
+    FIELD(conversation, own_model, TEXT),
+    FIELD(conversation, own_model_at, INTEGER),
+    FIELD(conversation, usual_effort, CHOICE, .choices = EFFORT_COUNT),
+    FIELD(conversation, off, FLAG),
+    FIELD(conversation, model_pinned, FLAG),
+    FIELD(conversation, effort_pinned, FLAG),
+    FIELD(conversation, launch_pin_lifted, FLAG),
+    FIELD(conversation, plan_mode, FLAG),
+    FIELD(conversation, digest_is_current, FLAG),
+    FIELD(conversation, adapter_alive, FLAG),
+    FIELD(conversation, adapter_prompts, INTEGER),
+    FIELD(conversation, background, GROUP, .group = verdict_fields),
+    FIELD(conversation, main, GROUP, .group = loop_fields),
+    {0},
+};
+
+_Static_assert(sizeof(enum tier) == sizeof(unsigned), "a choice is read and written as an unsigned");
+
+/* Members that are zero are left out. */
+static void write_fields(struct buf *out, const char *key, const struct field *fields, const void *object) {
+    json_open_object(out, key);
+    for (const struct field *field = fields; field->name; field++) {
+        const void *member = (const char *)object + field->offset;
+        if (field->type == TEXT)
+            json_put_nonempty(out, field->name, *(const char *const *)member);
+        else if (field->type == FLAG && *(const bool *)member)
+            json_put_bool(out, field->name, true);
+        else if (field->type == INTEGER && *(const int64_t *)member)
+            json_put_integer(out, field->name, *(const int64_t *)member);
+        else if (field->type == REAL && *(const double *)member != 0)
+            json_put_number(out, field->name, *(const double *)member);
+        else if (field->type == CHOICE && *(const unsigned *)member)
+            json_put_integer(out, field->name, *(const unsigned *)member);
+        else if (field->type == GROUP)
+            write_fields(out, field->name, field->group, member);
+    }
+    json_close_object(out);
+}
+
+static void read_fields(struct arena *arena, struct json json, const struct field *fields, void *object) {
+    for (struct json_cursor found = json_walk(json); json_next(&found);) {
+        const struct field *field = fields;
+        while (field->name && !json_is(found.key, field->name))
+            field++;
+        if (!field->name)
+            continue;
+        void *member = (char *)object + field->offset;
+        if (field->type == TEXT)
+            *(const char **)member = or_else(json_string(arena, found.value), NULL);
+        else if (field->type == FLAG)
+            *(bool *)member = json_bool(found.value, false);
+        else if (field->type == INTEGER)
+            *(int64_t *)member = json_integer(found.value, 0);
+        else if (field->type == REAL)
+            *(double *)member = json_number(found.value, 0);
+        else if (field->type == CHOICE)
+            *(unsigned *)member = (unsigned)json_integer(found.value, 0) % field->choices;
+        else
+            read_fields(arena, found.value, field->group, member);
+    }
+}
+
+void conversation_write(struct buf *out, const struct conversation *conversation) {
+    write_fields(out, NULL, conversation_fields, conversation);
+}
+
+struct conversation conversation_read(struct arena *arena, struct json object) {
+    struct conversation conversation = {0};
+    read_fields(arena, object, conversation_fields, &conversation);
+    return conversation;
+}
+
+void loop_write(struct buf *out, const struct loop *loop) {
+    write_fields(out, NULL, loop_fields, loop);
+}
+
+struct loop loop_read(struct arena *arena, struct json object) {
+    struct loop loop = {0};
+    read_fields(arena, object, loop_fields, &loop);
+    return loop;
+}

@@ -1,0 +1,28 @@
+#ifndef FAREBOX_SESSION_JOURNAL_H
+#define FAREBOX_SESSION_JOURNAL_H
+
+#include "session/core.h"
+#include "session/event.h"
+
+/** What one event has for the ledger. It waits here, so that the host is answered first. */
+struct journal {
+    struct arena *arena;
+    struct origin origin;
+    struct journal_entry *first;
+    struct journal_entry *last;
+    const struct event *unseen; /* set when the event's transcript holds requests that were not seen live */
+};
+
+struct journal journal_for(struct arena *arena, const struct event *event);
+
+void journal_decision(struct journal *journal, const struct decision_entry *decision);
+void journal_request(struct journal *journal, const struct request_entry *request);
+void journal_failure(struct journal *journal, const char *kind, const char *detail);
+
+/** Counts the failure too. `cause` is an HTTP status or the host's name for the error, if known. */
+void journal_refusal(struct journal *journal, const char *model, const char *cause);
+
+/** If the ledger cannot be written, that failure goes to the inbox. */
+void journal_write(struct journal *journal, struct core *core);
+
+#endif

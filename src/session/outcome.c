@@ -1,0 +1,35 @@
+#include "session/exchange.h"
+
+#include "money/price.h"
+
+void on_usage(struct exchange *x) {
+    const struct event *event = x->event;
+    struct loop *loop = x->loop;
+    journal_request(x->journal, &(struct request_entry){.purpose = event->purpose, .folder = event->folder,
+.model = catalogue_model(&x->catalogue, event->model).id,
+                                                        .effort = effort_level_name(event->effort), .usage = event->usage});
+    if (is_set(event->purpose))
+        return;
+    /* A request that the adapter sent unrouted, for want of an answer in time, is no mismatch. */
+    struct model chosen = event->routed ? loop->plan.model : (struct model){0};
+    bool as_chosen = chosen.request && catalogue_serves(&x->catalogue, event->model, chosen);
+    if (chosen.request && !as_chosen && !loop->mismatch_told) {
+        const char *detail = arena_printf(x->arena, "chose %s, but %s answered", chosen.id, event->model);
+        journal_failure(x->journal, "mismatch", detail);
+        x->answer.notice = detail;
+        loop->mismatch_told = true;
+    }
+    cache_note_response(&loop->cache, as_chosen ? chosen.id : event->model, &event->usage, event->at);
+    if (event->background && !is_set(event->agent))
+        x->conversation->background = loop->work;
+}
+
+void on_refused(struct exchange *x) {
+    struct plan *plan = &x->loop->plan;
+    if (!plan->model.request)
+        return;
+    journal_refusal(x->journal, plan->model.id, x->event->cause);
+    x->answer.notice = arena_printf(x->arena, "%s was refused (%s), so %s answered", plan->model.id,
+                                    or_else(x->event->cause, "rejected"), or_else(x->event->model, "the conversation's own model"));
+    *plan = (struct plan){.reason = plan->reason == REASON_FORK ? REASON_FORK : REASON_REFUSED};
+}

@@ -1,0 +1,173 @@
+#include "session/exchange.h"
+
+#include "base/clock.h"
+#include "money/price.h"
+#include "view/decision.h"
+
+static bool is_main(const struct exchange *x) {
+    return x->loop == &x->conversation->main;
+}
+
+static const char *route_name(const struct exchange *x) {
+    if (!is_main(x))
+        return x->loop->route;
+    return x->conversation->plan_mode ? "plan" : "main";
+}
+
+static const char *const *refused_models(const struct exchange *x) {
+    struct error reported_when_writing;
+    struct ledger *ledger = core_ledger(x->core, &reported_when_writing);
+    return ledger ? ledger_refused_models(x->arena, ledger, x->event->host->name, x->event->at) : NULL;
+}
+
+/* An effort that differs from the host's usual one was set by the user, or by a skill for its turn. */
+static bool effort_was_changed(struct exchange *x) {
+    struct conversation *c = x->conversation;
+    if (!is_main(x) || x->event->effort == EFFORT_INHERIT)
+        return false;
+    if (c->usual_effort == EFFORT_INHERIT)
+        c->usual_effort = x->event->effort;
+    return x->event->effort != c->usual_effort;
+}
+
+static struct situation situation_of(struct exchange *x, const struct verdict *verdict) {
+    const struct event *event = x->event;
+    const struct conversation *c = x->conversation;
+    const struct loop *loop = x->loop;
+    struct launch launch = event->host->launch(x->arena, event);
+    const char *own_model = or_else(event->model, or_else(c->own_model, launch.model));
+    /* A skill or command can name a model for its turn. */
+    bool turn_names_model = is_main(x) && is_set(event->model) && is_set(c->own_model) && !model_same(event->model, c->own_model);
+    return (struct situation){
+        .policy = &x->settings.policy,
+        .catalogue = &x->catalogue,
+        .route = route_name(x),
+        .verdict = *verdict,
+        .own_model = catalogue_model(&x->catalogue, own_model).id,
+        .own_effort = event->effort,
+        .model_pinned = c->model_pinned && is_main(x),
+        .effort_pinned = effort_was_changed(x) || c->effort_pinned || (launch.effort_set && !c->launch_pin_lifted),
+        .model_named = loop->model_named || turn_names_model,
+        .effort_named = loop->effort_named,
+        .cache = loop->cache,
+        .last_effort = loop->plan.effort,
+        .context_tokens = loop->cache.tokens + loop->waiting_tokens,
+        .refused = refused_models(x),
+        .now = event->at,
+    };
+}
+
+static void record(struct exchange *x, const struct situation *situation, struct plan plan, bool applied) {
+    int64_t judged_earlier_us = x->event->kind == EVENT_STEP ? x->loop->waiting_delay_us : 0;
+    struct decision_entry decision = {
+        .route = situation->route,
+        .preset = situation->policy->preset,
+        .verdict = situation->verdict,
+        .own_model = situation->own_model,
+        .own_effort = situation->own_effort,
+        .plan = plan,
+        .applied = applied,
+        .by_hook = x->event->from_hook,
+        .delay_us = judged_earlier_us + clock_ticks_us() - x->event->received_us,
+    };
+    journal_decision(x->journal, &decision);
+    if (applied && x->settings.notices && (is_set(situation->verdict.judge) || plan.model.request))
+        x->answer.notice = decision_notice(x->arena, &decision);
+}
+
+/* Where nothing is routed, the ledger is told what auto would have done, cache and all. */
+static void record_shadow(struct exchange *x, struct situation situation) {
+    struct policy automatic = settings_preset(x->arena, &x->settings, "auto");
+    situation.policy = &automatic;
+    if (is_set(situation.cache.model))
+        situation.cache.model = or_else(x->loop->shadow_model, situation.cache.model);
+    struct plan plan = plan_work(&situation);
+    x->loop->shadow_model = plan.model.id;
+    record(x, &situation, plan, false);
+}
+
+/* Takes the waiting verdict. A turn that nothing was judged for carries on the work before it. */
+static void take_up_work(struct loop *loop) {
+    if (loop->waiting.tier != TIER_NONE)
+        loop->work = loop->waiting;
+    else
+        loop->work.judge = NULL;
+}
+
+static void decide(struct exchange *x) {
+    struct loop *loop = x->loop;
+    take_up_work(loop);
+    struct situation situation = situation_of(x, &loop->work);
+    if (route_inherits(policy_route(situation.policy, situation.route))) {
+        if (!policy_delegates(situation.policy))
+            record_shadow(x, situation);
+        loop->plan = plan_own(&situation, REASON_INHERIT);
+        return;
+    }
+    loop->shadow_model = NULL;
+    loop->plan = x->event->from_hook && is_main(x) ? plan_own(&situation, REASON_HOOKS_ONLY) : plan_work(&situation);
+    if (x->event->from_hook && loop->plan.model.request) {
+        /* A hook sets the model in the call to the subagent, which can name only an alias. */
+        const char *alias = catalogue_alias(&x->catalogue, loop->plan.model.id);
+        loop->plan.model = alias ? catalogue_model(&x->catalogue, alias) : plan_own(&situation, REASON_ROUTE).model;
+    }
+    record(x, &situation, loop->plan, true);
+}
+
+static void stop_waiting(struct loop *loop) {
+    loop->waiting = (struct verdict){0};
+    loop->waiting_is_stale = false;
+    loop->waiting_tokens = 0;
+    loop->waiting_delay_us = 0;
+}
+
+static void begin_turn(struct exchange *x) {
+    struct loop *loop = x->loop;
+    loop->turn = x->event->turn;
+    loop->mismatch_told = false;
+    /* A turn whose first request went by unrouted stays as it began. */
+    if (!x->active || x->event->step > 0)
+        loop->plan = (struct plan){0};
+    else if (loop->plan.reason != REASON_FORK)
+        decide(x);
+    stop_waiting(loop);
+}
+
+void on_step(struct exchange *x) {
+    const struct event *event = x->event;
+    struct loop *loop = x->loop;
+    if (!is_main(x) && !loop->route)
+        return;
+    if (!same_text(event->turn, loop->turn))
+        begin_turn(x);
+    else
+        loop->waiting_is_stale = loop->waiting.tier != TIER_NONE;
+
+    /* Within a turn, only the user or a context that has outgrown the model changes the plan. */
+    struct plan *plan = &loop->plan;
+    bool overruled = !x->active || (is_main(x) && x->conversation->model_pinned);
+    if (plan->model.request && (overruled || !plan_context_fits(plan->model.id, event->model, loop->cache.tokens)))
+        plan->model = (struct model){0};
+    if (!x->active || x->conversation->effort_pinned)
+        plan->effort = EFFORT_INHERIT;
+    x->answer.model = plan->model.request;
+    x->answer.effort = plan->effort == event->effort ? EFFORT_INHERIT : plan->effort;
+}
+
+void route_without_adapter(struct exchange *x) {
+    decide(x);
+    stop_waiting(x->loop);
+    x->answer.model = x->loop->plan.model.alias;
+    x->answer.effort = x->loop->plan.effort;
+}
+
+void route_by_delegation(struct exchange *x, const struct verdict *verdict) {
+    struct situation situation = situation_of(x, verdict);
+    /* A plan is for the user to approve before any subagent carries it out. */
+    struct plan plan = x->conversation->plan_mode ? plan_own(&situation, REASON_INLINE) : plan_delegation(&situation);
+    if (plan.reason == REASON_DELEGATED)
+        x->answer.context = delegation_instruction(x->arena, &situation, &plan);
+    record(x, &situation, plan, true);
+    if (x->event->from_hook)
+        stop_waiting(x->loop);
+}

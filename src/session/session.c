@@ -1,0 +1,142 @@
+#include "session/session.h"
+
+#include "session/exchange.h"
+
+static void on_start(struct exchange *x) {
+    struct conversation *c = x->conversation;
+    /* A resumed conversation may have another model, other flags, or no adapter. */
+    c->own_model = or_else(x->event->own_model, NULL);
+    c->usual_effort = EFFORT_INHERIT;
+    c->launch_pin_lifted = false;
+    c->digest_is_current = false;
+    c->adapter_prompts = 0;
+    c->main.waiting = (struct verdict){0};
+}
+
+static void on_compacted(struct exchange *x) {
+    cache_note_compaction(&x->loop->cache, x->event->at);
+}
+
+/* Before the first turn, picking a model only sets the conversation's own. */
+static void on_model_changed(struct exchange *x) {
+    struct conversation *c = x->conversation;
+    c->model_pinned |= x->event->by_user && (c->main.cache.used_at != 0 || is_set(c->main.turn));
+}
+
+static void on_effort_changed(struct exchange *x) {
+    if (x->event->effort == EFFORT_INHERIT)
+        return;
+    x->conversation->effort_pinned = x->event->effort != EFFORT_AUTO;
+    x->conversation->usual_effort = EFFORT_INHERIT;
+}
+
+static void on_end(struct exchange *x) {
+    state_sweep(x->arena, x->core->paths.sessions, x->event->at);
+}
+
+static void (*const handlers[EVENT_KIND_COUNT])(struct exchange *x) = {
+    [EVENT_START] = on_start,
+    [EVENT_COMPACTED] = on_compacted,
+    [EVENT_PROMPT] = on_prompt,
+    [EVENT_SPAWN] = on_spawn,
+    [EVENT_STEP] = on_step,
+    [EVENT_USAGE] = on_usage,
+    [EVENT_REFUSED] = on_refused,
+    [EVENT_REPLY] = on_reply,
+    [EVENT_MODEL_CHANGED] = on_model_changed,
+    [EVENT_EFFORT_CHANGED] = on_effort_changed,
+    [EVENT_END] = on_end,
+};
+
+/*
+ * A host may run both its adapter and its command hooks, and only one may act. The adapter hears each
+ * prompt first; a hook that gets a prompt which the adapter has not had takes over until it is back.
+ */
+static bool should_act(struct conversation *c, const struct event *event) {
+    bool own_prompt = event->kind == EVENT_PROMPT && !is_set(event->agent);
+    if (!event->from_hook) {
+        c->adapter_alive = true;
+        c->adapter_prompts += own_prompt;
+        return true;
+    }
+    if (own_prompt) {
+        c->adapter_alive = c->adapter_prompts > 0;
+        c->adapter_prompts -= c->adapter_alive;
+    }
+    return !c->adapter_alive || event->kind == EVENT_START || event->kind == EVENT_COMPACTED || event->kind == EVENT_END;
+}
+
+static void load_settings(struct exchange *x) {
+    struct error err;
+    if (settings_load(x->arena, x->core->paths.config, &x->settings, &err) < 0) {
+        /* Once for each piece of work that goes unrouted, not for every event of it. */
+        if (x->event->kind == EVENT_PROMPT || x->event->kind == EVENT_SPAWN)
+            journal_failure(x->journal, "settings", err.message);
+        return;
+    }
+    x->active = x->settings.enabled && !x->conversation->off &&
+                !settings_off_in(x->arena, &x->settings, or_else(x->event->folder, "."));
+}
+
+static void act(struct exchange *x) {
+    const struct event *event = x->event;
+    struct conversation *c = x->conversation;
+    if (is_set(event->own_model) && !same_text(event->own_model, c->own_model)) {
+        c->own_model = event->own_model;
+        c->usual_effort = EFFORT_INHERIT; /* each model has its own */
+    }
+    if (event->from_hook && (is_set(event->own_model) || event->kind == EVENT_START))
+        c->own_model_at = event->at;
+    c->host_version = or_else(event->host_version, c->host_version);
+    x->catalogue = event->host->catalogue(c->host_version);
+    load_settings(x);
+
+    bool for_agent = is_set(event->agent) || event->kind == EVENT_SPAWN;
+    struct loop agent = is_set(event->agent) ? state_agent(&x->state, event->agent) : (struct loop){0};
+    x->loop = for_agent ? &agent : &c->main;
+    handlers[event->kind](x);
+    struct error err;
+    if (is_set(event->agent) && agent.route && state_save_agent(&x->state, event->agent, &agent, &err) < 0)
+        journal_failure(x->journal, "state", err.message);
+    x->loop = NULL;
+
+    if (event->from_hook && !c->adapter_alive && (event->kind == EVENT_REPLY || event->kind == EVENT_END))
+        x->journal->unseen = event;
+}
+
+struct answer session_handle(struct core *core, const struct event *event, struct journal *journal) {
+    struct exchange x = {.core = core, .arena = journal->arena, .event = event, .journal = journal};
+    struct error err;
+    if (state_open(x.arena, core->paths.sessions, event->host->name, event->session, &x.state, &err) < 0) {
+        journal_failure(journal, "state", err.message);
+        return (struct answer){0};
+    }
+    x.conversation = &x.state.conversation;
+    if (handlers[event->kind] && should_act(x.conversation, event))
+        act(&x);
+    if (state_close(&x.state, &err) < 0) {
+        /* A choice that is not remembered would not hold for the rest of the turn. */
+        journal_failure(journal, "state", err.message);
+        return (struct answer){0};
+    }
+    return x.answer;
+}
+
+int session_control(struct core *core, struct arena *arena, const struct event *event, enum session_control control,
+                    struct session_controls *now, struct error *err) {
+    struct state state;
+    if (state_open(arena, core->paths.sessions, event->host->name, event->session, &state, err) < 0)
+        return -1;
+    struct conversation *c = &state.conversation;
+    if (control == SESSION_OFF || control == SESSION_ON)
+        c->off = control == SESSION_OFF;
+    if (control == SESSION_RESUME) {
+        c->model_pinned = false;
+        c->effort_pinned = false;
+        c->launch_pin_lifted = true;
+        c->usual_effort = EFFORT_INHERIT;
+    }
+    bool pinned_at_launch = !c->launch_pin_lifted && event->host->launch(arena, event).effort_set;
+    *now = (struct session_controls){c->off, c->model_pinned, c->effort_pinned || pinned_at_launch};
+    return state_close(&state, err);
+}

@@ -1,0 +1,127 @@
+#include "session/state.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "session/fields.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LOCK_WAIT_MS = 500, KEPT_DAYS = 30 };
+
+/* Files are overwritten in place, unsynced, and never shortened: the lock keeps readers out, the next
+ * event rebuilds what a crash loses, and a rename or truncation would cost more than the whole event. */
+static int overwrite(int fd, const char *path, struct str bytes, struct error *err) {
+    bool written = lseek(fd, 0, SEEK_SET) == 0 && file_write_fd(fd, bytes) == 0;
+    return written ? 0 : fail_errno(err, "write", path);
+}
+
+static int save(const char *path, struct str bytes, struct error *err) {
+    int fd = file_open_private(path, err);
+    if (fd < 0)
+        return -1;
+    int status = overwrite(fd, path, bytes, err);
+    close(fd);
+    return status;
+}
+
+/* What follows the first line is left from a longer state. */
+static struct json first_line(struct str text) {
+    struct json value;
+    struct error ignored;
+    json_parse(str_cut(&text, '\n'), &value, &ignored);
+    return value;
+}
+
+int state_open(struct arena *arena, const char *folder, const char *host, const char *session, struct state *state,
+               struct error *err) {
+    /* Ids come from outside, so files are named by their hashes. */
+    *state = (struct state){
+        .arena = arena,
+        .stem = arena_printf(arena, "%s/%s-%016" PRIx64, folder, host, str_hash(str_from(session))),
+    };
+    state->fd = file_open_private(state->stem, err);
+    if (state->fd < 0)
+        return -1;
+    struct buf text = {0};
+    int status = file_lock(state->fd, LOCK_WAIT_MS) < 0 ? fail_errno(err, "lock", state->stem)
+                                                        : file_read_fd(state->fd, state->stem, SETTINGS_LIMIT, &text, err);
+    struct json saved = first_line(str_from(buf_finish(&text, arena)));
+    state->saved = saved.span;
+    state->conversation = conversation_read(arena, saved);
+    if (status < 0)
+        close(state->fd);
+    return status;
+}
+
+int state_close(struct state *state, struct error *err) {
+    struct buf text = {0};
+    conversation_write(&text, &state->conversation);
+    bool changed = !str_equal(buf_str(&text), state->saved);
+    buf_add_char(&text, '\n');
+    int status = changed ? overwrite(state->fd, state->stem, buf_str(&text), err) : 0;
+    buf_free(&text);
+    close(state->fd);
+    return status;
+}
+
+static const char *agent_path(const struct state *state, const char *agent) {
+    return arena_printf(state->arena, "%s.%016" PRIx64, state->stem, str_hash(str_from(agent)));
+}
+
+struct loop state_agent(const struct state *state, const char *agent) {
+    struct buf text = {0};
+    struct error ignored;
+    file_read(agent_path(state, agent), SETTINGS_LIMIT, &text, &ignored);
+    struct loop loop = loop_read(state->arena, first_line(buf_str(&text)));
+    buf_free(&text);
+    return loop;
+}
+
+int state_save_agent(const struct state *state, const char *agent, const struct loop *loop, struct error *err) {
+    struct buf text = {0};
+    loop_write(&text, loop);
+    buf_add_char(&text, '\n');
+    int status = save(agent_path(state, agent), buf_str(&text), err);
+    buf_free(&text);
+    return status;
+}
+
+static const char *reply_path(const struct state *state) {
+    return arena_printf(state->arena, "%s.reply", state->stem);
+}
+
+bool state_reply(const struct state *state, struct saved_reply *reply) {
+    struct buf bytes = {0};
+    struct error ignored;
+    bool found = file_read(reply_path(state), SETTINGS_LIMIT, &bytes, &ignored) == 0 && bytes.len >= sizeof(*reply);
+    if (found)
+        memcpy(reply, bytes.ptr, sizeof(*reply));
+    buf_free(&bytes);
+    return found;
+}
+
+int state_save_reply(const struct state *state, const struct saved_reply *reply, struct error *err) {
+    return save(reply_path(state), (struct str){(const char *)reply, sizeof(*reply)}, err);
+}
+
+static bool written_since(const char *path, int64_t time) {
+    struct stat file;
+    return stat(path, &file) == 0 && (int64_t)file.st_mtime * SECOND_MS >= time;
+}
+
+static bool delete_if_old(void *oldest_kept, const char *path) {
+    if (!written_since(path, *(const int64_t *)oldest_kept))
+        unlink(path);
+    return true;
+}
+
+void state_sweep(struct arena *arena, const char *folder, int64_t now) {
+    const char *stamp = arena_printf(arena, "%s/swept", folder);
+    int64_t oldest_kept = now - (int64_t)KEPT_DAYS * DAY_MS;
+    struct error ignored;
+    if (!written_since(stamp, now - DAY_MS) && save(stamp, STR("\n"), &ignored) == 0)
+        file_walk(folder, 0, delete_if_old, &oldest_kept);
+}

@@ -1,0 +1,80 @@
+#ifndef FAREBOX_SESSION_STATE_H
+#define FAREBOX_SESSION_STATE_H
+
+#include "route/planner.h"
+
+/*
+ * What is remembered of a conversation between events. It lives in small files, not in a process,
+ * because hooks, a restarted child and a resumed conversation must all find it.
+ */
+
+/** One tool loop: the conversation's own, or an agent's. */
+struct loop {
+    const char *route; /* an agent's; unset for one whose start was not seen */
+    bool model_named;
+    bool effort_named;
+    struct verdict started_by; /* an agent's: the conversation's work at the time */
+
+    struct verdict waiting; /* on the prompts that the next turn will answer */
+    bool waiting_is_stale;  /* a running turn may have taken them in already */
+    int64_t waiting_tokens;
+    int64_t waiting_delay_us;
+
+    const char *turn;
+    struct verdict work;
+    struct plan plan; /* fixed until the turn ends */
+    bool mismatch_told;
+    struct cache cache;
+    const char *shadow_model; /* where auto would have left the cache */
+};
+
+struct conversation {
+    const char *host_version;
+    const char *own_model;
+    int64_t own_model_at; /* when the host last said what it is */
+    enum effort usual_effort; /* the host's, when the user has not changed it */
+    bool off;
+    bool model_pinned;
+    bool effort_pinned;
+    bool launch_pin_lifted;
+    bool plan_mode;
+    bool digest_is_current;
+    bool adapter_alive;
+    int64_t adapter_prompts; /* that the adapter has handled and the command hook has yet to see */
+    struct verdict background; /* the last work that left a command running */
+    struct loop main;
+};
+
+/** The files of one conversation. It is locked from state_open to state_close. */
+struct state {
+    struct arena *arena;
+    const char *stem;
+    int fd;
+    struct str saved;
+    struct conversation conversation;
+};
+
+/** A missing or damaged file gives a new conversation. */
+int state_open(struct arena *arena, const char *folder, const char *host, const char *session, struct state *state,
+               struct error *err);
+
+/** Saves what has changed. */
+int state_close(struct state *state, struct error *err);
+
+/** Zeroed for an agent that is not known. */
+struct loop state_agent(const struct state *state, const char *agent);
+int state_save_agent(const struct state *state, const char *agent, const struct loop *loop, struct error *err);
+
+/** The digest of the last reply, with the hash of the text that it was made from. */
+struct saved_reply {
+    uint64_t text_hash;
+    struct reply_digest digest;
+};
+
+bool state_reply(const struct state *state, struct saved_reply *reply);
+int state_save_reply(const struct state *state, const struct saved_reply *reply, struct error *err);
+
+/** Deletes what conversations left more than 30 days ago. It looks at most once a day. */
+void state_sweep(struct arena *arena, const char *folder, int64_t now);
+
+#endif

@@ -1,0 +1,63 @@
+#include "settings/paths.h"
+
+#include "base/file.h"
+#include "base/process.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The XDG specification has relative values ignored. */
+static const char *xdg_folder(struct arena *arena, const char *variable, const char *home, const char *usual) {
+    const char *set = getenv(variable);
+    return set && set[0] == '/' ? arena_printf(arena, "%s/farebox", set)
+                                : arena_printf(arena, "%s/%s/farebox", home, usual);
+}
+
+const char *paths_model_beside(struct arena *arena, const char *program) {
+    return or_else(getenv("FAREBOX_MODEL"), arena_printf(arena, "%s/farebox.model", file_folder(arena, program)));
+}
+
+struct paths paths_find(struct arena *arena) {
+    /* With no home nothing is found, nothing can be written, and the error says why. */
+    const char *home = or_else(getenv("HOME"), "/dev/null/HOME is not set");
+    const char *data = xdg_folder(arena, "XDG_DATA_HOME", home, ".local/share");
+    const char *program = process_own_path(arena);
+    return (struct paths){
+        .home = home,
+        .config = arena_printf(arena, "%s/config.json", xdg_folder(arena, "XDG_CONFIG_HOME", home, ".config")),
+        .data = data,
+        .ledger = arena_printf(arena, "%s/ledger.db", data),
+        .inbox = arena_printf(arena, "%s/inbox", data),
+        .sessions = arena_printf(arena, "%s/sessions", data),
+        .program = program,
+        .model = paths_model_beside(arena, program),
+    };
+}
+
+const char *paths_shorten(struct arena *arena, const struct paths *paths, const char *path) {
+    size_t len = strlen(paths->home);
+    bool inside = str_starts_with(str_from(path), paths->home) && path[len] == '/';
+    return inside ? arena_printf(arena, "~%s", path + len) : path;
+}
+
+static const char *resolved(struct arena *arena, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) ? arena_copy(arena, str_from(real)) : path;
+}
+
+bool paths_contain(struct arena *arena, const char *root, const char *folder) {
+    root = resolved(arena, root);
+    struct str path = str_from(resolved(arena, folder));
+    struct str below = str_skip(path, strlen(root));
+    return str_starts_with(path, root) && (below.len == 0 || below.ptr[0] == '/' || same_text(root, "/"));
+}
+
+const char *paths_repository(struct arena *arena, const char *folder) {
+    const char *start = resolved(arena, folder);
+    for (const char *at = start; at[0] == '/' && at[1]; at = file_folder(arena, at)) {
+        if (file_exists(arena_printf(arena, "%s/.git", at)))
+            return at;
+    }
+    return start;
+}

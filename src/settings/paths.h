@@ -1,0 +1,32 @@
+#ifndef FAREBOX_SETTINGS_PATHS_H
+#define FAREBOX_SETTINGS_PATHS_H
+
+#include "base/memory.h"
+
+/** Where Farebox keeps things. None of them need exist. */
+struct paths {
+    const char *home;
+    const char *config;
+    const char *data;
+    const char *ledger;
+    const char *inbox;    /* failures that could not go straight into the ledger */
+    const char *sessions; /* the state of each conversation */
+    const char *program;  /* the running one */
+    const char *model;
+};
+
+struct paths paths_find(struct arena *arena);
+
+/** The model file that a copy of the program uses. */
+const char *paths_model_beside(struct arena *arena, const char *program);
+
+/** `path` with the home folder as "~", for showing. */
+const char *paths_shorten(struct arena *arena, const struct paths *paths, const char *path);
+
+/** The repository that holds `folder`, or else the folder, with links resolved. */
+const char *paths_repository(struct arena *arena, const char *folder);
+
+/** Whether `folder` is `root` or lies under it, through whatever links. */
+bool paths_contain(struct arena *arena, const char *root, const char *folder);
+
+#endif

@@ -1,0 +1,227 @@
+#include "settings/schema.h"
+
+#include "base/embedded.h"
+#include "base/json_write.h"
+#include "route/routes.h"
+
+#include <ctype.h>
+#include <string.h>
+
+const struct setting schema[] = {
+    {"enabled", SETTING_SWITCH, "Judge and route; the accounts are kept either way"},
+    {"preset", SETTING_PRESET, "The preset in use"},
+    {"ceiling", SETTING_SWITCH, "auto never picks a model dearer than the conversation's own"},
+    {"notices", SETTING_SWITCH, "Show a routed: line for each decision"},
+    {"off_in", SETTING_FOLDERS, "Repositories where Farebox is off"},
+    {"routes.ROUTE.model", SETTING_ROUTE_MODEL, "A route's model, in place of the preset's"},
+    {"routes.ROUTE.effort", SETTING_EFFORT, "A route's effort, in place of the preset's"},
+    {"tiers.TIER.host", SETTING_HOST, "The host that the tier's model belongs to"},
+    {"tiers.TIER.model", SETTING_MODEL, "The tier's model, in place of the host's usual one"},
+    {"tiers.TIER.effort", SETTING_EFFORT, "The tier's effort; auto follows the bucket"},
+    {"tiers.TIER.min_effort", SETTING_EFFORT, "The least effort that auto gives in the tier"},
+    {"presets.NAME.about", SETTING_TEXT, "What a preset of your own is for"},
+    {"presets.NAME.routes.ROUTE.model", SETTING_ROUTE_MODEL, "Its model for a route"},
+    {"presets.NAME.routes.ROUTE.effort", SETTING_EFFORT, "Its effort for a route"},
+    {"presets.NAME.delegate.BUCKET", SETTING_TIER, "The tier that it delegates a bucket to"},
+};
+const size_t schema_count = COUNT(schema);
+
+/* The tests check that the file is valid, so no event pays for that. */
+struct json schema_defaults(void) {
+    return (struct json){str_trim(embedded_file("src/settings/defaults.json"))};
+}
+
+/* ---- Keys ---- */
+
+static bool part_matches(struct str pattern, const char *key) {
+    if (str_is(pattern, "ROUTE"))
+        return route_name_is_valid(str_from(key));
+    if (str_is(pattern, "TIER"))
+        return tier_named(key) != TIER_NONE;
+    if (str_is(pattern, "BUCKET"))
+        return same_text(key, "bulk") || same_text(key, "standard") || same_text(key, "hard");
+    return str_is(pattern, "NAME") ? is_set(key) : str_is(pattern, key);
+}
+
+/* Returns the first setting at or under `path`, and what remains of its key. */
+static const struct setting *match(struct json_path path, struct str *remainder) {
+    for (size_t i = 0; i < schema_count; i++) {
+        *remainder = str_from(schema[i].key);
+        size_t depth = 0;
+        while (depth < path.count && remainder->len && part_matches(str_cut(remainder, '.'), path.keys[depth]))
+            depth++;
+        if (depth == path.count)
+            return &schema[i];
+    }
+    return NULL;
+}
+
+static const char *dotted(struct arena *arena, struct json_path path) {
+    struct buf key = {0};
+    for (size_t i = 0; i < path.count; i++)
+        buf_printf(&key, "%s%s", i ? "." : "", path.keys[i]);
+    return buf_finish(&key, arena);
+}
+
+static int fail_unknown(struct arena *arena, struct json_path path, struct error *err) {
+    const char *key = dotted(arena, path);
+    struct str expected = {0};
+    do
+        path.count--;
+    while (!match(path, &expected));
+    if (str_starts_with(expected, "ROUTE"))
+        return fail(err, "unknown route \"%s\"; use " ROUTE_NAMES,
+                    path.keys[path.count]);
+    return fail(err, "unknown setting \"%s\"; `farebox config --keys` lists them", key);
+}
+
+const struct setting *schema_find(struct arena *arena, const char *key, struct json_path *path, struct error *err) {
+    *path = (struct json_path){0};
+    struct str rest = str_from(key);
+    do {
+        /* An agent type may hold dots, so its route runs to the last one. */
+        size_t len = str_find(rest, STR("."));
+        for (size_t at = len + 1; at < rest.len && str_starts_with(rest, "sub:"); at++)
+            len = rest.ptr[at] == '.' ? at : len;
+        path->keys[path->count++] = arena_copy(arena, str_slice(rest, 0, len));
+        rest = str_skip(rest, len + 1);
+    } while (rest.len && path->count < COUNT(path->keys));
+    const struct setting *setting = match(*path, &rest);
+    if (!setting)
+        (void)fail_unknown(arena, *path, err);
+    else if (rest.len)
+        error_set(err, "\"%s\" is a group; name one setting in it, such as %s", key, setting->key);
+    return rest.len ? NULL : setting;
+}
+
+/* ---- Values ---- */
+
+static int check_choice(struct arena *arena, struct json value, const char *const *names, size_t count,
+                        struct error *err) {
+    if (json_index(value, names, count) >= 0)
+        return 0;
+    struct buf choices = {0};
+    buf_add_choices(&choices, names, count);
+    return fail(err, "use %s", buf_finish(&choices, arena));
+}
+
+static int check_preset(struct arena *arena, const struct json_file *file, struct json value, struct error *err) {
+    const char *name = json_string(arena, value);
+    struct json groups[] = {json_get(schema_defaults(), "presets"), json_get(file->root, "presets")};
+    if (json_get(groups[0], name).span.len || json_get(groups[1], name).span.len)
+        return 0;
+    struct buf names = {0};
+    for (size_t i = 0; i < COUNT(groups); i++) {
+        for (struct json_cursor preset = json_walk(groups[i]); json_next(&preset);) {
+            buf_add_text(&names, names.len ? ", " : "");
+            json_add_text(&names, preset.key);
+        }
+    }
+    return fail(err, "the presets are %s", buf_finish(&names, arena));
+}
+
+/* Real ids have a digit or a separator, so a plain word that is no alias is a slip of the hand. */
+static bool looks_like_model_id(struct str name) {
+    bool plain_word = true;
+    for (size_t i = 0; i < name.len; i++) {
+        unsigned char c = (unsigned char)name.ptr[i];
+        if (!isalnum(c) && (!c || !strchr("-_.:/@[]~", c)))
+            return false;
+        plain_word &= isalpha(c) != 0;
+    }
+    return !plain_word;
+}
+
+static int check_model(struct arena *arena, struct json value, bool for_route, struct error *err) {
+    static const char *const names[] = {"haiku", "sonnet", "opus", "fable", "inherit", "auto", "light", "standard", "heavy"};
+    enum { ALIASES = 4 };
+    if (looks_like_model_id(json_text(arena, value)) ||
+        check_choice(arena, value, names, for_route ? COUNT(names) : ALIASES, err) == 0)
+        return 0;
+    return fail(err, "%s, or a model's full id", arena_copy(arena, str_from(err->message)));
+}
+
+static int check_folders(struct arena *arena, struct json value, struct error *err) {
+    bool valid = json_type(value) == JSON_ARRAY;
+    for (struct json_cursor item = json_walk(value); valid && json_next(&item);)
+        valid = str_starts_with(json_text(arena, item.value), "/");
+    return valid ? 0 : fail(err, "use a list of full paths, such as [\"/srv/app\"]");
+}
+
+static int check_type(struct arena *arena, const struct json_file *file, enum setting_type type, struct json value,
+                      struct error *err) {
+    static const char *const hosts[] = {"claude"};
+    switch (type) {
+    case SETTING_SWITCH:
+        return json_type(value) == JSON_BOOL ? 0 : fail(err, "use true or false");
+    case SETTING_TEXT:
+        return json_type(value) == JSON_STRING ? 0 : fail(err, "use text in double quotes");
+    case SETTING_FOLDERS:
+        return check_folders(arena, value, err);
+    case SETTING_PRESET:
+        return check_preset(arena, file, value, err);
+    case SETTING_HOST:
+        return check_choice(arena, value, hosts, COUNT(hosts), err);
+    case SETTING_MODEL:
+    case SETTING_ROUTE_MODEL:
+        return check_model(arena, value, type == SETTING_ROUTE_MODEL, err);
+    case SETTING_EFFORT:
+        return check_choice(arena, value, effort_names, EFFORT_COUNT, err);
+    case SETTING_TIER:
+        return check_choice(arena, value, tier_names, TIER_COUNT, err);
+    }
+    return 0;
+}
+
+static int check_value(struct arena *arena, const struct json_file *file, const struct setting *setting,
+                       struct json value, struct error *err) {
+    enum { SHOWN_CHARACTERS = 60 };
+    if (check_type(arena, file, setting->type, value, err) == 0)
+        return 0;
+    const char *last_dot = strrchr(setting->key, '.');
+    return fail_within(err, "%.*s is not valid for %s", STR_ARG(str_head(value.span, SHOWN_CHARACTERS)),
+                       last_dot ? last_dot + 1 : setting->key);
+}
+
+int schema_parse_value(struct arena *arena, const struct json_file *file, const struct setting *setting,
+                       const char *typed, struct str *json, struct error *err) {
+    if (setting->type == SETTING_SWITCH && (same_text(typed, "on") || same_text(typed, "off")))
+        typed = same_text(typed, "on") ? "true" : "false";
+    struct json value;
+    bool is_text = setting->type != SETTING_SWITCH && setting->type != SETTING_FOLDERS;
+    if (is_text || json_parse(str_from(typed), &value, err) < 0) {
+        struct buf quoted = {0};
+        json_add_quoted(&quoted, str_from(typed));
+        value.span = str_from(buf_finish(&quoted, arena));
+    }
+    *json = value.span;
+    return check_value(arena, file, setting, value, err);
+}
+
+static int check_group(struct arena *arena, const struct json_file *file, struct json group, struct json_path path,
+                       struct error *err) {
+    path.count++;
+    for (struct json_cursor member = json_walk(group); json_next(&member);) {
+        path.keys[path.count - 1] = json_string(arena, member.key);
+        struct str remainder;
+        const struct setting *setting = match(path, &remainder);
+        int status = 0;
+        if (!setting)
+            status = fail_unknown(arena, path, err);
+        else if (remainder.len == 0)
+            status = check_value(arena, file, setting, member.value, err);
+        else if (json_type(member.value) != JSON_OBJECT)
+            status = fail(err, "%s must be an object in { }", dotted(arena, path));
+        else if (check_group(arena, file, member.value, path, err) < 0)
+            return -1;
+        if (status < 0) {
+            json_file_locate_error(file, member.key, err);
+            return -1;
+        }
+    }
+    return 0;
+}
+
+int schema_check(struct arena *arena, const struct json_file *file, struct error *err) {
+    return check_group(arena, file, file->root, (struct json_path){0}, err);
+}

@@ -1,0 +1,108 @@
+#include "settings/settings.h"
+
+#include "base/file.h"
+#include "settings/paths.h"
+#include "settings/schema.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { LOCK_WAIT_MS = 5000 };
+
+struct json settings_value(const struct settings *settings, struct json_path path) {
+    struct json value = json_at(settings->file.root, path);
+    return value.span.len ? value : json_at(schema_defaults(), path);
+}
+
+struct policy settings_preset(struct arena *arena, const struct settings *settings, const char *name) {
+    struct policy policy = {
+        .preset = name,
+        .ceiling = json_bool(settings_value(settings, JSON_PATH("ceiling")), true),
+    };
+    /* The user's entry may add to a built-in preset of the same name. */
+    struct json layers[] = {json_at(schema_defaults(), JSON_PATH("presets", name)),
+                            json_at(settings->file.root, JSON_PATH("presets", name))};
+    for (size_t i = 0; i < COUNT(layers); i++) {
+        policy_add_routes(arena, &policy, json_get(layers[i], "routes"));
+        for (enum bucket bucket = 0; bucket < BUCKET_COUNT; bucket++) {
+            struct json tier = json_at(layers[i], JSON_PATH("delegate", bucket_name(bucket)));
+            if (tier.span.len)
+                policy.delegate[bucket] = tier_named(json_string(arena, tier));
+        }
+    }
+    struct json own_tiers = json_get(settings->file.root, "tiers");
+    struct json usual_tiers = json_get(schema_defaults(), "tiers");
+    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++) {
+        struct json own = json_get(own_tiers, tier_names[tier]);
+        struct json effort = json_get(own, "effort");
+        enum effort least = effort_from_json(json_get(own, "min_effort"));
+        policy.tiers[tier] = (struct tier_choice){
+            .host = json_string(arena, json_get(own, "host")),
+            .model = json_string(arena, json_get(own, "model")),
+            .effort = effort_from_json(effort.span.len ? effort : json_at(usual_tiers, JSON_PATH(tier_names[tier], "effort"))),
+            .min_effort = least == EFFORT_AUTO ? EFFORT_INHERIT : least,
+        };
+    }
+    return policy;
+}
+
+int settings_load(struct arena *arena, const char *path, struct settings *settings, struct error *err) {
+    *settings = (struct settings){0};
+    if (json_file_read(arena, path, &settings->file, err) < 0 || schema_check(arena, &settings->file, err) < 0)
+        return -1;
+    settings->enabled = json_bool(settings_value(settings, JSON_PATH("enabled")), true);
+    settings->notices = json_bool(settings_value(settings, JSON_PATH("notices")), true);
+    settings->policy = settings_preset(arena, settings, json_string(arena, settings_value(settings, JSON_PATH("preset"))));
+    struct json routes = json_get(settings->file.root, "routes");
+    policy_add_routes(arena, &settings->policy, routes);
+    for (struct json_cursor route = json_walk(routes); json_next(&route);) {
+        struct json_cursor part = json_walk(route.value);
+        settings->policy.customised |= json_next(&part);
+    }
+    return 0;
+}
+
+const char *settings_off_in(struct arena *arena, const struct settings *settings, const char *folder) {
+    for (struct json_cursor entry = json_walk(json_get(settings->file.root, "off_in")); json_next(&entry);) {
+        const char *root = json_string(arena, entry.value);
+        if (paths_contain(arena, root, folder))
+            return root;
+    }
+    return NULL;
+}
+
+struct settings_edit settings_begin(struct arena *arena, const char *path, struct error *err) {
+    struct settings_edit edit = {.arena = arena, .lock = -1, .failed = true, .err = err};
+    const char *folder = file_folder(arena, path);
+    if (file_make_folder(folder, err) < 0)
+        return edit;
+    /* The file is replaced, so the lock is on its folder. */
+    edit.lock = open(folder, O_RDONLY | O_CLOEXEC);
+    if (edit.lock < 0 || file_lock(edit.lock, LOCK_WAIT_MS) < 0)
+        error_from_errno(err, "lock", folder);
+    else
+        edit.failed = json_file_read(arena, path, &edit.file, err) < 0;
+    return edit;
+}
+
+void settings_set(struct settings_edit *edit, const char *key, const char *value) {
+    if (edit->failed)
+        return;
+    struct json_path path;
+    struct str json;
+    const struct setting *setting = schema_find(edit->arena, key, &path, edit->err);
+    edit->failed = !setting || schema_parse_value(edit->arena, &edit->file, setting, value, &json, edit->err) < 0 ||
+                   json_file_set(edit->arena, &edit->file, path, json, edit->err) < 0;
+}
+
+void settings_remove(struct settings_edit *edit, struct json_path path) {
+    edit->failed = edit->failed || json_file_remove(edit->arena, &edit->file, path, edit->err) < 0;
+}
+
+int settings_commit(struct settings_edit *edit) {
+    bool failed = edit->failed || schema_check(edit->arena, &edit->file, edit->err) < 0 ||
+                  file_replace(edit->file.path, edit->file.text, 0600, edit->err) < 0;
+    if (edit->lock >= 0)
+        close(edit->lock);
+    return failed ? -1 : 0;
+}

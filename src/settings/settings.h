@@ -1,0 +1,42 @@
+#ifndef FAREBOX_SETTINGS_SETTINGS_H
+#define FAREBOX_SETTINGS_SETTINGS_H
+
+#include "base/json_file.h"
+#include "route/routes.h"
+
+/** The user's config.json over the defaults. Nothing is ever read from a repository. */
+struct settings {
+    struct json_file file;
+    bool enabled;
+    bool notices;
+    struct policy policy;
+};
+
+int settings_load(struct arena *arena, const char *path, struct settings *settings, struct error *err);
+
+/** The user's value, or else the default; absent if there is neither. */
+struct json settings_value(const struct settings *settings, struct json_path path);
+
+/** The policy of another preset, with the user's tiers and without their changes to routes. */
+struct policy settings_preset(struct arena *arena, const struct settings *settings, const char *name);
+
+/** The entry of `off_in` that covers `folder`, or NULL. */
+const char *settings_off_in(struct arena *arena, const struct settings *settings, const char *folder);
+
+/** Changes to the file: all of them or none, and one process at a time. */
+struct settings_edit {
+    struct arena *arena;
+    struct json_file file;
+    int lock;
+    bool failed;
+    struct error *err;
+};
+
+/* Once a step has failed the others do nothing, so only settings_commit need be checked. */
+struct settings_edit settings_begin(struct arena *arena, const char *path, struct error *err);
+/** `value` is as the user typed it. */
+void settings_set(struct settings_edit *edit, const char *key, const char *value);
+void settings_remove(struct settings_edit *edit, struct json_path path);
+int settings_commit(struct settings_edit *edit);
+
+#endif

@@ -1,0 +1,59 @@
+#ifndef FAREBOX_VIEW_VIEW_H
+#define FAREBOX_VIEW_VIEW_H
+
+#include "base/buf.h"
+
+/*
+ * A screen is a tree, built once and then drawn: as text (terminal.c) or as JSON (json.c).
+ * A node without a `key` is left out of the JSON; a value without a `text` is left off the screen.
+ */
+
+enum view_kind {
+    VIEW_GROUP, /* a JSON object; `label` is its heading */
+    VIEW_TABLE, /* a JSON array of rows */
+    VIEW_ROW,   /* its values are cells, and the labels of the first row's head the columns */
+    VIEW_VALUE, /* outside a row it is a line, after its label if it has one */
+};
+
+enum tone { TONE_PLAIN, TONE_STRONG, TONE_DIM, TONE_GOOD, TONE_WARNING, TONE_BAD, TONE_COUNT };
+
+struct view {
+    enum view_kind kind;
+    const char *key;
+    const char *label;
+    const char *text;
+    const char *json;
+    bool numeric;
+    enum tone tone;
+    struct arena *arena;
+    struct view *first;
+    struct view *last;
+    struct view *next;
+};
+
+struct view *view_root(struct arena *arena);
+struct view *view_group(struct view *parent, const char *key, const char *heading);
+struct view *view_table(struct view *parent, const char *key, const char *heading);
+struct view *view_row(struct view *table);
+
+/** NULL `text` is null in JSON. */
+struct view *view_text(struct view *parent, const char *key, const char *label, const char *text);
+struct view *view_count(struct view *parent, const char *key, const char *label, int64_t count);
+/** Each of these shows `text` for the value. */
+struct view *view_number(struct view *parent, const char *key, const char *label, double number, const char *text);
+struct view *view_flag(struct view *parent, const char *key, const char *label, bool flag, const char *text);
+struct view *view_json(struct view *parent, const char *key, const char *label, const char *json, const char *text);
+
+/** A string for the JSON alone. */
+struct view *view_datum(struct view *parent, const char *key, const char *text);
+/** A line for the screen alone. */
+struct view *view_line(struct view *parent, enum tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/** Control characters in any text are shown, never obeyed. */
+void view_draw_text(struct buf *out, const struct view *root, bool colour);
+void view_draw_json(struct buf *out, const struct view *root);
+
+/** Adds `text` as view_draw_text would. */
+void view_add_harmless(struct buf *out, const char *text);
+
+#endif
