@@ -8,7 +8,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the model file is little-endian");
 
 #define MODEL_MAGIC "FAREBOX\x1a"
-enum { MODEL_VERSION = 2, MODEL_MAX_SECTIONS = 1024 };
+enum { MODEL_VERSION = 3, MODEL_MAX_SECTIONS = 1024 };
 
 #define SECTION_SLOTS "vocabulary.slots"
 #define SECTION_PIECES "vocabulary.pieces"

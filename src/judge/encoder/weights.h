@@ -54,10 +54,9 @@ struct norm {
 
 struct layer {
     DENSE(WIDTH, WIDTH) query, key, value, attention_output;
-    struct norm attention_norm;
     DENSE(WIDTH, INNER_WIDTH) expand;
     DENSE(INNER_WIDTH, WIDTH) contract;
-    struct norm output_norm;
+    struct norm attention_norm, output_norm;
 };
 
 /** All that an adapter may change. */

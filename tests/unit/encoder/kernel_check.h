@@ -62,7 +62,8 @@ static bool is_near(double actual, double expected, double tolerance) {
 static double activation(size_t row, size_t count, size_t i) {
     const struct block *block = &sample.blocks[i / BLOCK_WIDTH * count + row];
     const int8_t *step = (const int8_t *)&block->steps[i % BLOCK_STEPS];
-    return (double)block->scale * step[i % BLOCK_WIDTH / BLOCK_STEPS];
+    size_t byte = i % BLOCK_WIDTH / BLOCK_STEPS;
+    return (double)block->scale * step[byte];
 }
 
 static double weight(size_t output, size_t i) {
