@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from model.calibrate import choice_temperature
 from model.data import HARD, Example
 from model.inputs import student_inputs
-from model.recipe import train_student
+from model.recipe import teacher_labels, train_student
 from model.settings import parse_settings
 from model.split import load_split
 from model.targets import BUCKET
@@ -25,21 +25,30 @@ def summary(examples: list[Example], logits: np.ndarray) -> str:
     right = logits.argmax(1) == labels
     auc = roc_auc_score(labels[real] == HARD, log_softmax(logits[real], 1)[:, HARD])
     _, loss = choice_temperature(logits[real], labels[real])
-    return f"{right[real].mean():.1%} | {loss:.3f} | {auc:.3f} | {right[written].mean():.1%}"
+    given = right[[example.origin == "given" for example in examples]].mean()
+    return f"{right[real].mean():.1%} | {given:.1%} | {loss:.3f} | {auc:.3f} | {right[written].mean():.1%}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("variants", nargs="+", help="changes to model/settings.py, such as rank=0,reply=head")
+    parser.add_argument(
+        "variants",
+        nargs="+",
+        help="changes to model/settings.py, such as rank=0; epochs=0 scores a teacher",
+    )
     parser.add_argument("--work", type=Path, default=Path("build-model"))
     arguments = parser.parse_args()
     split = load_split()
     examples = [example for example in split.validation if example.bucket is not None]
-    print("| Variant | Real, right | Log loss | AUC for hard | Written, right | Seconds |")
+    print("| Variant | Real | Given labels | Log loss | AUC for hard | Written | Seconds |")
     for variant in arguments.variants:
         settings, started = parse_settings(variant), time.monotonic()
-        student = train_student(split.train, settings, arguments.work)
-        logits = student.predict(student_inputs(examples, settings))[:, BUCKET].cpu().numpy()
+        if settings.epochs:
+            student = train_student(split.train, [split.train] * settings.teachers, settings, arguments.work)
+            outputs = student.predict(student_inputs(examples, settings))
+        else:
+            outputs = teacher_labels(split.train, 0, examples, settings, arguments.work).clamp(min=1e-6).log()
+        logits = outputs[:, BUCKET].cpu().numpy()
         print(f"| {variant} | {summary(examples, logits)} | {time.monotonic() - started:.0f} |", flush=True)
 
 

@@ -82,7 +82,7 @@ def real_prompts() -> Iterator[Example]:
 def written_cases() -> Iterator[Example]:
     for path in sorted((HERE / "cases").glob("*.jsonl")):
         for line, row in enumerate(read_lines(path)):
-            english = row.get("language", "en") in ("en", "english", "English")
+            english = row.get("language", "en") == "en"
             yield Example(
                 text=row["text"],
                 reply=row.get("previous_reply", ""),

@@ -2,15 +2,24 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import torch
 
-from model.inputs import DEVICE
+from model.inputs import DEVICE, batch_of, widths_of
+from model.settings import Settings
 from model.student import Student, Weights
 from model.targets import BUCKET, loss_of
 
 CHECKPOINT_SECONDS = 120
+
+
+def save_checkpoint(value: object, path: Path) -> None:
+    """A run that is stopped leaves a whole file or none."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    torch.save(value, path.with_suffix(".part"))
+    path.with_suffix(".part").replace(path)
 
 
 def schedule(step: int, steps: int) -> float:
@@ -23,7 +32,7 @@ def as_graph(step: Callable[[], None]) -> Callable[[], None]:
     stream = torch.cuda.Stream()
     stream.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(stream):
-        for _ in range(3):
+        for _ in range(2):
             step()
     torch.cuda.current_stream().wait_stream(stream)
     graph = torch.cuda.CUDAGraph()
@@ -32,14 +41,25 @@ def as_graph(step: Callable[[], None]) -> Callable[[], None]:
     return lambda: graph.replay()
 
 
+def plan_batches(widths: torch.Tensor, settings: Settings) -> torch.Tensor:
+    """The rows of each step. A batch has rows of like widths, which halves the work."""
+    shuffler = torch.Generator().manual_seed(settings.seed)
+    count, batches = len(widths) // settings.batch, []
+    for _ in range(int(settings.epochs) + 1):
+        rows = torch.randperm(len(widths), generator=shuffler)[: count * settings.batch]
+        rows = rows[torch.argsort(widths[rows] @ torch.tensor([1000, 1]), stable=True)]
+        batches.append(rows.view(count, -1)[torch.randperm(count, generator=shuffler)])
+    return torch.cat(batches)[: int(settings.epochs * count)]
+
+
 def fit(student: Student, inputs: Weights, targets: torch.Tensor, checkpoint: Path) -> None:
     """Trains `student` in place, going on from `checkpoint` if a run left one there."""
     settings, on_gpu = student.settings, DEVICE == "cuda"
     torch.backends.cuda.matmul.allow_tf32 = True
-    steps = int(settings.epochs * len(targets) / settings.batch)
-    shuffler = torch.Generator().manual_seed(settings.seed)
-    passes = [torch.randperm(len(targets), generator=shuffler) for _ in range(int(settings.epochs) + 1)]
-    order = torch.cat(passes)[: steps * settings.batch].view(steps, -1).to(DEVICE)
+    widths = widths_of(inputs)
+    order = plan_batches(widths, settings)
+    shapes = [tuple(shape) for shape in widths[order].amax(1).tolist()]
+    order, steps = order.to(DEVICE), len(order)
 
     lean = torch.zeros(BUCKET.stop, device=DEVICE, requires_grad=True)
     parameters = [*student.trained.values(), lean]
@@ -48,9 +68,9 @@ def fit(student: Student, inputs: Weights, targets: torch.Tensor, checkpoint: Pa
     optimizer = torch.optim.AdamW(parameters, rate, (0.9, 0.98), weight_decay=settings.decay, fused=True)
     rows = order[0].clone()
 
-    def step() -> None:
+    def step(shape: tuple[int, ...]) -> None:
         optimizer.zero_grad()
-        outputs = student.outputs({name: table[rows] for name, table in inputs.items()}, training=True)
+        outputs = student.outputs(batch_of(inputs, rows, shape), training=True)
         loss_of(outputs, targets[rows], 10 * lean, settings).backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)
         optimizer.step()
@@ -62,8 +82,10 @@ def fit(student: Student, inputs: Weights, targets: torch.Tensor, checkpoint: Pa
             tensor.detach().copy_(value)
 
     optimizer.param_groups[0]["capturable"] = on_gpu
-    run = as_graph(step) if on_gpu else step
-    run()  # at rate zero: it makes the optimizer's state, which a checkpoint then fills
+    runs = {
+        shape: as_graph(partial(step, shape)) if on_gpu else partial(step, shape) for shape in set(shapes)
+    }
+    runs[shapes[0]]()  # at rate zero: it makes the optimizer's state, which a checkpoint then fills
     state = [*parameters, *averaged, *(value for slot in optimizer.state.values() for value in slot.values())]
     first = 0
     if checkpoint.exists():
@@ -73,9 +95,10 @@ def fit(student: Student, inputs: Weights, targets: torch.Tensor, checkpoint: Pa
     for index in range(first, steps):
         rate.fill_(settings.rate * schedule(index, steps))
         rows.copy_(order[index])
-        run()
+        runs[shapes[index]]()
         if index + 1 == steps or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-            torch.save((index + 1, state), checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            save_checkpoint((index + 1, state), checkpoint)
             saved_at = time.monotonic()
     assign(parameters, averaged)
+    if not all(parameter.isfinite().all() for parameter in parameters):
+        raise SystemExit("training diverged: lower the rate")

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +19,11 @@ CHARS_PER_TOKEN = 8  # characters read for each token kept
 # The training data is cut at these lengths, so a longer text must not look longer.
 PROMPT_BYTES = 6000
 REPLY_BYTES = 1200
+
+
+def mixed_precision() -> torch.autocast:
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles again for each length
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda")
 
 
 @cache
@@ -89,3 +95,19 @@ def student_inputs(examples: list[Example], settings: Settings) -> dict[str, tor
         "reply": padded(windows.last(replies, settings.reply_tokens), settings.reply_tokens),
         "sizes": torch.tensor(sizes, device=DEVICE),
     }
+
+
+def widths_of(inputs: dict[str, torch.Tensor]) -> torch.Tensor:
+    """For each row, the columns of prompt and of reply that it needs, rounded up to one of three widths."""
+    columns = []
+    for ids in (inputs["prompt"], inputs["reply"]):
+        widths = torch.tensor([24, 56, ids.shape[1]])
+        columns.append(widths[torch.bucketize((ids >= 0).sum(1).cpu(), widths)])
+    return torch.stack(columns, 1)
+
+
+def batch_of(
+    inputs: dict[str, torch.Tensor], rows: torch.Tensor, widths: Sequence[int]
+) -> dict[str, torch.Tensor]:
+    prompt, reply = inputs["prompt"][rows, : widths[0]], inputs["reply"][rows, : widths[1]]
+    return {"prompt": prompt, "reply": reply, "sizes": inputs["sizes"][rows]}

@@ -1,67 +1,117 @@
 """From examples to a trained student. Each long step is kept in the work folder and not done twice."""
 
 import hashlib
-from dataclasses import replace
+import random
 from pathlib import Path
 
 import torch
 
 from model.augment import Maker
 from model.data import Example
-from model.fit import fit
+from model.fit import fit, save_checkpoint
 from model.inputs import DEVICE, student_inputs
 from model.settings import Settings
 from model.student import Student
 from model.targets import AMOUNT, OURS, targets_of
 
-READING_TESTS = 0.1  # as a share of all that the student sees
+READING_TESTS = 0.06  # as a share of all that the student sees
+
+Lessons = tuple[list[Example], torch.Tensor]  # with their targets
 
 
 def fingerprint(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 
-def teachers_labels(
-    lessons: list[Example], inputs: list[Example], settings: Settings, work: Path
+def drafts_of(examples: list[Example], settings: Settings, work: Path) -> list[Example]:
+    if not settings.drafts:
+        return []
+    path = work / f"drafts-{fingerprint(examples, settings.drafter, settings.drafts)}.pt"
+    if not path.exists():
+        from model.drafter import Drafter  # transformers takes seconds to import
+
+        drafter = Drafter(settings)
+        drafter.fit(examples)
+        save_checkpoint(list(dict.fromkeys(drafter.drafts(settings.drafts))), path)
+    chooser = random.Random(0)
+    replies = [example.reply for example in examples if example.origin != "written"]
+    return [
+        Example(
+            text, chooser.choice(replies) if reply is None else reply, text_readable=None, reply_readable=None
+        )
+        for text, reply in torch.load(path)
+    ]
+
+
+def teacher_labels(
+    course: list[Example], seed: int, inputs: list[Example], settings: Settings, work: Path
 ) -> torch.Tensor:
-    """The mean answer on `inputs` of teachers trained on `lessons`."""
-    relevant = {name: getattr(settings, name) for name in ("teacher", "teacher_epochs", "teacher_rate")}
-    settings_of_teacher = replace(Settings(), **relevant)
-    name = fingerprint(lessons, inputs, relevant)
-    answers = []
-    for seed in range(settings.teachers):
-        path = work / f"teacher-{name}-{seed}.pt"
-        if not path.exists():
-            from model.teacher import Teacher  # transformers takes seconds to import
+    """The answers on `inputs` of a teacher trained on `course`."""
+    name = fingerprint(course, seed, settings.teacher, settings.teacher_hindsight)
+    weights, labels = work / f"teacher-{name}.pt", work / f"labels-{name}-{fingerprint(inputs)}.pt"
+    if not labels.exists():
+        from model.teacher import Teacher
 
-            teacher = Teacher(settings_of_teacher, seed)
-            teacher.fit(lessons)
-            torch.save(teacher.label(inputs).half(), path)
-        answers.append(torch.load(path, map_location=DEVICE).float())
-    return torch.stack(answers).mean(0)
+        teacher = Teacher(
+            Settings(teacher=settings.teacher, teacher_hindsight=settings.teacher_hindsight), seed
+        )
+        if weights.exists():
+            teacher.restore(torch.load(weights, map_location=DEVICE))
+        else:
+            teacher.fit(course)
+            save_checkpoint(teacher.state(), weights)
+        save_checkpoint(teacher.label(inputs).half(), labels)
+    return torch.load(labels, map_location=DEVICE).float()
 
 
-def train_student(examples: list[Example], settings: Settings, work: Path) -> Student:
-    work.mkdir(parents=True, exist_ok=True)
-    maker = Maker(examples, seed=0)
-    unwanted = {"written": not settings.written, "ours": not settings.our_labels}
-    examples = [example for example in examples if not unwanted.get(example.origin)]
+def labelled_by_teacher(examples: list[Example], answers: torch.Tensor, settings: Settings) -> Lessons:
     targets = targets_of(examples, settings)
-    if settings.teachers:
-        variants = [maker.variant() for _ in range(settings.transfer)]
-        taught = teachers_labels(examples, examples + variants, settings, work)
-        own, labels = taught[: len(examples)], targets[:, : AMOUNT.stop]
-        labels.copy_(torch.where(labels.isnan(), own, labels.lerp(own, settings.teacher_share)))
-        targets[:, OURS] *= 1 - settings.teacher_share
-        variant_targets = targets_of(variants, settings)
-        variant_targets[:, : AMOUNT.stop] = taught[len(examples) :]
-        examples = examples * settings.repeats + variants
-        targets = torch.cat([targets] * settings.repeats + [variant_targets])
-    tests = [maker.reading_test() for _ in range(int(READING_TESTS * len(examples)))]
-    examples, targets = examples + tests, torch.cat([targets, targets_of(tests, settings)])
+    targets[:, : AMOUNT.stop] = answers
+    return examples, targets
+
+
+def distilled(
+    examples: list[Example], courses: list[list[Example]], settings: Settings, work: Path
+) -> list[Lessons]:
+    """Each course trains one teacher, and is `examples` or the start of it."""
+    lessons = []
+    opinions = torch.full((len(courses), len(examples), AMOUNT.stop), torch.nan, device=DEVICE)
+    for seed, course in enumerate(courses):
+        maker = Maker(course, seed)
+        variants = [maker.variant() for _ in range(settings.variants)]
+        answers = teacher_labels(course, seed, course + variants, settings, work)
+        opinions[seed, : len(course)] = answers[: len(course)]
+        if variants:
+            lessons.append(labelled_by_teacher(variants, answers[len(course) :], settings))
+    if drafts := drafts_of(courses[0], settings, work):
+        votes = [teacher_labels(course, seed, drafts, settings, work) for seed, course in enumerate(courses)]
+        lessons.append(labelled_by_teacher(drafts, torch.stack(votes).mean(0), settings))
+
+    targets, opinion = targets_of(examples, settings), opinions.nanmean(0)
+    labels = targets[:, : AMOUNT.stop]
+    blended = labels.lerp(torch.where(opinion.isnan(), labels, opinion), settings.teacher_share)
+    labels.copy_(torch.where(labels.isnan(), opinion, blended))
+    targets[:, OURS] *= 1 - settings.teacher_share
+    return lessons + [(examples, targets)] * settings.repeats
+
+
+def train_student(
+    examples: list[Example], courses: list[list[Example]], settings: Settings, work: Path
+) -> Student:
+    maker = Maker(examples, seed=0)
+    if courses:
+        lessons = distilled(examples, courses, settings, work)
+    else:
+        unwanted = {"written": not settings.written, "ours": not settings.our_labels}
+        examples = [example for example in examples if not unwanted.get(example.origin)]
+        lessons = [(examples, targets_of(examples, settings))]
+    count = int(READING_TESTS * sum(len(part) for part, _ in lessons))
+    tests = [maker.reading_test() for _ in range(count)]
+    lessons.append((tests, targets_of(tests, settings)))
+    inputs = [example for part, _ in lessons for example in part]
 
     torch.manual_seed(settings.seed)
     student = Student(settings)
-    checkpoint = work / f"student-{fingerprint(examples, settings)}.pt"
-    fit(student, student_inputs(examples, settings), targets, checkpoint)
+    checkpoint = work / f"student-{fingerprint(examples, len(inputs), settings)}.pt"
+    fit(student, student_inputs(inputs, settings), torch.cat([targets for _, targets in lessons]), checkpoint)
     return student

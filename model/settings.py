@@ -20,9 +20,9 @@ class Settings:
     extra_targets: float = 1.0  # the weight of the flags and amounts
     labeller_offset: bool = True  # learn, and then discard, how our labels lean against the given ones
 
-    epochs: float = 4.0
-    batch: int = 64
-    rate: float = 5e-4
+    epochs: float = 3.0
+    batch: int = 128
+    rate: float = 1e-3
     decay: float = 0.01
     dropout: float = 0.1
     token_dropout: float = 0.0
@@ -30,12 +30,13 @@ class Settings:
     seed: int = 0
 
     teacher: str = "answerdotai/ModernBERT-large"
-    teachers: int = 0
-    teacher_epochs: float = 2.0
-    teacher_rate: float = 4e-5
+    teachers: int = 3
+    teacher_hindsight: bool = False  # it also reads how much work followed
     teacher_share: float = 0.5  # of the target of a labelled example
-    transfer: int = 120_000  # made-up inputs that the teachers label
-    repeats: int = 2  # of the labelled examples in each pass over those inputs
+    variants: int = 100_000  # altered training examples, labelled by each teacher
+    drafter: str = "HuggingFaceTB/SmolLM2-360M"
+    drafts: int = 120_000  # new prompts from the drafter, labelled by all the teachers
+    repeats: int = 2  # of the labelled examples in each pass over all these
 
 
 def parse_settings(text: str) -> Settings:

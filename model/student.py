@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from safetensors.torch import load_file
 
-from model.inputs import DEVICE, model_folder
+from model.inputs import DEVICE, batch_of, mixed_precision, model_folder, widths_of
 from model.settings import Settings
 from model.targets import AMOUNT
 
@@ -82,7 +82,7 @@ class Student:
         def add(name: str, x: torch.Tensor, update: torch.Tensor) -> torch.Tensor:
             return norm(name, x + F.dropout(dense(f"{name}.dense", update), dropout))
 
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda", cache_enabled=False):
+        with mixed_precision():
             x = F.dropout(norm("embeddings", x), dropout)
             for index in range(self.config["num_hidden_layers"]):
                 layer = f"encoder.layer.{index}"
@@ -101,7 +101,7 @@ class Student:
         """Each slot attends over the reply, and has its own taste for the reply's end."""
         from_end = (ids >= 0).sum(1, keepdim=True) - 1 - torch.arange(ids.shape[1], device=DEVICE)
         scores = states @ self.trained["head.slot_queries"].T
-        scores = scores - from_end[..., None] / ids.shape[1] * self.trained["head.slot_recency"]
+        scores = scores - from_end[..., None] / self.settings.reply_tokens * self.trained["head.slot_recency"]
         pooled = scores.masked_fill(~seen[..., None], -1e4).softmax(1).transpose(1, 2) @ states
         return pooled @ self.trained["head.slot_weight"].T + self.trained["head.slot_bias"]
 
@@ -144,8 +144,11 @@ class Student:
         return torch.cat([answers, *readable], 1)
 
     def predict(self, inputs: Weights) -> torch.Tensor:
-        size = 512 if DEVICE == "cuda" else 32
+        widths = widths_of(inputs)
+        order = torch.argsort(widths @ torch.tensor([1000, 1]))
         with torch.no_grad():
-            starts = range(0, len(inputs["prompt"]), size)
-            batches = ({name: rows[at : at + size] for name, rows in inputs.items()} for at in starts)
-            return torch.cat([self.outputs(batch, training=False) for batch in batches])
+            batches = order.split(512 if DEVICE == "cuda" else 32)
+            outputs = [
+                self.outputs(batch_of(inputs, rows, widths[rows].amax(0).tolist()), False) for rows in batches
+            ]
+        return torch.cat(outputs)[order.argsort()]

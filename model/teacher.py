@@ -1,25 +1,33 @@
 """A large encoder that reads reply and prompt together, fine-tuned to label inputs for the student."""
 
-import random
+import math
 
 import torch
 from transformers import AutoModel
 
-from model.data import Example
-from model.fit import schedule
-from model.inputs import DEVICE, Windows, model_folder, padded
+from model.data import AMOUNTS, Example
+from model.inputs import DEVICE, Windows, mixed_precision, model_folder, padded
 from model.settings import Settings
 from model.targets import AMOUNT, BUCKET, as_targets, loss_of, targets_of
+from model.tuning import tune, width_of
 
 TOKENS = 160  # of the prompt, and of the reply
-BATCH = 32
+BATCH = 256
+
+
+def hindsight(example: Example) -> str:
+    """What followed the prompt, which its labeller saw too."""
+    counts = [
+        f"{name}: {round(math.expm1(example.facts[name]))}" for name in AMOUNTS if name in example.facts
+    ]
+    return "\n" + ", ".join(counts)
 
 
 class Teacher:
     def __init__(self, settings: Settings, seed: int) -> None:
         torch.manual_seed(seed)
         self.settings = settings
-        self.random = random.Random(seed)
+        self.seed = seed
         self.windows = Windows(settings.teacher)
         self.encoder = AutoModel.from_pretrained(model_folder(settings.teacher), dtype=torch.float32).to(
             DEVICE
@@ -28,7 +36,8 @@ class Teacher:
 
     def inputs(self, examples: list[Example]) -> tuple[torch.Tensor, torch.Tensor, list[int]]:
         """The tokens, where each prompt starts, and each row's length."""
-        replies = self.windows.last([example.reply for example in examples], TOKENS)
+        notes = [hindsight(example) if self.settings.teacher_hindsight else "" for example in examples]
+        replies = self.windows.last([e.reply + note for e, note in zip(examples, notes, strict=True)], TOKENS)
         prompts = self.windows.both_ends([example.text for example in examples], TOKENS)
         rows = [reply + prompt[1:] for reply, prompt in zip(replies, prompts, strict=True)]
         starts = torch.tensor([len(reply) for reply in replies], device=DEVICE)
@@ -36,53 +45,40 @@ class Teacher:
 
     def outputs(self, ids: torch.Tensor, starts: torch.Tensor) -> torch.Tensor:
         seen = ids >= 0
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
+        with mixed_precision():
             states = self.encoder(input_ids=ids.clamp(min=0), attention_mask=seen).last_hidden_state
         in_prompt = seen & (torch.arange(ids.shape[1], device=DEVICE) >= starts[:, None])
         return self.head((states.float() * in_prompt[..., None]).sum(1) / in_prompt.sum(1, keepdim=True))
-
-    def batches(self, lengths: list[int]) -> list[list[int]]:
-        """Shuffled, and of roughly equal lengths to spare padding."""
-        batches = []
-        for _ in range(int(self.settings.teacher_epochs) + 1):
-            order = sorted(range(len(lengths)), key=lambda row: lengths[row] + self.random.uniform(0, 64))
-            epoch = [order[at : at + BATCH] for at in range(0, len(order), BATCH)]
-            batches += self.random.sample(epoch, len(epoch))
-        return batches[: int(self.settings.teacher_epochs * len(lengths) / BATCH)]
 
     def fit(self, examples: list[Example]) -> None:
         ids, starts, lengths = self.inputs(examples)
         targets = targets_of(examples, self.settings)
         lean = torch.zeros(BUCKET.stop, device=DEVICE, requires_grad=True)
-        parameters = [*self.encoder.parameters(), *self.head.parameters(), lean]
-        optimizer = torch.optim.AdamW(parameters, betas=(0.9, 0.98), eps=1e-6, fused=True)
-        batches = self.batches(lengths)
+
+        def loss(batch: list[int]) -> torch.Tensor:
+            outputs = self.outputs(ids[batch, : width_of(batch, lengths)], starts[batch])
+            return loss_of(outputs, targets[batch], 200 * lean, self.settings)
+
         self.encoder.train()
-        for step, batch in enumerate(batches):
-            optimizer.param_groups[0]["lr"] = self.settings.teacher_rate * schedule(step, len(batches))
-            rows = torch.tensor(batch, device=DEVICE)
-            outputs = self.outputs(ids[rows, : width_of(batch, lengths)], starts[rows])
-            loss_of(outputs, targets[rows], 200 * lean, self.settings).backward()
-            torch.nn.utils.clip_grad_norm_(parameters, 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
-        self.encoder.eval()
-        if DEVICE == "cuda":
-            self.encoder.to(torch.bfloat16)
+        parameters = [*self.encoder.parameters(), *self.head.parameters(), lean]
+        tune(parameters, loss, lengths, epochs=2, rate=5e-5, seed=self.seed)
+
+    def state(self) -> list[dict[str, torch.Tensor]]:
+        return [self.encoder.state_dict(), self.head.state_dict()]
+
+    def restore(self, state: list[dict[str, torch.Tensor]]) -> None:
+        self.encoder.load_state_dict(state[0])
+        self.head.load_state_dict(state[1])
 
     def label(self, examples: list[Example]) -> torch.Tensor:
         ids, starts, lengths = self.inputs(examples)
         order = sorted(range(len(examples)), key=lengths.__getitem__)
         labels = torch.empty(len(examples), AMOUNT.stop, device=DEVICE)
+        self.encoder.eval()
         with torch.no_grad():
-            for at in range(0, len(order), 8 * BATCH):
-                batch = order[at : at + 8 * BATCH]
+            for at in range(0, len(order), BATCH):
+                batch = order[at : at + BATCH]
                 labels[batch] = as_targets(
                     self.outputs(ids[batch, : width_of(batch, lengths)], starts[batch])
                 )
         return labels
-
-
-def width_of(batch: list[int], lengths: list[int]) -> int:
-    """Rounded up, since each new shape costs the GPU a choice of kernels."""
-    return -(-max(lengths[row] for row in batch) // 16) * 16

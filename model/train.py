@@ -36,11 +36,13 @@ def main() -> None:
     settings, split = parse_settings(arguments.set), load_split()
 
     # Calibration needs owners that the model has not seen, and the model needs every owner it can get.
-    rehearsal = train_student(split.train, settings, arguments.work)
+    everything = split.train + split.validation
+    courses = [everything if index else split.train for index in range(settings.teachers)]
+    rehearsal = train_student(split.train, courses[:1], settings, arguments.work)
     temperatures = temperatures_of(rehearsal, split.validation)
     print("temperatures:", *(f"{temperature:.2f}" for temperature in temperatures), flush=True)
     save_weights(rehearsal, temperatures, arguments.work / "rehearsal.safetensors")
-    final = train_student(split.train + split.validation, settings, arguments.work)
+    final = train_student(everything, courses, settings, arguments.work)
     save_weights(final, temperatures, arguments.out)
 
 
