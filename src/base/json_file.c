@@ -114,7 +114,8 @@ int json_file_set(struct arena *arena, struct json_file *file, struct json_path 
                   struct error *err) {
     struct json found = file->root;
     size_t depth = 0;
-    for (struct json inner; depth < path.count && (inner = json_get(found, path.keys[depth])).span.len; depth++)
+    for (struct json inner; depth < path.count && (inner = json_get(found, path.keys[depth])).span.len;
+         depth++)
         found = inner;
 
     struct buf out = {0};

@@ -6,8 +6,8 @@
 /** A settings file that people edit, and that Farebox changes by splicing, so that the rest stays. */
 struct json_file {
     const char *path;
-    struct str text; /* as saved */
-    struct str copy; /* what the values lie in: see json_parse_relaxed */
+    struct str text;  /* as saved */
+    struct str copy;  /* what the values lie in: see json_parse_relaxed */
     struct json root; /* an object, or absent for a missing or empty file */
 };
 

@@ -47,7 +47,8 @@ static int read_option(struct call *call, const char *argument, const char *foll
     bool takes_value = call->command->options[index].value;
     bool has_value = strchr(argument, '=');
     if (takes_value ? !has_value && !following : has_value)
-        return fail_usage(call, arena_printf(call->arena, "%.*s %s value", STR_ARG(name), takes_value ? "needs a" : "takes no"));
+        return fail_usage(call, arena_printf(call->arena, "%.*s %s value", STR_ARG(name),
+                                             takes_value ? "needs a" : "takes no"));
     call->option_values[index] = takes_value && !has_value ? following : arena_copy(call->arena, value);
     return takes_value && !has_value ? 2 : 1;
 }
@@ -104,11 +105,14 @@ int call_run(struct call *call, size_t argc, const char *const *argv) {
         return COMMAND_DONE;
     }
     if (!(command->place & (call->event ? IN_HOST : IN_TERMINAL)))
-        return fail(&call->err, call->event ? "run `farebox %s` in a terminal" : "type `/route %s` in the conversation", command->name);
+        return fail(&call->err,
+                    call->event ? "run `farebox %s` in a terminal" : "type `/route %s` in the conversation",
+                    command->name);
     if (call->word_count < command->least_words)
         return fail_usage(call, arena_printf(call->arena, "%s needs %s", command->name, command->arguments));
     if (call->word_count > command->most_words)
-        return fail_usage(call, arena_printf(call->arena, "unexpected \"%.60s\"", call->words[command->most_words]));
+        return fail_usage(
+            call, arena_printf(call->arena, "unexpected \"%.60s\"", call->words[command->most_words]));
     return command->run(call);
 }
 
@@ -122,8 +126,10 @@ void call_draw(struct call *call, struct buf *out, bool colour) {
 
 int call_print(struct call *call) {
     struct buf out = {0};
-    call_draw(call, &out, isatty(STDOUT_FILENO) && !is_set(getenv("NO_COLOR")) && !same_text(getenv("TERM"), "dumb"));
-    int status = file_write_fd(STDOUT_FILENO, buf_str(&out)) == 0 ? 0 : fail_errno(&call->err, "write", "the output");
+    call_draw(call, &out,
+              isatty(STDOUT_FILENO) && !is_set(getenv("NO_COLOR")) && !same_text(getenv("TERM"), "dumb"));
+    int status =
+        file_write_fd(STDOUT_FILENO, buf_str(&out)) == 0 ? 0 : fail_errno(&call->err, "write", "the output");
     buf_free(&out);
     return status;
 }
@@ -133,7 +139,9 @@ int call_settings(struct call *call, struct settings *settings) {
 }
 
 int call_may_change(struct call *call) {
-    return !call->event || call->event->by_user ? 0 : fail(&call->err, "only a /route that you type can change anything");
+    return !call->event || call->event->by_user
+               ? 0
+               : fail(&call->err, "only a /route that you type can change anything");
 }
 
 struct settings_edit call_edit(struct call *call) {

@@ -22,14 +22,16 @@ static struct view *add_value(struct view *parent, const char *key, const char *
 }
 
 /* Adds each setting in `group` that `except` lacks. */
-static void add_group(struct view *list, const char *prefix, struct json group, struct json except, enum tone tone) {
+static void add_group(struct view *list, const char *prefix, struct json group, struct json except,
+                      enum tone tone) {
     for (struct json_cursor member = json_walk(group); json_next(&member);) {
         const char *name = json_string(list->arena, member.key);
         const char *key = arena_printf(list->arena, "%s%s", prefix, name);
         if (tone == TONE_DIM && same_text(key, "presets"))
             continue; /* `preset` shows the built-in ones */
         if (json_type(member.value) == JSON_OBJECT)
-            add_group(list, arena_printf(list->arena, "%s.", key), member.value, json_get(except, name), tone);
+            add_group(list, arena_printf(list->arena, "%s.", key), member.value, json_get(except, name),
+                      tone);
         else if (json_type(json_get(except, name)) == JSON_ABSENT)
             add_value(list, key, key, member.value)->tone = tone;
     }
@@ -41,7 +43,8 @@ static int list_values(struct call *call) {
         return COMMAND_FAILED;
     const char *path = call->core->paths.config;
     view_datum(call->report, "path", path);
-    struct view *list = view_group(call->report, "settings", paths_shorten(call->arena, &call->core->paths, path));
+    struct view *list =
+        view_group(call->report, "settings", paths_shorten(call->arena, &call->core->paths, path));
     add_group(list, "", settings.file.root, (struct json){0}, TONE_PLAIN);
     add_group(list, "", schema_defaults(), settings.file.root, TONE_DIM);
     return COMMAND_DONE;
@@ -82,7 +85,8 @@ static int run(struct call *call) {
     struct settings settings;
     if (call_settings(call, &settings) < 0)
         return COMMAND_FAILED;
-    add_value(call->report, key, call->word_count == 2 || unset ? key : NULL, settings_value(&settings, path));
+    add_value(call->report, key, call->word_count == 2 || unset ? key : NULL,
+              settings_value(&settings, path));
     return COMMAND_DONE;
 }
 
@@ -93,5 +97,6 @@ static const struct command_option options[] = {
 };
 
 const struct command command_config = {
-    "config", "[KEY [VALUE]]", "Show or change the settings", run, ANYWHERE, .most_words = 2, .options = options,
+    "config",        "[KEY [VALUE]]",    "Show or change the settings", run, ANYWHERE,
+    .most_words = 2, .options = options,
 };

@@ -34,12 +34,15 @@ static int decide_line(struct call *call, struct str line, size_t number) {
     struct json input;
     int status = json_parse(line, &input, &call->err);
     if (status < 0) /* its message counts lines within this one */
-        error_set(&call->err, "%s", arena_copy(&arena, str_skip(str_from(call->err.message), sizeof("line 1, ") - 1)));
+        error_set(&call->err, "%s",
+                  arena_copy(&arena, str_skip(str_from(call->err.message), sizeof("line 1, ") - 1)));
     if (status < 0 || decide_bucket(call, input, output) < 0) {
         status = fail_within(&call->err, "standard input, line %zu", number);
     } else {
         view_draw_json(&text, output);
-        status = file_write_fd(STDOUT_FILENO, buf_str(&text)) == 0 ? 0 : fail_errno(&call->err, "write", "the output");
+        status = file_write_fd(STDOUT_FILENO, buf_str(&text)) == 0
+                     ? 0
+                     : fail_errno(&call->err, "write", "the output");
     }
     buf_free(&text);
     arena_free(&arena);
@@ -61,6 +64,12 @@ static int run(struct call *call) {
 }
 
 const struct command command_decide = {
-    "decide", "QUESTION", "Answer a question (bucket) for each JSON line of standard input", run, IN_TERMINAL,
-    .least_words = 1, .most_words = 1, .streams = true,
+    "decide",
+    "QUESTION",
+    "Answer a question (bucket) for each JSON line of standard input",
+    run,
+    IN_TERMINAL,
+    .least_words = 1,
+    .most_words = 1,
+    .streams = true,
 };

@@ -16,11 +16,13 @@ static const char *shown(const struct checkup *checkup, const char *path) {
 static void check_settings(struct call *call, struct checkup *checkup) {
     struct settings settings;
     if (call_settings(call, &settings) < 0)
-        checkup_add(checkup, "settings", HEALTH_PROBLEM, "%s. Nothing is routed until it is mended", call->err.message);
+        checkup_add(checkup, "settings", HEALTH_PROBLEM, "%s. Nothing is routed until it is mended",
+                    call->err.message);
     else if (!settings.enabled)
         checkup_add(checkup, "settings", HEALTH_NOTE, "Farebox is off; `farebox on` switches it on");
     else
-        checkup_add(checkup, "settings", HEALTH_OK, "preset %s, in %s", settings.policy.preset, shown(checkup, checkup->paths->config));
+        checkup_add(checkup, "settings", HEALTH_OK, "preset %s, in %s", settings.policy.preset,
+                    shown(checkup, checkup->paths->config));
 }
 
 static void check_judge(struct checkup *checkup, const char *model_path) {
@@ -41,16 +43,19 @@ static void check_activity(struct checkup *checkup, const struct activity *activ
     while (last && last->next)
         last = last->next;
     if (!last)
-        checkup_add(checkup, "activity", HEALTH_NOTE, "no prompt has been seen yet; start a new conversation");
+        checkup_add(checkup, "activity", HEALTH_NOTE,
+                    "no prompt has been seen yet; start a new conversation");
     else if (last->by_hook)
         checkup_add(checkup, "activity", HEALTH_NOTE,
-                    "the last conversation ran without the mod, so only subagents could be routed; `claude --debug` says why");
+                    "the last conversation ran without the mod, so only subagents could be routed; `claude "
+                    "--debug` says why");
     else
-        checkup_add(checkup, "activity", HEALTH_OK, "last decision %s ago", format_span(checkup->arena, now - last->at));
+        checkup_add(checkup, "activity", HEALTH_OK, "last decision %s ago",
+                    format_span(checkup->arena, now - last->at));
     for (const struct failure_count *failure = activity->failure_kinds; failure; failure = failure->next)
         checkup_add(checkup, "failures", HEALTH_NOTE, "%s: %s, the last %s ago: %s", failure->kind,
-                    format_count(checkup->arena, failure->count, "time"), format_span(checkup->arena, now - failure->last_at),
-                    failure->last_detail);
+                    format_count(checkup->arena, failure->count, "time"),
+                    format_span(checkup->arena, now - failure->last_at), failure->last_detail);
 }
 
 static void check_ledger(struct call *call, struct checkup *checkup) {
@@ -61,7 +66,9 @@ static void check_ledger(struct call *call, struct checkup *checkup) {
         ledger_begin(ledger);
     if (!ledger || ledger_commit(ledger, &call->err) < 0 || ledger_verify(ledger, &call->err) < 0 ||
         ledger_activity(call->arena, ledger, now, &activity, &call->err) < 0) {
-        checkup_add(checkup, "ledger", HEALTH_PROBLEM, "%s. Routing goes on, unrecorded; if the file is damaged, move it aside", call->err.message);
+        checkup_add(checkup, "ledger", HEALTH_PROBLEM,
+                    "%s. Routing goes on, unrecorded; if the file is damaged, move it aside",
+                    call->err.message);
         return;
     }
     checkup_add(checkup, "ledger", HEALTH_OK, "%s", shown(checkup, checkup->paths->ledger));
@@ -81,7 +88,8 @@ static void check_adapter(struct checkup *checkup, struct installation *plan, co
     while (item && item->state == ITEM_IN_PLACE)
         item = item->next;
     if (item)
-        checkup_add(checkup, subject, HEALTH_PROBLEM, "%s is %s; run `farebox init`", shown(checkup, item->path),
+        checkup_add(checkup, subject, HEALTH_PROBLEM, "%s is %s; run `farebox init`",
+                    shown(checkup, item->path),
                     item->state == ITEM_MISSING ? "missing" : "not this version's");
     else
         checkup_add(checkup, subject, HEALTH_OK, "installed");
@@ -96,9 +104,11 @@ static void check_installation(struct checkup *checkup) {
     if (installed)
         checkup_add(checkup, "program", HEALTH_OK, "%s", shown(checkup, plan.program));
     else
-        checkup_add(checkup, "program", HEALTH_PROBLEM, "%s is missing; run `farebox init`", shown(checkup, plan.program));
+        checkup_add(checkup, "program", HEALTH_PROBLEM, "%s is missing; run `farebox init`",
+                    shown(checkup, plan.program));
     /* Hosts run the installed copy, so that is the model that matters. */
-    check_judge(checkup, installed ? paths_model_beside(checkup->arena, plan.program) : checkup->paths->model);
+    check_judge(checkup,
+                installed ? paths_model_beside(checkup->arena, plan.program) : checkup->paths->model);
     bool found = false;
     for (const struct host *const *host = hosts; *host; host++) {
         if ((*host)->is_present(checkup->arena, checkup->paths)) {
@@ -112,8 +122,10 @@ static void check_installation(struct checkup *checkup) {
 }
 
 static int run(struct call *call) {
-    static const char *const names[] = {[HEALTH_OK] = "ok", [HEALTH_NOTE] = "note", [HEALTH_PROBLEM] = "problem"};
-    static const enum tone tones[] = {[HEALTH_OK] = TONE_GOOD, [HEALTH_NOTE] = TONE_WARNING, [HEALTH_PROBLEM] = TONE_BAD};
+    static const char *const names[] = {
+        [HEALTH_OK] = "ok", [HEALTH_NOTE] = "note", [HEALTH_PROBLEM] = "problem"};
+    static const enum tone tones[] = {
+        [HEALTH_OK] = TONE_GOOD, [HEALTH_NOTE] = TONE_WARNING, [HEALTH_PROBLEM] = TONE_BAD};
     struct checkup checkup = {.arena = call->arena, .paths = &call->core->paths};
     check_installation(&checkup);
     check_settings(call, &checkup);
@@ -132,4 +144,5 @@ static int run(struct call *call) {
     return problems ? COMMAND_FOUND_PROBLEMS : COMMAND_DONE;
 }
 
-const struct command command_doctor = {"doctor", NULL, "Check the installation, and say how to mend it", run, .place = ANYWHERE};
+const struct command command_doctor = {"doctor", NULL, "Check the installation, and say how to mend it", run,
+                                       .place = ANYWHERE};

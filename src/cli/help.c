@@ -11,7 +11,8 @@ static void add_entry(struct view *table, const char *usage, const char *about) 
 }
 
 void help_for_command(struct call *call, const struct command *command) {
-    view_line(call->report, TONE_STRONG, "%s %s", call_prefix(call), synopsis(call->arena, command->name, command->arguments));
+    view_line(call->report, TONE_STRONG, "%s %s", call_prefix(call),
+              synopsis(call->arena, command->name, command->arguments));
     view_line(call->report, TONE_PLAIN, "%s.", command->about);
     struct view *options = view_table(call->report, "options", "Options");
     for (const struct command_option *option = command->options; option && option->name; option++)
@@ -27,16 +28,20 @@ static int run_help(struct call *call) {
             help_for_command(call, command);
         return command ? COMMAND_DONE : COMMAND_FAILED;
     }
-    view_line(call->report, TONE_PLAIN, "Farebox sends each piece of a coding agent's work to the model that it needs.");
-    struct view *table = view_table(call->report, "commands", arena_printf(call->arena, "%s COMMAND", call_prefix(call)));
+    view_line(call->report, TONE_PLAIN,
+              "Farebox sends each piece of a coding agent's work to the model that it needs.");
+    struct view *table =
+        view_table(call->report, "commands", arena_printf(call->arena, "%s COMMAND", call_prefix(call)));
     for (size_t i = 0; i < command_count; i++) {
         if (commands[i]->place & (call->event ? IN_HOST : IN_TERMINAL))
-            add_entry(table, synopsis(call->arena, commands[i]->name, commands[i]->arguments), commands[i]->about);
+            add_entry(table, synopsis(call->arena, commands[i]->name, commands[i]->arguments),
+                      commands[i]->about);
     }
     return COMMAND_DONE;
 }
 
-const struct command command_help = {"help", "[COMMAND]", "List the commands, or explain one", run_help, ANYWHERE, .most_words = 1};
+const struct command command_help = {"help",   "[COMMAND]", "List the commands, or explain one",
+                                     run_help, ANYWHERE,    .most_words = 1};
 
 static int run_version(struct call *call) {
     view_text(call->report, "version", NULL, FAREBOX_VERSION)->text = "farebox " FAREBOX_VERSION;

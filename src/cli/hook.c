@@ -17,7 +17,8 @@ static int read_payload(struct buf *input, struct json *payload, struct error *e
 }
 
 static int run(struct call *call) {
-    struct event event = {.host = host_named(call->words[0], &call->err), .from_hook = true, .at = clock_now_ms()};
+    struct event event = {
+        .host = host_named(call->words[0], &call->err), .from_hook = true, .at = clock_now_ms()};
     if (!event.host)
         return COMMAND_FAILED;
     memory_exhausted_status = 0;
@@ -46,6 +47,12 @@ static int run(struct call *call) {
 }
 
 const struct command command_hook = {
-    "hook", "HOST", "Answer one command-hook payload from standard input", run, IN_TERMINAL,
-    .least_words = 1, .most_words = 1, .streams = true,
+    "hook",
+    "HOST",
+    "Answer one command-hook payload from standard input",
+    run,
+    IN_TERMINAL,
+    .least_words = 1,
+    .most_words = 1,
+    .streams = true,
 };

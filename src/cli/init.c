@@ -19,14 +19,17 @@ static int plan_hosts(struct call *call, struct installation *plan) {
     }
     const char *found = buf_finish(&titles, call->arena);
     if (!*found)
-        return fail(&call->err, "no coding agent was found; install Claude Code, or add `--host claude` to set it up all the same");
-    view_text(call->report, "hosts", NULL, found)->text = arena_printf(call->arena, "Setting Farebox up for %s.", found);
+        return fail(&call->err, "no coding agent was found; install Claude Code, or add `--host claude` to "
+                                "set it up all the same");
+    view_text(call->report, "hosts", NULL, found)->text =
+        arena_printf(call->arena, "Setting Farebox up for %s.", found);
     return status;
 }
 
 /* Returns how many changes the plan holds. */
 static size_t show_plan(struct call *call, const struct installation *plan, const char *preset) {
-    static const char *const verbs[] = {[ITEM_MISSING] = "create", [ITEM_DIFFERENT] = "update", [ITEM_FOREIGN] = "leave"};
+    static const char *const verbs[] = {
+        [ITEM_MISSING] = "create", [ITEM_DIFFERENT] = "update", [ITEM_FOREIGN] = "leave"};
     struct view *table = view_table(call->report, "changes", "Changes");
     size_t changes = 0;
     for (const struct item *item = plan->planned; item; item = item->next) {
@@ -36,12 +39,14 @@ static size_t show_plan(struct call *call, const struct installation *plan, cons
         struct view *row = view_row(table);
         view_text(row, "action", NULL, verbs[item->state]);
         view_text(row, "path", NULL, item->path)->text = paths_shorten(call->arena, plan->paths, item->path);
-        view_text(row, "about", NULL, item->state == ITEM_FOREIGN ? "something else is there" : item->about)->tone = TONE_DIM;
+        view_text(row, "about", NULL, item->state == ITEM_FOREIGN ? "something else is there" : item->about)
+            ->tone = TONE_DIM;
     }
     if (preset) {
         struct view *row = view_row(table);
         view_text(row, "action", NULL, "set");
-        view_text(row, "path", NULL, plan->paths->config)->text = paths_shorten(call->arena, plan->paths, plan->paths->config);
+        view_text(row, "path", NULL, plan->paths->config)->text =
+            paths_shorten(call->arena, plan->paths, plan->paths->config);
         view_text(row, "about", NULL, arena_printf(call->arena, "the preset %s", preset))->tone = TONE_DIM;
     }
     if (changes == 0)
@@ -60,19 +65,24 @@ static int check_preset(struct call *call, const struct settings *settings, cons
 static const char *offer_auto(struct call *call, const struct settings *settings) {
     if (call_option(call, "--yes") || json_get(settings->file.root, "preset").span.len)
         return NULL;
-    view_line(call->report, TONE_PLAIN, "The auto preset sends each prompt and subagent to the cheapest model that is up to it,");
-    view_line(call->report, TONE_PLAIN, "never to a dearer one than you run now. Without it Farebox only watches.");
+    view_line(call->report, TONE_PLAIN,
+              "The auto preset sends each prompt and subagent to the cheapest model that is up to it,");
+    view_line(call->report, TONE_PLAIN,
+              "never to a dearer one than you run now. Without it Farebox only watches.");
     int answer = call_confirm(call, "Use auto?", true);
     if (answer < 0)
         return NULL;
     return answer ? "auto" : "inherit";
 }
 
-static void show_outcome(struct call *call, const struct installation *plan, const struct settings *settings) {
+static void show_outcome(struct call *call, const struct installation *plan,
+                         const struct settings *settings) {
     struct view *outcome = view_group(call->report, NULL, NULL);
     const char *preset = settings->policy.preset;
-    view_text(outcome, "preset", NULL, preset)->text =
-        arena_printf(call->arena, "Farebox is set up, with the preset %s. Start a new conversation; /route shows what it does.", preset);
+    view_text(outcome, "preset", NULL, preset)->text = arena_printf(
+        call->arena,
+        "Farebox is set up, with the preset %s. Start a new conversation; /route shows what it does.",
+        preset);
     if (same_text(preset, "inherit") && !settings->policy.customised)
         view_line(outcome, TONE_PLAIN, "That preset only watches. To route: farebox preset auto");
     if (!process_find(call->arena, "farebox"))
@@ -88,7 +98,8 @@ static int install(struct call *call, struct installation *plan) {
     const char *preset = call_option(call, "--preset");
     struct settings settings;
     if (call_settings(call, &settings) < 0 || (preset && check_preset(call, &settings, preset) < 0) ||
-        installation_add_program(plan, &call->err) < 0 || plan_hosts(call, plan) < 0 || installation_check(plan, &call->err) < 0)
+        installation_add_program(plan, &call->err) < 0 || plan_hosts(call, plan) < 0 ||
+        installation_check(plan, &call->err) < 0)
         return COMMAND_FAILED;
     size_t changes = show_plan(call, plan, preset);
     if (call_option(call, "--dry-run")) {
@@ -114,7 +125,9 @@ static int install(struct call *call, struct installation *plan) {
 
 static int run(struct call *call) {
     struct installation plan;
-    int status = installation_begin(call->arena, &call->core->paths, &plan, &call->err) < 0 ? COMMAND_FAILED : install(call, &plan);
+    int status = installation_begin(call->arena, &call->core->paths, &plan, &call->err) < 0
+                     ? COMMAND_FAILED
+                     : install(call, &plan);
     installation_end(&plan);
     return status;
 }
@@ -128,5 +141,6 @@ static const struct command_option options[] = {
 };
 
 const struct command command_init = {
-    "init", NULL, "Install Farebox and set up the coding agents on this machine", run, IN_TERMINAL, .options = options,
+    "init", NULL,        "Install Farebox and set up the coding agents on this machine",
+    run,    IN_TERMINAL, .options = options,
 };

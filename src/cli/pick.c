@@ -22,7 +22,9 @@ static int read_prompt(struct call *call, struct str *prompt) {
     *prompt = claude_host.read_prompt(call->arena, typed).words;
     if (prompt->len)
         return 0;
-    return fail(&call->err, "%s", typed.len ? "that is a shell command or the host's own message, which is never judged" : "the prompt is empty");
+    return fail(&call->err, "%s",
+                typed.len ? "that is a shell command or the host's own message, which is never judged"
+                          : "the prompt is empty");
 }
 
 static int run(struct call *call) {
@@ -51,6 +53,12 @@ static const struct command_option options[] = {
 };
 
 const struct command command_pick = {
-    "pick", "PROMPT", "Show where a prompt would go (- reads it from standard input)", run, ANYWHERE,
-    .least_words = 1, .most_words = SIZE_MAX, .options = options,
+    "pick",
+    "PROMPT",
+    "Show where a prompt would go (- reads it from standard input)",
+    run,
+    ANYWHERE,
+    .least_words = 1,
+    .most_words = SIZE_MAX,
+    .options = options,
 };

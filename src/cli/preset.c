@@ -3,7 +3,8 @@
 #include "settings/schema.h"
 #include "view/status.h"
 
-static void add_presets(struct view *table, const struct settings *settings, struct json presets, struct json but_not) {
+static void add_presets(struct view *table, const struct settings *settings, struct json presets,
+                        struct json but_not) {
     for (struct json_cursor preset = json_walk(presets); json_next(&preset);) {
         const char *name = json_string(table->arena, preset.key);
         if (json_get(but_not, name).span.len)
@@ -39,11 +40,14 @@ static int run(struct call *call) {
         return COMMAND_FAILED;
 
     const char *name = settings.policy.preset;
-    const char *about = json_string(call->arena, settings_value(&settings, JSON_PATH("presets", name, "about")));
-    view_text(call->report, "preset", NULL, name)->text = arena_printf(call->arena, "Preset %s%s%s.", name, *about ? ". " : "", about);
+    const char *about =
+        json_string(call->arena, settings_value(&settings, JSON_PATH("presets", name, "about")));
+    view_text(call->report, "preset", NULL, name)->text =
+        arena_printf(call->arena, "Preset %s%s%s.", name, *about ? ". " : "", about);
     routes_view(call->report, &settings.policy);
     for (struct json_cursor route = json_walk(replaced); json_next(&route);)
-        view_line(call->report, TONE_DIM, "It replaces your %s route: model %s, effort %s.", json_string(call->arena, route.key),
+        view_line(call->report, TONE_DIM, "It replaces your %s route: model %s, effort %s.",
+                  json_string(call->arena, route.key),
                   or_else(json_string(call->arena, json_get(route.value, "model")), "unchanged"),
                   or_else(json_string(call->arena, json_get(route.value, "effort")), "unchanged"));
     if (!settings.enabled)
@@ -51,4 +55,5 @@ static int run(struct call *call) {
     return COMMAND_DONE;
 }
 
-const struct command command_preset = {"preset", "[NAME]", "List the presets, or use one", run, ANYWHERE, .most_words = 1};
+const struct command command_preset = {"preset", "[NAME]", "List the presets, or use one",
+                                       run,      ANYWHERE, .most_words = 1};

@@ -34,10 +34,12 @@ int preview_decision(struct call *call, const struct settings *settings, const s
     return 0;
 }
 
-void preview_footnote(struct call *call, const struct settings *settings, const struct decision_entry *decision) {
+void preview_footnote(struct call *call, const struct settings *settings,
+                      const struct decision_entry *decision) {
     struct view *note = view_group(call->report, NULL, NULL);
     if (!same_text(decision->preset, settings->policy.preset))
-        view_line(note, TONE_DIM, "That is what auto would do; your preset, %s, leaves it alone. To route: %s preset auto",
+        view_line(note, TONE_DIM,
+                  "That is what auto would do; your preset, %s, leaves it alone. To route: %s preset auto",
                   settings->policy.preset, call_prefix(call));
     if (!settings->enabled)
         view_line(note, TONE_DIM, "Farebox is off. To route: %s on", call_prefix(call));

@@ -15,6 +15,7 @@ int preview_decision(struct call *call, const struct settings *settings, const s
                      struct decision_entry *decision);
 
 /** Says why decisions were not applied, if they were not. */
-void preview_footnote(struct call *call, const struct settings *settings, const struct decision_entry *decision);
+void preview_footnote(struct call *call, const struct settings *settings,
+                      const struct decision_entry *decision);
 
 #endif

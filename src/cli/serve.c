@@ -15,7 +15,8 @@ static size_t split_words(struct arena *arena, struct str text, const char ***wo
     size_t count = 0;
     *words = ARENA_NEW(arena, const char *, text.len / 2 + 2);
     char *rest = NULL;
-    for (char *word = strtok_r(arena_copy(arena, text), " \t\r\n", &rest); word; word = strtok_r(NULL, " \t\r\n", &rest))
+    for (char *word = strtok_r(arena_copy(arena, text), " \t\r\n", &rest); word;
+         word = strtok_r(NULL, " \t\r\n", &rest))
         (*words)[count++] = word;
     if (count == 0)
         (*words)[count++] = command_status.name;
@@ -23,7 +24,8 @@ static size_t split_words(struct arena *arena, struct str text, const char ***wo
 }
 
 /* /route is the command line, with the report sent back as text. */
-static void run_command(struct core *core, struct arena *arena, const struct event *event, struct buf *reply) {
+static void run_command(struct core *core, struct arena *arena, const struct event *event,
+                        struct buf *reply) {
     struct call call = {.core = core, .arena = arena, .event = event};
     const char **words = NULL;
     size_t count = split_words(arena, event->text, &words);

@@ -20,5 +20,11 @@ static int run(struct call *call) {
 }
 
 const struct command command_set = {
-    "set", "ROUTE MODEL [EFFORT]", "Change one route of the preset", run, ANYWHERE, .least_words = 2, .most_words = 3,
+    "set",
+    "ROUTE MODEL [EFFORT]",
+    "Change one route of the preset",
+    run,
+    ANYWHERE,
+    .least_words = 2,
+    .most_words = 3,
 };

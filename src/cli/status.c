@@ -4,13 +4,16 @@
 #include "session/session.h"
 #include "view/status.h"
 
-static void add_switches(struct call *call, const struct settings *settings, const struct session_controls *conversation) {
-    const char *off_in = settings_off_in(call->arena, settings, or_else(call->event ? call->event->folder : NULL, "."));
+static void add_switches(struct call *call, const struct settings *settings,
+                         const struct session_controls *conversation) {
+    const char *off_in =
+        settings_off_in(call->arena, settings, or_else(call->event ? call->event->folder : NULL, "."));
     const char *state = "on";
     if (!settings->enabled)
         state = "off";
     else if (off_in)
-        state = arena_printf(call->arena, "off in %s", paths_shorten(call->arena, &call->core->paths, off_in));
+        state =
+            arena_printf(call->arena, "off in %s", paths_shorten(call->arena, &call->core->paths, off_in));
     else if (conversation->off)
         state = "off in this conversation";
     bool active = same_text(state, "on");
@@ -21,20 +24,26 @@ static void add_switches(struct call *call, const struct settings *settings, con
     if (policy->customised)
         preset->text = arena_printf(call->arena, "%s, with your changes", policy->preset);
     else if (same_text(policy->preset, "inherit"))
-        preset->text = arena_printf(call->arena, "inherit: only watching (to route: %s preset auto)", call_prefix(call));
-    view_flag(call->report, "ceiling", "ceiling", policy->ceiling, policy->ceiling ? "the conversation's own model" : "lifted");
+        preset->text =
+            arena_printf(call->arena, "inherit: only watching (to route: %s preset auto)", call_prefix(call));
+    view_flag(call->report, "ceiling", "ceiling", policy->ceiling,
+              policy->ceiling ? "the conversation's own model" : "lifted");
 
     const char *pinned = conversation->model_pinned ? "model" : "effort";
     if (conversation->model_pinned || conversation->effort_pinned)
-        view_text(call->report, NULL, "pinned", arena_printf(call->arena, "your own %s, until /route resume",
-                  conversation->model_pinned && conversation->effort_pinned ? "model and effort" : pinned))->tone = TONE_WARNING;
+        view_text(call->report, NULL, "pinned",
+                  arena_printf(call->arena, "your own %s, until /route resume",
+                               conversation->model_pinned && conversation->effort_pinned ? "model and effort"
+                                                                                         : pinned))
+            ->tone = TONE_WARNING;
 }
 
 static void add_judge(struct call *call) {
     struct error err;
     struct builtin *model = judge_model(&call->core->judge, &err);
     struct view *judge = view_text(call->report, "judge", "judge", model ? "built-in" : NULL);
-    judge->text = model ? "built-in, on this machine" : "none: the model file is missing or damaged; see `farebox doctor`";
+    judge->text = model ? "built-in, on this machine"
+                        : "none: the model file is missing or damaged; see `farebox doctor`";
     judge->tone = model ? TONE_PLAIN : TONE_BAD;
 }
 
@@ -43,7 +52,8 @@ static int run(struct call *call) {
     struct settings settings;
     struct session_controls conversation = {0};
     if (call_settings(call, &settings) < 0 ||
-        (call->event && session_control(call->core, call->arena, call->event, SESSION_LOOK, &conversation, &call->err) < 0))
+        (call->event &&
+         session_control(call->core, call->arena, call->event, SESSION_LOOK, &conversation, &call->err) < 0))
         return COMMAND_FAILED;
     struct ledger *ledger = call_ledger(call);
     struct activity activity;
@@ -57,5 +67,6 @@ static int run(struct call *call) {
 }
 
 const struct command command_status = {
-    "status", NULL, "Show the settings, where work went, failures and the last decisions", run, .place = ANYWHERE,
+    "status",          NULL, "Show the settings, where work went, failures and the last decisions", run,
+    .place = ANYWHERE,
 };

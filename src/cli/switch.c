@@ -8,7 +8,8 @@ static const char *working_folder(const struct call *call) {
     return or_else(call->event ? call->event->folder : NULL, ".");
 }
 
-static int control_conversation(struct call *call, enum session_control control, struct session_controls *now) {
+static int control_conversation(struct call *call, enum session_control control,
+                                struct session_controls *now) {
     if (call_may_change(call) < 0)
         return -1;
     return session_control(call->core, call->arena, call->event, control, now, &call->err);
@@ -40,7 +41,8 @@ static int change(struct call *call, bool on, const char **scope) {
     struct settings_edit edit = call_edit(call);
     if (call->word_count || call_option(call, "--here")) {
         const char *repository = paths_repository(call->arena, working_folder(call));
-        *scope = arena_printf(call->arena, " in %s", paths_shorten(call->arena, &call->core->paths, repository));
+        *scope =
+            arena_printf(call->arena, " in %s", paths_shorten(call->arena, &call->core->paths, repository));
         edit_off_in(call, &edit, repository, on);
     } else {
         settings_set(&edit, "enabled", on ? "true" : "false");
@@ -53,7 +55,9 @@ static int run_off(struct call *call) {
     if (change(call, false, &scope) < 0)
         return COMMAND_FAILED;
     view_flag(call->report, "enabled", NULL, false,
-              arena_printf(call->arena, "Farebox is off%s: nothing is judged or routed. The accounts are still kept.", scope));
+              arena_printf(call->arena,
+                           "Farebox is off%s: nothing is judged or routed. The accounts are still kept.",
+                           scope));
     return COMMAND_DONE;
 }
 
@@ -65,12 +69,14 @@ static int run_on(struct call *call) {
     if (change(call, true, &scope) < 0 || call_settings(call, &settings) < 0 ||
         (call->event && control_conversation(call, SESSION_LOOK, &conversation) < 0))
         return COMMAND_FAILED;
-    view_flag(call->report, "enabled", NULL, settings.enabled,
-              arena_printf(call->arena, "Farebox is on%s, with the preset %s.", scope, settings.policy.preset));
+    view_flag(
+        call->report, "enabled", NULL, settings.enabled,
+        arena_printf(call->arena, "Farebox is on%s, with the preset %s.", scope, settings.policy.preset));
     if (!settings.enabled)
         view_line(call->report, TONE_WARNING, "But it is off everywhere until `%s on`.", prefix);
     if (settings_off_in(call->arena, &settings, working_folder(call)))
-        view_line(call->report, TONE_WARNING, "But it is off in this repository until `%s on --here`.", prefix);
+        view_line(call->report, TONE_WARNING, "But it is off in this repository until `%s on --here`.",
+                  prefix);
     if (conversation.off)
         view_line(call->report, TONE_WARNING, "But it is off in this conversation until `/route on here`.");
     if (same_text(settings.policy.preset, "inherit") && !settings.policy.customised)
@@ -82,9 +88,11 @@ static int run_resume(struct call *call) {
     struct session_controls now;
     if (control_conversation(call, SESSION_RESUME, &now) < 0)
         return COMMAND_FAILED;
-    view_flag(call->report, "resumed", NULL, true, "The routes choose the model and effort again, from the next prompt.");
+    view_flag(call->report, "resumed", NULL, true,
+              "The routes choose the model and effort again, from the next prompt.");
     if (now.off)
-        view_line(call->report, TONE_WARNING, "But Farebox is off in this conversation until `/route on here`.");
+        view_line(call->report, TONE_WARNING,
+                  "But Farebox is off in this conversation until `/route on here`.");
     return COMMAND_DONE;
 }
 
@@ -95,8 +103,13 @@ const struct command command_on = {
 };
 
 const struct command command_off = {
-    "off", "[--here]", "Stop judging and routing (`/route off here`: in one conversation)", run_off, ANYWHERE,
-    .most_words = 1, .options = options,
+    "off",
+    "[--here]",
+    "Stop judging and routing (`/route off here`: in one conversation)",
+    run_off,
+    ANYWHERE,
+    .most_words = 1,
+    .options = options,
 };
 
 const struct command command_resume = {

@@ -11,22 +11,27 @@ static int uninstall(struct call *call, struct installation *plan) {
     struct view *table = view_table(call->report, "removed", "To remove");
     for (const struct item *item = plan->recorded; item; item = item->next) {
         if (item->kind != ITEM_FOLDER && installation_owns(plan, item))
-            view_text(view_row(table), "path", NULL, item->path)->text = paths_shorten(call->arena, paths, item->path);
+            view_text(view_row(table), "path", NULL, item->path)->text =
+                paths_shorten(call->arena, paths, item->path);
     }
     int go_ahead = call_option(call, "--yes") ? 1 : call_confirm(call, "Go ahead?", false);
     if (go_ahead <= 0)
         return go_ahead < 0 ? COMMAND_FAILED : fail(&call->err, "nothing was changed");
     if (installation_remove(plan, &call->err) < 0)
         return COMMAND_FAILED;
-    view_flag(call->report, "uninstalled", NULL, true, "Farebox is uninstalled. Restart any conversation that is open.");
-    view_line(call->report, TONE_DIM, "Your settings and ledger stay, in %s and %s.", paths_shorten(call->arena, paths, paths->config),
+    view_flag(call->report, "uninstalled", NULL, true,
+              "Farebox is uninstalled. Restart any conversation that is open.");
+    view_line(call->report, TONE_DIM, "Your settings and ledger stay, in %s and %s.",
+              paths_shorten(call->arena, paths, paths->config),
               paths_shorten(call->arena, paths, paths->data));
     return COMMAND_DONE;
 }
 
 static int run(struct call *call) {
     struct installation plan;
-    int status = installation_begin(call->arena, &call->core->paths, &plan, &call->err) < 0 ? COMMAND_FAILED : uninstall(call, &plan);
+    int status = installation_begin(call->arena, &call->core->paths, &plan, &call->err) < 0
+                     ? COMMAND_FAILED
+                     : uninstall(call, &plan);
     installation_end(&plan);
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TYPE, SUBTYPE, MESSAGE, TIME, SESSION, AGENT, SIDECHAIN, CWD, VERSION, EFFORT, IS_ERROR, ERROR, ASKED, KEYS };
+enum { TYPE, SUBTYPE, MESSAGE, TIME, SESSION, AGENT, SIDECHAIN, CWD, EFFORT, IS_ERROR, ERROR, ASKED, KEYS };
 
 static const char *const keys[KEYS] = {
     [TYPE] = "type",
@@ -15,7 +15,6 @@ static const char *const keys[KEYS] = {
     [AGENT] = "agentId",
     [SIDECHAIN] = "isSidechain",
     [CWD] = "cwd",
-    [VERSION] = "version",
     [EFFORT] = "effort",
     [IS_ERROR] = "isApiErrorMessage",
     [ERROR] = "error",
@@ -39,12 +38,25 @@ static void read_message(struct arena *arena, const struct json *line, struct re
     record->content = message[3];
 }
 
+static void read_command(struct arena *arena, struct json message, struct record *record) {
+    enum { LONGEST_COMMAND = 1024 };
+    struct json content = json_get(message, "content");
+    struct str text = content.span.len < LONGEST_COMMAND ? json_text(arena, content) : (struct str){0};
+    if (!str_starts_with(text, "<command-") || !str_contains(text, "<command-name>/model<"))
+        return;
+    struct str arguments = str_skip(text, str_find(text, STR("<command-args>")) + strlen("<command-args>"));
+    record->kind = RECORD_MODEL_CHANGE;
+    record->model = arena_copy(arena, str_trim(str_cut(&arguments, '<')));
+}
+
 static void read_line(struct arena *arena, struct json line, struct record *record) {
     struct json found[KEYS];
     json_get_all(line, keys, found, KEYS);
     *record = (struct record){0};
     if (json_is(found[TYPE], "assistant"))
         read_message(arena, found, record);
+    else if (json_is(found[TYPE], "user"))
+        read_command(arena, found[MESSAGE], record);
     else if (json_is(found[SUBTYPE], "compact_boundary"))
         record->kind = RECORD_COMPACTION;
     if (record->kind == RECORD_OTHER)
@@ -54,7 +66,6 @@ static void read_line(struct arena *arena, struct json line, struct record *reco
     record->agent = json_string(arena, found[AGENT]);
     record->in_subagent = json_bool(found[SIDECHAIN], false);
     record->folder = json_string(arena, found[CWD]);
-    record->host_version = json_string(arena, found[VERSION]);
     record->effort = json_string(arena, found[EFFORT]);
 }
 

@@ -8,6 +8,7 @@ enum record_kind {
     RECORD_RESPONSE, /* a response, or one block of it: hosts repeat the id and the usage */
     RECORD_REFUSAL,  /* the provider answered with an error */
     RECORD_COMPACTION,
+    RECORD_MODEL_CHANGE, /* by the user; `model` is as typed, or empty if it was picked from a list */
 };
 
 /** One line of a transcript, the same for every host. Texts that the line lacks are empty. */
@@ -19,7 +20,6 @@ struct record {
     const char *agent;
     bool in_subagent;
     const char *folder;
-    const char *host_version;
     const char *model;
     const char *effort;
     struct usage usage;

@@ -50,32 +50,41 @@ bool transcript_previous(struct transcript *transcript, struct record *record) {
     return true;
 }
 
-struct recollection transcript_recall(struct arena *arena, const struct transcript_format *format, const char *path) {
+/* Records come newest first, so the first of each kind is the one that counts. */
+static void recall_record(struct arena *arena, const struct transcript_format *format,
+                          const struct record *record, struct recollection *past) {
+    /* Messages that a compaction kept are written again, with no usage. */
+    bool billed = record->kind == RECORD_RESPONSE && usage_prompt_tokens(&record->usage);
+    int64_t at = record->at ? record->at : 1;
+    if (!past->model_at && (billed || record->kind == RECORD_MODEL_CHANGE)) {
+        past->model = arena_copy(arena, str_from(record->model));
+        past->model_at = at;
+    }
+    if (!past->cache.used_at && record->kind == RECORD_COMPACTION)
+        cache_note_compaction(&past->cache, at);
+    if (!past->cache.used_at && billed)
+        cache_note_response(&past->cache, arena_copy(arena, str_from(record->model)), &record->usage, at);
+    if (!past->answered_at && billed) {
+        past->prompt_tokens = usage_prompt_tokens(&record->usage);
+        past->answered_at = at;
+    }
+    if (!past->last_reply.len && record->kind == RECORD_RESPONSE)
+        past->last_reply = format->visible_text(arena, record);
+}
+
+struct recollection transcript_recall(struct arena *arena, const struct transcript_format *format,
+                                      const char *path) {
     struct recollection past = {0};
     struct transcript transcript;
     struct error ignored;
     transcript_open(&transcript, format, or_else(path, ""), &ignored);
     transcript.offset = transcript.bytes.len;
-    bool knows_cache = false;
     struct record record;
-    while (!(knows_cache && past.last_reply.len) && transcript.bytes.len - transcript.offset < RECALL_BYTES &&
+    while (!(past.answered_at && past.last_reply.len) &&
+           transcript.bytes.len - transcript.offset < RECALL_BYTES &&
            transcript_previous(&transcript, &record)) {
-        if (record.in_subagent)
-            continue;
-        if (!knows_cache && record.kind == RECORD_COMPACTION) {
-            cache_note_compaction(&past.cache, record.at);
-            knows_cache = true;
-        }
-        if (record.kind != RECORD_RESPONSE)
-            continue;
-        /* Messages that a compaction kept are written again, with no usage. */
-        if (!knows_cache && usage_prompt_tokens(&record.usage)) {
-            cache_note_response(&past.cache, arena_copy(arena, str_from(record.model)), &record.usage, record.at);
-            past.host_version = arena_copy(arena, str_from(record.host_version));
-            knows_cache = true;
-        }
-        if (!past.last_reply.len)
-            past.last_reply = format->visible_text(arena, &record);
+        if (!record.in_subagent)
+            recall_record(arena, format, &record, &past);
     }
     transcript_close(&transcript);
     return past;

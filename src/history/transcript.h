@@ -25,11 +25,15 @@ bool transcript_previous(struct transcript *transcript, struct record *record);
 /** Where a conversation stood when its transcript was last written. */
 struct recollection {
     struct cache cache;
-    const char *host_version;
     struct str last_reply;
+    const char *model; /* that last answered, or that the user has asked for since; unset if unknown */
+    int64_t model_at;
+    int64_t prompt_tokens; /* with `answered_at`, it identifies the last response */
+    int64_t answered_at;
 };
 
 /** Reads only the end of the file. Without a transcript, everything is empty. */
-struct recollection transcript_recall(struct arena *arena, const struct transcript_format *format, const char *path);
+struct recollection transcript_recall(struct arena *arena, const struct transcript_format *format,
+                                      const char *path);
 
 #endif

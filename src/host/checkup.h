@@ -20,6 +20,7 @@ struct checkup {
     struct check *last;
 };
 
-void checkup_add(struct checkup *checkup, const char *subject, enum health health, const char *format, ...) PRINTF_LIKE(4, 5);
+void checkup_add(struct checkup *checkup, const char *subject, enum health health, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 
 #endif

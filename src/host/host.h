@@ -36,12 +36,14 @@ struct host {
     struct catalogue (*catalogue)(const char *version);
     struct prompt (*read_prompt)(struct arena *arena, struct str text);
     struct launch (*launch)(struct arena *arena, const struct event *event);
-    struct agent_definition (*agent_definition)(struct arena *arena, const struct paths *paths, const struct event *spawn);
+    struct agent_definition (*agent_definition)(struct arena *arena, const struct paths *paths,
+                                                const struct event *spawn);
 
     /** Fills in `event` and returns true, or returns false for a payload that Farebox has no use for. */
     bool (*read_hook)(struct arena *arena, struct json payload, struct event *event);
     /** Writes nothing for an empty answer. */
-    void (*write_hook)(struct buf *out, struct json payload, const struct event *event, const struct answer *answer);
+    void (*write_hook)(struct buf *out, struct json payload, const struct event *event,
+                       const struct answer *answer);
 
     bool (*is_present)(struct arena *arena, const struct paths *paths);
     /** Adds the adapter's files to the plan. Fails if the host's own settings are damaged. */

@@ -31,7 +31,8 @@ static void append(struct arena *arena, struct item **list, struct item item) {
     (*list)->next = NULL;
 }
 
-int installation_begin(struct arena *arena, const struct paths *paths, struct installation *plan, struct error *err) {
+int installation_begin(struct arena *arena, const struct paths *paths, struct installation *plan,
+                       struct error *err) {
     *plan = (struct installation){
         .arena = arena,
         .paths = paths,
@@ -44,7 +45,8 @@ int installation_begin(struct arena *arena, const struct paths *paths, struct in
     for (struct json_cursor entry = json_walk(manifest.root); json_next(&entry);) {
         int kind = json_index(entry.value, kind_names, ITEM_KIND_COUNT);
         if (kind >= 0)
-            append(arena, &plan->recorded, (struct item){(enum item_kind)kind, .path = json_string(arena, entry.key)});
+            append(arena, &plan->recorded,
+                   (struct item){(enum item_kind)kind, .path = json_string(arena, entry.key)});
     }
     return 0;
 }
@@ -85,19 +87,23 @@ void installation_add(struct installation *plan, struct item item) {
 int installation_add_program(struct installation *plan, struct error *err) {
     if (file_map(plan->paths->program, &plan->mapped[0], err) < 0)
         return -1;
-    installation_add(plan, (struct item){ITEM_PROGRAM, plan->program, plan->mapped[0], .about = "the program"});
+    installation_add(plan,
+                     (struct item){ITEM_PROGRAM, plan->program, plan->mapped[0], .about = "the program"});
     struct error optional;
     if (file_map(plan->paths->model, &plan->mapped[1], &optional) == 0)
-        installation_add(plan, (struct item){ITEM_FILE, plan->model, plan->mapped[1], .about = "the built-in judge"});
-    installation_add(plan, (struct item){ITEM_LINK, arena_printf(plan->arena, "%s/.local/bin/farebox", plan->paths->home),
-                                         str_from(plan->program), "the farebox command", .optional = true});
+        installation_add(
+            plan, (struct item){ITEM_FILE, plan->model, plan->mapped[1], .about = "the built-in judge"});
+    installation_add(
+        plan, (struct item){ITEM_LINK, arena_printf(plan->arena, "%s/.local/bin/farebox", plan->paths->home),
+                            str_from(plan->program), "the farebox command", .optional = true});
     return 0;
 }
 
 int installation_check(const struct installation *plan, struct error *err) {
     for (const struct item *item = plan->planned; item; item = item->next) {
         if (item->state == ITEM_FOREIGN && !item->optional)
-            return fail(err, "%s is in the way, and Farebox did not write it; move it and try again", item->path);
+            return fail(err, "%s is in the way, and Farebox did not write it; move it and try again",
+                        item->path);
     }
     return 0;
 }
@@ -127,11 +133,15 @@ static int put_in_place(struct arena *arena, const struct item *item, struct err
     if (file_make_folder(file_folder(arena, item->path), err) < 0)
         return -1;
     if (item->kind == ITEM_LINK)
-        return symlink(arena_copy(arena, item->content), item->path) == 0 ? 0 : fail_errno(err, "link", item->path);
+        return symlink(arena_copy(arena, item->content), item->path) == 0
+                   ? 0
+                   : fail_errno(err, "link", item->path);
     /* A new file, never a rewrite, so that a running copy keeps the old one. */
     if (file_replace(item->path, item->content, item->kind == ITEM_PROGRAM ? 0700 : 0600, err) < 0)
         return -1;
-    return item->kind != ITEM_PROGRAM || chmod(item->path, 0700) == 0 ? 0 : fail_errno(err, "change the mode of", item->path);
+    return item->kind != ITEM_PROGRAM || chmod(item->path, 0700) == 0
+               ? 0
+               : fail_errno(err, "change the mode of", item->path);
 }
 
 int installation_apply(struct installation *plan, struct error *err) {
@@ -149,14 +159,16 @@ int installation_apply(struct installation *plan, struct error *err) {
     if (save_manifest(plan, err) < 0)
         return -1;
     for (const struct item *item = plan->planned; item; item = item->next) {
-        if ((item->state == ITEM_MISSING || item->state == ITEM_DIFFERENT) && put_in_place(plan->arena, item, err) < 0)
+        if ((item->state == ITEM_MISSING || item->state == ITEM_DIFFERENT) &&
+            put_in_place(plan->arena, item, err) < 0)
             return -1;
     }
     return 0;
 }
 
 bool installation_owns(const struct installation *plan, const struct item *recorded) {
-    return recorded->kind == ITEM_LINK ? links_to(recorded->path, str_from(plan->program)) : file_exists(recorded->path);
+    return recorded->kind == ITEM_LINK ? links_to(recorded->path, str_from(plan->program))
+                                       : file_exists(recorded->path);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
@@ -177,7 +189,9 @@ static int remove_from(const struct installation *plan, const struct item *item,
         rmdir(item->path); /* it stays if the user has put something in it */
         return 0;
     }
-    int status = item->kind == ITEM_GENERATED ? nftw(item->path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) : unlink(item->path);
+    int status = item->kind == ITEM_GENERATED
+                     ? nftw(item->path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS)
+                     : unlink(item->path);
     return status == 0 ? 0 : fail_errno(err, "remove", item->path);
 }
 

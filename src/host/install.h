@@ -40,7 +40,8 @@ struct installation {
 };
 
 /** Reads the manifest. End it even if this fails. */
-int installation_begin(struct arena *arena, const struct paths *paths, struct installation *plan, struct error *err);
+int installation_begin(struct arena *arena, const struct paths *paths, struct installation *plan,
+                       struct error *err);
 void installation_end(struct installation *plan);
 
 /** Plans the running program, its model if it has one, and the `farebox` command. */

@@ -20,10 +20,12 @@ static const char *const event_names[EVENT_KIND_COUNT] = {
 
 static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "workflow", "teammate"};
 
-#define MEMBERS(X) \
-    X(v) X(event) X(host) X(host_version) X(session) X(folder) X(transcript) X(agent) X(turn) X(step) X(text) \
-    X(own_model) X(model) X(effort) X(plan_mode) X(by_user) X(background) X(routed) X(usage) X(purpose) X(cause) X(kind) \
-    X(type) X(parent) X(description) X(called_model) X(called_effort)
+#define MEMBERS(X)                                                                                        \
+    X(v)                                                                                                  \
+    X(event) X(host) X(host_version) X(session) X(folder) X(transcript) X(agent) X(turn) X(step) X(text)  \
+        X(own_model) X(restored_model) X(model) X(effort) X(plan_mode) X(by_user) X(background) X(routed) \
+            X(context_tokens) X(idle_ms) X(usage) X(purpose) X(cause) X(kind) X(type) X(parent)           \
+                X(description) X(called_model) X(called_effort)
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
 
@@ -69,12 +71,15 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->step = json_integer(m[AT_step], 0);
     event->text = json_text(arena, m[AT_text]);
     event->own_model = json_string(arena, m[AT_own_model]);
+    event->restored_model = json_string(arena, m[AT_restored_model]);
     event->model = json_string(arena, m[AT_model]);
     event->effort = effort_from_json(m[AT_effort]);
     event->plan_mode = json_bool(m[AT_plan_mode], false);
     event->by_user = json_bool(m[AT_by_user], false);
     event->background = json_bool(m[AT_background], false);
     event->routed = json_bool(m[AT_routed], false);
+    event->context_tokens = json_integer(m[AT_context_tokens], 0);
+    event->idle_ms = json_integer(m[AT_idle_ms], 0);
     event->usage = usage_from_json(m[AT_usage]);
     event->purpose = json_string(arena, m[AT_purpose]);
     event->cause = json_string(arena, m[AT_cause]);
@@ -92,6 +97,7 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
 void protocol_write(struct buf *out, const struct answer *answer) {
     json_put_nonempty(out, "model", answer->model);
     json_put_nonempty(out, "effort", effort_level_name(answer->effort));
+    json_put_nonempty(out, "own_model", answer->own_model);
     json_put_nonempty(out, "context", answer->context);
     json_put_nonempty(out, "notice", answer->notice);
 }

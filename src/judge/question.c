@@ -3,15 +3,18 @@
 #define OUTCOMES(list) .outcomes = (list), .outcome_count = COUNT(list)
 
 static const struct outcome buckets[BUCKET_COUNT] = {
-    [BUCKET_TINY] = {"tiny", "No work, or a handful of obvious steps: thanks, a quick fact, one changed line, "
-                             "a commit, a test run."},
-    [BUCKET_BULK] = {"bulk", "A long but mechanical job: one settled edit across many files, a lint clean-up, "
-                             "a conversion, reading or searching a lot."},
+    [BUCKET_TINY] = {"tiny",
+                     "No work, or a handful of obvious steps: thanks, a quick fact, one changed line, "
+                     "a commit, a test run."},
+    [BUCKET_BULK] = {"bulk",
+                     "A long but mechanical job: one settled edit across many files, a lint clean-up, "
+                     "a conversion, reading or searching a lot."},
     [BUCKET_STANDARD] = {"standard", "Everyday engineering: a normal feature, test, document, review or "
                                      "explanation, or a bug whose cause is in sight."},
-    [BUCKET_HARD] = {"hard", "A mistake would be costly or the path is unclear: design, planning or executing "
-                             "a large change, a bug with no lead or that outlived fixes, concurrency, "
-                             "security, a risky migration."},
+    [BUCKET_HARD] = {"hard",
+                     "A mistake would be costly or the path is unclear: design, planning or executing "
+                     "a large change, a bug with no lead or that outlived fixes, concurrency, "
+                     "security, a risky migration."},
 };
 
 const struct question question_bucket = {

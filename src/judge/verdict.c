@@ -34,7 +34,8 @@ struct verdict verdict_from(const struct finding *bucket, struct cutoffs cutoffs
     return verdict;
 }
 
-int verdict_reach(struct judge *judge, const struct subject *subject, struct verdict *verdict, struct error *err) {
+int verdict_reach(struct judge *judge, const struct subject *subject, struct verdict *verdict,
+                  struct error *err) {
     const struct question *question = &question_bucket;
     struct finding finding;
     *verdict = (struct verdict){.tier = TIER_UNSURE};
@@ -47,7 +48,8 @@ int verdict_reach(struct judge *judge, const struct subject *subject, struct ver
 enum bucket verdict_work(const struct verdict *verdict) {
     if (verdict->tier != TIER_LIGHT)
         return verdict->tier == TIER_STANDARD ? BUCKET_STANDARD : BUCKET_HARD;
-    return verdict->probabilities[BUCKET_BULK] > verdict->probabilities[BUCKET_TINY] ? BUCKET_BULK : BUCKET_TINY;
+    return verdict->probabilities[BUCKET_BULK] > verdict->probabilities[BUCKET_TINY] ? BUCKET_BULK
+                                                                                     : BUCKET_TINY;
 }
 
 const struct verdict *verdict_higher(const struct verdict *a, const struct verdict *b) {

@@ -1,5 +1,6 @@
 #include "ledger/entries.h"
 
+#include "base/clock.h"
 #include "ledger/sql.h"
 #include "money/price.h"
 
@@ -7,66 +8,90 @@
 
 #define ORIGIN(o) INTEGER((o)->at), TEXT((o)->host), TEXT((o)->session), TEXT((o)->turn), TEXT((o)->agent)
 
-void ledger_add_decision(struct ledger *ledger, const struct origin *origin, const struct decision_entry *entry) {
+void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
+                         const struct decision_entry *entry) {
     static const struct verdict unjudged = {.confidence = NAN, .probabilities = {NAN, NAN, NAN, NAN}};
     bool judged = is_set(entry->verdict.judge);
     const struct verdict *verdict = judged ? &entry->verdict : &unjudged;
     const double *p = verdict->probabilities;
     enum effort effort = entry->plan.effort == EFFORT_INHERIT ? entry->own_effort : entry->plan.effort;
-    sql_run(ledger,
-            "INSERT INTO decisions (at, host, session, turn, agent, route, preset, judge, bucket, confidence,"
-            " p_tiny, p_bulk, p_standard, p_hard, tier, own_model, own_effort, model, effort, reason, applied,"
-            " by_hook, delay_us) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            VALUES(ORIGIN(origin), TEXT(entry->route), TEXT(entry->preset), TEXT(verdict->judge),
-                   TEXT(judged ? bucket_name(verdict->bucket) : NULL), REAL(verdict->confidence),
-                   REAL(p[BUCKET_TINY]), REAL(p[BUCKET_BULK]), REAL(p[BUCKET_STANDARD]), REAL(p[BUCKET_HARD]),
-                   TEXT(tier_names[entry->verdict.tier]), TEXT(entry->own_model), TEXT(effort_level_name(entry->own_effort)),
-                   TEXT(entry->plan.model.id), TEXT(effort_level_name(effort)), TEXT(reasons[entry->plan.reason].name),
-                   INTEGER(entry->applied), INTEGER(entry->by_hook), INTEGER(entry->delay_us)));
+    sql_run(
+        ledger,
+        "INSERT INTO decisions (at, host, session, turn, agent, route, preset, judge, bucket, confidence,"
+        " p_tiny, p_bulk, p_standard, p_hard, tier, own_model, own_effort, model, effort, reason, applied,"
+        " by_hook, delay_us) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        VALUES(ORIGIN(origin), TEXT(entry->route), TEXT(entry->preset), TEXT(verdict->judge),
+               TEXT(judged ? bucket_name(verdict->bucket) : NULL), REAL(verdict->confidence),
+               REAL(p[BUCKET_TINY]), REAL(p[BUCKET_BULK]), REAL(p[BUCKET_STANDARD]), REAL(p[BUCKET_HARD]),
+               TEXT(tier_names[entry->verdict.tier]), TEXT(entry->own_model),
+               TEXT(effort_level_name(entry->own_effort)), TEXT(entry->plan.model.id),
+               TEXT(effort_level_name(effort)), TEXT(reasons[entry->plan.reason].name),
+               INTEGER(entry->applied), INTEGER(entry->by_hook), INTEGER(entry->delay_us)));
 }
 
-void ledger_add_failure(struct ledger *ledger, const struct origin *origin, const struct failure_entry *entry) {
+void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
+                        const struct failure_entry *entry) {
     sql_run(ledger, "INSERT INTO failures (at, host, session, kind, detail) VALUES (?, ?, ?, ?, ?)",
-            VALUES(INTEGER(origin->at), TEXT(origin->host), TEXT(origin->session), TEXT(entry->kind), TEXT(entry->detail)));
+            VALUES(INTEGER(origin->at), TEXT(origin->host), TEXT(origin->session), TEXT(entry->kind),
+                   TEXT(entry->detail)));
 }
 
-void ledger_add_refusal(struct ledger *ledger, const struct origin *origin, const struct refusal_entry *entry) {
+void ledger_add_refusal(struct ledger *ledger, const struct origin *origin,
+                        const struct refusal_entry *entry) {
     sql_run(ledger, "REPLACE INTO refusals (host, model, until, cause) VALUES (?, ?, ?, ?)",
             VALUES(TEXT(origin->host), TEXT(entry->model), INTEGER(entry->until), TEXT(entry->cause)));
 }
 
 /* A row written live has no id, so it is known by its counts. A first block may show too little output. */
-static void claim_live_row(struct ledger *ledger, const struct origin *origin, const struct request_entry *entry) {
+static void claim_live_row(struct ledger *ledger, const struct origin *origin,
+                           const struct request_entry *entry) {
     const struct usage *usage = &entry->usage;
-    sql_run(ledger,
-            "UPDATE OR IGNORE requests SET response_id = ?1 WHERE id = (SELECT id FROM requests INDEXED BY"
-            " requests_seen_live WHERE response_id IS NULL AND session = ?2 AND cache_read = ?3 AND agent IS ?4"
-            " AND input = ?5 AND write_5m + write_1h = ?6 AND purpose IS NULL ORDER BY id LIMIT 1)",
-            VALUES(TEXT(entry->response_id), TEXT(origin->session), INTEGER(usage->cache_read), TEXT(origin->agent),
-                   INTEGER(usage->input), INTEGER(usage->write_5m + usage->write_1h)));
+    sql_run(
+        ledger,
+        "UPDATE OR IGNORE requests SET response_id = ?1 WHERE id = (SELECT id FROM requests INDEXED BY"
+        " requests_seen_live WHERE response_id IS NULL AND session = ?2 AND cache_read = ?3 AND agent IS ?4"
+        " AND input = ?5 AND write_5m + write_1h = ?6 AND purpose IS NULL ORDER BY id LIMIT 1)",
+        VALUES(TEXT(entry->response_id), TEXT(origin->session), INTEGER(usage->cache_read),
+               TEXT(origin->agent), INTEGER(usage->input), INTEGER(usage->write_5m + usage->write_1h)));
 }
 
-void ledger_add_request(struct ledger *ledger, const struct origin *origin, const struct request_entry *entry) {
+void ledger_add_request(struct ledger *ledger, const struct origin *origin,
+                        const struct request_entry *entry) {
     const struct usage *usage = &entry->usage;
     if (is_set(entry->response_id))
         claim_live_row(ledger, origin, entry);
     sql_run(ledger,
-            "INSERT INTO requests (at, host, session, turn, agent, folder, response_id, purpose, model, effort, input,"
+            "INSERT INTO requests (at, host, session, turn, agent, folder, response_id, purpose, model, "
+            "routed_from, effort, input,"
             " output, cache_read, write_5m, write_1h, web_searches, fast, us_only, usd)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
             " ON CONFLICT (response_id) DO UPDATE SET"
             " (input, output, cache_read, write_5m, write_1h, web_searches, fast, us_only, usd) ="
             " (excluded.input, excluded.output, excluded.cache_read, excluded.write_5m, excluded.write_1h,"
             " excluded.web_searches, excluded.fast, excluded.us_only, excluded.usd)"
             " WHERE excluded.output >= output",
             VALUES(ORIGIN(origin), TEXT(entry->folder), TEXT(entry->response_id), TEXT(entry->purpose),
-                   TEXT(entry->model), TEXT(entry->effort), INTEGER(usage->input), INTEGER(usage->output),
-                   INTEGER(usage->cache_read), INTEGER(usage->write_5m), INTEGER(usage->write_1h),
-                   INTEGER(usage->web_searches), INTEGER(usage->fast), INTEGER(usage->us_only),
-                   REAL(price_request(entry->model, usage))));
+                   TEXT(entry->model), TEXT(entry->routed_from), TEXT(entry->effort), INTEGER(usage->input),
+                   INTEGER(usage->output), INTEGER(usage->cache_read), INTEGER(usage->write_5m),
+                   INTEGER(usage->write_1h), INTEGER(usage->web_searches), INTEGER(usage->fast),
+                   INTEGER(usage->us_only), REAL(price_request(entry->model, usage))));
 }
 
-const char *const *ledger_refused_models(struct arena *arena, struct ledger *ledger, const char *host, int64_t now) {
+const char *ledger_routed_from(struct arena *arena, struct ledger *ledger, int64_t tokens, int64_t at) {
+    const char *model = NULL;
+    /* Not by session, as a fork has another. The transcript's time is that of a block, ours of the end. */
+    struct rows rows = sql_query(
+        ledger,
+        "SELECT routed_from FROM requests WHERE at BETWEEN ?1 - ?2 AND ?1 + ?2 AND agent IS NULL"
+        " AND ?3 - input - cache_read - write_5m - write_1h IN (0, output) ORDER BY abs(at - ?1) LIMIT 1",
+        VALUES(INTEGER(at), INTEGER(HOUR_MS), INTEGER(tokens)));
+    while (sql_next(&rows))
+        model = sql_text(arena, &rows, 0);
+    return model;
+}
+
+const char *const *ledger_refused_models(struct arena *arena, struct ledger *ledger, const char *host,
+                                         int64_t now) {
     enum { MOST = 32 };
     const char **models = ARENA_NEW(arena, const char *, MOST + 1);
     size_t count = 0;
@@ -86,7 +111,8 @@ size_t ledger_source_offset(struct ledger *ledger, const char *path) {
 }
 
 void ledger_set_source_offset(struct ledger *ledger, const char *path, size_t offset) {
-    sql_run(ledger, "REPLACE INTO sources (path, read_to) VALUES (?, ?)", VALUES(TEXT(path), INTEGER(offset)));
+    sql_run(ledger, "REPLACE INTO sources (path, read_to) VALUES (?, ?)",
+            VALUES(TEXT(path), INTEGER(offset)));
 }
 
 void ledger_reset_counters(struct ledger *ledger, int64_t now) {

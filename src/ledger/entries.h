@@ -38,6 +38,7 @@ struct request_entry {
     const char *purpose;     /* unset for the conversation's own requests; else why Farebox made it */
     const char *folder;
     const char *model;
+    const char *routed_from; /* the conversation's own model, if this request went elsewhere */
     const char *effort;
     struct usage usage;
 };
@@ -48,15 +49,24 @@ struct refusal_entry {
     int64_t until;
 };
 
-void ledger_add_decision(struct ledger *ledger, const struct origin *origin, const struct decision_entry *entry);
-void ledger_add_failure(struct ledger *ledger, const struct origin *origin, const struct failure_entry *entry);
-void ledger_add_refusal(struct ledger *ledger, const struct origin *origin, const struct refusal_entry *entry);
+void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
+                         const struct decision_entry *entry);
+void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
+                        const struct failure_entry *entry);
+void ledger_add_refusal(struct ledger *ledger, const struct origin *origin,
+                        const struct refusal_entry *entry);
 
 /** A response counts once, however often it is added, and whether or not it was first seen live. */
-void ledger_add_request(struct ledger *ledger, const struct origin *origin, const struct request_entry *entry);
+void ledger_add_request(struct ledger *ledger, const struct origin *origin,
+                        const struct request_entry *entry);
+
+/** The conversation's own model at a response that was routed away from it; NULL for any other.
+ * `tokens` is the response's prompt, with or without its output. */
+const char *ledger_routed_from(struct arena *arena, struct ledger *ledger, int64_t tokens, int64_t at);
 
 /** The models to avoid at `now`; the list ends with NULL. */
-const char *const *ledger_refused_models(struct arena *arena, struct ledger *ledger, const char *host, int64_t now);
+const char *const *ledger_refused_models(struct arena *arena, struct ledger *ledger, const char *host,
+                                         int64_t now);
 void ledger_forget_refusals(struct ledger *ledger);
 
 /** How far a transcript has been read. */

@@ -42,7 +42,8 @@ static bool collect_note(void *context, const char *path) {
     struct error ignored;
     /* Under the ledger's lock, so that two collectors cannot both count it. */
     ledger_begin(collector->ledger);
-    bool whole = ledger_is_sound(collector->ledger) && file_read(path, SETTINGS_LIMIT, &text, &ignored) == 0 &&
+    bool whole = ledger_is_sound(collector->ledger) &&
+                 file_read(path, SETTINGS_LIMIT, &text, &ignored) == 0 &&
                  json_parse(buf_str(&text), &note, &ignored) == 0;
     if (whole && unlink(path) == 0) {
         struct origin origin = {

@@ -8,8 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Each process that opens the ledger reads the whole write-ahead log, so it is kept short. */
-enum { LOG_LIMIT_BYTES = 256 * 1024 };
+/* A process that finds the ledger idle reads the whole write-ahead log, so it is left short. While one
+ * keeps it open nobody does, and the syncs of a checkpoint can be rarer. */
+enum { LOG_BYTES_WHEN_IDLE = 256 * 1024, LOG_BYTES_WHILE_OPEN = 4 * MIB };
 
 struct prepared {
     const char *sql;
@@ -23,6 +24,7 @@ struct ledger {
     const char *log_path;
     int lock; /* held around writes and checkpoints: SQLite before 3.51.3 can lose a write that races one */
     int wait_ms;
+    bool written;
     bool failed;
     struct error cause;
     struct prepared *prepared;
@@ -66,18 +68,25 @@ void ledger_begin(struct ledger *ledger) {
     sql_run(ledger, "BEGIN IMMEDIATE", NO_VALUES);
 }
 
+static void shorten_log(struct ledger *ledger, off_t limit) {
+    struct stat log;
+    if (stat(ledger->log_path, &log) < 0 || log.st_size <= limit || file_lock(ledger->lock, 0) < 0)
+        return;
+    /* With a reader in the way, a later writer will do it. */
+    sqlite3_busy_timeout(ledger->db, 0);
+    sqlite3_wal_checkpoint_v2(ledger->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(ledger->db, ledger->wait_ms);
+    file_unlock(ledger->lock);
+}
+
 int ledger_commit(struct ledger *ledger, struct error *err) {
     sql_run(ledger, "COMMIT", NO_VALUES);
-    struct stat log;
-    if (ledger->failed) {
+    if (ledger->failed)
         sqlite3_exec(ledger->db, "ROLLBACK", NULL, NULL, NULL);
-    } else if (stat(ledger->log_path, &log) == 0 && log.st_size > LOG_LIMIT_BYTES) {
-        /* With a reader in the way, the next writer will do it. */
-        sqlite3_busy_timeout(ledger->db, 0);
-        sqlite3_wal_checkpoint_v2(ledger->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-        sqlite3_busy_timeout(ledger->db, ledger->wait_ms);
-    }
     file_unlock(ledger->lock);
+    ledger->written |= !ledger->failed;
+    if (!ledger->failed)
+        shorten_log(ledger, LOG_BYTES_WHILE_OPEN);
     return ledger_status(ledger, err);
 }
 
@@ -113,7 +122,8 @@ static int open_files(struct ledger *ledger, struct error *err) {
             return -1;
         close(created);
     }
-    if (check(ledger, sqlite3_open_v2(ledger->path, &ledger->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))) {
+    if (check(ledger, sqlite3_open_v2(ledger->path, &ledger->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                                      NULL))) {
         sqlite3_busy_timeout(ledger->db, ledger->wait_ms);
         /* A checkpoint on every close would cost each hook four syncs. */
         sqlite3_db_config(ledger->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
@@ -137,6 +147,8 @@ struct ledger *ledger_open(const char *path, int wait_ms, struct error *err) {
 void ledger_close(struct ledger *ledger) {
     if (!ledger)
         return;
+    if (ledger->written)
+        shorten_log(ledger, LOG_BYTES_WHEN_IDLE);
     for (const struct prepared *each = ledger->prepared; each; each = each->next)
         sqlite3_finalize(each->statement);
     sqlite3_close(ledger->db);

@@ -14,9 +14,10 @@ const char *const ledger_migrations[] = {
 
     "CREATE TABLE requests ("
     "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, turn TEXT, agent TEXT,"
-    "  folder TEXT, response_id TEXT UNIQUE, purpose TEXT, model TEXT, effort TEXT,"
+    "  folder TEXT, response_id TEXT UNIQUE, purpose TEXT, model TEXT, routed_from TEXT, effort TEXT,"
     "  input INTEGER, output INTEGER, cache_read INTEGER, write_5m INTEGER, write_1h INTEGER,"
     "  web_searches INTEGER, fast INTEGER, us_only INTEGER, usd REAL);"
+    "CREATE INDEX requests_by_time ON requests (at);"
     "CREATE INDEX requests_seen_live ON requests (session, cache_read) WHERE response_id IS NULL;"
 
     "CREATE TABLE refusals ("

@@ -54,8 +54,8 @@ struct activity {
     int64_t requests;
     int64_t unpriced_requests;
     double usd;
-    struct destination *destinations;   /* the commonest first */
-    struct past_decision *latest;       /* the last five, oldest first */
+    struct destination *destinations;    /* the commonest first */
+    struct past_decision *latest;        /* the last five, oldest first */
     struct failure_count *failure_kinds; /* the latest first */
     struct standing_refusal *refusals;
 };

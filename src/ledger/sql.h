@@ -12,9 +12,12 @@ struct sql_value {
     double real; /* NAN is stored as NULL */
 };
 
-#define TEXT(value) {SQL_TEXT, .text = (value)}
-#define INTEGER(value) {SQL_INTEGER, .integer = (int64_t)(value)}
-#define REAL(value) {SQL_REAL, .real = (value)}
+#define TEXT(value) \
+    { SQL_TEXT, .text = (value) }
+#define INTEGER(value) \
+    { SQL_INTEGER, .integer = (int64_t)(value) }
+#define REAL(value) \
+    { SQL_REAL, .real = (value) }
 #define VALUES(...) (const struct sql_value[]){__VA_ARGS__}, COUNT(((const struct sql_value[]){__VA_ARGS__}))
 #define NO_VALUES NULL, 0
 

@@ -82,10 +82,12 @@ double price_request(const char *model, const struct usage *usage) {
     struct price price;
     if (!price_find(model, &price))
         return NAN;
-    const struct rates *rates = usage_prompt_tokens(usage) > price.large_over ? &price.large_rates : &price.rates;
+    const struct rates *rates =
+        usage_prompt_tokens(usage) > price.large_over ? &price.large_rates : &price.rates;
     double usd = ((double)usage->input * rates->input + (double)usage->output * rates->output +
                   (double)usage->cache_read * rates->read + (double)usage->write_5m * rates->write_5m +
-                  (double)usage->write_1h * rates->write_1h) / 1e6;
+                  (double)usage->write_1h * rates->write_1h) /
+                 1e6;
     if (usage->fast)
         usd *= json_number(table("fast_multiplier"), NAN);
     if (usage->us_only)

@@ -23,7 +23,8 @@ struct usage usage_from_json(struct json object) {
     struct json found[KEYS];
     json_get_all(object, keys, found, KEYS);
     int64_t written = tokens(found[WRITE]);
-    int64_t hour = tokens(found[LIFETIMES].span.len ? json_get(found[LIFETIMES], keys[WRITE_1H]) : found[WRITE_1H]);
+    int64_t hour =
+        tokens(found[LIFETIMES].span.len ? json_get(found[LIFETIMES], keys[WRITE_1H]) : found[WRITE_1H]);
     hour = hour < written ? hour : written;
     return (struct usage){
         .input = tokens(found[INPUT]),

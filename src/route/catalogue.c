@@ -25,14 +25,17 @@ struct model catalogue_model_again(const struct catalogue *catalogue, const char
     return catalogue_model(catalogue, family && model_same(id, family->id) ? family->alias : id);
 }
 
-struct model catalogue_tier_model(const struct catalogue *catalogue, const struct policy *policy, enum tier tier) {
+struct model catalogue_tier_model(const struct catalogue *catalogue, const struct policy *policy,
+                                  enum tier tier) {
     const struct tier_choice *choice = &policy->tiers[tier];
     bool for_this_host = !is_set(choice->host) || same_text(choice->host, catalogue->host);
-    return catalogue_model(catalogue, or_else(for_this_host ? choice->model : NULL, catalogue->tier_models[tier]));
+    return catalogue_model(catalogue,
+                           or_else(for_this_host ? choice->model : NULL, catalogue->tier_models[tier]));
 }
 
 bool catalogue_serves(const struct catalogue *catalogue, const char *id, struct model model) {
-    return model_same(id, model.id) || (model.alias && same_text(catalogue_alias(catalogue, id), model.alias));
+    return model_same(id, model.id) ||
+           (model.alias && same_text(catalogue_alias(catalogue, id), model.alias));
 }
 
 const char *catalogue_alias(const struct catalogue *catalogue, const char *id) {

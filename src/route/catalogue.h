@@ -25,7 +25,8 @@ struct model catalogue_model(const struct catalogue *catalogue, const char *name
 /** How to ask again for a model that has answered: by its alias, which a host maps for any provider. */
 struct model catalogue_model_again(const struct catalogue *catalogue, const char *id);
 
-struct model catalogue_tier_model(const struct catalogue *catalogue, const struct policy *policy, enum tier tier);
+struct model catalogue_tier_model(const struct catalogue *catalogue, const struct policy *policy,
+                                  enum tier tier);
 
 /** Whether a conversation on `id` already has `model`. An alias stands for any model of its family. */
 bool catalogue_serves(const struct catalogue *catalogue, const char *id, struct model model);

@@ -62,6 +62,8 @@ static struct plan plan_on_tier(const struct situation *s, enum tier tier, enum 
         return plan_own(s, reason);
     double rank = catalogue_rank(s->catalogue, model.id);
     double ceiling = catalogue_rank(s->catalogue, s->own_model);
+    if (!is_set(s->own_model) && tier == TIER_LIGHT) /* whatever the own model is, it is no cheaper */
+        return plan_on(s, model, reason);
     /* A tier's model without a price is one that the user chose, so it is taken at their word. */
     if (s->policy->ceiling && (isnan(ceiling) || rank > ceiling))
         return plan_own(s, isnan(ceiling) ? REASON_UNPRICED : REASON_CEILING);
@@ -76,7 +78,9 @@ static struct plan hold_if_warm(const struct situation *s, struct plan plan) {
     double wanted = catalogue_rank(s->catalogue, plan.model.id);
     bool steps_down = wanted < warm || (isnan(wanted) && !isnan(warm));
     bool over_ceiling = s->policy->ceiling && !(warm <= catalogue_rank(s->catalogue, s->own_model));
-    return steps_down && !over_ceiling ? plan_on(s, catalogue_model_again(s->catalogue, s->cache.model), REASON_HELD) : plan;
+    return steps_down && !over_ceiling
+               ? plan_on(s, catalogue_model_again(s->catalogue, s->cache.model), REASON_HELD)
+               : plan;
 }
 
 static struct plan wanted_model(const struct situation *s, const struct route *route) {
@@ -162,11 +166,13 @@ struct plan plan_delegation(const struct situation *s) {
 const char *delegation_instruction(struct arena *arena, const struct situation *s, const struct plan *plan) {
     const char *alias = plan->model.alias;
     /* Before its first answer a host may not say what the model is, but the model knows. */
-    const char *proviso = is_set(s->own_model) ? "" : arena_printf(arena, " Skip all this if you are %s yourself.", alias);
-    return arena_printf(arena,
-                        "[farebox] The user's settings delegate this request. Give all of it to one subagent: "
-                        "call the Agent tool with model \"%s\", and a brief that it can finish without this "
-                        "conversation. Have it write any large result to a file and return the path. Then "
-                        "tell the user the outcome.%s",
-                        alias, proviso);
+    const char *proviso =
+        is_set(s->own_model) ? "" : arena_printf(arena, " Skip all this if you are %s yourself.", alias);
+    return arena_printf(
+        arena,
+        "[farebox] The user's settings delegate this request. Give all of it to one subagent: "
+        "call the Agent tool with model \"%s\", and a brief that it can finish without this "
+        "conversation. Have it write any large result to a file and return the path. Then "
+        "tell the user the outcome.%s",
+        alias, proviso);
 }

@@ -66,7 +66,8 @@ struct plan plan_work(const struct situation *situation);
 struct plan plan_delegation(const struct situation *situation);
 
 /** What the conversation's model is told when its work is delegated. */
-const char *delegation_instruction(struct arena *arena, const struct situation *situation, const struct plan *plan);
+const char *delegation_instruction(struct arena *arena, const struct situation *situation,
+                                   const struct plan *plan);
 
 /** Whether `tokens` of context, and an answer, fit `model` no worse than they fit `own_model`. */
 bool plan_context_fits(const char *model, const char *own_model, int64_t tokens);

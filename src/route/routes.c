@@ -16,7 +16,8 @@ const char *effort_level_name(enum effort effort) {
 
 bool route_name_is_valid(struct str name) {
     static const char *const fixed[] = {"main", "plan", "workflow", "teammate"};
-    return str_index(name, fixed, COUNT(fixed)) >= 0 || (str_starts_with(name, "sub:") && !str_is(name, "sub:"));
+    return str_index(name, fixed, COUNT(fixed)) >= 0 ||
+           (str_starts_with(name, "sub:") && !str_is(name, "sub:"));
 }
 
 static struct route *find(const struct policy *policy, const char *name) {

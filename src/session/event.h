@@ -50,13 +50,16 @@ struct event {
     int64_t step; /* within the turn, from 0 */
 
     struct str text;
-    const char *own_model; /* the conversation's */
-    const char *model;     /* what this request would use, or what answered */
+    const char *own_model;      /* the conversation's */
+    const char *restored_model; /* what the host takes for that, if Farebox has corrected it */
+    const char *model;          /* what this request would use, or what answered */
     enum effort effort;
     bool plan_mode;
-    bool by_user;    /* typed, rather than sent by a program or another conversation */
-    bool background; /* the response left a command running */
-    bool routed;     /* the request was sent to the model that Farebox named */
+    bool by_user;           /* typed, rather than sent by a program or another conversation */
+    bool background;        /* the response left a command running */
+    bool routed;            /* the request was sent to the model that Farebox named */
+    int64_t context_tokens; /* of a conversation that starts with a past */
+    int64_t idle_ms;        /* since its last response */
     struct spawn spawn;
     struct usage usage;
     const char *purpose; /* of a request that Farebox made itself */
@@ -67,8 +70,9 @@ struct event {
 struct answer {
     const char *model;
     enum effort effort;
-    const char *context; /* for the model, beside the prompt */
-    const char *notice;  /* for the user alone */
+    const char *own_model; /* the conversation's, where the host has it wrong */
+    const char *context;   /* for the model, beside the prompt */
+    const char *notice;    /* for the user alone */
 };
 
 #endif

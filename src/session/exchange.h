@@ -1,6 +1,7 @@
 #ifndef FAREBOX_SESSION_EXCHANGE_H
 #define FAREBOX_SESSION_EXCHANGE_H
 
+#include "history/transcript.h"
 #include "host/host.h"
 #include "session/journal.h"
 #include "session/state.h"
@@ -18,8 +19,13 @@ struct exchange {
     struct conversation *conversation;
     struct loop *loop; /* of the event's agent, or the conversation's own */
     struct catalogue catalogue;
+    const struct recollection *past; /* see recalled() */
     struct answer answer;
 };
+
+/* recall.c: what went on while Farebox was not listening. */
+const struct recollection *recalled(struct exchange *x);
+void catch_up(struct exchange *x);
 
 /* judging.c: what the work is. */
 void on_prompt(struct exchange *x);

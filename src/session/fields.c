@@ -10,7 +10,8 @@ struct field {
     const struct field *group;
 };
 
-#define FIELD(owner, member, ...) {#member, offsetof(struct owner, member), .type = __VA_ARGS__}
+#define FIELD(owner, member, ...) \
+    { #member, offsetof(struct owner, member), .type = __VA_ARGS__ }
 
 static const struct field verdict_fields[] = {
     FIELD(verdict, tier, CHOICE, .choices = TIER_COUNT),
@@ -59,6 +60,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, effort_pinned, FLAG),
     FIELD(conversation, launch_pin_lifted, FLAG),
     FIELD(conversation, plan_mode, FLAG),
+    FIELD(conversation, caught_up, FLAG),
     FIELD(conversation, digest_is_current, FLAG),
     FIELD(conversation, adapter_alive, FLAG),
     FIELD(conversation, adapter_prompts, INTEGER),

@@ -38,19 +38,22 @@ void journal_request(struct journal *journal, const struct request_entry *reques
 }
 
 void journal_failure(struct journal *journal, const char *kind, const char *detail) {
-    append(journal, (struct journal_entry){FAILURE, .failure = {kind, arena_copy(journal->arena, str_from(detail))}});
+    append(journal,
+           (struct journal_entry){FAILURE, .failure = {kind, arena_copy(journal->arena, str_from(detail))}});
 }
 
 /* A busy model is worth another try sooner than one that the account cannot use. */
 static int64_t avoided_for_ms(const char *cause) {
-    static const char *const passing[] = {"429", "529", "rate_limit", "overloaded", "server_error", "no answer"};
+    static const char *const passing[] = {"429",        "529",          "rate_limit",
+                                          "overloaded", "server_error", "no answer"};
     return str_index(str_from(cause), passing, COUNT(passing)) >= 0 ? 15 * MINUTE_MS : HOUR_MS;
 }
 
 void journal_refusal(struct journal *journal, const char *model, const char *cause) {
     model = arena_copy(journal->arena, str_from(model));
     cause = arena_copy(journal->arena, str_from(or_else(cause, "rejected")));
-    append(journal, (struct journal_entry){REFUSAL, .refusal = {model, cause, journal->origin.at + avoided_for_ms(cause)}});
+    append(journal, (struct journal_entry){
+                        REFUSAL, .refusal = {model, cause, journal->origin.at + avoided_for_ms(cause)}});
     journal_failure(journal, "refused", arena_printf(journal->arena, "%s was refused (%s)", model, cause));
 }
 
@@ -62,7 +65,8 @@ struct import {
 
 static void import_record(const struct import *import, const struct record *record) {
     struct journal *journal = import->journal;
-    if (record->kind == RECORD_RESPONSE && is_set(record->response_id) && usage_prompt_tokens(&record->usage)) {
+    if (record->kind == RECORD_RESPONSE && is_set(record->response_id) &&
+        usage_prompt_tokens(&record->usage)) {
         struct origin origin = {record->at, journal->origin.host, record->session, .agent = record->agent};
         struct request_entry request = {record->response_id, .folder = record->folder, .model = record->model,
                                         .effort = record->effort, .usage = record->usage};
@@ -103,7 +107,10 @@ static int import_transcripts(struct journal *journal, struct ledger *ledger, st
     const struct event *event = journal->unseen;
     struct import import = {journal, ledger, err};
     const char *subagents = event->host->transcripts->subagent_folder(journal->arena, event->transcript);
-    return import_file(&import, event->transcript) && file_walk(subagents, WORKFLOW_DEPTH, import_file, &import) ? 0 : -1;
+    return import_file(&import, event->transcript) &&
+                   file_walk(subagents, WORKFLOW_DEPTH, import_file, &import)
+               ? 0
+               : -1;
 }
 
 static int write_entries(const struct journal *journal, struct ledger *ledger, struct error *err) {
@@ -124,11 +131,13 @@ static int write_entries(const struct journal *journal, struct ledger *ledger, s
 }
 
 void journal_write(struct journal *journal, struct core *core) {
-    bool imports = journal->unseen && is_set(journal->unseen->transcript) && file_exists(journal->unseen->transcript);
+    bool imports =
+        journal->unseen && is_set(journal->unseen->transcript) && file_exists(journal->unseen->transcript);
     if (!journal->first && !imports)
         return;
     struct error err;
     struct ledger *ledger = core_ledger(core, &err);
-    if (!ledger || (imports && import_transcripts(journal, ledger, &err) < 0) || write_entries(journal, ledger, &err) < 0)
+    if (!ledger || (imports && import_transcripts(journal, ledger, &err) < 0) ||
+        write_entries(journal, ledger, &err) < 0)
         inbox_add(core->paths.inbox, &journal->origin, &(struct failure_entry){"ledger", err.message});
 }

@@ -1,7 +1,6 @@
 #include "session/exchange.h"
 
 #include "base/clock.h"
-#include "history/transcript.h"
 
 /* Cautious for code and logs, which have fewer bytes to a token than prose. */
 enum { BYTES_PER_TOKEN = 3 };
@@ -21,7 +20,8 @@ static bool digest_reply(struct exchange *x, struct str reply, struct saved_repl
     uint64_t hash = str_hash(str_tail(reply, JUDGED_REPLY_CHARACTERS));
     if (!model)
         return false;
-    if (state_reply(&x->state, saved) && saved->text_hash == hash && saved->digest.model_id == builtin_id(model))
+    if (state_reply(&x->state, saved) && saved->text_hash == hash &&
+        saved->digest.model_id == builtin_id(model))
         return true;
     *saved = (struct saved_reply){.text_hash = hash};
     judge_digest(&x->core->judge, reply, &saved->digest, &err);
@@ -39,28 +39,12 @@ void on_reply(struct exchange *x) {
     x->conversation->digest_is_current = x->active && reply.len && digest_reply(x, reply, &saved);
 }
 
-/* The transcript knows what went on while Farebox was not listening. Returns the last reply. */
-static struct str catch_up(struct exchange *x) {
-    /* A response reaches the transcript a moment before or after it reaches us. */
-    enum { SAME_RESPONSE_MS = 2000 };
-    struct conversation *c = x->conversation;
-    struct recollection past = transcript_recall(x->arena, x->event->host->transcripts, x->event->transcript);
-    if (past.cache.used_at > c->main.cache.used_at + SAME_RESPONSE_MS)
-        c->main.cache = past.cache;
-    /* Without the adapter nothing is rerouted, so the model that last answered is the conversation's own. */
-    if (x->event->from_hook && is_set(past.cache.model) && past.cache.used_at > c->own_model_at)
-        c->own_model = past.cache.model;
-    else if (x->event->from_hook && !is_set(c->own_model))
-        c->own_model = or_else(x->event->host->launch(x->arena, x->event).model, past.cache.model);
-    return past.last_reply;
-}
-
 static struct verdict judge_prompt(struct exchange *x, struct str text) {
     struct conversation *c = x->conversation;
     struct subject subject = {.text = text};
     struct saved_reply saved;
-    if (!c->digest_is_current || x->event->from_hook)
-        subject.previous_reply = catch_up(x);
+    if (!c->digest_is_current)
+        subject.previous_reply = recalled(x)->last_reply;
     bool from_transcript = !c->digest_is_current && subject.previous_reply.len;
     if (from_transcript ? digest_reply(x, subject.previous_reply, &saved) : state_reply(&x->state, &saved))
         subject.digest = &saved.digest;
@@ -90,8 +74,10 @@ static struct verdict work_behind(const struct exchange *x, const char *task) {
 void on_prompt(struct exchange *x) {
     const struct event *event = x->event;
     bool own = !is_set(event->agent);
-    if (own)
+    if (own) {
         x->conversation->plan_mode = event->plan_mode;
+        catch_up(x);
+    }
     if (!x->active || (!own && !x->loop->route))
         return;
     struct prompt prompt = event->host->read_prompt(x->arena, event->text);
@@ -100,7 +86,8 @@ void on_prompt(struct exchange *x) {
             await_turn(x, work_behind(x, prompt.finished_task));
         return;
     }
-    struct verdict verdict = own ? judge_prompt(x, prompt.words) : judge(x, &(struct subject){.text = prompt.words});
+    struct verdict verdict =
+        own ? judge_prompt(x, prompt.words) : judge(x, &(struct subject){.text = prompt.words});
     await_turn(x, verdict);
     if (own && policy_delegates(&x->settings.policy))
         route_by_delegation(x, &verdict);
@@ -122,7 +109,10 @@ void on_spawn(struct exchange *x) {
     const struct spawn *spawn = &event->spawn;
     if (!x->active)
         return;
-    struct loop parent = is_set(spawn->parent) ? state_agent(&x->state, spawn->parent) : x->conversation->main;
+    if (event->from_hook)
+        catch_up(x);
+    struct loop parent =
+        is_set(spawn->parent) ? state_agent(&x->state, spawn->parent) : x->conversation->main;
     x->loop->route = route_of(x->arena, spawn);
     x->loop->started_by = is_set(spawn->parent) ? parent.started_by : parent.work;
     if (spawn->kind == AGENT_FORK) {
@@ -132,13 +122,15 @@ void on_spawn(struct exchange *x) {
         return;
     }
     struct agent_definition definition = event->host->agent_definition(x->arena, &x->core->paths, event);
-    x->loop->model_named = definition.names_model || (is_set(spawn->called_model) && !same_text(spawn->called_model, "inherit"));
+    x->loop->model_named =
+        definition.names_model || (is_set(spawn->called_model) && !same_text(spawn->called_model, "inherit"));
     x->loop->effort_named = definition.names_effort || spawn->called_effort != EFFORT_INHERIT;
 
     struct str brief = event->text;
     if (spawn->description.len && brief.len < BRIEF_BYTES)
         brief = str_from(arena_printf(x->arena, "%.*s\n\n%.*s", STR_ARG(spawn->description), STR_ARG(brief)));
-    await_turn(x, event->text.len ? judge(x, &(struct subject){.text = brief}) : (struct verdict){.tier = TIER_UNSURE});
+    await_turn(x, event->text.len ? judge(x, &(struct subject){.text = brief})
+                                  : (struct verdict){.tier = TIER_UNSURE});
     if (event->from_hook)
         route_without_adapter(x);
 }

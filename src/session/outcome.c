@@ -5,9 +5,13 @@
 void on_usage(struct exchange *x) {
     const struct event *event = x->event;
     struct loop *loop = x->loop;
-    journal_request(x->journal, &(struct request_entry){.purpose = event->purpose, .folder = event->folder,
-.model = catalogue_model(&x->catalogue, event->model).id,
-                                                        .effort = effort_level_name(event->effort), .usage = event->usage});
+    journal_request(x->journal,
+                    &(struct request_entry){.purpose = event->purpose,
+                                            .folder = event->folder,
+                                            .model = catalogue_model(&x->catalogue, event->model).id,
+                                            .routed_from = event->routed ? event->own_model : NULL,
+                                            .effort = effort_level_name(event->effort),
+                                            .usage = event->usage});
     if (is_set(event->purpose))
         return;
     /* A request that the adapter sent unrouted, for want of an answer in time, is no mismatch. */
@@ -30,6 +34,7 @@ void on_refused(struct exchange *x) {
         return;
     journal_refusal(x->journal, plan->model.id, x->event->cause);
     x->answer.notice = arena_printf(x->arena, "%s was refused (%s), so %s answered", plan->model.id,
-                                    or_else(x->event->cause, "rejected"), or_else(x->event->model, "the conversation's own model"));
+                                    or_else(x->event->cause, "rejected"),
+                                    or_else(x->event->model, "the conversation's own model"));
     *plan = (struct plan){.reason = plan->reason == REASON_FORK ? REASON_FORK : REASON_REFUSED};
 }

@@ -37,7 +37,8 @@ static struct situation situation_of(struct exchange *x, const struct verdict *v
     struct launch launch = event->host->launch(x->arena, event);
     const char *own_model = or_else(event->model, or_else(c->own_model, launch.model));
     /* A skill or command can name a model for its turn. */
-    bool turn_names_model = is_main(x) && is_set(event->model) && is_set(c->own_model) && !model_same(event->model, c->own_model);
+    bool turn_names_model =
+        is_main(x) && is_set(event->model) && is_set(c->own_model) && !model_same(event->model, c->own_model);
     return (struct situation){
         .policy = &x->settings.policy,
         .catalogue = &x->catalogue,
@@ -46,7 +47,8 @@ static struct situation situation_of(struct exchange *x, const struct verdict *v
         .own_model = catalogue_model(&x->catalogue, own_model).id,
         .own_effort = event->effort,
         .model_pinned = c->model_pinned && is_main(x),
-        .effort_pinned = effort_was_changed(x) || c->effort_pinned || (launch.effort_set && !c->launch_pin_lifted),
+        .effort_pinned =
+            effort_was_changed(x) || c->effort_pinned || (launch.effort_set && !c->launch_pin_lifted),
         .model_named = loop->model_named || turn_names_model,
         .effort_named = loop->effort_named,
         .cache = loop->cache,
@@ -105,11 +107,13 @@ static void decide(struct exchange *x) {
         return;
     }
     loop->shadow_model = NULL;
-    loop->plan = x->event->from_hook && is_main(x) ? plan_own(&situation, REASON_HOOKS_ONLY) : plan_work(&situation);
+    loop->plan =
+        x->event->from_hook && is_main(x) ? plan_own(&situation, REASON_HOOKS_ONLY) : plan_work(&situation);
     if (x->event->from_hook && loop->plan.model.request) {
         /* A hook sets the model in the call to the subagent, which can name only an alias. */
         const char *alias = catalogue_alias(&x->catalogue, loop->plan.model.id);
-        loop->plan.model = alias ? catalogue_model(&x->catalogue, alias) : plan_own(&situation, REASON_ROUTE).model;
+        loop->plan.model =
+            alias ? catalogue_model(&x->catalogue, alias) : plan_own(&situation, REASON_ROUTE).model;
     }
     record(x, &situation, loop->plan, true);
 }
@@ -146,7 +150,8 @@ void on_step(struct exchange *x) {
     /* Within a turn, only the user or a context that has outgrown the model changes the plan. */
     struct plan *plan = &loop->plan;
     bool overruled = !x->active || (is_main(x) && x->conversation->model_pinned);
-    if (plan->model.request && (overruled || !plan_context_fits(plan->model.id, event->model, loop->cache.tokens)))
+    if (plan->model.request &&
+        (overruled || !plan_context_fits(plan->model.id, event->model, loop->cache.tokens)))
         plan->model = (struct model){0};
     if (!x->active || x->conversation->effort_pinned)
         plan->effort = EFFORT_INHERIT;
@@ -164,7 +169,8 @@ void route_without_adapter(struct exchange *x) {
 void route_by_delegation(struct exchange *x, const struct verdict *verdict) {
     struct situation situation = situation_of(x, verdict);
     /* A plan is for the user to approve before any subagent carries it out. */
-    struct plan plan = x->conversation->plan_mode ? plan_own(&situation, REASON_INLINE) : plan_delegation(&situation);
+    struct plan plan =
+        x->conversation->plan_mode ? plan_own(&situation, REASON_INLINE) : plan_delegation(&situation);
     if (plan.reason == REASON_DELEGATED)
         x->answer.context = delegation_instruction(x->arena, &situation, &plan);
     record(x, &situation, plan, true);

@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include "money/price.h"
 #include "session/exchange.h"
 
 static void on_start(struct exchange *x) {
@@ -8,9 +9,13 @@ static void on_start(struct exchange *x) {
     c->own_model = or_else(x->event->own_model, NULL);
     c->usual_effort = EFFORT_INHERIT;
     c->launch_pin_lifted = false;
+    c->caught_up = false;
     c->digest_is_current = false;
     c->adapter_prompts = 0;
     c->main.waiting = (struct verdict){0};
+    if (!c->main.cache.used_at && x->event->context_tokens > 0)
+        c->main.cache =
+            (struct cache){.tokens = x->event->context_tokens, .used_at = x->event->at - x->event->idle_ms};
 }
 
 static void on_compacted(struct exchange *x) {
@@ -20,6 +25,7 @@ static void on_compacted(struct exchange *x) {
 /* Before the first turn, picking a model only sets the conversation's own. */
 static void on_model_changed(struct exchange *x) {
     struct conversation *c = x->conversation;
+    c->caught_up |= x->event->by_user;
     c->model_pinned |= x->event->by_user && (c->main.cache.used_at != 0 || is_set(c->main.turn));
 }
 
@@ -63,7 +69,8 @@ static bool should_act(struct conversation *c, const struct event *event) {
         c->adapter_alive = c->adapter_prompts > 0;
         c->adapter_prompts -= c->adapter_alive;
     }
-    return !c->adapter_alive || event->kind == EVENT_START || event->kind == EVENT_COMPACTED || event->kind == EVENT_END;
+    return !c->adapter_alive || event->kind == EVENT_START || event->kind == EVENT_COMPACTED ||
+           event->kind == EVENT_END;
 }
 
 static void load_settings(struct exchange *x) {
@@ -94,7 +101,14 @@ static void act(struct exchange *x) {
     bool for_agent = is_set(event->agent) || event->kind == EVENT_SPAWN;
     struct loop agent = is_set(event->agent) ? state_agent(&x->state, event->agent) : (struct loop){0};
     x->loop = for_agent ? &agent : &c->main;
+    struct event corrected = *event;
+    if (is_set(event->restored_model) && model_same(event->model, event->restored_model) &&
+        !x->loop->model_named && (event->kind == EVENT_STEP || event->kind == EVENT_SPAWN)) {
+        x->answer.own_model = corrected.model = event->own_model;
+        x->event = &corrected;
+    }
     handlers[event->kind](x);
+    x->event = event;
     struct error err;
     if (is_set(event->agent) && agent.route && state_save_agent(&x->state, event->agent, &agent, &err) < 0)
         journal_failure(x->journal, "state", err.message);
@@ -122,8 +136,8 @@ struct answer session_handle(struct core *core, const struct event *event, struc
     return x.answer;
 }
 
-int session_control(struct core *core, struct arena *arena, const struct event *event, enum session_control control,
-                    struct session_controls *now, struct error *err) {
+int session_control(struct core *core, struct arena *arena, const struct event *event,
+                    enum session_control control, struct session_controls *now, struct error *err) {
     struct state state;
     if (state_open(arena, core->paths.sessions, event->host->name, event->session, &state, err) < 0)
         return -1;

@@ -16,7 +16,7 @@ struct session_controls {
 };
 
 /** Applies `control` to the conversation of `event`, and tells how it then stands. */
-int session_control(struct core *core, struct arena *arena, const struct event *event, enum session_control control,
-                    struct session_controls *now, struct error *err);
+int session_control(struct core *core, struct arena *arena, const struct event *event,
+                    enum session_control control, struct session_controls *now, struct error *err);
 
 #endif

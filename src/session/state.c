@@ -35,8 +35,8 @@ static struct json first_line(struct str text) {
     return value;
 }
 
-int state_open(struct arena *arena, const char *folder, const char *host, const char *session, struct state *state,
-               struct error *err) {
+int state_open(struct arena *arena, const char *folder, const char *host, const char *session,
+               struct state *state, struct error *err) {
     /* Ids come from outside, so files are named by their hashes. */
     *state = (struct state){
         .arena = arena,
@@ -46,8 +46,9 @@ int state_open(struct arena *arena, const char *folder, const char *host, const 
     if (state->fd < 0)
         return -1;
     struct buf text = {0};
-    int status = file_lock(state->fd, LOCK_WAIT_MS) < 0 ? fail_errno(err, "lock", state->stem)
-                                                        : file_read_fd(state->fd, state->stem, SETTINGS_LIMIT, &text, err);
+    int status = file_lock(state->fd, LOCK_WAIT_MS) < 0
+                     ? fail_errno(err, "lock", state->stem)
+                     : file_read_fd(state->fd, state->stem, SETTINGS_LIMIT, &text, err);
     struct json saved = first_line(str_from(buf_finish(&text, arena)));
     state->saved = saved.span;
     state->conversation = conversation_read(arena, saved);
@@ -80,7 +81,8 @@ struct loop state_agent(const struct state *state, const char *agent) {
     return loop;
 }
 
-int state_save_agent(const struct state *state, const char *agent, const struct loop *loop, struct error *err) {
+int state_save_agent(const struct state *state, const char *agent, const struct loop *loop,
+                     struct error *err) {
     struct buf text = {0};
     loop_write(&text, loop);
     buf_add_char(&text, '\n');
@@ -96,7 +98,8 @@ static const char *reply_path(const struct state *state) {
 bool state_reply(const struct state *state, struct saved_reply *reply) {
     struct buf bytes = {0};
     struct error ignored;
-    bool found = file_read(reply_path(state), SETTINGS_LIMIT, &bytes, &ignored) == 0 && bytes.len >= sizeof(*reply);
+    bool found =
+        file_read(reply_path(state), SETTINGS_LIMIT, &bytes, &ignored) == 0 && bytes.len >= sizeof(*reply);
     if (found)
         memcpy(reply, bytes.ptr, sizeof(*reply));
     buf_free(&bytes);

@@ -31,16 +31,17 @@ struct loop {
 struct conversation {
     const char *host_version;
     const char *own_model;
-    int64_t own_model_at; /* when the host last said what it is */
+    int64_t own_model_at;     /* when the host last said what it is */
     enum effort usual_effort; /* the host's, when the user has not changed it */
     bool off;
     bool model_pinned;
     bool effort_pinned;
     bool launch_pin_lifted;
     bool plan_mode;
+    bool caught_up; /* since it was started or resumed */
     bool digest_is_current;
     bool adapter_alive;
-    int64_t adapter_prompts; /* that the adapter has handled and the command hook has yet to see */
+    int64_t adapter_prompts;   /* that the adapter has handled and the command hook has yet to see */
     struct verdict background; /* the last work that left a command running */
     struct loop main;
 };
@@ -55,15 +56,16 @@ struct state {
 };
 
 /** A missing or damaged file gives a new conversation. */
-int state_open(struct arena *arena, const char *folder, const char *host, const char *session, struct state *state,
-               struct error *err);
+int state_open(struct arena *arena, const char *folder, const char *host, const char *session,
+               struct state *state, struct error *err);
 
 /** Saves what has changed. */
 int state_close(struct state *state, struct error *err);
 
 /** Zeroed for an agent that is not known. */
 struct loop state_agent(const struct state *state, const char *agent);
-int state_save_agent(const struct state *state, const char *agent, const struct loop *loop, struct error *err);
+int state_save_agent(const struct state *state, const char *agent, const struct loop *loop,
+                     struct error *err);
 
 /** The digest of the last reply, with the hash of the text that it was made from. */
 struct saved_reply {

@@ -8,14 +8,16 @@
 #include <string.h>
 
 /* The XDG specification has relative values ignored. */
-static const char *xdg_folder(struct arena *arena, const char *variable, const char *home, const char *usual) {
+static const char *xdg_folder(struct arena *arena, const char *variable, const char *home,
+                              const char *usual) {
     const char *set = getenv(variable);
     return set && set[0] == '/' ? arena_printf(arena, "%s/farebox", set)
                                 : arena_printf(arena, "%s/%s/farebox", home, usual);
 }
 
 const char *paths_model_beside(struct arena *arena, const char *program) {
-    return or_else(getenv("FAREBOX_MODEL"), arena_printf(arena, "%s/farebox.model", file_folder(arena, program)));
+    return or_else(getenv("FAREBOX_MODEL"),
+                   arena_printf(arena, "%s/farebox.model", file_folder(arena, program)));
 }
 
 struct paths paths_find(struct arena *arena) {
@@ -25,7 +27,8 @@ struct paths paths_find(struct arena *arena) {
     const char *program = process_own_path(arena);
     return (struct paths){
         .home = home,
-        .config = arena_printf(arena, "%s/config.json", xdg_folder(arena, "XDG_CONFIG_HOME", home, ".config")),
+        .config =
+            arena_printf(arena, "%s/config.json", xdg_folder(arena, "XDG_CONFIG_HOME", home, ".config")),
         .data = data,
         .ledger = arena_printf(arena, "%s/ledger.db", data),
         .inbox = arena_printf(arena, "%s/inbox", data),

@@ -48,7 +48,8 @@ static const struct setting *match(struct json_path path, struct str *remainder)
     for (size_t i = 0; i < schema_count; i++) {
         *remainder = str_from(schema[i].key);
         size_t depth = 0;
-        while (depth < path.count && remainder->len && part_matches(str_cut(remainder, '.'), path.keys[depth]))
+        while (depth < path.count && remainder->len &&
+               part_matches(str_cut(remainder, '.'), path.keys[depth]))
             depth++;
         if (depth == path.count)
             return &schema[i];
@@ -70,12 +71,12 @@ static int fail_unknown(struct arena *arena, struct json_path path, struct error
         path.count--;
     while (!match(path, &expected));
     if (str_starts_with(expected, "ROUTE"))
-        return fail(err, "unknown route \"%s\"; use " ROUTE_NAMES,
-                    path.keys[path.count]);
+        return fail(err, "unknown route \"%s\"; use " ROUTE_NAMES, path.keys[path.count]);
     return fail(err, "unknown setting \"%s\"; `farebox config --keys` lists them", key);
 }
 
-const struct setting *schema_find(struct arena *arena, const char *key, struct json_path *path, struct error *err) {
+const struct setting *schema_find(struct arena *arena, const char *key, struct json_path *path,
+                                  struct error *err) {
     *path = (struct json_path){0};
     struct str rest = str_from(key);
     do {
@@ -105,7 +106,8 @@ static int check_choice(struct arena *arena, struct json value, const char *cons
     return fail(err, "use %s", buf_finish(&choices, arena));
 }
 
-static int check_preset(struct arena *arena, const struct json_file *file, struct json value, struct error *err) {
+static int check_preset(struct arena *arena, const struct json_file *file, struct json value,
+                        struct error *err) {
     const char *name = json_string(arena, value);
     struct json groups[] = {json_get(schema_defaults(), "presets"), json_get(file->root, "presets")};
     if (json_get(groups[0], name).span.len || json_get(groups[1], name).span.len)
@@ -133,7 +135,8 @@ static bool looks_like_model_id(struct str name) {
 }
 
 static int check_model(struct arena *arena, struct json value, bool for_route, struct error *err) {
-    static const char *const names[] = {"haiku", "sonnet", "opus", "fable", "inherit", "auto", "light", "standard", "heavy"};
+    static const char *const names[] = {"haiku", "sonnet", "opus",     "fable", "inherit",
+                                        "auto",  "light",  "standard", "heavy"};
     enum { ALIASES = 4 };
     if (looks_like_model_id(json_text(arena, value)) ||
         check_choice(arena, value, names, for_route ? COUNT(names) : ALIASES, err) == 0)
@@ -148,8 +151,8 @@ static int check_folders(struct arena *arena, struct json value, struct error *e
     return valid ? 0 : fail(err, "use a list of full paths, such as [\"/srv/app\"]");
 }
 
-static int check_type(struct arena *arena, const struct json_file *file, enum setting_type type, struct json value,
-                      struct error *err) {
+static int check_type(struct arena *arena, const struct json_file *file, enum setting_type type,
+                      struct json value, struct error *err) {
     static const char *const hosts[] = {"claude"};
     switch (type) {
     case SETTING_SWITCH:
@@ -198,8 +201,8 @@ int schema_parse_value(struct arena *arena, const struct json_file *file, const 
     return check_value(arena, file, setting, value, err);
 }
 
-static int check_group(struct arena *arena, const struct json_file *file, struct json group, struct json_path path,
-                       struct error *err) {
+static int check_group(struct arena *arena, const struct json_file *file, struct json group,
+                       struct json_path path, struct error *err) {
     path.count++;
     for (struct json_cursor member = json_walk(group); json_next(&member);) {
         path.keys[path.count - 1] = json_string(arena, member.key);

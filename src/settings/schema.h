@@ -30,7 +30,8 @@ extern const size_t schema_count;
 struct json schema_defaults(void);
 
 /** Finds the setting that a dotted key names, and its place in the file. */
-const struct setting *schema_find(struct arena *arena, const char *key, struct json_path *path, struct error *err);
+const struct setting *schema_find(struct arena *arena, const char *key, struct json_path *path,
+                                  struct error *err);
 
 /** Turns a value as typed into JSON, and checks it. */
 int schema_parse_value(struct arena *arena, const struct json_file *file, const struct setting *setting,

@@ -39,7 +39,8 @@ struct policy settings_preset(struct arena *arena, const struct settings *settin
         policy.tiers[tier] = (struct tier_choice){
             .host = json_string(arena, json_get(own, "host")),
             .model = json_string(arena, json_get(own, "model")),
-            .effort = effort_from_json(effort.span.len ? effort : json_at(usual_tiers, JSON_PATH(tier_names[tier], "effort"))),
+            .effort = effort_from_json(
+                effort.span.len ? effort : json_at(usual_tiers, JSON_PATH(tier_names[tier], "effort"))),
             .min_effort = least == EFFORT_AUTO ? EFFORT_INHERIT : least,
         };
     }
@@ -48,11 +49,13 @@ struct policy settings_preset(struct arena *arena, const struct settings *settin
 
 int settings_load(struct arena *arena, const char *path, struct settings *settings, struct error *err) {
     *settings = (struct settings){0};
-    if (json_file_read(arena, path, &settings->file, err) < 0 || schema_check(arena, &settings->file, err) < 0)
+    if (json_file_read(arena, path, &settings->file, err) < 0 ||
+        schema_check(arena, &settings->file, err) < 0)
         return -1;
     settings->enabled = json_bool(settings_value(settings, JSON_PATH("enabled")), true);
     settings->notices = json_bool(settings_value(settings, JSON_PATH("notices")), true);
-    settings->policy = settings_preset(arena, settings, json_string(arena, settings_value(settings, JSON_PATH("preset"))));
+    settings->policy =
+        settings_preset(arena, settings, json_string(arena, settings_value(settings, JSON_PATH("preset"))));
     struct json routes = json_get(settings->file.root, "routes");
     policy_add_routes(arena, &settings->policy, routes);
     for (struct json_cursor route = json_walk(routes); json_next(&route);) {
@@ -81,7 +84,8 @@ struct settings_edit settings_begin(struct arena *arena, const char *path, struc
     if (edit.lock < 0 || file_lock(edit.lock, LOCK_WAIT_MS) < 0)
         error_from_errno(err, "lock", folder);
     else
-        edit.failed = json_file_read(arena, path, &edit.file, err) < 0;
+        edit.failed =
+            json_file_read(arena, path, &edit.file, err) < 0 || schema_check(arena, &edit.file, err) < 0;
     return edit;
 }
 
@@ -91,7 +95,8 @@ void settings_set(struct settings_edit *edit, const char *key, const char *value
     struct json_path path;
     struct str json;
     const struct setting *setting = schema_find(edit->arena, key, &path, edit->err);
-    edit->failed = !setting || schema_parse_value(edit->arena, &edit->file, setting, value, &json, edit->err) < 0 ||
+    edit->failed = !setting ||
+                   schema_parse_value(edit->arena, &edit->file, setting, value, &json, edit->err) < 0 ||
                    json_file_set(edit->arena, &edit->file, path, json, edit->err) < 0;
 }
 

@@ -13,7 +13,8 @@ const char *decision_destination(struct arena *arena, const struct decision_entr
     const struct plan *plan = &decision->plan;
     if (plan->reason == REASON_DELEGATED)
         return arena_printf(arena, "%s subagent", plan->model.alias);
-    return plan->reason == REASON_INLINE ? "inline" : format_choice(arena, plan->model.id, effort_of(decision));
+    return plan->reason == REASON_INLINE ? "inline"
+                                         : format_choice(arena, plan->model.id, effort_of(decision));
 }
 
 /* The tier comes from the risk of being wrong, so it can lie above the likeliest bucket. */
@@ -39,8 +40,9 @@ const char *decision_notice(struct arena *arena, const struct decision_entry *de
     else if (verdict->tier == TIER_UNSURE)
         buf_add_text(&line, "unsure");
     else
-        buf_printf(&line, "%s %.2f%s%s", bucket_name(verdict->bucket), verdict->probabilities[verdict->bucket],
-                   caution(verdict) ? ", " : "", or_else(caution(verdict), ""));
+        buf_printf(&line, "%s %.2f%s%s", bucket_name(verdict->bucket),
+                   verdict->probabilities[verdict->bucket], caution(verdict) ? ", " : "",
+                   or_else(caution(verdict), ""));
     buf_printf(&line, "%s%s)", phrase ? "; " : "", or_else(phrase, ""));
     struct buf harmless = {0};
     view_add_harmless(&harmless, buf_finish(&line, arena));
@@ -58,7 +60,8 @@ void verdict_view(struct view *parent, const struct verdict *verdict) {
     struct buf odds = {0};
     for (enum bucket bucket = 0; bucket < BUCKET_COUNT; bucket++) {
         view_number(probabilities, bucket_name(bucket), NULL, rounded(verdict->probabilities[bucket]), NULL);
-        buf_printf(&odds, "%s%s %.2f", odds.len ? "  " : "", bucket_name(bucket), verdict->probabilities[bucket]);
+        buf_printf(&odds, "%s%s %.2f", odds.len ? "  " : "", bucket_name(bucket),
+                   verdict->probabilities[bucket]);
     }
     view_text(parent, NULL, "odds", buf_finish(&odds, parent->arena));
     struct view *tier = view_text(parent, "tier", "tier", tier_names[verdict->tier]);
@@ -71,7 +74,9 @@ void verdict_view(struct view *parent, const struct verdict *verdict) {
 void decision_view(struct view *parent, const struct decision_entry *decision) {
     struct arena *arena = parent->arena;
     const struct plan *plan = &decision->plan;
-    view_text(parent, NULL, decision->applied ? "goes to" : "would go to", decision_destination(arena, decision))->tone = TONE_STRONG;
+    view_text(parent, NULL, decision->applied ? "goes to" : "would go to",
+              decision_destination(arena, decision))
+        ->tone = TONE_STRONG;
     view_datum(parent, "model", plan->model.id);
     view_datum(parent, "effort", effort_of(decision));
     view_text(parent, "reason", "because", reasons[plan->reason].name)->text = reasons[plan->reason].phrase;
@@ -79,7 +84,7 @@ void decision_view(struct view *parent, const struct decision_entry *decision) {
     view_datum(parent, "route", decision->route);
     view_datum(parent, "preset", decision->preset);
     view_flag(parent, "applied", NULL, decision->applied, NULL);
-    view_text(parent, "judge", "decided", decision->verdict.judge)->text =
-        arena_printf(arena, "in %s, by the %s judge", format_delay(arena, decision->delay_us), decision->verdict.judge);
+    view_text(parent, "judge", "decided", decision->verdict.judge)->text = arena_printf(
+        arena, "in %s, by the %s judge", format_delay(arena, decision->delay_us), decision->verdict.judge);
     view_number(parent, "delay_ms", NULL, (double)decision->delay_us / 1000, NULL);
 }

@@ -22,7 +22,8 @@ const char *format_choice(struct arena *arena, const char *model, const char *ef
 const char *format_usd(struct arena *arena, double usd) {
     if (isnan(usd))
         return "unpriced";
-    return arena_printf(arena, "%s$%.*f", usd < 0 ? "-" : "", usd != 0 && fabs(usd) < 0.01 ? 4 : 2, fabs(usd));
+    return arena_printf(arena, "%s$%.*f", usd < 0 ? "-" : "", usd != 0 && fabs(usd) < 0.01 ? 4 : 2,
+                        fabs(usd));
 }
 
 const char *format_delay(struct arena *arena, int64_t microseconds) {

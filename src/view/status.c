@@ -41,8 +41,8 @@ static void add_bucket(struct view *table, const struct activity *activity, cons
         if (!same_text(to->bucket, bucket))
             continue;
         total += to->count;
-        buf_printf(&went, "%s%s %" PRId64 "%s", went.len ? ", " : "", format_model(arena, to->model), to->count,
-                   to->applied ? "" : " (would have)");
+        buf_printf(&went, "%s%s %" PRId64 "%s", went.len ? ", " : "", format_model(arena, to->model),
+                   to->count, to->applied ? "" : " (would have)");
         struct view *model = view_row(models);
         view_datum(model, "model", to->model);
         view_count(model, "count", NULL, to->count);
@@ -54,29 +54,38 @@ static void add_bucket(struct view *table, const struct activity *activity, cons
 
 static void add_totals(struct view *parent, const struct activity *activity, int64_t now) {
     struct arena *arena = parent->arena;
-    struct view *totals = view_group(parent, NULL, activity->reset_at
-        ? arena_printf(arena, "Since the reset %s ago", format_span(arena, now - activity->reset_at)) : "So far");
+    struct view *totals =
+        view_group(parent, NULL,
+                   activity->reset_at ? arena_printf(arena, "Since the reset %s ago",
+                                                     format_span(arena, now - activity->reset_at))
+                                      : "So far");
     view_count(totals, "decisions", "decisions", activity->decisions);
     view_count(totals, "unsure", "unsure", activity->unsure);
-    view_count(totals, "failed", "failed", activity->failures)->tone = activity->failures ? TONE_WARNING : TONE_PLAIN;
-    const char *delay = arena_printf(arena, "%s median, %s at the 95th percentile", format_delay(arena, activity->median_delay_us),
+    view_count(totals, "failed", "failed", activity->failures)->tone =
+        activity->failures ? TONE_WARNING : TONE_PLAIN;
+    const char *delay = arena_printf(arena, "%s median, %s at the 95th percentile",
+                                     format_delay(arena, activity->median_delay_us),
                                      format_delay(arena, activity->p95_delay_us));
-    view_number(totals, "median_delay_ms", "delay", (double)activity->median_delay_us / 1000, activity->decisions ? delay : NULL);
+    view_number(totals, "median_delay_ms", "delay", (double)activity->median_delay_us / 1000,
+                activity->decisions ? delay : NULL);
     view_number(totals, "p95_delay_ms", NULL, (double)activity->p95_delay_us / 1000, NULL);
 
     int64_t priced = activity->requests - activity->unpriced_requests;
     struct buf spend = {0};
     if (priced || !activity->requests)
-        buf_printf(&spend, "%s at API prices, for %s", format_usd(arena, activity->usd), format_count(arena, priced, "request"));
+        buf_printf(&spend, "%s at API prices, for %s", format_usd(arena, activity->usd),
+                   format_count(arena, priced, "request"));
     if (activity->unpriced_requests)
-        buf_printf(&spend, "%s%s", priced ? ", and " : "", format_count(arena, activity->unpriced_requests, "unpriced request"));
+        buf_printf(&spend, "%s%s", priced ? ", and " : "",
+                   format_count(arena, activity->unpriced_requests, "unpriced request"));
     view_number(totals, "usd", "spend", activity->usd, buf_finish(&spend, arena));
     view_count(totals, "requests", NULL, activity->requests);
     view_count(totals, "unpriced_requests", NULL, activity->unpriced_requests);
 }
 
 static void add_age(struct view *row, const char *key, const char *label, int64_t at, int64_t now) {
-    view_count(row, key, label, at)->text = arena_printf(row->arena, "%s ago", format_span(row->arena, now - at));
+    view_count(row, key, label, at)->text =
+        arena_printf(row->arena, "%s ago", format_span(row->arena, now - at));
 }
 
 static void add_failures(struct view *parent, const struct activity *activity, int64_t now) {
@@ -88,12 +97,14 @@ static void add_failures(struct view *parent, const struct activity *activity, i
         add_age(row, "last_at", "last", failure->last_at, now);
         view_text(row, "cause", "cause", failure->last_detail);
     }
-    struct view *refusals = view_table(parent, "refused_models", "Models avoided after a refusal (`farebox reset` forgets them)");
+    struct view *refusals =
+        view_table(parent, "refused_models", "Models avoided after a refusal (`farebox reset` forgets them)");
     for (const struct standing_refusal *refusal = activity->refusals; refusal; refusal = refusal->next) {
         struct view *row = view_row(refusals);
         view_text(row, "model", "model", refusal->model);
         view_text(row, "cause", "cause", refusal->cause);
-        view_count(row, "until", "for", refusal->until)->text = format_span(parent->arena, refusal->until - now);
+        view_count(row, "until", "for", refusal->until)->text =
+            format_span(parent->arena, refusal->until - now);
     }
 }
 
@@ -108,7 +119,8 @@ static void add_decision(struct view *table, const struct past_decision *decisio
     view_datum(row, "tier", decision->tier);
     view_text(row, "model", "model", decision->model)->text = format_model(arena, decision->model);
     view_text(row, "effort", "effort", decision->effort);
-    view_number(row, "delay_ms", "delay", (double)decision->delay_us / 1000, format_delay(arena, decision->delay_us));
+    view_number(row, "delay_ms", "delay", (double)decision->delay_us / 1000,
+                format_delay(arena, decision->delay_us));
     view_text(row, "reason", "why", decision->reason)->text =
         arena_printf(arena, "%s%s", decision->reason, decision->applied ? "" : " (not applied)");
     view_flag(row, "applied", NULL, decision->applied, NULL);

@@ -21,7 +21,8 @@ static size_t put(struct buf *out, const char *text) {
     size_t width = 0;
     for (struct str rest = str_from(text); rest.len;) {
         utf8proc_int32_t c = 0;
-        utf8proc_ssize_t len = utf8proc_iterate((const utf8proc_uint8_t *)rest.ptr, (utf8proc_ssize_t)rest.len, &c);
+        utf8proc_ssize_t len =
+            utf8proc_iterate((const utf8proc_uint8_t *)rest.ptr, (utf8proc_ssize_t)rest.len, &c);
         struct str shown = str_slice(rest, 0, len > 0 ? (size_t)len : 1);
         rest = str_skip(rest, shown.len);
         if (is_harmful(c))
@@ -71,7 +72,8 @@ static size_t larger(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
-static void draw_row(struct screen *screen, const struct view *row, const size_t *widths, size_t indent, bool heads) {
+static void draw_row(struct screen *screen, const struct view *row, const size_t *widths, size_t indent,
+                     bool heads) {
     begin_line(screen, indent);
     size_t column = 0;
     for (const struct view *cell = row->first; cell && column < MAX_COLUMNS; cell = cell->next) {

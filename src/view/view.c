@@ -32,7 +32,8 @@ struct view *view_row(struct view *table) {
     return add(table, VIEW_ROW, NULL, NULL);
 }
 
-struct view *view_json(struct view *parent, const char *key, const char *label, const char *json, const char *text) {
+struct view *view_json(struct view *parent, const char *key, const char *label, const char *json,
+                       const char *text) {
     struct view *node = add(parent, VIEW_VALUE, key, label);
     node->json = json;
     node->text = text;
@@ -45,7 +46,8 @@ struct view *view_text(struct view *parent, const char *key, const char *label, 
     return view_json(parent, key, label, buf_finish(&json, parent->arena), text ? text : "-");
 }
 
-struct view *view_number(struct view *parent, const char *key, const char *label, double number, const char *text) {
+struct view *view_number(struct view *parent, const char *key, const char *label, double number,
+                         const char *text) {
     struct buf json = {0};
     json_put_number(&json, NULL, number);
     struct view *node = view_json(parent, key, label, buf_finish(&json, parent->arena), text);

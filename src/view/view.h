@@ -40,9 +40,11 @@ struct view *view_row(struct view *table);
 struct view *view_text(struct view *parent, const char *key, const char *label, const char *text);
 struct view *view_count(struct view *parent, const char *key, const char *label, int64_t count);
 /** Each of these shows `text` for the value. */
-struct view *view_number(struct view *parent, const char *key, const char *label, double number, const char *text);
+struct view *view_number(struct view *parent, const char *key, const char *label, double number,
+                         const char *text);
 struct view *view_flag(struct view *parent, const char *key, const char *label, bool flag, const char *text);
-struct view *view_json(struct view *parent, const char *key, const char *label, const char *json, const char *text);
+struct view *view_json(struct view *parent, const char *key, const char *label, const char *json,
+                       const char *text);
 
 /** A string for the JSON alone. */
 struct view *view_datum(struct view *parent, const char *key, const char *text);

@@ -15,3 +15,5 @@ function(farebox_tests folder)
 endfunction()
 
 farebox_tests(encoder farebox_packer)
+farebox_tests(core farebox_core)
+farebox_tests(judge farebox_core)

@@ -5,6 +5,7 @@
  * @typedef {object} Answer
  * @property {string} [model]
  * @property {'low' | 'medium' | 'high' | 'xhigh' | 'max'} [effort]
+ * @property {string} [own_model]
  * @property {string} [context]
  * @property {string} [notice]
  * @property {string} [text]
@@ -87,6 +88,7 @@ export class Client {
       reply = await within(host, deadlineMs, child.then(started => started.exchange(line)))
       if (reply === LATE) throw new Error(`no answer in ${deadlineMs} ms`)
       const answer = JSON.parse(reply)
+      if (Object(answer) !== answer) throw new Error('its answer is not an object')
       this.#pauseMs = 0
       return answer
     } catch (error) {

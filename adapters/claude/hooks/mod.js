@@ -25,6 +25,9 @@ const conversation = { host: 'claude' }
 const spawning = new Set()
 /** @type {Set<string>} Agents whose first turn is over. */
 const rested = new Set()
+/** @type {{ restored_model: string, own_model: string } | undefined} It outlasts /clear, so it is kept here. */
+let correction
+let justForked = false
 let failures = 0
 
 /**
@@ -91,7 +94,9 @@ async function tell($, event, fields, deadlineMs) {
   conversation.host_version ??= (await $.session.version()).version
   const [session, own_model] = await Promise.all([$.session.id(), $.session.model()])
   conversation.session = session
-  const answer = await client.ask(hostOf($), { event, ...conversation, own_model, ...fields }, deadlineMs)
+  if (correction?.restored_model !== own_model) correction = undefined
+  const answer = await client.ask(hostOf($), { event, ...conversation, own_model, ...correction, ...fields }, deadlineMs)
+  if (answer.own_model) correction = { restored_model: own_model, own_model: answer.own_model }
   if (answer.notice) $.ui.log(answer.notice)
   return answer
 }
@@ -100,6 +105,17 @@ async function tell($, event, fields, deadlineMs) {
 function noteWhere(payload) {
   conversation.folder = payload.cwd
   conversation.transcript = payload.transcript_path
+}
+
+/**
+ * A fork's transcript is not written until its first prompt has gone.
+ *
+ * @param {Engine} $
+ */
+async function tellLastReply($) {
+  justForked = false
+  const messages = await $.session.messages()
+  await tell($, 'reply', { text: messages.findLast(({ role, text }) => role === 'assistant' && text)?.text })
 }
 
 /**
@@ -162,13 +178,20 @@ export const register = on => {
 
   on('classic.SessionStart', async ($, e, next) => {
     noteWhere(e)
-    await tell($, e.source === 'compact' ? 'compacted' : 'start', { session: e.session_id, agent: e.agent_id })
+    await tell($, e.source === 'compact' ? 'compacted' : 'start', {
+      session: e.session_id,
+      agent: e.agent_id,
+      context_tokens: e.context_tokens,
+      idle_ms: (e.seconds_since_last_response ?? 0) * 1000,
+    })
+    justForked = e.source === 'fork'
     return next(e)
   })
 
   // This runs just before the command hooks, which is how Farebox knows that they need not act.
   on('classic.UserPromptSubmit', async ($, e, next) => {
     noteWhere(e)
+    if (justForked) await tellLastReply($)
     const { context } = await tell($, 'prompt', { text: e.prompt, plan_mode: e.permission_mode === 'plan' })
     const result = await next(e)
     return context ? { ...result, additionalContext: [...(result.additionalContext ?? []), context] } : result
@@ -192,8 +215,10 @@ export const register = on => {
     const host = hostOf($)
     const where = { turn: e.turnId, agent: e.agentId }
     if (e.agentId && e.index === 0) await within(host, SPAWN_DEADLINE_MS, Promise.all(spawning))
-    const { model, effort = e.effort } = await tell($, 'step', { ...where, step: e.index, model: e.model, effort: e.effort })
-    const step = effort === e.effort && !model ? e : { ...e, model: model ?? e.model, effort }
+    const answer = await tell($, 'step', { ...where, step: e.index, model: e.model, effort: e.effort })
+    const { model, effort } = answer
+    const own = answer.own_model ? { ...e, model: answer.own_model } : e
+    const step = { ...own, ...(model && { model }), ...(effort && { effort }) }
     /** @type {import('./refusal.js').Outcome} */
     const outcome = model
       ? yield* unlessRefused(host, next(step), () => probeRefusal($, model).catch(() => 'not allowed'))
@@ -202,10 +227,10 @@ export const register = on => {
       await tellUsage($, step, outcome.result, Boolean(model))
       return outcome.result
     }
-    const result = yield* next(e)
+    const result = yield* next(own)
     // If the conversation's own model fails too, the fault was not the routed one's.
-    if (result.stopReason) await tell($, 'refused', { ...where, model: e.model, cause: outcome.refusal })
-    await tellUsage($, e, result, false)
+    if (result.stopReason) await tell($, 'refused', { ...where, model: own.model, cause: outcome.refusal })
+    await tellUsage($, own, result, false)
     return result
   })
 
@@ -223,7 +248,9 @@ export const register = on => {
   // Naming the model that the conversation already has raises no switch, yet it is the user's word.
   on('command.run', { command: 'model' }, async ($, e, next) => {
     const result = await next(e)
-    if (e.args.trim()) await tell($, 'model_changed', { by_user: true })
+    if (!e.args.trim()) return result
+    correction = undefined
+    await tell($, 'model_changed', { by_user: true })
     return result
   })
 

@@ -49,22 +49,27 @@ static void look_in_flag(struct arena *arena, struct search *search, const struc
     json_parse(str_from(claude_flag(arena, event, "--agents")), &agents, &ignored);
     struct json agent = json_get(agents, search->name);
     search->found = agent.span.len;
-    search->definition = definition_with(json_text(arena, json_get(agent, "model")), json_get(agent, "effort").span.len);
+    search->definition =
+        definition_with(json_text(arena, json_get(agent, "model")), json_get(agent, "effort").span.len);
 }
 
-static void look_in_plugin(struct arena *arena, struct search *search, const char *host_folder, const char *plugin) {
+static void look_in_plugin(struct arena *arena, struct search *search, const char *host_folder,
+                           const char *plugin) {
     enum { DEPTH = 3 };
     struct buf text = {0};
     struct json index;
     struct error ignored;
-    file_read(arena_printf(arena, "%s/plugins/installed_plugins.json", host_folder), SETTINGS_LIMIT, &text, &ignored);
+    file_read(arena_printf(arena, "%s/plugins/installed_plugins.json", host_folder), SETTINGS_LIMIT, &text,
+              &ignored);
     json_parse(buf_str(&text), &index, &ignored);
     for (struct json_cursor entry = json_walk(json_get(index, "plugins")); json_next(&entry);) {
         struct str id = json_text(arena, entry.key);
         if (!str_is(str_cut(&id, '@'), plugin))
             continue;
         for (struct json_cursor copy = json_walk(entry.value); json_next(&copy);)
-            look_in(search, arena_printf(arena, "%s/agents", json_string(arena, json_get(copy.value, "installPath"))), DEPTH);
+            look_in(search,
+                    arena_printf(arena, "%s/agents", json_string(arena, json_get(copy.value, "installPath"))),
+                    DEPTH);
     }
     buf_free(&text);
     look_in(search, arena_printf(arena, "%s/skills/%s/agents", host_folder, plugin), DEPTH);
@@ -88,15 +93,18 @@ static struct search find(struct arena *arena, const struct paths *paths, const 
     return search;
 }
 
-struct agent_definition claude_agent_definition(struct arena *arena, const struct paths *paths, const struct event *spawn) {
-    static const char *const inheriting[] = {"general-purpose", "Explore", "Plan", "claude", "workflow-subagent", "teammate"};
+struct agent_definition claude_agent_definition(struct arena *arena, const struct paths *paths,
+                                                const struct event *spawn) {
+    static const char *const inheriting[] = {"general-purpose", "Explore",           "Plan",
+                                             "claude",          "workflow-subagent", "teammate"};
     struct search search = find(arena, paths, spawn);
     struct agent_definition definition = search.definition;
     /* A definition that cannot be found may well name a model. A teammate's role needs none. */
     if (!search.found && spawn->spawn.kind == AGENT_SUBAGENT)
         definition.names_model = str_index(str_from(spawn->spawn.type), inheriting, COUNT(inheriting)) < 0;
     const char *forced = getenv("CLAUDE_CODE_SUBAGENT_MODEL");
-    bool resolved_elsewhere = !is_set(spawn->spawn.parent) && is_set(spawn->model) && is_set(spawn->own_model) && !model_same(spawn->model, spawn->own_model);
+    bool resolved_elsewhere = !is_set(spawn->spawn.parent) && is_set(spawn->model) &&
+                              is_set(spawn->own_model) && !model_same(spawn->model, spawn->own_model);
     definition.names_model |= resolved_elsewhere || (is_set(forced) && !same_text(forced, "inherit"));
     return definition;
 }

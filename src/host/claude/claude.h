@@ -22,10 +22,12 @@ const char *claude_folder(struct arena *arena, const struct paths *paths);
 const char *claude_flag(struct arena *arena, const struct event *event, const char *flag);
 
 struct prompt claude_read_prompt(struct arena *arena, struct str text);
-struct agent_definition claude_agent_definition(struct arena *arena, const struct paths *paths, const struct event *spawn);
+struct agent_definition claude_agent_definition(struct arena *arena, const struct paths *paths,
+                                                const struct event *spawn);
 
 bool claude_read_hook(struct arena *arena, struct json payload, struct event *event);
-void claude_write_hook(struct buf *out, struct json payload, const struct event *event, const struct answer *answer);
+void claude_write_hook(struct buf *out, struct json payload, const struct event *event,
+                       const struct answer *answer);
 
 bool claude_is_present(struct arena *arena, const struct paths *paths);
 int claude_plan_adapter(struct installation *plan, struct error *err);

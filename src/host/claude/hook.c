@@ -35,7 +35,8 @@ static void read_agent_call(struct arena *arena, struct json input, struct event
         event->spawn.kind = AGENT_FORK;
     else if (json_text(arena, json_get(input, "team_name")).len)
         event->spawn.kind = AGENT_TEAMMATE;
-    event->model = or_else(same_text(event->spawn.called_model, "inherit") ? NULL : event->spawn.called_model, event->model);
+    event->model = or_else(same_text(event->spawn.called_model, "inherit") ? NULL : event->spawn.called_model,
+                           event->model);
     event->agent = NULL; /* it has no id yet */
 }
 
@@ -57,15 +58,13 @@ bool claude_read_hook(struct arena *arena, struct json payload, struct event *ev
     } else if (json_is(name, "UserPromptSubmit")) {
         event->kind = EVENT_PROMPT;
         event->text = json_text(arena, found[PROMPT]);
-    } else if (json_is(name, "PreToolUse") && (json_is(found[TOOL], "Agent") || json_is(found[TOOL], "Task"))) {
+    } else if (json_is(name, "PreToolUse") &&
+               (json_is(found[TOOL], "Agent") || json_is(found[TOOL], "Task"))) {
         read_agent_call(arena, found[INPUT], event);
         return json_type(found[INPUT]) == JSON_OBJECT;
     } else if (json_is(name, "Stop") || json_is(name, "SubagentStop")) {
         event->kind = EVENT_REPLY;
         event->text = json_text(arena, found[REPLY]);
-    } else if (json_is(name, "PostModelSwitch")) {
-        event->kind = EVENT_MODEL_CHANGED;
-        event->own_model = json_string(arena, json_get(payload, "to_model"));
     } else if (json_is(name, "SessionEnd")) {
         event->kind = EVENT_END;
     } else {
@@ -88,7 +87,8 @@ static void write_updated_input(struct buf *out, struct json input, const char *
     arena_free(&arena);
 }
 
-void claude_write_hook(struct buf *out, struct json payload, const struct event *event, const struct answer *answer) {
+void claude_write_hook(struct buf *out, struct json payload, const struct event *event,
+                       const struct answer *answer) {
     const char *effort = effort_level_name(answer->effort);
     bool changes_call = event->kind == EVENT_SPAWN && (answer->model || effort);
     if (!changes_call && !answer->context && !answer->notice)

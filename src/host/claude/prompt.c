@@ -13,22 +13,14 @@ static const struct tag {
     const char *name;
     enum treatment treatment;
 } tags[] = {
-    {"task-notification", MACHINERY},
-    {"bash-input", MACHINERY},
-    {"bash-stdout", MACHINERY},
-    {"bash-stderr", MACHINERY},
-    {"local-command-stdout", DROPPED},
-    {"local-command-stderr", DROPPED},
-    {"local-command-caveat", DROPPED},
-    {"system-reminder", DROPPED},
-    {"user-prompt-submit-hook", DROPPED},
-    {"ide_opened_file", DROPPED},
-    {"ide_selection", DROPPED},
-    {"ide_diagnostics", DROPPED},
-    {"command-message", DROPPED},
-    {"command-name", UNWRAPPED},
-    {"command-args", UNWRAPPED},
-    {"pasted_content", UNWRAPPED},
+    {"task-notification", MACHINERY},     {"bash-input", MACHINERY},
+    {"bash-stdout", MACHINERY},           {"bash-stderr", MACHINERY},
+    {"local-command-stdout", DROPPED},    {"local-command-stderr", DROPPED},
+    {"local-command-caveat", DROPPED},    {"system-reminder", DROPPED},
+    {"user-prompt-submit-hook", DROPPED}, {"ide_opened_file", DROPPED},
+    {"ide_selection", DROPPED},           {"ide_diagnostics", DROPPED},
+    {"command-message", DROPPED},         {"command-name", UNWRAPPED},
+    {"command-args", UNWRAPPED},          {"pasted_content", UNWRAPPED},
     {"teammate-message", UNWRAPPED},
 };
 

@@ -19,10 +19,13 @@ bool claude_is_present(struct arena *arena, const struct paths *paths) {
            file_exists(arena_printf(arena, "%s/.claude.json", paths->home));
 }
 
-static int read_host_settings(struct arena *arena, const struct paths *paths, struct json_file *file, struct error *err) {
-    if (json_file_read(arena, arena_printf(arena, "%s/settings.json", claude_folder(arena, paths)), file, err) == 0)
+static int read_host_settings(struct arena *arena, const struct paths *paths, struct json_file *file,
+                              struct error *err) {
+    if (json_file_read(arena, arena_printf(arena, "%s/settings.json", claude_folder(arena, paths)), file,
+                       err) == 0)
         return 0;
-    return fail(err, "%s. Claude Code cannot read this file either; mend it and try again", arena_copy(arena, str_from(err->message)));
+    return fail(err, "%s. Claude Code cannot read this file either; mend it and try again",
+                arena_copy(arena, str_from(err->message)));
 }
 
 /* The mod cannot work out where Farebox keeps things. */
@@ -41,16 +44,20 @@ int claude_plan_adapter(struct installation *plan, struct error *err) {
         return -1;
     const char *root = arena_printf(arena, "%s/skills/farebox", claude_folder(arena, plan->paths));
     const char *about = "the plugin for Claude Code";
-    installation_add(plan, (struct item){ITEM_LINK, arena_printf(arena, "%s/farebox", root), str_from(plan->program), .about = about});
+    installation_add(plan, (struct item){ITEM_LINK, arena_printf(arena, "%s/farebox", root),
+                                         str_from(plan->program), .about = about});
     for (const struct embedded_file *file = embedded_files; file->path; file++) {
         if (!str_starts_with(str_from(file->path), source_folder))
             continue;
         const char *name = file->path + strlen(source_folder);
         struct str content = same_text(name, "hooks/paths.js") ? paths_module(plan) : file->bytes;
-        installation_add(plan, (struct item){ITEM_FILE, arena_printf(arena, "%s/%s", root, name), content, .about = about});
+        installation_add(plan, (struct item){ITEM_FILE, arena_printf(arena, "%s/%s", root, name), content,
+                                             .about = about});
     }
-    installation_add(plan, (struct item){ITEM_GENERATED, .path = arena_printf(arena, "%s/.claude-plugin/types", root)});
-    installation_add(plan, (struct item){ITEM_GENERATED, .path = arena_printf(arena, "%s/tsconfig.json", root)});
+    installation_add(
+        plan, (struct item){ITEM_GENERATED, .path = arena_printf(arena, "%s/.claude-plugin/types", root)});
+    installation_add(plan,
+                     (struct item){ITEM_GENERATED, .path = arena_printf(arena, "%s/tsconfig.json", root)});
     return 0;
 }
 
@@ -70,11 +77,14 @@ static void check_version(struct checkup *checkup) {
     buf_free(&output);
     long version = claude_version(text);
     if (status < 0 || !version)
-        checkup_add(checkup, title, HEALTH_NOTE, "its version is unknown: %s", status < 0 ? err.message : text);
+        checkup_add(checkup, title, HEALTH_NOTE, "its version is unknown: %s",
+                    status < 0 ? err.message : text);
     else if (version < CLAUDE_LOADS_PLUGIN_FOLDERS)
-        checkup_add(checkup, title, HEALTH_PROBLEM, "%s is too old to load the plugin; run `claude update`", text);
+        checkup_add(checkup, title, HEALTH_PROBLEM, "%s is too old to load the plugin; run `claude update`",
+                    text);
     else if (version < CLAUDE_LOADS_MODS)
-        checkup_add(checkup, title, HEALTH_NOTE, "%s has no mods, so only subagents are routed; run `claude update`", text);
+        checkup_add(checkup, title, HEALTH_NOTE,
+                    "%s has no mods, so only subagents are routed; run `claude update`", text);
     else
         checkup_add(checkup, title, HEALTH_OK, "%s", text);
 }
@@ -87,7 +97,9 @@ void claude_diagnose(struct checkup *checkup) {
     if (read_host_settings(checkup->arena, checkup->paths, &settings, &err) < 0)
         return; /* planning the adapter reports it */
     if (json_bool(json_get(settings.root, "disableAllHooks"), false))
-        checkup_add(checkup, subject, HEALTH_PROBLEM, "disableAllHooks in %s stops Farebox; remove it", settings.path);
+        checkup_add(checkup, subject, HEALTH_PROBLEM, "disableAllHooks in %s stops Farebox; remove it",
+                    settings.path);
     if (!json_bool(json_at(settings.root, JSON_PATH("enabledPlugins", "farebox@skills-dir")), true))
-        checkup_add(checkup, subject, HEALTH_PROBLEM, "the plugin is disabled; run `claude plugin enable farebox@skills-dir`");
+        checkup_add(checkup, subject, HEALTH_PROBLEM,
+                    "the plugin is disabled; run `claude plugin enable farebox@skills-dir`");
 }

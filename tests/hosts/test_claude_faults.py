@@ -1,0 +1,110 @@
+"""Whatever goes wrong, the prompt goes through, and status says what went wrong."""
+
+import json
+import os
+import signal
+
+import pytest
+from support.claude_code import NEWEST, OLDEST_WITH_MODS, agent_call
+from support.prompts import BULK, HAIKU, HARD, OPUS, STANDARD, TINY
+
+ECHO = {"tool": "Bash", "input": {"command": "echo hello"}}
+both_versions = pytest.mark.parametrize("version", [NEWEST, OLDEST_WITH_MODS])
+
+
+def wrap_child(home, script):
+    """Runs `script` in the child's place, and the real program after it. The command hooks are spared."""
+    program = home.data / "program/farebox"
+    real = program.rename(program.with_name("real"))
+    program.write_text(f'#!/bin/sh\nif [ "$1" = serve ]; then\n{script}\nfi\nexec "{real}" "$@"\n')
+    program.chmod(0o700)
+
+
+@both_versions
+def test_a_missing_program(home, claude):
+    (home.data / "program/farebox").unlink()
+    assert "opus" in claude.ask(TINY)[0]
+    assert "farebox serve failed" in home.failures()["adapter"]["cause"]
+    assert "is missing; run `farebox init`" in home.run("doctor").stdout
+
+
+@both_versions
+def test_a_hung_child(home, claude):
+    wrap_child(home, "exec sleep 20")
+    assert "opus" in claude.ask(TINY)[0]
+    assert "no answer in" in home.failures()["adapter"]["cause"]
+
+
+@pytest.mark.parametrize("script", ["kill -9 $$", "echo nonsense; exit", "echo null; exit"])
+def test_a_child_that_dies_or_babbles(home, claude, script):
+    wrap_child(home, script)
+    assert claude.ask(TINY) == (OPUS, "medium")
+    assert "adapter" in home.failures()
+
+
+def test_a_child_killed_in_mid_turn_is_replaced_and_the_model_stays(home, claude):
+    pids = home.root / "pids"
+    wrap_child(home, f'echo $$ >> "{pids}"')
+    claude.api.script = {TINY: [ECHO, ECHO, "done"]}
+    claude.api.before_reply = lambda _: os.kill(int(pids.read_text().split()[-1]), signal.SIGKILL)
+    claude.ask(TINY)
+    assert [request.model for request in claude.api.turns()] == [HAIKU] * 3
+    assert len(home.rows("requests")) == 3
+    assert home.failures()["adapter"]["count"] == 3
+
+
+@both_versions
+@pytest.mark.parametrize("status", [429, 404, 403, 529])
+def test_a_refused_model_is_retried_on_the_own_and_remembered(home, claude, status):
+    claude.api.refusals = {"haiku": status}
+    claude.api.script = {TINY: [ECHO, "done"]}
+    events = claude.run(TINY)
+    assert events[-1]["result"] == "done"
+    assert "was refused" in json.dumps(events)
+    assert not any(event.get("error") and event["type"] == "assistant" for event in events)
+    assert "haiku" in claude.api.turns()[0].model
+    assert [request.choice[1] for request in claude.api.turns() if "opus" in request.model] == ["medium"] * 2
+    assert home.failures()["refused"]["count"] == 1
+
+    claude.api.requests.clear()
+    claude.ask(TINY)
+    assert not any("haiku" in request.model for request in claude.api.requests)
+    assert home.report("status")["last_decisions"][-1]["reason"] == "refused"
+
+
+@pytest.mark.parametrize("status", [429, 404])
+def test_a_refused_subagent_is_retried_too(claude, status):
+    claude.api.refusals = {"haiku": status}
+    claude.api.script = {HARD: [agent_call(BULK), "done"], BULK: ["the subagent's result"]}
+    claude.ask(HARD)
+    assert claude.api.turns(agents=True)[-1].model == OPUS
+    assert "the subagent's result" in claude.api.turns()[-1].text
+
+
+def test_a_slow_answer_is_not_taken_for_a_refusal(home, claude):
+    claude.api.pause_after_start = 1
+    assert claude.ask(STANDARD)[0] != OPUS
+    assert len(claude.api.turns()) == 1
+    assert home.failures() == {}
+    assert [row["purpose"] for row in home.rows("requests")] == ["probe", None]
+
+
+def test_damaged_settings(home, claude):
+    home.write_config('{"preset": "auto"')
+    assert claude.ask(TINY) == (OPUS, "medium")
+    home.write_config("{}")
+    assert "config.json: line 1" in home.failures()["settings"]["cause"]
+
+
+def test_a_missing_model_file(home, claude):
+    (home.data / "program/farebox.model").unlink()
+    assert claude.ask(TINY) == (OPUS, "medium")
+    assert "farebox.model" in home.failures()["judge"]["cause"]
+    home.ok("preset", "frugal")
+    assert "sonnet" in claude.ask(TINY)[0]
+
+
+def test_a_damaged_ledger(home, claude):
+    (home.data / "ledger.db").write_bytes(b"not a database" * 100)
+    assert claude.ask(TINY) == (HAIKU, "low")
+    assert (home.data / "ledger.db").read_bytes() == b"not a database" * 100

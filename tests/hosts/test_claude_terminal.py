@@ -1,0 +1,45 @@
+"""Claude Code as a person uses it, in a terminal."""
+
+from support.prompts import HAIKU, HARD, OPUS, SONNET, STANDARD, TINY
+
+
+def test_a_conversation_with_the_users_own_choices(home, claude):
+    claude.open()
+    assert claude.converse(TINY) == (HAIKU, "low")
+    assert "routed: haiku-5-5, low effort" in claude.screen()
+
+    claude.type("/effort max")
+    claude.wait_for("effort level to max")
+    assert claude.converse(STANDARD) == (SONNET, "max")
+
+    claude.type("/model opus")
+    claude.wait_for("Set model to")
+    assert claude.converse("add a retry option to the upload command") == (OPUS, "max")
+    claude.type("/route")
+    claude.wait_for("your own model and effort, until /route resume")
+
+    claude.type("/route resume")
+    claude.wait_for("choose the model and effort again")
+    assert claude.converse(HARD) == (OPUS, "high")
+    assert not any(
+        "/route resume" in request.text.replace("<command-args>", "") for request in claude.api.turns()
+    )
+
+    claude.type("/clear")
+    claude.wait_until(lambda: "routed:" not in claude.screen())
+    assert claude.converse("thanks") == (HAIKU, "low")
+    claude.type("/route off here")
+    claude.wait_for("off in this conversation")
+    assert claude.converse("run the tests")[0] == OPUS
+    assert home.report("status")["enabled"]
+    assert home.failures() == {}
+
+
+def test_a_resumed_conversation_keeps_its_own_model_even_after_clear(claude):
+    assert claude.ask(TINY) == (HAIKU, "low")
+    [transcript] = (claude.home.path / ".claude/projects").glob("*/*.jsonl")
+    claude.open("--resume", transcript.stem)
+    assert claude.converse(STANDARD) == (SONNET, "medium")
+    claude.type("/clear")
+    claude.wait_until(lambda: "routed:" not in claude.screen())
+    assert claude.converse(HARD) == (OPUS, "high")
