@@ -25,7 +25,7 @@ const conversation = { host: 'claude' }
 const spawning = new Set()
 /** @type {Set<string>} Agents whose first turn is over. */
 const rested = new Set()
-/** @type {{ restored_model: string, own_model: string } | undefined} It outlasts /clear, so it is kept here. */
+/** @type {{ restored_model: string, own_model: string } | undefined} Kept here to outlast /clear. */
 let correction
 let justForked = false
 let failures = 0
@@ -67,9 +67,10 @@ async function startChild($) {
  * @param {string} detail
  */
 function reportFailure($, detail) {
-  const note = { at: Date.now(), host: conversation.host, session: conversation.session, kind: 'adapter', detail }
+  const { host, session } = conversation
+  const note = { at: Date.now(), host, session, kind: 'adapter', detail }
   $.fs.write(`${INBOX}/${note.at}-${failures}.json`, JSON.stringify(note)).catch(() => {})
-  if (failures++ === 0) $.ui.log(`${detail}. Requests go through unchanged until it is back; see \`farebox doctor\`.`)
+  if (failures++ === 0) $.ui.log(`${detail}. Requests go unchanged meanwhile; see \`farebox doctor\`.`)
 }
 
 /**
@@ -95,7 +96,8 @@ async function tell($, event, fields, deadlineMs) {
   const [session, own_model] = await Promise.all([$.session.id(), $.session.model()])
   conversation.session = session
   if (correction?.restored_model !== own_model) correction = undefined
-  const answer = await client.ask(hostOf($), { event, ...conversation, own_model, ...correction, ...fields }, deadlineMs)
+  const message = { event, ...conversation, own_model, ...correction, ...fields }
+  const answer = await client.ask(hostOf($), message, deadlineMs)
   if (answer.own_model) correction = { restored_model: own_model, own_model: answer.own_model }
   if (answer.notice) $.ui.log(answer.notice)
   return answer
@@ -165,7 +167,7 @@ async function tellUsage($, step, { usage, toolUses }, routed) {
   await tell($, 'usage', { turn, agent, model: usage.model, effort, usage, routed, background })
 }
 
-/** @type {import('claude-code').Register} */
+/** @param {import('claude-code').On} on */
 export const register = on => {
   on('session.start', async ($, e, next) => {
     await $.command.register({
@@ -262,7 +264,8 @@ export const register = on => {
 
   on('command.run', { command: 'route' }, async ($, e) => {
     client.wake()
-    const fields = { text: e.args, folder: await $.session.cwd(), by_user: TYPED_BY_USER.includes(e.origin.kind) }
+    const by_user = TYPED_BY_USER.includes(e.origin.kind)
+    const fields = { text: e.args, folder: await $.session.cwd(), by_user }
     const { text, failed } = await tell($, 'command', fields, COMMAND_DEADLINE_MS)
     return {
       text: text ?? 'Farebox did not answer. Run `farebox doctor` in a terminal.',
