@@ -14,5 +14,13 @@ endfunction()
 
 find_package(Threads REQUIRED)
 farebox_library(utf8proc utf8proc.h libutf8proc-dev)
+farebox_library(pcre2-8 pcre2.h libpcre2-dev)
+target_link_libraries(lib::pcre2-8 INTERFACE Threads::Threads)
 farebox_library(sqlite3 sqlite3.h libsqlite3-dev)
 target_link_libraries(lib::sqlite3 INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
+
+# libcurl is loaded when first used, so only its header is needed here.
+find_path(curl_INCLUDE curl/curl.h)
+if(NOT curl_INCLUDE)
+    message(FATAL_ERROR "libcurl's header is missing. Run ./dev, or install libcurl4-openssl-dev.")
+endif()

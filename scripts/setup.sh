@@ -17,7 +17,9 @@ want() {
 
 has_header() {
     for prefix in /usr /usr/local "$(brew --prefix 2>/dev/null)" "$(xcrun --show-sdk-path 2>/dev/null)/usr"; do
-        [ -f "$prefix/include/$1" ] && return
+        for header in "$prefix/include/$1" "$prefix/include/$(uname -m)"-*/"$1"; do
+            [ -f "$header" ] && return
+        done
     done
     return 1
 }
@@ -49,6 +51,8 @@ need_build_tools() {
     want ninja-build ninja command -v ninja
     want ca-certificates "" test -e /etc/ssl/certs/ca-certificates.crt -o ! -e /etc/debian_version
     want libsqlite3-dev "" has_header sqlite3.h
+    want libpcre2-dev pcre2 has_header pcre2.h
+    want libcurl4-openssl-dev "" has_header curl/curl.h
     want libutf8proc-dev utf8proc has_header utf8proc.h
     install_wanted
 }

@@ -1,4 +1,5 @@
 import pytest
+from support.judge_server import JudgeServer
 from support.scratch import Scratch
 
 
@@ -13,3 +14,10 @@ def home(tmp_path):
 def auto(home):
     home.ok("preset", "auto")
     return home
+
+
+@pytest.fixture
+def server():
+    judge = JudgeServer()
+    yield judge
+    judge.close()

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "ledger/inbox.h"
 
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <termios.h>
 #include <unistd.h>
 
 const struct command *const commands[] = {
@@ -18,6 +20,10 @@ const size_t command_count = COUNT(commands);
 
 const char *call_prefix(const struct call *call) {
     return call->event ? "/route" : "farebox";
+}
+
+const char *call_folder(const struct call *call) {
+    return or_else(call->event ? call->event->folder : NULL, ".");
 }
 
 static int find_option(const struct command *command, struct str name) {
@@ -150,25 +156,56 @@ struct settings_edit call_edit(struct call *call) {
     return settings_begin(call->arena, call->core->paths.config, &call->err);
 }
 
+struct judge_settings call_judge(struct call *call, const struct settings *settings) {
+    struct judge_settings judge = settings->judge;
+    if (!settings->enabled || settings_off_in(call->arena, settings, call_folder(call)))
+        judge.service = NULL;
+    return judge;
+}
+
+struct panel call_panel(struct call *call, struct arena *arena, const struct judge_settings *settings) {
+    struct journal *journal = ARENA_NEW(arena, struct journal, 1);
+    *journal = journal_for(arena, &(struct event){.at = clock_now_ms()});
+    return (struct panel){call->core, journal, *settings, .relay = call->relay};
+}
+
 struct ledger *call_ledger(struct call *call) {
     struct ledger *ledger = core_ledger(call->core, &call->err);
     return ledger && inbox_collect(call->core->paths.inbox, ledger, &call->err) == 0 ? ledger : NULL;
 }
 
-int call_confirm(struct call *call, const char *question, bool usual_answer) {
-    if (call->json)
-        return fail(&call->err, "with --json nothing can be asked; add --yes");
+const char *call_ask(struct call *call, const char *question, bool hidden) {
+    if (call->json) {
+        error_set(&call->err, "with --json nothing can be asked; add --yes");
+        return NULL;
+    }
     if (call_print(call) < 0)
-        return -1;
-    printf("\n%s [%s] ", question, usual_answer ? "Y/n" : "y/N");
+        return NULL;
+    struct termios usual;
+    bool at_terminal = tcgetattr(STDIN_FILENO, &usual) == 0;
+    if (at_terminal && hidden) {
+        struct termios quiet = usual;
+        quiet.c_lflag &= ~(tcflag_t)ECHO;
+        tcsetattr(STDIN_FILENO, TCSANOW, &quiet);
+    }
+    printf("\n%s ", question);
     fflush(stdout);
-    char line[64];
+    char line[4096];
     bool answered = fgets(line, sizeof(line), stdin);
-    if (!answered || !isatty(STDIN_FILENO))
+    if (at_terminal && hidden)
+        tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+    if (!answered || !at_terminal || hidden)
         putchar('\n');
     fflush(stdout);
     if (!answered)
-        return fail(&call->err, "no answer, so nothing was changed; add --yes to go ahead unasked");
-    const char *answer = arena_copy(call->arena, str_trim(str_from(line)));
+        error_set(&call->err, "no answer, so nothing was changed; add --yes to go ahead unasked");
+    return answered ? arena_copy(call->arena, str_trim(str_from(line))) : NULL;
+}
+
+int call_confirm(struct call *call, const char *question, bool usual_answer) {
+    const char *answer =
+        call_ask(call, arena_printf(call->arena, "%s [%s]", question, usual_answer ? "Y/n" : "y/N"), false);
+    if (!answer)
+        return -1;
     return *answer ? strcasecmp(answer, "y") == 0 || strcasecmp(answer, "yes") == 0 : usual_answer;
 }

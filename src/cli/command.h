@@ -1,8 +1,7 @@
 #ifndef FAREBOX_CLI_COMMAND_H
 #define FAREBOX_CLI_COMMAND_H
 
-#include "session/core.h"
-#include "session/event.h"
+#include "session/panel.h"
 #include "settings/settings.h"
 #include "view/view.h"
 
@@ -16,6 +15,7 @@ struct call {
     size_t word_count;
     const char **option_values;
     bool json;
+    struct relay *relay; /* to the host's model, in /route */
     struct view *report; /* drawn when the command returns */
     struct error err;
 };
@@ -62,6 +62,9 @@ const char *call_option(const struct call *call, const char *name);
 /** "farebox" or "/route", for hints. */
 const char *call_prefix(const struct call *call);
 
+/** The folder that the user is working in. */
+const char *call_folder(const struct call *call);
+
 int call_settings(struct call *call, struct settings *settings);
 
 /** Fails for a /route that the user did not type. */
@@ -70,10 +73,19 @@ int call_may_change(struct call *call);
 /** Starts a change to the settings; the check above is part of it. */
 struct settings_edit call_edit(struct call *call);
 
+/** The judge in use; but where Farebox is off nothing is sent anywhere, so the built-in one. */
+struct judge_settings call_judge(struct call *call, const struct settings *settings);
+
+/** The judges, for a command. Write the panel's journal when done, as outside calls cost money. */
+struct panel call_panel(struct call *call, struct arena *arena, const struct judge_settings *settings);
+
 /** The ledger, with the inbox collected. */
 struct ledger *call_ledger(struct call *call);
 
-/** Prints the report so far and asks. Returns 1 for yes, 0 for no, or fails if nobody answers. */
+/** Prints the report so far and asks. Returns NULL if nobody answers. */
+const char *call_ask(struct call *call, const char *question, bool hidden);
+
+/** The same for a yes or a no: returns 1 for yes, 0 for no, or fails if nobody answers. */
 int call_confirm(struct call *call, const char *question, bool usual_answer);
 
 void help_for_command(struct call *call, const struct command *command);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "host/checkup.h"
 #include "host/install.h"
+#include "judge/encoder/encoder.h"
 #include "ledger/reports.h"
 #include "view/format.h"
 
@@ -13,29 +14,76 @@ static const char *shown(const struct checkup *checkup, const char *path) {
     return paths_shorten(checkup->arena, checkup->paths, path);
 }
 
-static void check_settings(struct call *call, struct checkup *checkup) {
-    struct settings settings;
-    if (call_settings(call, &settings) < 0)
-        checkup_add(checkup, "settings", HEALTH_PROBLEM, "%s. Nothing is routed until it is mended",
-                    call->err.message);
-    else if (!settings.enabled)
-        checkup_add(checkup, "settings", HEALTH_NOTE, "Farebox is off; `farebox on` switches it on");
-    else
-        checkup_add(checkup, "settings", HEALTH_OK, "preset %s, in %s", settings.policy.preset,
-                    shown(checkup, checkup->paths->config));
+static struct inquiry trial_inquiry(struct finding *finding) {
+    static const struct question *const question = &question_bucket;
+    return (struct inquiry){{.text = STR("run the tests")}, &question, 1, finding};
 }
 
-static void check_judge(struct checkup *checkup, const char *model_path) {
+static int verify_weights(const char *model_path, struct error *err) {
+    struct encoder *encoder = encoder_open(model_path, err);
+    int status = encoder ? encoder_verify(encoder, err) : -1;
+    if (encoder)
+        encoder_close(encoder);
+    return status;
+}
+
+static void check_model(struct checkup *checkup, const char *model_path, bool deep) {
     struct judge judge = {.model_path = model_path};
-    struct verdict verdict;
+    struct finding finding;
+    struct inquiry inquiry = trial_inquiry(&finding);
     struct error err;
     int64_t started = clock_ticks_us();
-    if (verdict_reach(&judge, &(struct subject){.text = STR("run the tests")}, &verdict, &err) < 0)
+    int status = judge_ask(&judge, &inquiry, &err);
+    int64_t delay_us = clock_ticks_us() - started;
+    if (status < 0 || (deep && verify_weights(model_path, &err) < 0))
         checkup_add(checkup, "judge", HEALTH_PROBLEM, "%s", err.message);
     else
         checkup_add(checkup, "judge", HEALTH_OK, "%s answered in %s (%s kernel)", shown(checkup, model_path),
-                    format_delay(checkup->arena, clock_ticks_us() - started), builtin_kernel(judge.model));
+                    format_delay(checkup->arena, delay_us), builtin_kernel(judge.model));
     judge_close(&judge);
+}
+
+static void check_outside_judge(struct call *call, struct checkup *checkup,
+                                const struct judge_settings *judge) {
+    const char *subject = "outside judge";
+    const struct service *service = judge->service;
+    struct service_key key = service_find_key(call->arena, checkup->paths, service, or_else(judge->url, ""));
+    bool incomplete = !judge->url || (service->needs_key && !is_set(key.secret));
+    if (!incomplete && !call_option(call, "--deep")) {
+        checkup_add(checkup, subject, HEALTH_OK, "%s at %s, %s%s; --deep asks it a question", service->name,
+                    judge->url, is_set(key.secret) ? "key from " : "no key",
+                    is_set(key.secret) ? key.source : "");
+        return;
+    }
+    /* An incomplete one fails before anything is sent, and says what it lacks. */
+    struct finding finding;
+    struct inquiry inquiry = trial_inquiry(&finding);
+    struct panel panel = call_panel(call, call->arena, judge);
+    panel.ignores_pauses = true;
+    struct ruling ruling = panel_ask(&panel, JUDGE_OUTSIDE, &inquiry);
+    if (!incomplete)
+        journal_write(panel.journal, call->core);
+    if (ruling.result == PANEL_ANSWERED)
+        checkup_add(checkup, subject, HEALTH_OK, "%s answered in %s", service->name,
+                    format_delay(call->arena, ruling.bill.delay_us));
+    else
+        checkup_add(checkup, subject, HEALTH_PROBLEM, "%s", ruling.why.message);
+}
+
+static void check_settings(struct call *call, struct checkup *checkup) {
+    struct settings settings;
+    if (call_settings(call, &settings) < 0) {
+        checkup_add(checkup, "settings", HEALTH_PROBLEM, "%s. Nothing is routed until it is mended",
+                    call->err.message);
+        return;
+    }
+    if (settings.enabled)
+        checkup_add(checkup, "settings", HEALTH_OK, "preset %s, in %s", settings.policy.preset,
+                    shown(checkup, checkup->paths->config));
+    else
+        checkup_add(checkup, "settings", HEALTH_NOTE, "Farebox is off; `farebox on` switches it on");
+    if (settings.judge.service)
+        check_outside_judge(call, checkup, &settings.judge);
 }
 
 static void check_activity(struct checkup *checkup, const struct activity *activity, int64_t now) {
@@ -80,12 +128,11 @@ static void check_adapter(struct checkup *checkup, struct installation *plan, co
     struct error err;
     host->diagnose(checkup);
     plan->planned = NULL;
-    if (host->plan_adapter(plan, &err) < 0) {
-        checkup_add(checkup, subject, HEALTH_PROBLEM, "%s", err.message);
-        return;
-    }
+    if (host->check_settings(checkup->arena, checkup->paths, &err) < 0)
+        checkup_add(checkup, host->title, HEALTH_PROBLEM, "%s", err.message);
+    host->plan_adapter(plan);
     const struct item *item = plan->planned;
-    while (item && item->state == ITEM_IN_PLACE)
+    while (item && (item->state == ITEM_IN_PLACE || item->optional))
         item = item->next;
     if (item)
         checkup_add(checkup, subject, HEALTH_PROBLEM, "%s is %s; run `farebox init`",
@@ -95,7 +142,7 @@ static void check_adapter(struct checkup *checkup, struct installation *plan, co
         checkup_add(checkup, subject, HEALTH_OK, "installed");
 }
 
-static void check_installation(struct checkup *checkup) {
+static void check_installation(struct checkup *checkup, bool deep) {
     struct installation plan;
     struct error err;
     if (installation_begin(checkup->arena, checkup->paths, &plan, &err) < 0)
@@ -107,8 +154,8 @@ static void check_installation(struct checkup *checkup) {
         checkup_add(checkup, "program", HEALTH_PROBLEM, "%s is missing; run `farebox init`",
                     shown(checkup, plan.program));
     /* Hosts run the installed copy, so that is the model that matters. */
-    check_judge(checkup,
-                installed ? paths_model_beside(checkup->arena, plan.program) : checkup->paths->model);
+    check_model(checkup, installed ? paths_model_beside(checkup->arena, plan.program) : checkup->paths->model,
+                deep);
     bool found = false;
     for (const struct host *const *host = hosts; *host; host++) {
         if ((*host)->is_present(checkup->arena, checkup->paths)) {
@@ -127,7 +174,7 @@ static int run(struct call *call) {
     static const enum tone tones[] = {
         [HEALTH_OK] = TONE_GOOD, [HEALTH_NOTE] = TONE_WARNING, [HEALTH_PROBLEM] = TONE_BAD};
     struct checkup checkup = {.arena = call->arena, .paths = &call->core->paths};
-    check_installation(&checkup);
+    check_installation(&checkup, call_option(call, "--deep"));
     check_settings(call, &checkup);
     check_ledger(call, &checkup);
 
@@ -144,5 +191,11 @@ static int run(struct call *call) {
     return problems ? COMMAND_FOUND_PROBLEMS : COMMAND_DONE;
 }
 
-const struct command command_doctor = {"doctor", NULL, "Check the installation, and say how to mend it", run,
-                                       .place = ANYWHERE};
+static const struct command_option options[] = {
+    {"--deep", NULL, "Also verify every weight of the model, and ask an outside judge a question"},
+    {0},
+};
+
+const struct command command_doctor = {
+    "doctor", NULL, "Check the installation, and say how to mend it", run, ANYWHERE, .options = options,
+};

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "cli/judge_setup.h"
 #include "host/install.h"
 #include "settings/schema.h"
 
@@ -15,7 +16,8 @@ static int plan_hosts(struct call *call, struct installation *plan) {
         if (named ? !same_text(named, (*host)->name) : !(*host)->is_present(call->arena, plan->paths))
             continue;
         buf_printf(&titles, "%s%s", titles.len ? ", " : "", (*host)->title);
-        status = (*host)->plan_adapter(plan, &call->err);
+        status = (*host)->check_settings(call->arena, plan->paths, &call->err);
+        (*host)->plan_adapter(plan);
     }
     const char *found = buf_finish(&titles, call->arena);
     if (!*found)
@@ -85,6 +87,9 @@ static void show_outcome(struct call *call, const struct installation *plan,
         preset);
     if (same_text(preset, "inherit") && !settings->policy.customised)
         view_line(outcome, TONE_PLAIN, "That preset only watches. To route: farebox preset auto");
+    if (settings->policy.customised)
+        view_line(outcome, TONE_PLAIN, "The routes that you set still apply; `farebox preset %s` drops them.",
+                  preset);
     if (!process_find(call->arena, "farebox"))
         view_line(outcome, TONE_WARNING, "To run farebox by name, add ~/.local/bin to PATH.");
     struct judge installed = {.model_path = plan->model};
@@ -102,14 +107,20 @@ static int install(struct call *call, struct installation *plan) {
         installation_check(plan, &call->err) < 0)
         return COMMAND_FAILED;
     size_t changes = show_plan(call, plan, preset);
+    struct judge_setup judge;
+    if (judge_setup_plan(call, &settings, &judge) < 0)
+        return COMMAND_FAILED;
     if (call_option(call, "--dry-run")) {
         view_flag(call->report, "dry_run", NULL, true, "That was a dry run: nothing was changed.");
         return COMMAND_DONE;
     }
-    int go_ahead = changes && !call_option(call, "--yes") ? call_confirm(call, "Go ahead?", false) : 1;
+    int go_ahead = (changes || judge.judge.service) && !call_option(call, "--yes")
+                       ? call_confirm(call, "Go ahead?", false)
+                       : 1;
     if (go_ahead <= 0)
         return go_ahead < 0 ? COMMAND_FAILED : fail(&call->err, "nothing was changed");
-    if (installation_apply(plan, &call->err) < 0)
+    if (judge_setup_ask(call, &judge) < 0 || installation_apply(plan, &call->err) < 0 ||
+        judge_setup_save(call, &judge) < 0)
         return COMMAND_FAILED;
 
     preset = preset ? preset : offer_auto(call, &settings);
@@ -137,6 +148,9 @@ static const struct command_option options[] = {
     {"--dry-run", NULL, "Show the plan and change nothing"},
     {"--preset", "NAME", "Use this preset"},
     {"--host", "HOST", "Set up this host (claude), found or not"},
+    {"--judge", "NAME", "Send prompts to typesafe, openrouter, laya, system-one or openai; or built-in"},
+    {"--url", "URL", "That judge's address"},
+    {"--model", "MODEL", "The model to ask it for"},
     {0},
 };
 

@@ -16,8 +16,17 @@ int preview_decision(struct call *call, const struct settings *settings, const s
         .route = preview->route,
         .own_model = catalogue_model(&catalogue, or_else(own_model, catalogue.tier_models[TIER_HEAVY])).id,
     };
-    if (verdict_reach(&call->core->judge, &preview->subject, &situation.verdict, &call->err) < 0)
-        return -1;
+    const struct question *question = &question_bucket;
+    struct finding finding;
+    struct judge_settings judge = call_judge(call, settings);
+    struct panel panel = call_panel(call, call->arena, &judge);
+    panel.ignores_pauses = true;
+    struct ruling ruling =
+        panel_ask_named(&panel, &(struct inquiry){preview->subject, &question, 1, &finding});
+    journal_write(panel.journal, call->core);
+    if (ruling.result != PANEL_ANSWERED)
+        return fail(&call->err, "%s", ruling.why.message);
+    situation.verdict = ruling_verdict(&ruling, &finding);
     bool delegates = same_text(preview->route, "main") && policy_delegates(&policy);
     bool watches = !delegates && route_inherits(policy_route(&policy, preview->route));
     if (watches)

@@ -1,5 +1,6 @@
 #include "cli/preview.h"
 
+#include "cli/scoring.h"
 #include "view/decision.h"
 #include "view/format.h"
 
@@ -47,6 +48,10 @@ static int run(struct call *call) {
     struct settings settings;
     if (call_settings(call, &settings) < 0)
         return COMMAND_FAILED;
+    if (call_option(call, "--cases"))
+        return score_judges(call, &settings, call_option(call, "--cases"), call_option(call, "--judge"));
+    if (call_option(call, "--judge"))
+        return fail(&call->err, "--judge goes with --cases FILE");
     struct view *table = view_table(call->report, "cases", NULL);
     struct decision_entry decision;
     int64_t right = 0;
@@ -70,5 +75,13 @@ static int run(struct call *call) {
     return unsafe ? COMMAND_FOUND_PROBLEMS : COMMAND_DONE;
 }
 
-const struct command command_selftest = {"selftest", NULL, "Judge ten sample prompts", run,
-                                         .place = ANYWHERE};
+static const struct command_option options[] = {
+    {"--cases", "FILE", "Score judges on JSON lines of text, previous_reply and bucket"},
+    {"--judge", "A,B", "Which judges (default: built-in, and the one in use); in /route, also host"},
+    {0},
+};
+
+const struct command command_selftest = {
+    "selftest", NULL,     "Judge ten sample prompts, or score judges on your own",
+    run,        ANYWHERE, .options = options,
+};

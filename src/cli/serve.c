@@ -26,10 +26,15 @@ static size_t split_words(struct arena *arena, struct str text, const char ***wo
 /* /route is the command line, with the report sent back as text. */
 static void run_command(struct core *core, struct arena *arena, const struct event *event,
                         struct buf *reply) {
-    struct call call = {.core = core, .arena = arena, .event = event};
+    struct call call = {.core = core, .arena = arena, .event = event, .relay = panel_relay(arena, event)};
     const char **words = NULL;
     size_t count = split_words(arena, event->text, &words);
     int status = call_run(&call, count, words);
+    const char *ask = relay_finish(arena, call.relay);
+    if (ask) {
+        protocol_write(reply, &(struct answer){.ask = ask});
+        return;
+    }
     struct buf text = {0};
     if (status == COMMAND_FAILED)
         view_add_harmless(&text, call.err.message);

@@ -6,8 +6,7 @@
 
 static void add_switches(struct call *call, const struct settings *settings,
                          const struct session_controls *conversation) {
-    const char *off_in =
-        settings_off_in(call->arena, settings, or_else(call->event ? call->event->folder : NULL, "."));
+    const char *off_in = settings_off_in(call->arena, settings, call_folder(call));
     const char *state = "on";
     if (!settings->enabled)
         state = "off";
@@ -38,13 +37,23 @@ static void add_switches(struct call *call, const struct settings *settings,
             ->tone = TONE_WARNING;
 }
 
-static void add_judge(struct call *call) {
+static void add_judge(struct call *call, const struct judge_settings *settings) {
+    static const char *const opinions[OPINION_COUNT] = {"never", "when unsure, and worth its cost", "always"};
+    if (settings->service) {
+        view_text(call->report, "judge", "judge", settings->service->name)->text =
+            arena_printf(call->arena, "%s: prompts are sent to %s", settings->service->name,
+                         or_else(settings->url, "no address"));
+        return;
+    }
     struct error err;
     struct builtin *model = judge_model(&call->core->judge, &err);
-    struct view *judge = view_text(call->report, "judge", "judge", model ? "built-in" : NULL);
+    struct view *judge = view_text(call->report, "judge", "judge", model ? BUILT_IN_JUDGE : NULL);
     judge->text = model ? "built-in, on this machine"
                         : "none: the model file is missing or damaged; see `farebox doctor`";
     judge->tone = model ? TONE_PLAIN : TONE_BAD;
+    view_text(call->report, "second_opinion", "second opinion",
+              second_opinion_names[settings->second_opinion])
+        ->text = opinions[settings->second_opinion];
 }
 
 static int run(struct call *call) {
@@ -60,7 +69,7 @@ static int run(struct call *call) {
     if (!ledger || ledger_activity(call->arena, ledger, now, &activity, &call->err) < 0)
         return COMMAND_FAILED;
     add_switches(call, &settings, &conversation);
-    add_judge(call);
+    add_judge(call, &settings.judge);
     routes_view(call->report, &settings.policy);
     activity_view(call->report, &activity, now);
     return COMMAND_DONE;

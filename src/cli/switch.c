@@ -4,10 +4,6 @@
 #include "base/json_write.h"
 #include "session/session.h"
 
-static const char *working_folder(const struct call *call) {
-    return or_else(call->event ? call->event->folder : NULL, ".");
-}
-
 static int control_conversation(struct call *call, enum session_control control,
                                 struct session_controls *now) {
     if (call_may_change(call) < 0)
@@ -21,7 +17,7 @@ static void edit_off_in(struct call *call, struct settings_edit *edit, const cha
     json_open_array(&list, NULL);
     for (struct json_cursor entry = json_walk(json_get(edit->file.root, "off_in")); json_next(&entry);) {
         const char *root = json_string(call->arena, entry.value);
-        if (!same_text(root, repository) && !(on && paths_contain(call->arena, root, working_folder(call))))
+        if (!same_text(root, repository) && !(on && paths_contain(call->arena, root, call_folder(call))))
             json_put_string(&list, NULL, root);
     }
     if (!on)
@@ -40,7 +36,7 @@ static int change(struct call *call, bool on, const char **scope) {
     }
     struct settings_edit edit = call_edit(call);
     if (call->word_count || call_option(call, "--here")) {
-        const char *repository = paths_repository(call->arena, working_folder(call));
+        const char *repository = paths_repository(call->arena, call_folder(call));
         *scope =
             arena_printf(call->arena, " in %s", paths_shorten(call->arena, &call->core->paths, repository));
         edit_off_in(call, &edit, repository, on);
@@ -74,7 +70,7 @@ static int run_on(struct call *call) {
         arena_printf(call->arena, "Farebox is on%s, with the preset %s.", scope, settings.policy.preset));
     if (!settings.enabled)
         view_line(call->report, TONE_WARNING, "But it is off everywhere until `%s on`.", prefix);
-    if (settings_off_in(call->arena, &settings, working_folder(call)))
+    if (settings_off_in(call->arena, &settings, call_folder(call)))
         view_line(call->report, TONE_WARNING, "But it is off in this repository until `%s on --here`.",
                   prefix);
     if (conversation.off)

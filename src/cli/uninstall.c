@@ -4,6 +4,11 @@
 
 static int uninstall(struct call *call, struct installation *plan) {
     const struct paths *paths = plan->paths;
+    if (installation_add_program(plan, &call->err) < 0)
+        return COMMAND_FAILED;
+    for (const struct host *const *host = hosts; *host; host++)
+        (*host)->plan_adapter(plan);
+    installation_adopt(plan);
     if (!plan->recorded) {
         view_flag(call->report, "uninstalled", NULL, false, "Farebox is not installed.");
         return COMMAND_DONE;
@@ -21,6 +26,8 @@ static int uninstall(struct call *call, struct installation *plan) {
         return COMMAND_FAILED;
     view_flag(call->report, "uninstalled", NULL, true,
               "Farebox is uninstalled. Restart any conversation that is open.");
+    view_line(call->report, TONE_PLAIN,
+              "One that you resume starts on the model that it was last routed to; /model changes that.");
     view_line(call->report, TONE_DIM, "Your settings and ledger stay, in %s and %s.",
               paths_shorten(call->arena, paths, paths->config),
               paths_shorten(call->arena, paths, paths->data));

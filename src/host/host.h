@@ -46,8 +46,9 @@ struct host {
                        const struct answer *answer);
 
     bool (*is_present)(struct arena *arena, const struct paths *paths);
-    /** Adds the adapter's files to the plan. Fails if the host's own settings are damaged. */
-    int (*plan_adapter)(struct installation *plan, struct error *err);
+    /** Fails if the host could not read its own settings. */
+    int (*check_settings)(struct arena *arena, const struct paths *paths, struct error *err);
+    void (*plan_adapter)(struct installation *plan);
     void (*diagnose)(struct checkup *checkup);
 };
 

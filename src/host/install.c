@@ -64,7 +64,7 @@ static bool links_to(const char *path, struct str target) {
 
 static enum item_state state_of(const struct installation *plan, const struct item *item) {
     if (item->kind == ITEM_GENERATED)
-        return ITEM_IN_PLACE;
+        return file_exists(item->path) && !find(plan->recorded, item->path) ? ITEM_FOREIGN : ITEM_IN_PLACE;
     if (!file_exists(item->path))
         return ITEM_MISSING;
     if (item->kind == ITEM_LINK)
@@ -164,6 +164,27 @@ int installation_apply(struct installation *plan, struct error *err) {
             return -1;
     }
     return 0;
+}
+
+/* Only folders that bear Farebox's name, or lie within one that does, can be taken for its own. */
+static void adopt_folders(struct installation *plan, const char *path) {
+    const char *folder = file_folder(plan->arena, path);
+    if (find(plan->recorded, folder) ||
+        !str_contains(str_from(arena_printf(plan->arena, "%s/", folder)), "/farebox/"))
+        return;
+    if (!str_ends_with(str_from(folder), "/farebox"))
+        adopt_folders(plan, folder);
+    append(plan->arena, &plan->recorded, (struct item){ITEM_FOLDER, .path = folder});
+}
+
+void installation_adopt(struct installation *plan) {
+    for (const struct item *item = plan->planned; item; item = item->next) {
+        if (item->state == ITEM_IN_PLACE && item->kind != ITEM_GENERATED &&
+            !find(plan->recorded, item->path)) {
+            adopt_folders(plan, item->path);
+            append(plan->arena, &plan->recorded, *item);
+        }
+    }
 }
 
 bool installation_owns(const struct installation *plan, const struct item *recorded) {

@@ -54,6 +54,9 @@ void installation_add(struct installation *plan, struct item item);
 int installation_check(const struct installation *plan, struct error *err);
 int installation_apply(struct installation *plan, struct error *err);
 
+/** Records the planned items that are exactly in place, for when the manifest has been lost. */
+void installation_adopt(struct installation *plan);
+
 /** Whether a recorded item is there, and still Farebox's to remove. */
 bool installation_owns(const struct installation *plan, const struct item *recorded);
 int installation_remove(struct installation *plan, struct error *err);

@@ -20,12 +20,14 @@ static const char *const event_names[EVENT_KIND_COUNT] = {
 
 static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "workflow", "teammate"};
 
-#define MEMBERS(X)                                                                                        \
-    X(v)                                                                                                  \
-    X(event) X(host) X(host_version) X(session) X(folder) X(transcript) X(agent) X(turn) X(step) X(text)  \
-        X(own_model) X(restored_model) X(model) X(effort) X(plan_mode) X(by_user) X(background) X(routed) \
-            X(context_tokens) X(idle_ms) X(usage) X(purpose) X(cause) X(kind) X(type) X(parent)           \
-                X(description) X(called_model) X(called_effort)
+// clang-format off
+#define MEMBERS(X) \
+    X(v) X(event) X(host) X(host_version) X(session) X(folder) X(transcript) \
+    X(agent) X(turn) X(step) X(text) X(previous_reply) X(can_ask) X(results) \
+    X(own_model) X(cleared_session) X(model) X(effort) X(plan_mode) X(by_user) X(background) \
+    X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
+    X(parent) X(description) X(called_model) X(called_effort)
+// clang-format on
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
 
@@ -70,8 +72,11 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->turn = json_string(arena, m[AT_turn]);
     event->step = json_integer(m[AT_step], 0);
     event->text = json_text(arena, m[AT_text]);
+    event->previous_reply = json_text(arena, m[AT_previous_reply]);
+    event->can_ask = json_bool(m[AT_can_ask], false);
+    event->results = m[AT_results];
     event->own_model = json_string(arena, m[AT_own_model]);
-    event->restored_model = json_string(arena, m[AT_restored_model]);
+    event->cleared_session = json_string(arena, m[AT_cleared_session]);
     event->model = json_string(arena, m[AT_model]);
     event->effort = effort_from_json(m[AT_effort]);
     event->plan_mode = json_bool(m[AT_plan_mode], false);
@@ -81,7 +86,6 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->context_tokens = json_integer(m[AT_context_tokens], 0);
     event->idle_ms = json_integer(m[AT_idle_ms], 0);
     event->usage = usage_from_json(m[AT_usage]);
-    event->purpose = json_string(arena, m[AT_purpose]);
     event->cause = json_string(arena, m[AT_cause]);
     event->spawn = (struct spawn){
         .kind = agent_kind < 0 ? AGENT_SUBAGENT : (enum agent_kind)agent_kind,
@@ -98,6 +102,8 @@ void protocol_write(struct buf *out, const struct answer *answer) {
     json_put_nonempty(out, "model", answer->model);
     json_put_nonempty(out, "effort", effort_level_name(answer->effort));
     json_put_nonempty(out, "own_model", answer->own_model);
+    if (answer->ask)
+        json_put_raw(out, "ask", str_from(answer->ask));
     json_put_nonempty(out, "context", answer->context);
     json_put_nonempty(out, "notice", answer->notice);
 }

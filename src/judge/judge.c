@@ -1,5 +1,6 @@
 #include "judge/judge.h"
 
+#include <math.h>
 #include <string.h>
 
 struct builtin *judge_model(struct judge *judge, struct error *err) {
@@ -19,27 +20,26 @@ int judge_digest(struct judge *judge, struct str reply, struct reply_digest *dig
     return 0;
 }
 
-static struct finding yes_or_no(const struct reading *reading, float yes) {
-    return (struct finding){reading->readable, {1 - yes, yes}};
-}
-
 static struct finding finding_in(const struct reading *reading, const struct question *question) {
-    if (question == &question_correction)
-        return yes_or_no(reading, reading->correction);
-    if (question == &question_needs_tools)
-        return yes_or_no(reading, reading->needs_tools);
-    if (question == &question_needs_outside)
-        return yes_or_no(reading, reading->needs_outside);
-    struct finding finding = {0};
-    if (question == &question_bucket) {
-        finding.trusted = reading->readable;
+    struct finding finding = finding_unknown(question);
+    if (question == &question_bucket)
         memcpy(finding.probabilities, reading->bucket, sizeof(reading->bucket));
-    }
+    else if (question == &question_correction)
+        finding = finding_at_score(question, reading->correction);
+    else if (question == &question_needs_tools)
+        finding = finding_at_score(question, reading->needs_tools);
+    else if (question == &question_needs_outside)
+        finding = finding_at_score(question, reading->needs_outside);
+    else if (question == &question_work)
+        finding = finding_at_score(question, reading->log_tool_calls / WORK_LEVEL_STEP);
+    else
+        return finding;
+    finding.trusted = reading->readable;
     return finding;
 }
 
-int judge_ask(struct judge *judge, const struct subject *subject, const struct question *const *questions,
-              size_t count, struct finding *findings, struct error *err) {
+int judge_ask(struct judge *judge, const struct inquiry *inquiry, struct error *err) {
+    const struct subject *subject = &inquiry->subject;
     if (!judge_model(judge, err))
         return -1;
     struct reply_digest made;
@@ -51,8 +51,10 @@ int judge_ask(struct judge *judge, const struct subject *subject, const struct q
         digest = &made;
     struct reading reading;
     builtin_read(judge->model, str_trim(subject->text), digest, &reading);
-    for (size_t i = 0; i < count; i++)
-        findings[i] = finding_in(&reading, questions[i]);
+    if (isnan(reading.bucket[0]))
+        return fail(err, "%s is damaged; run `farebox init` from the source folder again", judge->model_path);
+    for (size_t i = 0; i < inquiry->count; i++)
+        inquiry->findings[i] = finding_in(&reading, inquiry->questions[i]);
     return 0;
 }
 

@@ -3,10 +3,10 @@
 
 #include "judge/question.h"
 
-/** How much of a text is ever judged, in characters: the start and end of a prompt, the end of a reply. */
+/** The built-in judge was trained on this much of the end of a reply. */
 enum { JUDGED_REPLY_CHARACTERS = 1200 };
 
-/** Answers questions. Set `model_path` and zero the rest; the model is opened when first needed. */
+/** The built-in judge. Set `model_path` and zero the rest; the model is opened when first needed. */
 struct judge {
     const char *model_path;
     struct builtin *model;
@@ -15,9 +15,8 @@ struct judge {
 /** Returns NULL, with the remedy in `err`, if the model file is missing or damaged. */
 struct builtin *judge_model(struct judge *judge, struct error *err);
 
-/** Answers all of `questions` in one pass over the subject. */
-int judge_ask(struct judge *judge, const struct subject *subject, const struct question *const *questions,
-              size_t count, struct finding *findings, struct error *err);
+/** Answers all the questions in one pass over the subject. */
+int judge_ask(struct judge *judge, const struct inquiry *inquiry, struct error *err);
 
 /** Does the work on a reply ahead of time, so that the next prompt does not wait for it. */
 int judge_digest(struct judge *judge, struct str reply, struct reply_digest *digest, struct error *err);

@@ -1,5 +1,7 @@
 #include "judge/question.h"
 
+#include <math.h>
+
 #define OUTCOMES(list) .outcomes = (list), .outcome_count = COUNT(list)
 
 static const struct outcome buckets[BUCKET_COUNT] = {
@@ -48,6 +50,42 @@ const struct question question_needs_outside = {
     .instructions = "Does the message need a service outside this machine, such as the web or a code host?",
     OUTCOMES(no_or_yes),
 };
+
+static const struct outcome amounts[] = {
+    {"0", "None, or one"},
+    {"1", "A few, about 3"},
+    {"2", "About a dozen"},
+    {"3", "Dozens, 50 or more"},
+};
+
+const struct question question_work = {
+    .name = "work",
+    .type = QUESTION_SCORE,
+    .instructions = "How many tool calls will the coding agent make to deal with the message?",
+    OUTCOMES(amounts),
+};
+
+struct finding finding_unknown(const struct question *question) {
+    struct finding finding = {0};
+    for (size_t i = 0; i < question->outcome_count; i++)
+        finding.probabilities[i] = 1 / (float)question->outcome_count;
+    return finding;
+}
+
+struct finding finding_at_score(const struct question *question, double score) {
+    struct finding finding = {.trusted = true};
+    score = fmin(fmax(score, 0), (double)question->outcome_count - 1);
+    for (size_t i = 0; i < question->outcome_count; i++)
+        finding.probabilities[i] = (float)fmax(0, 1 - fabs(score - (double)i));
+    return finding;
+}
+
+double finding_score(const struct finding *finding, const struct question *question) {
+    double score = 0;
+    for (size_t i = 0; i < question->outcome_count; i++)
+        score += (double)i * finding->probabilities[i];
+    return score;
+}
 
 size_t finding_likeliest(const struct finding *finding, const struct question *question) {
     size_t best = 0;

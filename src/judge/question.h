@@ -37,10 +37,30 @@ struct finding {
     float probabilities[MAX_OUTCOMES];
 };
 
+/** Questions about one subject, which a judge answers together. */
+struct inquiry {
+    struct subject subject;
+    const struct question *const *questions;
+    size_t count;
+    struct finding *findings; /* one for each question, to be filled in */
+};
+
 extern const struct question question_bucket;
 extern const struct question question_correction;
 extern const struct question question_needs_tools;
 extern const struct question question_needs_outside;
+
+extern const struct question question_work;
+
+/** Each level of question_work is this much more in ln(1 + tool calls). */
+#define WORK_LEVEL_STEP 1.3
+
+/** Even odds, not trusted. */
+struct finding finding_unknown(const struct question *question);
+
+/** For a yes-or-no or a score: the finding whose expected outcome is `score`, and that of a finding. */
+struct finding finding_at_score(const struct question *question, double score);
+double finding_score(const struct finding *finding, const struct question *question);
 
 size_t finding_likeliest(const struct finding *finding, const struct question *question);
 

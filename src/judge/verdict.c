@@ -34,17 +34,6 @@ struct verdict verdict_from(const struct finding *bucket, struct cutoffs cutoffs
     return verdict;
 }
 
-int verdict_reach(struct judge *judge, const struct subject *subject, struct verdict *verdict,
-                  struct error *err) {
-    const struct question *question = &question_bucket;
-    struct finding finding;
-    *verdict = (struct verdict){.tier = TIER_UNSURE};
-    if (judge_ask(judge, subject, &question, 1, &finding, err) < 0)
-        return -1;
-    *verdict = verdict_from(&finding, builtin_cutoffs(judge->model), "built-in");
-    return 0;
-}
-
 enum bucket verdict_work(const struct verdict *verdict) {
     if (verdict->tier != TIER_LIGHT)
         return verdict->tier == TIER_STANDARD ? BUCKET_STANDARD : BUCKET_HARD;

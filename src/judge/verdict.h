@@ -24,10 +24,6 @@ struct verdict {
 
 struct verdict verdict_from(const struct finding *bucket, struct cutoffs cutoffs, const char *judge);
 
-/** On failure the verdict is "unsure". */
-int verdict_reach(struct judge *judge, const struct subject *subject, struct verdict *verdict,
-                  struct error *err);
-
 /** The bucket to treat the work as. Caution can lift it above the likeliest one. Needs a sure tier. */
 enum bucket verdict_work(const struct verdict *verdict);
 

@@ -36,6 +36,13 @@ void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
                    TEXT(entry->detail)));
 }
 
+void ledger_add_consultation(struct ledger *ledger, const struct origin *origin,
+                             const struct consultation_entry *entry) {
+    sql_run(
+        ledger, "INSERT INTO consultations (at, judge, delay_us, failed) VALUES (?, ?, ?, ?)",
+        VALUES(INTEGER(origin->at), TEXT(entry->judge), INTEGER(entry->delay_us), INTEGER(entry->failed)));
+}
+
 void ledger_add_refusal(struct ledger *ledger, const struct origin *origin,
                         const struct refusal_entry *entry) {
     sql_run(ledger, "REPLACE INTO refusals (host, model, until, cause) VALUES (?, ?, ?, ?)",
@@ -119,6 +126,7 @@ void ledger_reset_counters(struct ledger *ledger, int64_t now) {
     sql_run(ledger,
             "UPDATE counters_from SET at = ?, decision = (SELECT coalesce(max(id), 0) FROM decisions),"
             " failure = (SELECT coalesce(max(id), 0) FROM failures),"
-            " request = (SELECT coalesce(max(id), 0) FROM requests)",
+            " request = (SELECT coalesce(max(id), 0) FROM requests),"
+            " consultation = (SELECT coalesce(max(id), 0) FROM consultations)",
             VALUES(INTEGER(now)));
 }

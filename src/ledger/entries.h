@@ -43,6 +43,12 @@ struct request_entry {
     struct usage usage;
 };
 
+struct consultation_entry {
+    const char *judge;
+    int64_t delay_us;
+    bool failed;
+};
+
 struct refusal_entry {
     const char *model;
     const char *cause;
@@ -53,6 +59,8 @@ void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
                          const struct decision_entry *entry);
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
                         const struct failure_entry *entry);
+void ledger_add_consultation(struct ledger *ledger, const struct origin *origin,
+                             const struct consultation_entry *entry);
 void ledger_add_refusal(struct ledger *ledger, const struct origin *origin,
                         const struct refusal_entry *entry);
 

@@ -20,12 +20,17 @@ const char *const ledger_migrations[] = {
     "CREATE INDEX requests_by_time ON requests (at);"
     "CREATE INDEX requests_seen_live ON requests (session, cache_read) WHERE response_id IS NULL;"
 
+    "CREATE TABLE consultations ("
+    "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, judge TEXT, delay_us INTEGER, failed INTEGER NOT NULL);"
+    "CREATE INDEX remote_consultations ON consultations (judge, id) WHERE judge != 'built-in';"
+
     "CREATE TABLE refusals ("
     "  host TEXT, model TEXT, until INTEGER NOT NULL, cause TEXT, PRIMARY KEY (host, model)) WITHOUT ROWID;"
 
     "CREATE TABLE sources (path TEXT PRIMARY KEY, read_to INTEGER NOT NULL) WITHOUT ROWID;"
 
-    "CREATE TABLE counters_from (at INTEGER, decision INTEGER, failure INTEGER, request INTEGER);"
-    "INSERT INTO counters_from VALUES (0, 0, 0, 0);",
+    "CREATE TABLE counters_from (at INTEGER, decision INTEGER, failure INTEGER, request INTEGER, "
+    "consultation INTEGER);"
+    "INSERT INTO counters_from VALUES (0, 0, 0, 0, 0);",
 };
 const size_t ledger_migration_count = COUNT(ledger_migrations);

@@ -1,8 +1,10 @@
 #include "ledger/reports.h"
 
+#include "base/clock.h"
 #include "ledger/sql.h"
 
 #define COUNTED_DECISIONS " FROM decisions WHERE id > (SELECT decision FROM counters_from) "
+#define COUNTED_FAILURES " FROM failures WHERE id > (SELECT failure FROM counters_from) "
 
 /* Rows are put at the head of their list, so each query sorts the other way round. */
 #define PUSH(arena, head, type, ...)                   \
@@ -48,16 +50,15 @@ static void read_decisions(struct arena *arena, struct ledger *ledger, struct ac
 
 static void read_failures(struct arena *arena, struct ledger *ledger, int64_t now,
                           struct activity *activity) {
-    /* Beside max(), SQLite takes a bare column from the row that has the maximum. */
-    struct rows rows = sql_query(ledger,
-                                 "SELECT kind, count(*), max(at), detail FROM failures"
-                                 " WHERE id > (SELECT failure FROM counters_from) GROUP BY kind ORDER BY 3",
-                                 NO_VALUES);
-    while (sql_next(&rows)) {
+    activity->failures = sql_run(ledger, "SELECT count(*)" COUNTED_FAILURES, NO_VALUES);
+    struct rows rows =
+        sql_query(ledger,
+                  "SELECT * FROM (SELECT kind, count(*), max(at) AS last, detail" COUNTED_FAILURES
+                  "GROUP BY kind, detail ORDER BY last DESC LIMIT 12) ORDER BY last",
+                  NO_VALUES);
+    while (sql_next(&rows))
         PUSH(arena, activity->failure_kinds, struct failure_count, sql_text(arena, &rows, 0),
              sql_integer(&rows, 1), sql_integer(&rows, 2), sql_text(arena, &rows, 3));
-        activity->failures += activity->failure_kinds->count;
-    }
     rows =
         sql_query(ledger, "SELECT model, cause, until FROM refusals WHERE until > ?", VALUES(INTEGER(now)));
     while (sql_next(&rows))
@@ -65,11 +66,39 @@ static void read_failures(struct arena *arena, struct ledger *ledger, int64_t no
              sql_text(arena, &rows, 1), sql_integer(&rows, 2));
 }
 
+int64_t ledger_judge_paused_until(struct ledger *ledger, const char *judge) {
+    enum { FAILURES_RUNNING = 3, PAUSE_MS = 5 * MINUTE_MS };
+    return sql_run(
+        ledger,
+        "SELECT iif(sum(failed) = ?2, max(at) + ?3, 0) FROM (SELECT at, failed FROM consultations"
+        " WHERE judge = ?1 AND judge != 'built-in' AND id > (SELECT consultation FROM counters_from)"
+        " ORDER BY id DESC LIMIT ?2)",
+        VALUES(TEXT(judge), INTEGER(FAILURES_RUNNING), INTEGER(PAUSE_MS)));
+}
+
+static void read_judges(struct arena *arena, struct ledger *ledger, struct activity *activity) {
+    struct rows rows =
+        sql_query(ledger,
+                  "SELECT judge, (SELECT count(*)" COUNTED_DECISIONS "AND judge = asked.judge),"
+                  " count(*), sum(failed), avg(delay_us),"
+                  " (SELECT iif(total(usd ISNULL), NULL, total(usd)) FROM requests"
+                  " WHERE id > (SELECT request FROM counters_from) AND purpose = 'judge:' || asked.judge)"
+                  " FROM consultations AS asked WHERE id > (SELECT consultation FROM counters_from)"
+                  " GROUP BY judge ORDER BY 3",
+                  NO_VALUES);
+    while (sql_next(&rows))
+        PUSH(arena, activity->judges, struct judge_record, sql_text(arena, &rows, 0), sql_integer(&rows, 1),
+             sql_integer(&rows, 2), sql_integer(&rows, 3), sql_integer(&rows, 4), sql_real(&rows, 5));
+    for (struct judge_record *judge = activity->judges; judge; judge = judge->next)
+        judge->paused_until = ledger_judge_paused_until(ledger, judge->name);
+}
+
 int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, struct activity *activity,
                     struct error *err) {
     *activity = (struct activity){.reset_at = sql_run(ledger, "SELECT at FROM counters_from", NO_VALUES)};
     read_decisions(arena, ledger, activity);
     read_failures(arena, ledger, now, activity);
+    read_judges(arena, ledger, activity);
     struct rows rows = sql_query(ledger,
                                  "SELECT count(*), total(usd ISNULL), total(usd) FROM requests"
                                  " WHERE id > (SELECT request FROM counters_from)",

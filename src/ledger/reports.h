@@ -44,6 +44,17 @@ struct standing_refusal {
     struct standing_refusal *next;
 };
 
+struct judge_record {
+    const char *name;
+    int64_t decisions; /* that it gave the verdict for */
+    int64_t calls;
+    int64_t failures;
+    int64_t mean_delay_us;
+    double usd; /* NAN if any call is unpriced */
+    int64_t paused_until;
+    struct judge_record *next;
+};
+
 struct activity {
     int64_t reset_at; /* 0 if never */
     int64_t decisions;
@@ -56,9 +67,13 @@ struct activity {
     double usd;
     struct destination *destinations;    /* the commonest first */
     struct past_decision *latest;        /* the last five, oldest first */
-    struct failure_count *failure_kinds; /* the latest first */
+    struct failure_count *failure_kinds; /* the twelve latest causes */
     struct standing_refusal *refusals;
+    struct judge_record *judges;
 };
+
+/** After three failures running, a judge is left alone until this time; otherwise 0. */
+int64_t ledger_judge_paused_until(struct ledger *ledger, const char *judge);
 
 int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, struct activity *activity,
                     struct error *err);

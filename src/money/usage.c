@@ -38,6 +38,19 @@ struct usage usage_from_json(struct json object) {
     };
 }
 
+struct usage usage_from_chat_json(struct json object) {
+    int64_t prompt = tokens(json_get(object, "prompt_tokens"));
+    int64_t cached = tokens(json_get(json_get(object, "prompt_tokens_details"), "cached_tokens"));
+    cached = cached < prompt ? cached : prompt;
+    return (struct usage){prompt - cached, tokens(json_get(object, "completion_tokens")),
+                          .cache_read = cached};
+}
+
+int64_t usage_tokens_in(size_t bytes) {
+    enum { BYTES_PER_TOKEN = 3 };
+    return (int64_t)(bytes / BYTES_PER_TOKEN);
+}
+
 int64_t usage_prompt_tokens(const struct usage *usage) {
     return usage->input + usage->cache_read + usage->write_5m + usage->write_1h;
 }

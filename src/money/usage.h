@@ -18,6 +18,12 @@ struct usage {
 /** Reads the `usage` of the Messages API, with the cache lifetimes nested or flat. */
 struct usage usage_from_json(struct json object);
 
+/** The same for an OpenAI-style chat completion. */
+struct usage usage_from_chat_json(struct json object);
+
+/** A guess from the size of a text. It is high for prose, and about right for code and logs. */
+int64_t usage_tokens_in(size_t bytes);
+
 int64_t usage_prompt_tokens(const struct usage *usage);
 
 /** How long the cache lives, as this request's writes show it; 0 if it wrote nothing. */

@@ -43,8 +43,13 @@ const char *catalogue_alias(const struct catalogue *catalogue, const char *id) {
     return family ? family->alias : NULL;
 }
 
-double catalogue_rank(const struct catalogue *catalogue, const char *id) {
+const char *catalogue_priced_as(const struct catalogue *catalogue, const char *id) {
     const struct model *family = family_of(catalogue, id);
     struct price price;
-    return price_find(id, &price) || (family && price_find(family->id, &price)) ? price.rates.output : NAN;
+    return family && !price_find(id, &price) ? family->id : id;
+}
+
+double catalogue_rank(const struct catalogue *catalogue, const char *id) {
+    struct price price;
+    return price_find(catalogue_priced_as(catalogue, id), &price) ? price.rates.output : NAN;
 }

@@ -34,6 +34,9 @@ bool catalogue_serves(const struct catalogue *catalogue, const char *id, struct 
 /** The short name of the family of `id`, or NULL. */
 const char *catalogue_alias(const struct catalogue *catalogue, const char *id);
 
+/** `id`, or if the price table lacks it, the newest of its family: for estimates, never for the accounts. */
+const char *catalogue_priced_as(const struct catalogue *catalogue, const char *id);
+
 /** A figure that orders models by cost; NAN if neither the model nor its family has a price. */
 double catalogue_rank(const struct catalogue *catalogue, const char *id);
 

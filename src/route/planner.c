@@ -42,8 +42,8 @@ struct plan plan_own(const struct situation *situation, enum reason reason) {
     return (struct plan){.model.id = situation->own_model, .reason = reason};
 }
 
-static bool was_refused(const struct situation *s, const char *model) {
-    for (const char *const *refused = s->refused; refused && *refused; refused++) {
+bool situation_refuses(const struct situation *situation, const char *model) {
+    for (const char *const *refused = situation->refused; refused && *refused; refused++) {
         if (model_same(*refused, model))
             return true;
     }
@@ -99,7 +99,7 @@ static struct plan wanted_model(const struct situation *s, const struct route *r
 
 static struct plan choose_model(const struct situation *s, const struct route *route) {
     struct plan plan = wanted_model(s, route);
-    if (plan.model.request && was_refused(s, plan.model.id))
+    if (plan.model.request && situation_refuses(s, plan.model.id))
         return plan_own(s, REASON_REFUSED);
     if (plan.model.request && !plan_context_fits(plan.model.id, s->own_model, s->context_tokens))
         return plan_own(s, REASON_TOO_LARGE);
@@ -158,7 +158,7 @@ struct plan plan_delegation(const struct situation *s) {
     struct model model = catalogue_model(s->catalogue, alias);
     if (!alias || catalogue_serves(s->catalogue, s->own_model, model))
         return plan_own(s, REASON_INLINE);
-    if (was_refused(s, model.id))
+    if (situation_refuses(s, model.id))
         return plan_own(s, REASON_REFUSED);
     return (struct plan){.model = model, .reason = REASON_DELEGATED};
 }

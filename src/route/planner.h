@@ -57,6 +57,8 @@ struct plan {
     enum reason reason;
 };
 
+bool situation_refuses(const struct situation *situation, const char *model);
+
 struct plan plan_own(const struct situation *situation, enum reason reason);
 
 /** Chooses the model and effort for one turn or subagent. */

@@ -8,6 +8,7 @@ void core_open(struct core *core, int ledger_wait_ms) {
 
 void core_close(struct core *core) {
     ledger_close(core->ledger);
+    http_close(&core->http);
     judge_close(&core->judge);
     arena_free(&core->arena);
 }

@@ -1,6 +1,7 @@
 #ifndef FAREBOX_SESSION_CORE_H
 #define FAREBOX_SESSION_CORE_H
 
+#include "base/http.h"
 #include "judge/judge.h"
 #include "ledger/entries.h"
 #include "settings/paths.h"
@@ -13,6 +14,7 @@ struct core {
     struct arena arena;
     struct paths paths;
     struct judge judge;
+    struct http http;
     struct ledger *ledger;
     int ledger_wait_ms;
 };

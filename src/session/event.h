@@ -43,6 +43,7 @@ struct event {
 
     const char *host_version;
     const char *session;
+    const char *cleared_session; /* that this one replaces */
     const char *folder;
     const char *transcript;
     const char *agent; /* unset for the conversation itself */
@@ -50,9 +51,11 @@ struct event {
     int64_t step; /* within the turn, from 0 */
 
     struct str text;
-    const char *own_model;      /* the conversation's */
-    const char *restored_model; /* what the host takes for that, if Farebox has corrected it */
-    const char *model;          /* what this request would use, or what answered */
+    struct str previous_reply;
+    bool can_ask;          /* the adapter can call the host's model */
+    struct json results;   /* of doing so, when the event comes the second time */
+    const char *own_model; /* the conversation's */
+    const char *model;     /* what this request would use, or what answered */
     enum effort effort;
     bool plan_mode;
     bool by_user;           /* typed, rather than sent by a program or another conversation */
@@ -62,7 +65,6 @@ struct event {
     int64_t idle_ms;        /* since its last response */
     struct spawn spawn;
     struct usage usage;
-    const char *purpose; /* of a request that Farebox made itself */
     const char *cause;
 };
 
@@ -71,6 +73,7 @@ struct answer {
     const char *model;
     enum effort effort;
     const char *own_model; /* the conversation's, where the host has it wrong */
+    const char *ask;       /* JSON: requests for the adapter to make, before it sends the event again */
     const char *context;   /* for the model, beside the prompt */
     const char *notice;    /* for the user alone */
 };

@@ -20,6 +20,7 @@ struct exchange {
     struct loop *loop; /* of the event's agent, or the conversation's own */
     struct catalogue catalogue;
     const struct recollection *past; /* see recalled() */
+    int64_t opinion_delay_us;        /* spent by the adapter between the event's two comings */
     struct answer answer;
 };
 
@@ -27,12 +28,17 @@ struct exchange {
 const struct recollection *recalled(struct exchange *x);
 void catch_up(struct exchange *x);
 
+/* weighing.c: asking the judges. Returns false if the event must come again with a second opinion. */
+bool weigh(struct exchange *x, const struct subject *subject, struct verdict *verdict);
+
 /* judging.c: what the work is. */
 void on_prompt(struct exchange *x);
 void on_spawn(struct exchange *x);
 void on_reply(struct exchange *x);
 
 /* routing.c: where it goes. */
+const char *route_name(const struct exchange *x);
+struct situation situation_of(struct exchange *x, const struct verdict *verdict);
 void on_step(struct exchange *x);
 void route_without_adapter(struct exchange *x);
 void route_by_delegation(struct exchange *x, const struct verdict *verdict);

@@ -32,6 +32,7 @@ static const struct field loop_fields[] = {
     FIELD(loop, started_by, GROUP, .group = verdict_fields),
     FIELD(loop, waiting, GROUP, .group = verdict_fields),
     FIELD(loop, waiting_is_stale, FLAG),
+    FIELD(loop, undecided, FLAG),
     FIELD(loop, waiting_tokens, INTEGER),
     FIELD(loop, waiting_delay_us, INTEGER),
     FIELD(loop, turn, TEXT),
@@ -53,6 +54,7 @@ static const struct field loop_fields[] = {
 static const struct field conversation_fields[] = {
     FIELD(conversation, host_version, TEXT),
     FIELD(conversation, own_model, TEXT),
+    FIELD(conversation, restored_model, TEXT),
     FIELD(conversation, own_model_at, INTEGER),
     FIELD(conversation, usual_effort, CHOICE, .choices = EFFORT_COUNT),
     FIELD(conversation, off, FLAG),
@@ -63,6 +65,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, caught_up, FLAG),
     FIELD(conversation, digest_is_current, FLAG),
     FIELD(conversation, adapter_alive, FLAG),
+    FIELD(conversation, adapter_started, FLAG),
     FIELD(conversation, adapter_prompts, INTEGER),
     FIELD(conversation, background, GROUP, .group = verdict_fields),
     FIELD(conversation, main, GROUP, .group = loop_fields),

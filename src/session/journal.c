@@ -7,10 +7,11 @@
 #include "ledger/inbox.h"
 
 struct journal_entry {
-    enum { DECISION, REQUEST, FAILURE, REFUSAL } kind;
+    enum { DECISION, REQUEST, CONSULTATION, FAILURE, REFUSAL } kind;
     union {
         struct decision_entry decision;
         struct request_entry request;
+        struct consultation_entry consultation;
         struct failure_entry failure;
         struct refusal_entry refusal;
     };
@@ -37,16 +38,22 @@ void journal_request(struct journal *journal, const struct request_entry *reques
     append(journal, (struct journal_entry){REQUEST, .request = *request});
 }
 
+void journal_consultation(struct journal *journal, const struct consultation_entry *consultation) {
+    append(journal, (struct journal_entry){CONSULTATION, .consultation = *consultation});
+}
+
 void journal_failure(struct journal *journal, const char *kind, const char *detail) {
     append(journal,
            (struct journal_entry){FAILURE, .failure = {kind, arena_copy(journal->arena, str_from(detail))}});
 }
 
-/* A busy model is worth another try sooner than one that the account cannot use. */
+/* A model that the account cannot use stays so for longer than a quota or an outage lasts. */
 static int64_t avoided_for_ms(const char *cause) {
-    static const char *const passing[] = {"429",        "529",          "rate_limit",
-                                          "overloaded", "server_error", "no answer"};
-    return str_index(str_from(cause), passing, COUNT(passing)) >= 0 ? 15 * MINUTE_MS : HOUR_MS;
+    static const char *const lasting[] = {"403", "404", "model_not_found", "not allowed"};
+    static const char *const limited[] = {"429", "rate_limit", "rejected"};
+    if (str_index(str_from(cause), lasting, COUNT(lasting)) >= 0)
+        return HOUR_MS;
+    return str_index(str_from(cause), limited, COUNT(limited)) >= 0 ? 15 * MINUTE_MS : 5 * MINUTE_MS;
 }
 
 void journal_refusal(struct journal *journal, const char *model, const char *cause) {
@@ -98,6 +105,11 @@ static bool import_file(void *context, const char *path) {
         ledger_set_source_offset(import->ledger, path, transcript.offset);
         status = ledger_commit(import->ledger, import->err);
     }
+    if (transcript.damaged_lines)
+        journal_failure(import->journal, "transcript",
+                        arena_printf(import->journal->arena,
+                                     "%s: lines that are not JSON were passed over: %zu", path,
+                                     transcript.damaged_lines));
     transcript_close(&transcript);
     return status == 0;
 }
@@ -122,6 +134,8 @@ static int write_entries(const struct journal *journal, struct ledger *ledger, s
             ledger_add_decision(ledger, &journal->origin, &entry->decision);
         else if (entry->kind == REQUEST)
             ledger_add_request(ledger, &journal->origin, &entry->request);
+        else if (entry->kind == CONSULTATION)
+            ledger_add_consultation(ledger, &journal->origin, &entry->consultation);
         else if (entry->kind == FAILURE)
             ledger_add_failure(ledger, &journal->origin, &entry->failure);
         else

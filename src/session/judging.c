@@ -2,17 +2,6 @@
 
 #include "base/clock.h"
 
-/* Cautious for code and logs, which have fewer bytes to a token than prose. */
-enum { BYTES_PER_TOKEN = 3 };
-
-static struct verdict judge(struct exchange *x, const struct subject *subject) {
-    struct verdict verdict;
-    struct error err;
-    if (verdict_reach(&x->core->judge, subject, &verdict, &err) < 0)
-        journal_failure(x->journal, "judge", err.message);
-    return verdict;
-}
-
 /* Makes `saved` the digest of `reply`. A missing model is counted when a prompt needs it. */
 static bool digest_reply(struct exchange *x, struct str reply, struct saved_reply *saved) {
     struct error err;
@@ -36,20 +25,22 @@ void on_reply(struct exchange *x) {
         return;
     struct saved_reply saved;
     struct str reply = str_trim(x->event->text);
-    x->conversation->digest_is_current = x->active && reply.len && digest_reply(x, reply, &saved);
+    x->conversation->digest_is_current =
+        x->active && !x->settings.judge.service && reply.len && digest_reply(x, reply, &saved);
 }
 
-static struct verdict judge_prompt(struct exchange *x, struct str text) {
+/* The previous reply is the adapter's, or the one digested when the turn ended, or the transcript's. */
+static void add_previous_reply(struct exchange *x, struct subject *subject, struct saved_reply *saved) {
     struct conversation *c = x->conversation;
-    struct subject subject = {.text = text};
-    struct saved_reply saved;
-    if (!c->digest_is_current)
-        subject.previous_reply = recalled(x)->last_reply;
-    bool from_transcript = !c->digest_is_current && subject.previous_reply.len;
-    if (from_transcript ? digest_reply(x, subject.previous_reply, &saved) : state_reply(&x->state, &saved))
-        subject.digest = &saved.digest;
+    subject->previous_reply = str_trim(x->event->previous_reply);
+    if (!subject->previous_reply.len && !c->digest_is_current)
+        subject->previous_reply = recalled(x)->last_reply;
     c->digest_is_current = false;
-    return judge(x, &subject);
+    if (x->settings.judge.service)
+        return;
+    if (subject->previous_reply.len ? digest_reply(x, subject->previous_reply, saved)
+                                    : state_reply(&x->state, saved))
+        subject->digest = &saved->digest;
 }
 
 /* Prompts typed while the host is busy start one turn together, and the hardest decides it. */
@@ -57,8 +48,8 @@ static void await_turn(struct exchange *x, struct verdict verdict) {
     struct loop *loop = x->loop;
     loop->waiting = loop->waiting_is_stale ? verdict : *verdict_higher(&verdict, &loop->waiting);
     loop->waiting_is_stale = false;
-    loop->waiting_tokens += (int64_t)x->event->text.len / BYTES_PER_TOKEN;
-    loop->waiting_delay_us = clock_ticks_us() - x->event->received_us;
+    loop->waiting_tokens += usage_tokens_in(x->event->text.len);
+    loop->waiting_delay_us = x->opinion_delay_us + clock_ticks_us() - x->event->received_us;
 }
 
 /* A background result runs at the tier of the work that started it. */
@@ -86,8 +77,13 @@ void on_prompt(struct exchange *x) {
             await_turn(x, work_behind(x, prompt.finished_task));
         return;
     }
-    struct verdict verdict =
-        own ? judge_prompt(x, prompt.words) : judge(x, &(struct subject){.text = prompt.words});
+    struct subject subject = {.text = prompt.words};
+    struct saved_reply saved;
+    if (own)
+        add_previous_reply(x, &subject, &saved);
+    struct verdict verdict;
+    if (!weigh(x, &subject, &verdict))
+        return;
     await_turn(x, verdict);
     if (own && policy_delegates(&x->settings.policy))
         route_by_delegation(x, &verdict);
@@ -129,8 +125,10 @@ void on_spawn(struct exchange *x) {
     struct str brief = event->text;
     if (spawn->description.len && brief.len < BRIEF_BYTES)
         brief = str_from(arena_printf(x->arena, "%.*s\n\n%.*s", STR_ARG(spawn->description), STR_ARG(brief)));
-    await_turn(x, event->text.len ? judge(x, &(struct subject){.text = brief})
-                                  : (struct verdict){.tier = TIER_UNSURE});
+    struct verdict verdict = {.tier = TIER_UNSURE};
+    if (event->text.len && !weigh(x, &(struct subject){.text = brief}, &verdict))
+        return;
+    await_turn(x, verdict);
     if (event->from_hook)
         route_without_adapter(x);
 }

@@ -6,14 +6,11 @@ void on_usage(struct exchange *x) {
     const struct event *event = x->event;
     struct loop *loop = x->loop;
     journal_request(x->journal,
-                    &(struct request_entry){.purpose = event->purpose,
-                                            .folder = event->folder,
-                                            .model = catalogue_model(&x->catalogue, event->model).id,
+                    &(struct request_entry){.folder = event->folder,
+                                            .model = event->model,
                                             .routed_from = event->routed ? event->own_model : NULL,
                                             .effort = effort_level_name(event->effort),
                                             .usage = event->usage});
-    if (is_set(event->purpose))
-        return;
     /* A request that the adapter sent unrouted, for want of an answer in time, is no mismatch. */
     struct model chosen = event->routed ? loop->plan.model : (struct model){0};
     bool as_chosen = chosen.request && catalogue_serves(&x->catalogue, event->model, chosen);
@@ -22,6 +19,9 @@ void on_usage(struct exchange *x) {
         journal_failure(x->journal, "mismatch", detail);
         x->answer.notice = detail;
         loop->mismatch_told = true;
+        /* That is what a host does with a model that is not on its allowlist. */
+        if (model_same(event->model, event->own_model))
+            journal_refusal(x->journal, chosen.id, "not allowed");
     }
     cache_note_response(&loop->cache, as_chosen ? chosen.id : event->model, &event->usage, event->at);
     if (event->background && !is_set(event->agent))

@@ -39,8 +39,10 @@ static void undo_restored_model(struct exchange *x) {
     const char *own_model = past->answered_at
                                 ? ledger_routed_from(x->arena, ledger, past->prompt_tokens, past->answered_at)
                                 : ledger_routed_from(x->arena, ledger, told->tokens, told->used_at);
-    if (own_model && !model_same(own_model, event->own_model))
-        x->answer.own_model = x->conversation->own_model = own_model;
+    if (own_model && !model_same(own_model, event->own_model)) {
+        x->conversation->restored_model = event->own_model;
+        x->conversation->own_model = own_model;
+    }
 }
 
 void catch_up(struct exchange *x) {

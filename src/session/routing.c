@@ -8,7 +8,7 @@ static bool is_main(const struct exchange *x) {
     return x->loop == &x->conversation->main;
 }
 
-static const char *route_name(const struct exchange *x) {
+const char *route_name(const struct exchange *x) {
     if (!is_main(x))
         return x->loop->route;
     return x->conversation->plan_mode ? "plan" : "main";
@@ -30,7 +30,7 @@ static bool effort_was_changed(struct exchange *x) {
     return x->event->effort != c->usual_effort;
 }
 
-static struct situation situation_of(struct exchange *x, const struct verdict *verdict) {
+struct situation situation_of(struct exchange *x, const struct verdict *verdict) {
     const struct event *event = x->event;
     const struct conversation *c = x->conversation;
     const struct loop *loop = x->loop;
@@ -60,7 +60,8 @@ static struct situation situation_of(struct exchange *x, const struct verdict *v
 }
 
 static void record(struct exchange *x, const struct situation *situation, struct plan plan, bool applied) {
-    int64_t judged_earlier_us = x->event->kind == EVENT_STEP ? x->loop->waiting_delay_us : 0;
+    int64_t judged_earlier_us =
+        x->event->kind == EVENT_STEP ? x->loop->waiting_delay_us : x->opinion_delay_us;
     struct decision_entry decision = {
         .route = situation->route,
         .preset = situation->policy->preset,
@@ -90,7 +91,9 @@ static void record_shadow(struct exchange *x, struct situation situation) {
 
 /* Takes the waiting verdict. A turn that nothing was judged for carries on the work before it. */
 static void take_up_work(struct loop *loop) {
-    if (loop->waiting.tier != TIER_NONE)
+    if (loop->undecided)
+        loop->work = (struct verdict){.tier = TIER_UNSURE};
+    else if (loop->waiting.tier != TIER_NONE)
         loop->work = loop->waiting;
     else
         loop->work.judge = NULL;
@@ -121,6 +124,7 @@ static void decide(struct exchange *x) {
 static void stop_waiting(struct loop *loop) {
     loop->waiting = (struct verdict){0};
     loop->waiting_is_stale = false;
+    loop->undecided = false;
     loop->waiting_tokens = 0;
     loop->waiting_delay_us = 0;
 }
@@ -130,10 +134,12 @@ static void begin_turn(struct exchange *x) {
     loop->turn = x->event->turn;
     loop->mismatch_told = false;
     /* A turn whose first request went by unrouted stays as it began. */
-    if (!x->active || x->event->step > 0)
+    if (!x->active || x->event->step > 0) {
         loop->plan = (struct plan){0};
-    else if (loop->plan.reason != REASON_FORK)
+        loop->work = loop->waiting;
+    } else if (loop->plan.reason != REASON_FORK) {
         decide(x);
+    }
     stop_waiting(loop);
 }
 
@@ -162,8 +168,12 @@ void on_step(struct exchange *x) {
 void route_without_adapter(struct exchange *x) {
     decide(x);
     stop_waiting(x->loop);
-    x->answer.model = x->loop->plan.model.alias;
-    x->answer.effort = x->loop->plan.effort;
+    const struct plan *plan = &x->loop->plan;
+    /* Left alone, an agent's subagent would inherit the model that the agent was routed to. */
+    bool must_name_own = is_set(x->event->spawn.parent) && !plan->model.request && !x->loop->model_named &&
+                         plan->reason != REASON_INHERIT;
+    x->answer.model = must_name_own ? catalogue_alias(&x->catalogue, plan->model.id) : plan->model.alias;
+    x->answer.effort = plan->effort;
 }
 
 void route_by_delegation(struct exchange *x, const struct verdict *verdict) {

@@ -3,19 +3,40 @@
 #include "money/price.h"
 #include "session/exchange.h"
 
+/* /clear starts another conversation, but the host's model and effort stay as the user left them. */
+static void carry_over(struct exchange *x) {
+    struct state cleared;
+    struct error ignored;
+    if (state_open(x->arena, x->core->paths.sessions, x->event->host->name, x->event->cleared_session,
+                   &cleared, &ignored) < 0)
+        return;
+    const struct conversation *old = &cleared.conversation;
+    struct conversation *c = x->conversation;
+    c->own_model = old->own_model;
+    c->restored_model = old->restored_model;
+    c->model_pinned = old->model_pinned;
+    c->effort_pinned = old->effort_pinned;
+    c->launch_pin_lifted = old->launch_pin_lifted;
+    state_close(&cleared, &ignored);
+}
+
 static void on_start(struct exchange *x) {
+    const struct event *event = x->event;
     struct conversation *c = x->conversation;
     /* A resumed conversation may have another model, other flags, or no adapter. */
-    c->own_model = or_else(x->event->own_model, NULL);
+    c->own_model = or_else(event->own_model, NULL);
+    c->restored_model = NULL;
     c->usual_effort = EFFORT_INHERIT;
     c->launch_pin_lifted = false;
     c->caught_up = false;
     c->digest_is_current = false;
     c->adapter_prompts = 0;
     c->main.waiting = (struct verdict){0};
-    if (!c->main.cache.used_at && x->event->context_tokens > 0)
+    if (!c->main.cache.used_at && event->context_tokens > 0)
         c->main.cache =
-            (struct cache){.tokens = x->event->context_tokens, .used_at = x->event->at - x->event->idle_ms};
+            (struct cache){.tokens = event->context_tokens, .used_at = event->at - event->idle_ms};
+    if (is_set(event->cleared_session))
+        carry_over(x);
 }
 
 static void on_compacted(struct exchange *x) {
@@ -25,8 +46,11 @@ static void on_compacted(struct exchange *x) {
 /* Before the first turn, picking a model only sets the conversation's own. */
 static void on_model_changed(struct exchange *x) {
     struct conversation *c = x->conversation;
-    c->caught_up |= x->event->by_user;
-    c->model_pinned |= x->event->by_user && (c->main.cache.used_at != 0 || is_set(c->main.turn));
+    if (!x->event->by_user)
+        return;
+    c->restored_model = NULL;
+    c->caught_up = true;
+    c->model_pinned |= c->main.cache.used_at != 0 || is_set(c->main.turn);
 }
 
 static void on_effort_changed(struct exchange *x) {
@@ -56,21 +80,25 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct exchange *x) = {
 
 /*
  * A host may run both its adapter and its command hooks, and only one may act. The adapter hears each
- * prompt first; a hook that gets a prompt which the adapter has not had takes over until it is back.
+ * start and prompt first; a hook that gets one which the adapter has not had takes over until it is back.
  */
 static bool should_act(struct conversation *c, const struct event *event) {
     bool own_prompt = event->kind == EVENT_PROMPT && !is_set(event->agent);
     if (!event->from_hook) {
         c->adapter_alive = true;
-        c->adapter_prompts += own_prompt;
+        c->adapter_started |= event->kind == EVENT_START;
+        c->adapter_prompts += own_prompt && json_type(event->results) == JSON_ABSENT;
         return true;
+    }
+    if (event->kind == EVENT_START) {
+        c->adapter_alive = c->adapter_started;
+        c->adapter_started = false;
     }
     if (own_prompt) {
         c->adapter_alive = c->adapter_prompts > 0;
         c->adapter_prompts -= c->adapter_alive;
     }
-    return !c->adapter_alive || event->kind == EVENT_START || event->kind == EVENT_COMPACTED ||
-           event->kind == EVENT_END;
+    return !c->adapter_alive || event->kind == EVENT_COMPACTED || event->kind == EVENT_END;
 }
 
 static void load_settings(struct exchange *x) {
@@ -85,15 +113,30 @@ static void load_settings(struct exchange *x) {
                 !settings_off_in(x->arena, &x->settings, or_else(x->event->folder, "."));
 }
 
-static void act(struct exchange *x) {
-    const struct event *event = x->event;
+/* Notes the conversation's own model, and puts it in the event where the host has restored another. */
+static void settle_own_model(struct exchange *x, struct event *event) {
     struct conversation *c = x->conversation;
-    if (is_set(event->own_model) && !same_text(event->own_model, c->own_model)) {
+    bool restored = !event->from_hook && event->kind != EVENT_START && is_set(c->restored_model) &&
+                    model_same(event->own_model, c->restored_model);
+    if (restored) {
+        event->own_model = c->own_model;
+        if ((event->kind == EVENT_STEP || event->kind == EVENT_SPAWN) &&
+            model_same(event->model, c->restored_model) && !x->loop->model_named)
+            x->answer.own_model = event->model = c->own_model;
+    } else if (is_set(event->own_model) && !same_text(event->own_model, c->own_model)) {
         c->own_model = event->own_model;
+        c->restored_model = NULL;
         c->usual_effort = EFFORT_INHERIT; /* each model has its own */
     }
     if (event->from_hook && (is_set(event->own_model) || event->kind == EVENT_START))
         c->own_model_at = event->at;
+}
+
+static void act(struct exchange *x) {
+    struct conversation *c = x->conversation;
+    struct event *event = ARENA_NEW(x->arena, struct event, 1);
+    *event = *x->event;
+    x->event = event;
     c->host_version = or_else(event->host_version, c->host_version);
     x->catalogue = event->host->catalogue(c->host_version);
     load_settings(x);
@@ -101,14 +144,8 @@ static void act(struct exchange *x) {
     bool for_agent = is_set(event->agent) || event->kind == EVENT_SPAWN;
     struct loop agent = is_set(event->agent) ? state_agent(&x->state, event->agent) : (struct loop){0};
     x->loop = for_agent ? &agent : &c->main;
-    struct event corrected = *event;
-    if (is_set(event->restored_model) && model_same(event->model, event->restored_model) &&
-        !x->loop->model_named && (event->kind == EVENT_STEP || event->kind == EVENT_SPAWN)) {
-        x->answer.own_model = corrected.model = event->own_model;
-        x->event = &corrected;
-    }
+    settle_own_model(x, event);
     handlers[event->kind](x);
-    x->event = event;
     struct error err;
     if (is_set(event->agent) && agent.route && state_save_agent(&x->state, event->agent, &agent, &err) < 0)
         journal_failure(x->journal, "state", err.message);

@@ -35,6 +35,30 @@ static struct json first_line(struct str text) {
     return value;
 }
 
+static int lock_and_read(struct state *state, struct error *err) {
+    if (file_lock(state->fd, LOCK_WAIT_MS) < 0 || lseek(state->fd, 0, SEEK_SET) < 0)
+        return fail_errno(err, "lock", state->stem);
+    struct buf text = {0};
+    int status = file_read_fd(state->fd, state->stem, SETTINGS_LIMIT, &text, err);
+    struct json saved = first_line(str_from(buf_finish(&text, state->arena)));
+    state->saved = saved.span;
+    state->conversation = conversation_read(state->arena, saved);
+    state->locked = status == 0;
+    return status;
+}
+
+static int write_if_changed(const struct state *state, struct error *err) {
+    if (!state->locked)
+        return fail(err, "cannot lock %s again", state->stem);
+    struct buf text = {0};
+    conversation_write(&text, &state->conversation);
+    bool changed = !str_equal(buf_str(&text), state->saved);
+    buf_add_char(&text, '\n');
+    int status = changed ? overwrite(state->fd, state->stem, buf_str(&text), err) : 0;
+    buf_free(&text);
+    return status;
+}
+
 int state_open(struct arena *arena, const char *folder, const char *host, const char *session,
                struct state *state, struct error *err) {
     /* Ids come from outside, so files are named by their hashes. */
@@ -45,25 +69,26 @@ int state_open(struct arena *arena, const char *folder, const char *host, const 
     state->fd = file_open_private(state->stem, err);
     if (state->fd < 0)
         return -1;
-    struct buf text = {0};
-    int status = file_lock(state->fd, LOCK_WAIT_MS) < 0
-                     ? fail_errno(err, "lock", state->stem)
-                     : file_read_fd(state->fd, state->stem, SETTINGS_LIMIT, &text, err);
-    struct json saved = first_line(str_from(buf_finish(&text, arena)));
-    state->saved = saved.span;
-    state->conversation = conversation_read(arena, saved);
-    if (status < 0)
-        close(state->fd);
-    return status;
+    if (lock_and_read(state, err) == 0)
+        return 0;
+    close(state->fd);
+    return -1;
+}
+
+void state_release(struct state *state) {
+    struct error reported_by_close;
+    write_if_changed(state, &reported_by_close);
+    file_unlock(state->fd);
+    state->locked = false;
+}
+
+void state_retake(struct state *state) {
+    struct error reported_by_close;
+    lock_and_read(state, &reported_by_close);
 }
 
 int state_close(struct state *state, struct error *err) {
-    struct buf text = {0};
-    conversation_write(&text, &state->conversation);
-    bool changed = !str_equal(buf_str(&text), state->saved);
-    buf_add_char(&text, '\n');
-    int status = changed ? overwrite(state->fd, state->stem, buf_str(&text), err) : 0;
-    buf_free(&text);
+    int status = write_if_changed(state, err);
     close(state->fd);
     return status;
 }

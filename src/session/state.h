@@ -17,6 +17,7 @@ struct loop {
 
     struct verdict waiting; /* on the prompts that the next turn will answer */
     bool waiting_is_stale;  /* a running turn may have taken them in already */
+    bool undecided;         /* a second opinion was asked for, and has not come */
     int64_t waiting_tokens;
     int64_t waiting_delay_us;
 
@@ -31,8 +32,9 @@ struct loop {
 struct conversation {
     const char *host_version;
     const char *own_model;
-    int64_t own_model_at;     /* when the host last said what it is */
-    enum effort usual_effort; /* the host's, when the user has not changed it */
+    const char *restored_model; /* what the host takes for the own model, wrongly: see recall.c */
+    int64_t own_model_at;       /* when the host last said what it is */
+    enum effort usual_effort;   /* the host's, when the user has not changed it */
     bool off;
     bool model_pinned;
     bool effort_pinned;
@@ -41,6 +43,7 @@ struct conversation {
     bool caught_up; /* since it was started or resumed */
     bool digest_is_current;
     bool adapter_alive;
+    bool adapter_started;      /* and the command hook has yet to see the start */
     int64_t adapter_prompts;   /* that the adapter has handled and the command hook has yet to see */
     struct verdict background; /* the last work that left a command running */
     struct loop main;
@@ -51,6 +54,7 @@ struct state {
     struct arena *arena;
     const char *stem;
     int fd;
+    bool locked;
     struct str saved;
     struct conversation conversation;
 };
@@ -58,6 +62,10 @@ struct state {
 /** A missing or damaged file gives a new conversation. */
 int state_open(struct arena *arena, const char *folder, const char *host, const char *session,
                struct state *state, struct error *err);
+
+/** Lets other processes at the conversation during a long wait. It is saved first, and read again after. */
+void state_release(struct state *state);
+void state_retake(struct state *state);
 
 /** Saves what has changed. */
 int state_close(struct state *state, struct error *err);

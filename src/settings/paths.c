@@ -23,12 +23,13 @@ const char *paths_model_beside(struct arena *arena, const char *program) {
 struct paths paths_find(struct arena *arena) {
     /* With no home nothing is found, nothing can be written, and the error says why. */
     const char *home = or_else(getenv("HOME"), "/dev/null/HOME is not set");
+    const char *config = xdg_folder(arena, "XDG_CONFIG_HOME", home, ".config");
     const char *data = xdg_folder(arena, "XDG_DATA_HOME", home, ".local/share");
     const char *program = process_own_path(arena);
     return (struct paths){
         .home = home,
-        .config =
-            arena_printf(arena, "%s/config.json", xdg_folder(arena, "XDG_CONFIG_HOME", home, ".config")),
+        .config = arena_printf(arena, "%s/config.json", config),
+        .keys = arena_printf(arena, "%s/keys.json", config),
         .data = data,
         .ledger = arena_printf(arena, "%s/ledger.db", data),
         .inbox = arena_printf(arena, "%s/inbox", data),

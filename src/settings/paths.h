@@ -7,6 +7,7 @@
 struct paths {
     const char *home;
     const char *config;
+    const char *keys; /* of outside judges, by address */
     const char *data;
     const char *ledger;
     const char *inbox;    /* failures that could not go straight into the ledger */

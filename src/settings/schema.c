@@ -2,27 +2,36 @@
 
 #include "base/embedded.h"
 #include "base/json_write.h"
+#include "judge/remote.h"
 #include "route/routes.h"
 
 #include <ctype.h>
 #include <string.h>
 
 const struct setting schema[] = {
-    {"enabled", SETTING_SWITCH, "Judge and route; the accounts are kept either way"},
-    {"preset", SETTING_PRESET, "The preset in use"},
-    {"ceiling", SETTING_SWITCH, "auto never picks a model dearer than the conversation's own"},
-    {"notices", SETTING_SWITCH, "Show a routed: line for each decision"},
-    {"off_in", SETTING_FOLDERS, "Repositories where Farebox is off"},
-    {"routes.ROUTE.model", SETTING_ROUTE_MODEL, "A route's model, in place of the preset's"},
-    {"routes.ROUTE.effort", SETTING_EFFORT, "A route's effort, in place of the preset's"},
-    {"tiers.TIER.host", SETTING_HOST, "The host that the tier's model belongs to"},
-    {"tiers.TIER.model", SETTING_MODEL, "The tier's model, in place of the host's usual one"},
-    {"tiers.TIER.effort", SETTING_EFFORT, "The tier's effort; auto follows the bucket"},
-    {"tiers.TIER.min_effort", SETTING_EFFORT, "The least effort that auto gives in the tier"},
-    {"presets.NAME.about", SETTING_TEXT, "What a preset of your own is for"},
-    {"presets.NAME.routes.ROUTE.model", SETTING_ROUTE_MODEL, "Its model for a route"},
-    {"presets.NAME.routes.ROUTE.effort", SETTING_EFFORT, "Its effort for a route"},
-    {"presets.NAME.delegate.BUCKET", SETTING_TIER, "The tier that it delegates a bucket to"},
+    {"enabled", SETTING_SWITCH, .about = "Judge and route; the accounts are kept either way"},
+    {"preset", SETTING_PRESET, .about = "The preset in use"},
+    {"ceiling", SETTING_SWITCH, .about = "auto never picks a model dearer than the conversation's own"},
+    {"notices", SETTING_SWITCH, .about = "Show a routed: line for each decision"},
+    {"off_in", SETTING_FOLDERS, .about = "Repositories where Farebox is off"},
+    {"routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "A route's model, in place of the preset's"},
+    {"routes.ROUTE.effort", SETTING_EFFORT, .about = "A route's effort, in place of the preset's"},
+    {"tiers.TIER.host", SETTING_HOST, .about = "The host that the tier's model belongs to"},
+    {"tiers.TIER.model", SETTING_MODEL, .about = "The tier's model, in place of the host's usual one"},
+    {"tiers.TIER.effort", SETTING_EFFORT, .about = "The tier's effort; auto follows the bucket"},
+    {"tiers.TIER.min_effort", SETTING_EFFORT, .about = "The least effort that auto gives in the tier"},
+    {"judge.name", SETTING_JUDGE, .about = "Who judges; any but built-in is sent your prompts"},
+    {"judge.second_opinion", SETTING_OPINION, .about = "When the built-in judge asks the host's small model"},
+    /* The hooks' and adapters' own deadlines allow for the most. */
+    {"judge.timeout_ms", SETTING_NUMBER, "How long to wait for another judge", 50, 4000},
+    {"judge.message_characters", SETTING_NUMBER, "The most of a prompt that is sent to one", 100, 60000},
+    {"judge.reply_characters", SETTING_NUMBER, "The most of the previous reply that is sent", 0, 4000},
+    {"judges.JUDGE.url", SETTING_URL, .about = "An outside judge's address"},
+    {"judges.JUDGE.model", SETTING_TEXT, .about = "The model to ask it for"},
+    {"presets.NAME.about", SETTING_TEXT, .about = "What a preset of your own is for"},
+    {"presets.NAME.routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "Its model for a route"},
+    {"presets.NAME.routes.ROUTE.effort", SETTING_EFFORT, .about = "Its effort for a route"},
+    {"presets.NAME.delegate.BUCKET", SETTING_TIER, .about = "The tier that it delegates a bucket to"},
 };
 const size_t schema_count = COUNT(schema);
 
@@ -38,6 +47,10 @@ static bool part_matches(struct str pattern, const char *key) {
         return route_name_is_valid(str_from(key));
     if (str_is(pattern, "TIER"))
         return tier_named(key) != TIER_NONE;
+    const struct service *service = NULL;
+    struct error ignored;
+    if (str_is(pattern, "JUDGE"))
+        return service_named(key, &service, &ignored) == 0 && service;
     if (str_is(pattern, "BUCKET"))
         return same_text(key, "bulk") || same_text(key, "standard") || same_text(key, "hard");
     return str_is(pattern, "NAME") ? is_set(key) : str_is(pattern, key);
@@ -151,10 +164,18 @@ static int check_folders(struct arena *arena, struct json value, struct error *e
     return valid ? 0 : fail(err, "use a list of full paths, such as [\"/srv/app\"]");
 }
 
-static int check_type(struct arena *arena, const struct json_file *file, enum setting_type type,
+static int check_number(const struct setting *setting, struct json value, struct error *err) {
+    int64_t number = json_integer(value, -1);
+    return number >= setting->least && number <= setting->most
+               ? 0
+               : fail(err, "use a number from %d to %d", setting->least, setting->most);
+}
+
+static int check_type(struct arena *arena, const struct json_file *file, const struct setting *setting,
                       struct json value, struct error *err) {
     static const char *const hosts[] = {"claude"};
-    switch (type) {
+    const struct service *service = NULL;
+    switch (setting->type) {
     case SETTING_SWITCH:
         return json_type(value) == JSON_BOOL ? 0 : fail(err, "use true or false");
     case SETTING_TEXT:
@@ -167,11 +188,21 @@ static int check_type(struct arena *arena, const struct json_file *file, enum se
         return check_choice(arena, value, hosts, COUNT(hosts), err);
     case SETTING_MODEL:
     case SETTING_ROUTE_MODEL:
-        return check_model(arena, value, type == SETTING_ROUTE_MODEL, err);
+        return check_model(arena, value, setting->type == SETTING_ROUTE_MODEL, err);
     case SETTING_EFFORT:
         return check_choice(arena, value, effort_names, EFFORT_COUNT, err);
     case SETTING_TIER:
         return check_choice(arena, value, tier_names, TIER_COUNT, err);
+    case SETTING_NUMBER:
+        return check_number(setting, value, err);
+    case SETTING_JUDGE:
+        return service_named(json_string(arena, value), &service, err);
+    case SETTING_OPINION:
+        return check_choice(arena, value, second_opinion_names, OPINION_COUNT, err);
+    case SETTING_URL:
+        return http_url_is_plain(json_text(arena, value))
+                   ? 0
+                   : fail(err, "use an http or https address with no password or query");
     }
     return 0;
 }
@@ -179,8 +210,10 @@ static int check_type(struct arena *arena, const struct json_file *file, enum se
 static int check_value(struct arena *arena, const struct json_file *file, const struct setting *setting,
                        struct json value, struct error *err) {
     enum { SHOWN_CHARACTERS = 60 };
-    if (check_type(arena, file, setting->type, value, err) == 0)
+    if (check_type(arena, file, setting, value, err) == 0)
         return 0;
+    if (setting->type == SETTING_URL) /* it may hold a key, which must not reach a log */
+        return fail_within(err, "the url is not valid");
     const char *last_dot = strrchr(setting->key, '.');
     return fail_within(err, "%.*s is not valid for %s", STR_ARG(str_head(value.span, SHOWN_CHARACTERS)),
                        last_dot ? last_dot + 1 : setting->key);
@@ -191,7 +224,8 @@ int schema_parse_value(struct arena *arena, const struct json_file *file, const 
     if (setting->type == SETTING_SWITCH && (same_text(typed, "on") || same_text(typed, "off")))
         typed = same_text(typed, "on") ? "true" : "false";
     struct json value;
-    bool is_text = setting->type != SETTING_SWITCH && setting->type != SETTING_FOLDERS;
+    bool is_text = setting->type != SETTING_SWITCH && setting->type != SETTING_FOLDERS &&
+                   setting->type != SETTING_NUMBER;
     if (is_text || json_parse(str_from(typed), &value, err) < 0) {
         struct buf quoted = {0};
         json_add_quoted(&quoted, str_from(typed));

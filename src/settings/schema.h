@@ -15,12 +15,18 @@ enum setting_type {
     SETTING_ROUTE_MODEL,
     SETTING_EFFORT,
     SETTING_TIER,
+    SETTING_NUMBER,
+    SETTING_JUDGE,
+    SETTING_OPINION,
+    SETTING_URL,
 };
 
 struct setting {
     const char *key; /* dotted; a part in capitals stands for a name */
     enum setting_type type;
     const char *about;
+    int least; /* for a number */
+    int most;
 };
 
 extern const struct setting schema[];

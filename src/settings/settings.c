@@ -47,6 +47,30 @@ struct policy settings_preset(struct arena *arena, const struct settings *settin
     return policy;
 }
 
+static struct json judge_value(const struct settings *settings, const char *key) {
+    return settings_value(settings, JSON_PATH("judge", key));
+}
+
+int settings_judge(struct arena *arena, const struct settings *settings, const char *name,
+                   struct judge_settings *judge, struct error *err) {
+    name = name ? name : json_string(arena, judge_value(settings, "name"));
+    *judge = (struct judge_settings){
+        .timeout_ms = (int)json_integer(judge_value(settings, "timeout_ms"), 0),
+        .message_characters = (size_t)json_integer(judge_value(settings, "message_characters"), 0),
+        .reply_characters = (size_t)json_integer(judge_value(settings, "reply_characters"), 0),
+        .second_opinion = (enum second_opinion)json_index(judge_value(settings, "second_opinion"),
+                                                          second_opinion_names, OPINION_COUNT),
+    };
+    if (service_named(name, &judge->service, err) < 0)
+        return fail_within(err, "unknown judge \"%.60s\"", name);
+    if (judge->service) {
+        struct json saved = json_at(settings->file.root, JSON_PATH("judges", name));
+        judge->url = or_else(json_string(arena, json_get(saved, "url")), judge->service->url);
+        judge->model = or_else(json_string(arena, json_get(saved, "model")), judge->service->model);
+    }
+    return 0;
+}
+
 int settings_load(struct arena *arena, const char *path, struct settings *settings, struct error *err) {
     *settings = (struct settings){0};
     if (json_file_read(arena, path, &settings->file, err) < 0 ||
@@ -62,7 +86,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
         struct json_cursor part = json_walk(route.value);
         settings->policy.customised |= json_next(&part);
     }
-    return 0;
+    return settings_judge(arena, settings, NULL, &settings->judge, err);
 }
 
 const char *settings_off_in(struct arena *arena, const struct settings *settings, const char *folder) {

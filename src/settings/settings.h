@@ -2,6 +2,7 @@
 #define FAREBOX_SETTINGS_SETTINGS_H
 
 #include "base/json_file.h"
+#include "judge/remote.h"
 #include "route/routes.h"
 
 /** The user's config.json over the defaults. Nothing is ever read from a repository. */
@@ -10,6 +11,7 @@ struct settings {
     bool enabled;
     bool notices;
     struct policy policy;
+    struct judge_settings judge;
 };
 
 int settings_load(struct arena *arena, const char *path, struct settings *settings, struct error *err);
@@ -19,6 +21,10 @@ struct json settings_value(const struct settings *settings, struct json_path pat
 
 /** The policy of another preset, with the user's tiers and without their changes to routes. */
 struct policy settings_preset(struct arena *arena, const struct settings *settings, const char *name);
+
+/** The judge in use, or the one called `name` if that is not NULL. */
+int settings_judge(struct arena *arena, const struct settings *settings, const char *name,
+                   struct judge_settings *judge, struct error *err);
 
 /** The entry of `off_in` that covers `folder`, or NULL. */
 const char *settings_off_in(struct arena *arena, const struct settings *settings, const char *folder);

@@ -1,5 +1,6 @@
 #include "view/decision.h"
 
+#include "judge/service.h"
 #include "view/format.h"
 
 #include <math.h>
@@ -43,6 +44,9 @@ const char *decision_notice(struct arena *arena, const struct decision_entry *de
         buf_printf(&line, "%s %.2f%s%s", bucket_name(verdict->bucket),
                    verdict->probabilities[verdict->bucket], caution(verdict) ? ", " : "",
                    or_else(caution(verdict), ""));
+    if (is_set(verdict->judge) && !same_text(verdict->judge, BUILT_IN_JUDGE))
+        buf_printf(&line, ", says %s",
+                   same_text(verdict->judge, HOST_JUDGE) ? "a second opinion" : verdict->judge);
     buf_printf(&line, "%s%s)", phrase ? "; " : "", or_else(phrase, ""));
     struct buf harmless = {0};
     view_add_harmless(&harmless, buf_finish(&line, arena));

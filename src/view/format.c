@@ -22,8 +22,12 @@ const char *format_choice(struct arena *arena, const char *model, const char *ef
 const char *format_usd(struct arena *arena, double usd) {
     if (isnan(usd))
         return "unpriced";
-    return arena_printf(arena, "%s$%.*f", usd < 0 ? "-" : "", usd != 0 && fabs(usd) < 0.01 ? 4 : 2,
-                        fabs(usd));
+    int decimals = usd != 0 && fabs(usd) < 0.01 ? 4 + 2 * (fabs(usd) < 0.0001) : 2;
+    return arena_printf(arena, "%s$%.*f", usd < 0 ? "-" : "", decimals, fabs(usd));
+}
+
+const char *format_percent(struct arena *arena, double share) {
+    return isnan(share) ? "-" : arena_printf(arena, "%.1f%%", 100 * share);
 }
 
 const char *format_delay(struct arena *arena, int64_t microseconds) {

@@ -83,6 +83,29 @@ static void add_totals(struct view *parent, const struct activity *activity, int
     view_count(totals, "unpriced_requests", NULL, activity->unpriced_requests);
 }
 
+static void add_judges(struct view *parent, const struct activity *activity, int64_t now) {
+    struct arena *arena = parent->arena;
+    int64_t judged = 0;
+    for (const struct judge_record *judge = activity->judges; judge; judge = judge->next)
+        judged += judge->decisions;
+    struct view *table = view_table(parent, "judges", "Judges");
+    for (const struct judge_record *judge = activity->judges; judge; judge = judge->next) {
+        struct view *row = view_row(table);
+        double share = judged ? (double)judge->decisions / (double)judged : 0;
+        bool paused = judge->paused_until > now;
+        view_text(row, "judge", "judge", judge->name);
+        view_number(row, "share", "share", share, format_percent(arena, share));
+        view_count(row, "calls", "calls", judge->calls);
+        view_count(row, "failed", "failed", judge->failures);
+        view_number(row, "mean_delay_ms", "mean delay", (double)judge->mean_delay_us / 1000,
+                    format_delay(arena, judge->mean_delay_us));
+        view_number(row, "usd", "cost", judge->usd, format_usd(arena, judge->usd));
+        const char *pause =
+            arena_printf(arena, "paused for %s", format_span(arena, judge->paused_until - now));
+        view_flag(row, "paused", "", paused, paused ? pause : "")->tone = TONE_WARNING;
+    }
+}
+
 static void add_age(struct view *row, const char *key, const char *label, int64_t at, int64_t now) {
     view_count(row, key, label, at)->text =
         arena_printf(row->arena, "%s ago", format_span(row->arena, now - at));
@@ -131,6 +154,7 @@ void activity_view(struct view *parent, const struct activity *activity, int64_t
     struct view *buckets = view_table(parent, "buckets", "Buckets");
     for (enum bucket bucket = 0; bucket < BUCKET_COUNT; bucket++)
         add_bucket(buckets, activity, bucket_name(bucket));
+    add_judges(parent, activity, now);
     add_failures(parent, activity, now);
     struct view *latest = view_table(parent, "last_decisions", "Last decisions");
     for (const struct past_decision *decision = activity->latest; decision; decision = decision->next)

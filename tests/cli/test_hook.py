@@ -84,6 +84,15 @@ def test_a_plugins_agent_is_found_through_the_hosts_index(auto):
     assert routed_to(spawn(auto, subagent_type="kit:finder")) == "haiku"
 
 
+def test_a_routed_agents_subagent_is_not_held_to_its_model(auto):
+    auto.hook("SessionStart", model=OPUS)
+    call = {"prompt": HARD, "subagent_type": "general-purpose"}
+    assert (
+        routed_to(auto.hook("PreToolUse", tool_name="Agent", tool_input=call, agent_id="a", model=HAIKU))
+        == "opus"
+    )
+
+
 def test_delegation_follows_the_real_model(home):
     home.ok("preset", "strong-base")
     assert "Skip all this if you are sonnet" in context_of(home.hook("UserPromptSubmit", prompt=STANDARD))

@@ -1,12 +1,13 @@
 """init, uninstall and doctor."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
 from support.prompts import TINY
 
-SETTINGS = b'\xef\xbb\xbf{\r\n\t// mine\r\n\t"hooks": {"Stop": []},\r\n}'
+SETTINGS = b'\xef\xbb\xbf{\r\n\t"hooks":  {"Stop": []}\r\n}'
 
 
 def snapshot(folder):
@@ -119,6 +120,20 @@ def test_a_damaged_settings_file_is_named_with_its_line_and_left_alone(home, hos
     assert f"{path}: line 3" in home.run("doctor").stdout
 
 
+@pytest.mark.parametrize("text", ['{\n"model": "opus",\n}', '{\n"model": "opus"\n// why\n}'])
+def test_what_the_host_cannot_read_counts_as_damaged(home, host, text):
+    (host / "settings.json").write_text(text)
+    assert "settings.json: line 3" in home.error("init", "--yes")
+
+
+def test_uninstall_works_after_the_data_folder_was_deleted(home, host):
+    home.ok("init", "--yes")
+    shutil.rmtree(home.data)
+    home.ok("uninstall", "--yes")
+    assert sorted(snapshot(host)) == ["settings.json", "skills"]
+    assert not (home.path / ".local/bin/farebox").is_symlink()
+
+
 def test_files_that_farebox_did_not_write_are_never_touched(home, host):
     command = home.path / ".local/bin/farebox"
     command.parent.mkdir(parents=True)
@@ -127,10 +142,10 @@ def test_files_that_farebox_did_not_write_are_never_touched(home, host):
     foreign.parent.mkdir(parents=True)
     foreign.write_text("someone else's")
     assert "is in the way" in home.error("init", "--yes")
-    foreign.unlink()
+    foreign = foreign.rename(host / "skills/farebox/tsconfig.json")
     home.ok("init", "--yes")
     home.ok("uninstall", "--yes")
-    assert command.read_text() == "someone else's"
+    assert command.read_text() == foreign.read_text() == "someone else's"
 
 
 def test_hosts_are_found_or_named_and_their_folders_can_be_anywhere(home):

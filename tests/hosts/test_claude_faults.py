@@ -82,11 +82,34 @@ def test_a_refused_subagent_is_retried_too(claude, status):
 
 
 def test_a_slow_answer_is_not_taken_for_a_refusal(home, claude):
-    claude.api.pause_after_start = 1
+    claude.api.pause_after_start = 2
     assert claude.ask(STANDARD)[0] != OPUS
     assert len(claude.api.turns()) == 1
     assert home.failures() == {}
-    assert [row["purpose"] for row in home.rows("requests")] == ["probe", None]
+
+
+@both_versions
+def test_a_long_retry_after_is_not_waited_for(claude):
+    claude.api.refusals = {"haiku": 429}
+    claude.api.retry_after = "60"
+    assert "opus" in claude.ask(TINY)[0]
+    assert ["haiku" in request.model for request in claude.api.turns()] == [True, False]
+
+
+@pytest.mark.parametrize("after", ["message_start", "content_block_delta"])
+def test_a_stream_that_breaks_is_retried_on_the_own_model(home, claude, after):
+    claude.api.breaks = {"haiku": after}
+    claude.api.script = {TINY: ["the answer"]}
+    assert claude.run(TINY)[-1]["result"] == "the answer"
+    assert claude.api.turns()[-1].model == OPUS
+    assert "(529)" in home.failures()["refused"]["cause"]
+
+
+def test_a_model_off_the_allowlist_is_not_chosen_again(home, claude):
+    allowlist = ["--settings", json.dumps({"availableModels": ["opus", "sonnet"]})]
+    claude.ask(TINY, *allowlist)
+    claude.ask(TINY, *allowlist)
+    assert [row["reason"] for row in home.rows("decisions")] == ["judged", "refused"]
 
 
 def test_damaged_settings(home, claude):

@@ -43,3 +43,30 @@ def test_a_resumed_conversation_keeps_its_own_model_even_after_clear(claude):
     claude.type("/clear")
     claude.wait_until(lambda: "routed:" not in claude.screen())
     assert claude.converse(HARD) == (OPUS, "high")
+
+
+def test_a_picker_pins_only_when_it_is_confirmed_and_clear_keeps_the_pin(claude):
+    claude.open()
+    claude.converse(TINY)
+    for key, says, model in (("Escape", "Kept model", HAIKU), ("Enter", "Set model", OPUS)):
+        claude.type("/model")
+        claude.wait_for("Select model")
+        claude.tmux("send-keys", key)
+        claude.wait_for(says)
+        assert claude.converse("thanks" if key == "Escape" else "thank you") == (model, "low")
+    claude.type("/clear")
+    claude.wait_until(lambda: "routed:" not in claude.screen())
+    assert claude.converse("run the tests")[0] == OPUS
+
+
+def test_interrupting_an_answer_is_no_failure(home, claude):
+    claude.open()
+    claude.api.pause_after_text = 5
+    claude.api.script = {TINY: ["half an answer\n"]}
+    claude.type(TINY)
+    claude.wait_for("half an answer")
+    claude.api.pause_after_text = 0
+    claude.tmux("send-keys", "Escape")
+    claude.wait_for("Interrupted")
+    assert claude.converse(STANDARD) == (SONNET, "medium")
+    assert home.failures() == {}

@@ -7,8 +7,8 @@ import subprocess
 import sys
 import time
 
+from support import npm
 from support.messages_api import MessagesApi
-from support.scratch import ROOT
 
 NEWEST = "2.1.358"
 OLDEST_WITH_MODS = "2.1.286"
@@ -19,21 +19,7 @@ KEY = "sk-ant-api03-made-up-key-for-a-loopback-mock"
 
 def installed(version):
     processor = {"x86_64": "x64", "aarch64": "arm64", "arm64": "arm64"}[platform.machine()]
-    package = f"@anthropic-ai/claude-code-{sys.platform}-{processor}"
-    folder = ROOT / "build/hosts" / f"claude-{version}"
-    program = folder / "node_modules" / package / "claude"
-    if not program.exists():
-        command = [
-            "npm",
-            "install",
-            "--ignore-scripts",
-            "--no-audit",
-            "--prefix",
-            folder,
-            f"{package}@{version}",
-        ]
-        subprocess.run(command, check=True, capture_output=True)
-    return program
+    return npm.installed(f"@anthropic-ai/claude-code-{sys.platform}-{processor}", version) / "claude"
 
 
 def agent_call(prompt, type="Explore", **more):

@@ -13,6 +13,7 @@ USAGE = {
     "cache_creation_input_tokens": 9000,
 }
 ERROR_TYPES = {
+    400: "invalid_request_error",
     403: "permission_error",
     404: "not_found_error",
     429: "rate_limit_error",
@@ -58,6 +59,10 @@ class MessagesApi(ThreadingHTTPServer):
         self.substitute = None  # the model that answers, whatever was asked for
         self.before_reply = lambda request: None
         self.pause_after_start = 0
+        self.pause_after_text = 0
+        self.retry_after = None
+        self.breaks = {}  # a part of a model's id -> the event after which its stream ends in an error
+        self.side_reply = "ok"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def turns(self, agents=False):
@@ -85,6 +90,8 @@ class Handler(BaseHTTPRequestHandler):
     def begin(self, status, kind="application/json"):
         self.send_response(status)
         self.send_header("content-type", kind)
+        if status != 200 and self.server.retry_after:
+            self.send_header("retry-after", self.server.retry_after)
         self.end_headers()
 
     def send_json(self, status, value):
@@ -93,6 +100,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def send_event(self, kind, **fields):
         self.wfile.write(f"event: {kind}\ndata: {json.dumps({'type': kind} | fields)}\n\n".encode())
+        if kind == self.breaks_after:
+            self.send_event("error", error={"type": ERROR_TYPES[529], "message": "Overloaded"})
+            raise ConnectionError
 
     def do_POST(self):
         api = self.server
@@ -108,7 +118,15 @@ class Handler(BaseHTTPRequestHandler):
                 status, {"type": "error", "error": {"type": ERROR_TYPES[status], "message": "no"}}
             )
 
-        reply, serial = api.reply_to(body["messages"]), time.time_ns()
+        self.breaks_after = next((event for part, event in api.breaks.items() if part in body["model"]), None)
+        if self.breaks_after and not body.get("stream"):
+            return self.send_json(
+                529, {"type": "error", "error": {"type": ERROR_TYPES[529], "message": "no"}}
+            )
+        reply, serial = (
+            api.reply_to(body["messages"]) if body.get("tools") else api.side_reply,
+            time.time_ns(),
+        )
         if isinstance(reply, str):
             block, stop = {"type": "text", "text": reply}, "end_turn"
         else:
@@ -138,6 +156,7 @@ class Handler(BaseHTTPRequestHandler):
             )
         self.send_event("content_block_start", index=0, content_block=block | empty)
         self.send_event("content_block_delta", index=0, delta=delta)
+        time.sleep(self.server.pause_after_text)
         self.send_event("content_block_stop", index=0)
         self.send_event(
             "message_delta", delta={"stop_reason": stop}, usage={"output_tokens": USAGE["output_tokens"]}

@@ -64,7 +64,13 @@ class Scratch:
         return json.loads(self.ok(*args, "--json", **options))
 
     def failures(self):
-        return {failure["kind"]: failure for failure in self.report("status")["failures"]}
+        """By kind: how many, and every cause."""
+        kinds = {}
+        for failure in self.report("status")["failures"]:
+            kind = kinds.setdefault(failure["kind"], {"count": 0, "cause": ""})
+            kind["count"] += failure["count"]
+            kind["cause"] += failure["cause"] + "\n"
+        return kinds
 
     def write_config(self, text):
         self.config.parent.mkdir(parents=True, exist_ok=True)

@@ -2,7 +2,18 @@
 // a child that is missing, dead or slow gives an empty answer, so the host carries on as it was.
 
 /**
+ * @typedef {object} Request
+ * @property {string} model
+ * @property {string} system
+ * @property {string} prompt
+ * @property {number} max_tokens
+ * @property {number} timeout_ms
+ *
+ * @typedef {{ event: string } & Record<string, unknown>} Event
+ * @typedef {{ text?: string, cause?: string, usage?: object }} Result
+ *
  * @typedef {object} Answer
+ * @property {Request[]} [ask]
  * @property {string} [model]
  * @property {'low' | 'medium' | 'high' | 'xhigh' | 'max'} [effort]
  * @property {string} [own_model]
@@ -12,17 +23,21 @@
  * @property {boolean} [failed]
  *
  * @typedef {object} Child
- * @property {(line: string) => Promise<string>} exchange
+ * @property {(line: string, limitMs: number) => Promise<string>} exchange
  * @property {() => void} stop
  *
  * @typedef {object} Host
  * @property {() => Promise<Child>} start
  * @property {(ms: number, then: () => void) => { cancel: () => void }} after
  * @property {(detail: string) => void} report
+ * @property {(request: Request) => Promise<Result>} complete
  */
 
 const PROTOCOL = 1
 const DEADLINE_MS = 1500
+/** @type {Record<string, number>} These may wait on an outside judge. */
+const LONGER_DEADLINES_MS = { prompt: 5000, spawn: 5000, command: 15_000, scoring: 600_000 }
+const REQUESTS_AT_ONCE = 4
 const FIRST_PAUSE_MS = 10_000
 const LONGEST_PAUSE_MS = 300_000
 
@@ -47,6 +62,16 @@ export async function within(host, ms, work) {
   }
 }
 
+/**
+ * @param {Host} host
+ * @param {Request} request
+ */
+async function timed(host, request) {
+  const started = Date.now()
+  const result = await host.complete(request).catch(() => ({ cause: 'the host does not allow the request' }))
+  return { ...result, delay_ms: Date.now() - started }
+}
+
 export class Client {
   /** @type {Promise<Child> | undefined} */
   #child
@@ -56,12 +81,31 @@ export class Client {
   #pausedUntil = 0
 
   /**
+   * Sends an event, making whatever requests to the host's model its answer needs.
+   *
    * @param {Host} host
-   * @param {Record<string, unknown>} event
-   * @param {number} [deadlineMs]
+   * @param {Event} event
    * @returns {Promise<Answer>}
    */
-  ask(host, event, deadlineMs = DEADLINE_MS) {
+  async ask(host, event) {
+    const first = await this.#enqueue(host, event)
+    if (!Array.isArray(first.ask)) return first
+    const results = []
+    for (let at = 0; at < first.ask.length; at += REQUESTS_AT_ONCE) {
+      const batch = first.ask.slice(at, at + REQUESTS_AT_ONCE)
+      results.push(...(await Promise.all(batch.map(request => timed(host, request)))))
+    }
+    return { ...first, ...(await this.#enqueue(host, { ...event, results })) }
+  }
+
+  /**
+   * @param {Host} host
+   * @param {Event} event
+   * @returns {Promise<Answer>}
+   */
+  #enqueue(host, event) {
+    const scoring = event.event === 'command' && String(event.text).includes('--cases')
+    const deadlineMs = LONGER_DEADLINES_MS[scoring ? 'scoring' : event.event] ?? DEADLINE_MS
     const answer = this.#queue.then(() => this.#deliver(host, event, deadlineMs)).catch(() => ({}))
     this.#queue = answer
     return answer
@@ -74,7 +118,7 @@ export class Client {
 
   /**
    * @param {Host} host
-   * @param {Record<string, unknown>} event
+   * @param {Event} event
    * @param {number} deadlineMs
    * @returns {Promise<Answer>}
    */
@@ -85,7 +129,7 @@ export class Client {
     const child = (this.#child ??= host.start())
     let reply
     try {
-      reply = await within(host, deadlineMs, child.then(started => started.exchange(line)))
+      reply = await within(host, deadlineMs, child.then(started => started.exchange(line, deadlineMs)))
       if (reply === LATE) throw new Error(`no answer in ${deadlineMs} ms`)
       const answer = JSON.parse(reply)
       if (Object(answer) !== answer) throw new Error('its answer is not an object')
@@ -94,7 +138,10 @@ export class Client {
     } catch (error) {
       this.#child = undefined
       child.then(started => started.stop()).catch(() => {})
-      host.report(`farebox serve failed: ${error instanceof Error ? error.message : error}`)
+      const cause = error instanceof Error ? error.message : String(error)
+      // The user interrupted the exchange. The child goes only because its answer is unread.
+      if (/\baborted\b/i.test(cause)) return {}
+      host.report(`farebox serve failed: ${cause}`)
       // A child that died between events is replaced at once. Anything else would hold up every request.
       if (wasRunning && reply !== LATE) return this.#deliver(host, event, deadlineMs)
       this.#pauseMs = Math.min(this.#pauseMs * 2 || FIRST_PAUSE_MS, LONGEST_PAUSE_MS)

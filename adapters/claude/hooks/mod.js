@@ -5,7 +5,7 @@
 
 import { Client, within } from './client.js'
 import { INBOX } from './paths.js'
-import { unlessRefused } from './refusal.js'
+import { Attempt } from './refusal.js'
 
 /**
  * @typedef {import('claude-code').EngineInterface} Engine
@@ -13,20 +13,25 @@ import { unlessRefused } from './refusal.js'
  * @typedef {import('./client.js').Answer} Answer
  */
 
-const COMMAND_DEADLINE_MS = 15_000
-const PROBE_DEADLINE_MS = 2000
-const SPAWN_DEADLINE_MS = 2000
+const SPAWN_DEADLINE_MS = 6000
+const REPLY_CHARACTERS = 8000
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
 
 const client = new Client()
-/** @type {Record<string, string | undefined>} What every event carries. */
-const conversation = { host: 'claude' }
+/** @type {Record<string, unknown>} What every event carries. */
+const conversation = { host: 'claude', can_ask: true }
 /** @type {Set<Promise<unknown>>} An agent's first request can come before its spawn has returned its id. */
 const spawning = new Set()
 /** @type {Set<string>} Agents whose first turn is over. */
 const rested = new Set()
-/** @type {{ restored_model: string, own_model: string } | undefined} Kept here to outlast /clear. */
-let correction
+/** @type {Map<string | undefined, Attempt>} The routed request of each loop, by agent id. */
+const attempts = new Map()
+/** @type {Record<string, unknown>[]} Usage from interrupted hooks, which can reach nothing. */
+const untold = []
+/** @type {string | undefined} */
+let clearedSession
+/** @type {string | undefined} */
+let lastReply
 let justForked = false
 let failures = 0
 
@@ -43,7 +48,7 @@ async function startChild($) {
     if (!(error instanceof TypeError)) throw error
     // Older versions cannot keep a child, so each event gets its own.
     return {
-      exchange: async stdin => (await $.process.run(argv, { stdin, timeoutMs: COMMAND_DEADLINE_MS })).stdout,
+      exchange: async (stdin, timeoutMs) => (await $.process.run(argv, { stdin, timeoutMs })).stdout,
       stop: () => {},
     }
   }
@@ -75,6 +80,19 @@ function reportFailure($, detail) {
 
 /**
  * @param {Engine} $
+ * @param {import('./client.js').Request} request
+ * @returns {Promise<import('./client.js').Result>}
+ */
+async function complete($, { model, system, prompt, max_tokens: maxTokens, timeout_ms: timeoutMs }) {
+  const reply = await $.model.complete({ model, system, prompt, maxTokens, timeoutMs })
+  const { usage } = reply
+  if (reply.isAnswered) return { text: reply.text, usage }
+  if (reply.reason === 'api-error') return { cause: String(reply.status ?? reply.error), usage }
+  return reply.reason === 'aborted' ? { cause: 'no answer', usage } : { text: '', usage }
+}
+
+/**
+ * @param {Engine} $
  * @returns {import('./client.js').Host}
  */
 function hostOf($) {
@@ -82,6 +100,7 @@ function hostOf($) {
     start: () => startChild($),
     after: (ms, then) => $.clock.after(ms, then),
     report: detail => reportFailure($, detail),
+    complete: request => complete($, request),
   }
 }
 
@@ -89,16 +108,13 @@ function hostOf($) {
  * @param {Engine} $
  * @param {string} event
  * @param {Record<string, unknown>} [fields]
- * @param {number} [deadlineMs]
  */
-async function tell($, event, fields, deadlineMs) {
+async function tell($, event, fields) {
   conversation.host_version ??= (await $.session.version()).version
-  const [session, own_model] = await Promise.all([$.session.id(), $.session.model()])
-  conversation.session = session
-  if (correction?.restored_model !== own_model) correction = undefined
-  const message = { event, ...conversation, own_model, ...correction, ...fields }
-  const answer = await client.ask(hostOf($), message, deadlineMs)
-  if (answer.own_model) correction = { restored_model: own_model, own_model: answer.own_model }
+  conversation.session = await $.session.id()
+  conversation.own_model = await $.session.model()
+  for (const usage of untold.splice(0)) await client.ask(hostOf($), { event: 'usage', ...usage })
+  const answer = await client.ask(hostOf($), { event, ...conversation, ...fields })
   if (answer.notice) $.ui.log(answer.notice)
   return answer
 }
@@ -114,23 +130,10 @@ function noteWhere(payload) {
  *
  * @param {Engine} $
  */
-async function tellLastReply($) {
+async function recallLastReply($) {
   justForked = false
   const messages = await $.session.messages()
-  await tell($, 'reply', { text: messages.findLast(({ role, text }) => role === 'assistant' && text)?.text })
-}
-
-/**
- * @param {Engine} $
- * @param {string} model
- */
-async function probeRefusal($, model) {
-  const reply = await $.model.complete({ model, prompt: '.', maxTokens: 1, timeoutMs: PROBE_DEADLINE_MS })
-  if (reply.isAnswered || reply.reason === 'empty-reply') {
-    await tell($, 'usage', { model, usage: reply.usage, purpose: 'probe' })
-    return undefined
-  }
-  return reply.reason === 'api-error' ? String(reply.status ?? reply.error) : 'no answer'
+  lastReply = messages.findLast(({ role, text }) => role === 'assistant' && text)?.text
 }
 
 /**
@@ -159,12 +162,27 @@ async function tellSpawn($, e, started) {
  * @param {Step} step as it was sent
  * @param {import('claude-code').TurnStepResult} result
  * @param {boolean} routed
+ * @param {AbortSignal} signal
  */
-async function tellUsage($, step, { usage, toolUses }, routed) {
+async function tellUsage($, step, { usage, toolUses }, routed, signal) {
   if (!usage) return
   const background = toolUses.some(({ input }) => Object(input).run_in_background === true)
   const { turnId: turn, agentId: agent, effort } = step
-  await tell($, 'usage', { turn, agent, model: usage.model, effort, usage, routed, background })
+  const fields = { turn, agent, model: usage.model, effort, usage, routed, background }
+  if (signal.aborted) untold.push({ ...conversation, ...fields })
+  else await tell($, 'usage', fields)
+}
+
+/**
+ * @param {import('claude-code').HttpInit | undefined} request one of Claude Code's own
+ * @param {number} status
+ */
+function noteFailedRequest(request, status) {
+  const attempt = attempts.get(request?.headers?.['x-claude-code-agent-id'])
+  const body = request?.body
+  // Titles and other side calls go out at the same time, without tools.
+  if (!attempt || typeof body !== 'string' || !body.includes('"input_schema"')) return
+  if (/"model":"([^"]*)"/.exec(body)?.[1]?.includes(attempt.model) ?? true) attempt.fail(status)
 }
 
 /** @param {import('claude-code').On} on */
@@ -182,19 +200,30 @@ export const register = on => {
     noteWhere(e)
     await tell($, e.source === 'compact' ? 'compacted' : 'start', {
       session: e.session_id,
+      cleared_session: e.source === 'clear' ? clearedSession : undefined,
       agent: e.agent_id,
       context_tokens: e.context_tokens,
       idle_ms: (e.seconds_since_last_response ?? 0) * 1000,
     })
     justForked = e.source === 'fork'
+    if (e.source !== 'compact') lastReply = undefined
+    return next(e)
+  })
+
+  on('session.end', ($, e, next) => {
+    clearedSession = e.sessionId
     return next(e)
   })
 
   // This runs just before the command hooks, which is how Farebox knows that they need not act.
   on('classic.UserPromptSubmit', async ($, e, next) => {
     noteWhere(e)
-    if (justForked) await tellLastReply($)
-    const { context } = await tell($, 'prompt', { text: e.prompt, plan_mode: e.permission_mode === 'plan' })
+    if (justForked) await recallLastReply($)
+    const { context } = await tell($, 'prompt', {
+      text: e.prompt,
+      previous_reply: lastReply?.slice(-REPLY_CHARACTERS),
+      plan_mode: e.permission_mode === 'plan',
+    })
     const result = await next(e)
     return context ? { ...result, additionalContext: [...(result.additionalContext ?? []), context] } : result
   })
@@ -221,24 +250,37 @@ export const register = on => {
     const { model, effort } = answer
     const own = answer.own_model ? { ...e, model: answer.own_model } : e
     const step = { ...own, ...(model && { model }), ...(effort && { effort }) }
-    /** @type {import('./refusal.js').Outcome} */
-    const outcome = model
-      ? yield* unlessRefused(host, next(step), () => probeRefusal($, model).catch(() => 'not allowed'))
-      : { result: yield* next(step) }
-    if (outcome.refusal === undefined) {
-      await tellUsage($, step, outcome.result, Boolean(model))
-      return outcome.result
+    let cause
+    if (model) {
+      const attempt = new Attempt(model)
+      attempts.set(e.agentId, attempt)
+      const outcome = yield* attempt.follow(host, next(step))
+      attempts.delete(e.agentId)
+      if (outcome.result && (!outcome.refusal || next.signal.aborted)) {
+        await tellUsage($, step, outcome.result, true, next.signal)
+        return outcome.result
+      }
+      cause = outcome.refusal
     }
-    const result = yield* next(own)
+    const sent = cause ? own : step
+    const result = yield* next(sent)
     // If the conversation's own model fails too, the fault was not the routed one's.
-    if (result.stopReason) await tell($, 'refused', { ...where, model: own.model, cause: outcome.refusal })
-    await tellUsage($, own, result, false)
+    if (cause && result.stopReason) await tell($, 'refused', { ...where, model: own.model, cause })
+    await tellUsage($, sent, result, false, next.signal)
     return result
+  })
+
+  // Only the status is read. The request and the response go on untouched.
+  on('http.fetch', async ($, e, next) => {
+    const response = await next(e)
+    const status = response.value?.status ?? 0
+    if (status >= 400 && next.origin.plugin === 'engine') noteFailedRequest(e.init, status)
+    return response
   })
 
   on('turn.complete', async ($, e, next) => {
     if (e.agentId) rested.add(e.agentId)
-    else await tell($, 'reply', { text: e.answer })
+    else await tell($, 'reply', { text: (lastReply = e.answer) })
     return next(e)
   })
 
@@ -247,26 +289,21 @@ export const register = on => {
     return next(e)
   })
 
-  // Naming the model that the conversation already has raises no switch, yet it is the user's word.
-  on('command.run', { command: 'model' }, async ($, e, next) => {
-    const result = await next(e)
-    if (!e.args.trim()) return result
-    correction = undefined
-    await tell($, 'model_changed', { by_user: true })
-    return result
-  })
-
-  on('command.run', { command: 'effort' }, async ($, e, next) => {
-    const result = await next(e)
-    if (e.args.trim()) await tell($, 'effort_changed', { effort: e.args.trim().toLowerCase() })
-    return result
+  // Only a command's output says whether the user chose or backed out, and choosing the model that the
+  // conversation already has raises no switch.
+  on('session.append', { door: 'command' }, async ($, e, next) => {
+    const output = JSON.stringify(e.message.content)
+    const effort = /stdout>(?:Set effort level|Effort level set) to (\w+)/.exec(output)?.[1]
+    if (effort) await tell($, 'effort_changed', { effort })
+    if (output.includes('stdout>Set model to')) await tell($, 'model_changed', { by_user: true })
+    return next(e)
   })
 
   on('command.run', { command: 'route' }, async ($, e) => {
     client.wake()
     const by_user = TYPED_BY_USER.includes(e.origin.kind)
     const fields = { text: e.args, folder: await $.session.cwd(), by_user }
-    const { text, failed } = await tell($, 'command', fields, COMMAND_DEADLINE_MS)
+    const { text, failed } = await tell($, 'command', fields)
     return {
       text: text ?? 'Farebox did not answer. Run `farebox doctor` in a terminal.',
       isTextDisplayOnly: true,

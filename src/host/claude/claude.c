@@ -88,6 +88,7 @@ const struct host claude_host = {
     .read_hook = claude_read_hook,
     .write_hook = claude_write_hook,
     .is_present = claude_is_present,
+    .check_settings = claude_check_settings,
     .plan_adapter = claude_plan_adapter,
     .diagnose = claude_diagnose,
 };

@@ -30,7 +30,8 @@ void claude_write_hook(struct buf *out, struct json payload, const struct event 
                        const struct answer *answer);
 
 bool claude_is_present(struct arena *arena, const struct paths *paths);
-int claude_plan_adapter(struct installation *plan, struct error *err);
+int claude_check_settings(struct arena *arena, const struct paths *paths, struct error *err);
+void claude_plan_adapter(struct installation *plan);
 void claude_diagnose(struct checkup *checkup);
 
 #endif

@@ -35,8 +35,8 @@ static void read_agent_call(struct arena *arena, struct json input, struct event
         event->spawn.kind = AGENT_FORK;
     else if (json_text(arena, json_get(input, "team_name")).len)
         event->spawn.kind = AGENT_TEAMMATE;
-    event->model = or_else(same_text(event->spawn.called_model, "inherit") ? NULL : event->spawn.called_model,
-                           event->model);
+    const char *called = event->spawn.called_model;
+    event->model = is_set(called) && !same_text(called, "inherit") ? called : event->own_model;
     event->agent = NULL; /* it has no id yet */
 }
 

@@ -21,11 +21,22 @@ bool claude_is_present(struct arena *arena, const struct paths *paths) {
 
 static int read_host_settings(struct arena *arena, const struct paths *paths, struct json_file *file,
                               struct error *err) {
-    if (json_file_read(arena, arena_printf(arena, "%s/settings.json", claude_folder(arena, paths)), file,
-                       err) == 0)
+    const char *path = arena_printf(arena, "%s/settings.json", claude_folder(arena, paths));
+    if (json_file_read(arena, path, file, err) < 0)
+        return -1;
+    /* Claude Code ignores the whole file for one comment or trailing comma. */
+    struct str text = str_without_bom(file->text);
+    struct json strict;
+    return str_trim(text).len && json_parse(text, &strict, err) < 0 ? fail_within(err, "%s", path) : 0;
+}
+
+int claude_check_settings(struct arena *arena, const struct paths *paths, struct error *err) {
+    struct json_file settings;
+    struct error cause;
+    if (read_host_settings(arena, paths, &settings, &cause) == 0)
         return 0;
-    return fail(err, "%s. Claude Code cannot read this file either; mend it and try again",
-                arena_copy(arena, str_from(err->message)));
+    return fail(err, "%s. Claude Code ignores this file until it is plain JSON; mend it and try again",
+                cause.message);
 }
 
 /* The mod cannot work out where Farebox keeps things. */
@@ -37,11 +48,8 @@ static struct str paths_module(const struct installation *plan) {
     return str_from(buf_finish(&text, plan->arena));
 }
 
-int claude_plan_adapter(struct installation *plan, struct error *err) {
+void claude_plan_adapter(struct installation *plan) {
     struct arena *arena = plan->arena;
-    struct json_file settings;
-    if (read_host_settings(arena, plan->paths, &settings, err) < 0)
-        return -1;
     const char *root = arena_printf(arena, "%s/skills/farebox", claude_folder(arena, plan->paths));
     const char *about = "the plugin for Claude Code";
     installation_add(plan, (struct item){ITEM_LINK, arena_printf(arena, "%s/farebox", root),
@@ -54,11 +62,10 @@ int claude_plan_adapter(struct installation *plan, struct error *err) {
         installation_add(plan, (struct item){ITEM_FILE, arena_printf(arena, "%s/%s", root, name), content,
                                              .about = about});
     }
-    installation_add(
-        plan, (struct item){ITEM_GENERATED, .path = arena_printf(arena, "%s/.claude-plugin/types", root)});
-    installation_add(plan,
-                     (struct item){ITEM_GENERATED, .path = arena_printf(arena, "%s/tsconfig.json", root)});
-    return 0;
+    static const char *const generated[] = {".claude-plugin/types", "tsconfig.json"};
+    for (size_t i = 0; i < COUNT(generated); i++)
+        installation_add(plan, (struct item){ITEM_GENERATED, arena_printf(arena, "%s/%s", root, generated[i]),
+                                             .optional = true});
 }
 
 static void check_version(struct checkup *checkup) {
@@ -95,7 +102,7 @@ void claude_diagnose(struct checkup *checkup) {
     struct json_file settings;
     struct error err;
     if (read_host_settings(checkup->arena, checkup->paths, &settings, &err) < 0)
-        return; /* planning the adapter reports it */
+        return; /* claude_check_settings reports it */
     if (json_bool(json_get(settings.root, "disableAllHooks"), false))
         checkup_add(checkup, subject, HEALTH_PROBLEM, "disableAllHooks in %s stops Farebox; remove it",
                     settings.path);

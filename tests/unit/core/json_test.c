@@ -129,7 +129,7 @@ TEST(splicing_changes_one_member_and_keeps_every_comment) {
     for (int round = 0; round < 400; round++) {
         struct arena arena = {0};
         struct error err;
-        struct json_file file = {.path = "file", .text = str_from(starts[round % COUNT(starts)])};
+        struct json_file file = {.path = "file", .text = str_from(starts[(size_t)round % COUNT(starts)])};
         assert_int_equal(json_parse_relaxed(&arena, file.text, &file.copy, &file.root, &err), 0);
         int64_t expected[9];
         for (size_t i = 0; i < COUNT(expected); i++)

@@ -1,0 +1,78 @@
+#include "cli/cases.h"
+
+#include "base/file.h"
+#include "host/host.h"
+#include "judge/wire.h"
+
+#include <math.h>
+#include <string.h>
+
+const struct question *const case_questions[CASE_QUESTION_COUNT] = {
+    &question_bucket, &question_correction, &question_needs_tools, &question_needs_outside, &question_work,
+};
+
+struct case_reader case_reader_of(int fd, const char *name) {
+    return (struct case_reader){.lines = {.fd = fd, .name = name, .limit = EVENT_LIMIT}};
+}
+
+void case_reader_free(struct case_reader *reader) {
+    line_reader_free(&reader->lines);
+    arena_free(&reader->arena);
+}
+
+static int fail_at_line(const struct case_reader *reader, const char *problem, struct error *err) {
+    return fail(err, "%s, line %zu: %s", reader->lines.name, reader->lines.number, problem);
+}
+
+int case_next(struct case_reader *reader, struct prompt_case *next, struct error *err) {
+    struct arena *arena = &reader->arena;
+    arena_free(arena);
+    struct str line;
+    int got = line_reader_next(&reader->lines, &line, err);
+    if (got <= 0)
+        return got;
+    struct error syntax;
+    if (json_parse(line, &next->line, &syntax) < 0)
+        return fail_at_line(
+            reader,
+            arena_printf(arena, "%s; each line must be one JSON object", syntax.message + strlen("line 1, ")),
+            err);
+    struct json text = json_get(next->line, "text");
+    struct json reply = json_get(next->line, "previous_reply");
+    if (json_type(text) != JSON_STRING)
+        return fail_at_line(reader, "expected an object with a string \"text\"", err);
+    if (json_type(reply) != JSON_STRING && json_type(reply) > JSON_NULL)
+        return fail_at_line(reader, "\"previous_reply\" must be a string", err);
+    struct str typed = json_text(arena, text);
+    struct str words = claude_host.read_prompt(arena, typed).words;
+    next->subject =
+        (struct subject){.text = words.len ? words : typed, .previous_reply = json_text(arena, reply)};
+    next->never_judged = words.len == 0;
+    return 1;
+}
+
+int case_labels(const struct case_reader *reader, const struct prompt_case *read,
+                int labels[CASE_QUESTION_COUNT], struct error *err) {
+    static const char *const flags[] = {
+        [CASE_CORRECTION] = "correction", [CASE_TOOLS] = "tools", [CASE_OUTSIDE] = "outside"};
+    struct json bucket = json_get(read->line, "bucket");
+    struct buf name = {0};
+    json_add_text(&name, bucket.span.len ? bucket : json_get(read->line, "label"));
+    labels[CASE_BUCKET] = odds_outcome(&question_bucket, str_trim(buf_str(&name)));
+    buf_free(&name);
+    if (labels[CASE_BUCKET] < 0)
+        return fail_at_line(reader, "\"bucket\" must be tiny, bulk, standard or hard", err);
+    for (size_t i = CASE_CORRECTION; i < COUNT(flags); i++) {
+        struct json flag = json_get(read->line, flags[i]);
+        if (json_type(flag) > JSON_BOOL)
+            return fail_at_line(reader, "\"correction\", \"tools\" and \"outside\" must be true or false",
+                                err);
+        labels[i] = json_type(flag) == JSON_BOOL ? json_bool(flag, false) : -1;
+    }
+    struct json calls = json_get(read->line, "tool_calls");
+    if (json_type(calls) > JSON_NULL && !(json_number(calls, NAN) >= 0))
+        return fail_at_line(reader, "\"tool_calls\" must be a count", err);
+    struct finding work = finding_at_score(&question_work, log1p(json_number(calls, 0)) / WORK_LEVEL_STEP);
+    labels[CASE_WORK] = json_type(calls) == JSON_NUMBER ? (int)finding_likeliest(&work, &question_work) : -1;
+    return 0;
+}

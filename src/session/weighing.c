@@ -1,0 +1,88 @@
+#include "session/exchange.h"
+
+#include "money/price.h"
+#include "route/stakes.h"
+#include "session/panel.h"
+
+#include <math.h>
+
+/* The amount of work is asked only of the built-in judge, which answers it for nothing. */
+enum { BUCKET, WORK, QUESTION_COUNT };
+static const struct question *const questions[QUESTION_COUNT] = {&question_bucket, &question_work};
+
+/* The built-in judge needs only a digest of the previous reply; the others need its text. */
+static struct inquiry bucket_inquiry(struct exchange *x, const struct subject *subject,
+                                     struct finding *finding) {
+    struct inquiry inquiry = {*subject, questions, 1, finding};
+    if (x->loop == &x->conversation->main && !subject->previous_reply.len)
+        inquiry.subject.previous_reply = recalled(x)->last_reply;
+    return inquiry;
+}
+
+static struct verdict ask_outside(struct exchange *x, struct panel *panel, const struct subject *subject) {
+    struct finding finding;
+    struct inquiry inquiry = bucket_inquiry(x, subject, &finding);
+    /* Subagents start in parallel, and their hooks must not queue behind this call. */
+    state_release(&x->state);
+    struct ruling ruling = panel_ask_named(panel, &inquiry);
+    state_retake(&x->state);
+    return ruling_verdict(&ruling, &finding);
+}
+
+static bool opinion_is_worth_it(struct exchange *x, const struct panel *panel, const struct inquiry *inquiry,
+                                const struct verdict *verdict, const struct finding *work) {
+    struct situation situation = situation_of(x, verdict);
+    if (situation_refuses(&situation, panel->relay->model_id))
+        return false;
+    if (panel->settings.second_opinion == OPINION_ALWAYS)
+        return true;
+    situation.context_tokens += usage_tokens_in(x->event->text.len);
+    double requests = exp(finding_score(work, &question_work) * WORK_LEVEL_STEP);
+    struct usage question = relay_estimate(x->arena, &panel->settings, inquiry);
+    return stakes_of_knowing(&situation, requests) >
+           price_request(catalogue_priced_as(&x->catalogue, panel->relay->model_id), &question);
+}
+
+/* Returns false if the adapter has yet to ask. */
+static bool get_second_opinion(struct exchange *x, struct panel *panel, const struct subject *subject,
+                               const struct finding *work, struct verdict *verdict) {
+    enum second_opinion when = panel->settings.second_opinion;
+    bool wanted = when == OPINION_ALWAYS || (when == OPINION_UNSURE && verdict->tier == TIER_UNSURE);
+    if (!panel->relay || !(wanted || panel->relay->has_results))
+        return true;
+    struct finding finding;
+    struct inquiry inquiry = bucket_inquiry(x, subject, &finding);
+    if (!panel->relay->has_results && !opinion_is_worth_it(x, panel, &inquiry, verdict, work))
+        return true;
+    struct ruling ruling = panel_ask(panel, JUDGE_HOST, &inquiry);
+    x->answer.ask = relay_finish(x->arena, panel->relay);
+    x->opinion_delay_us = ruling.bill.delay_us;
+    if (ruling.result == PANEL_ANSWERED) {
+        /* One small model's word does not send to the lightest tier what the other saw might be hard. */
+        bool may_be_hard = verdict->tier >= TIER_HEAVY && verdict->confidence > 0;
+        *verdict = ruling_verdict(&ruling, &finding);
+        if (may_be_hard && verdict->tier == TIER_LIGHT)
+            verdict->tier = TIER_STANDARD;
+    }
+    return ruling.result != PANEL_PENDING;
+}
+
+bool weigh(struct exchange *x, const struct subject *subject, struct verdict *verdict) {
+    const struct policy *policy = &x->settings.policy;
+    struct panel panel = {x->core, x->journal, x->settings.judge, panel_relay(x->arena, x->event),
+                          .routing = json_type(x->event->results) == JSON_ABSENT};
+    bool steers = stakes_depend_on_verdict(policy, route_name(x));
+    bool shadows = route_inherits(policy_route(policy, route_name(x))) && !policy_delegates(policy);
+    /* A named judge stands alone: were it a local one, a second opinion would send the text further. */
+    if (panel.settings.service && (steers || shadows)) {
+        *verdict = ask_outside(x, &panel, subject);
+        return true;
+    }
+    struct finding findings[QUESTION_COUNT];
+    struct ruling ruling =
+        panel_ask(&panel, JUDGE_BUILT_IN, &(struct inquiry){*subject, questions, QUESTION_COUNT, findings});
+    *verdict = ruling_verdict(&ruling, &findings[BUCKET]);
+    x->loop->undecided = steers && ruling.result == PANEL_ANSWERED &&
+                         !get_second_opinion(x, &panel, subject, &findings[WORK], verdict);
+    return !x->loop->undecided;
+}
