@@ -76,12 +76,13 @@ static int fail_transfer(CURLcode result, int limit_ms, struct error *err) {
 }
 
 int http_post(struct http *http, const struct http_post *post, struct buf *body, struct error *err) {
+    enum { WIND_DOWN_MS = 25 }; /* so that a hook has also answered its host within the limit */
     int64_t started = clock_ticks_us();
     if (!is_one_word(str_from(post->bearer)))
         return fail(err, "the key has a space, a line break or a letter that is not ASCII in it");
     if (!http->handle && start(http, err) < 0)
         return -1;
-    long left_ms = post->limit_ms - (long)((clock_ticks_us() - started) / 1000);
+    long left_ms = post->limit_ms - WIND_DOWN_MS - (long)((clock_ticks_us() - started) / 1000);
     struct curl_slist *headers = headers_for(post);
     CURL *handle = http->handle;
     curl.easy_setopt(handle, CURLOPT_URL, post->url);

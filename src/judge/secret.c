@@ -29,7 +29,7 @@ static const char pattern[] =
     /* A secret's name given a value that is not a placeholder, a variable or code. */
     "|" SECRET_NAME "[\"']?[ \\t]{0,8}(?:[:=]|=>|:=)[ \\t]{0,8}[\"'](?![$<{*%])[^\\s\"']{6,200}+[\"']"
     "|" SECRET_NAME "(?:[\"']?[ \\t]{0,8}[:=][ \\t]{0,8}| is:? | "
-                    ")[\"'`]?(?![$<{*%])(?=[^\\s(\\[]{0,60}\\d)(?=[^\\s(\\[]{0,60}[A-Za-z])[^\\s(\\[]{7}"
+    ")[\"'`]?(?![$<{*%])(?=[^\\s(\\[]{0,60}\\d)(?=[^\\s(\\[]{0,60}[A-Za-z])[^\\s(\\[]{7}"
     "|(?:PASSWORD|PASSWD|_PASS|SECRET|TOKEN|_KEY)=(?![$<{*%\"'])\\S{4}"
     "|(?i:pass(?:word|wd|phrase))[ \\t]{0,8}[:=][ "
     "\\t]{0,8}(?![$<{*%\"']|(?i:str|string|text|none|null|required)\\b)[^\\s(.,;]{4,200}+(?:\\s|$)";
