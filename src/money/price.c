@@ -71,6 +71,9 @@ bool price_find(const char *model, struct price *price) {
             .large_rates = read_rates(large),
             .large_over = json_integer(json_get(large, "over"), INT64_MAX),
             .window = json_integer(json_get(entry.value, "window"), 0),
+            .fast_multiplier = json_number(table("fast_multiplier"), NAN),
+            .us_only_multiplier = json_number(table("us_only_multiplier"), NAN),
+            .web_search_usd = json_number(table("web_search_usd"), NAN),
             .effort_keeps_cache = json_bool(json_get(entry.value, "effort_keeps_cache"), false),
         };
         return true;
@@ -78,21 +81,22 @@ bool price_find(const char *model, struct price *price) {
     return false;
 }
 
-double price_request(const char *model, const struct usage *usage) {
-    struct price price;
-    if (!price_find(model, &price))
-        return NAN;
-    const struct rates *rates =
-        usage_prompt_tokens(usage) > price.large_over ? &price.large_rates : &price.rates;
+double price_apply(const struct price *price, const struct usage *usage) {
+    bool large = !usage->is_sum && usage_prompt_tokens(usage) > price->large_over;
+    const struct rates *rates = large ? &price->large_rates : &price->rates;
     double usd = ((double)usage->input * rates->input + (double)usage->output * rates->output +
                   (double)usage->cache_read * rates->read + (double)usage->write_5m * rates->write_5m +
                   (double)usage->write_1h * rates->write_1h) /
                  1e6;
-    if (usage->fast)
-        usd *= json_number(table("fast_multiplier"), NAN);
-    if (usage->us_only)
-        usd *= json_number(table("us_only_multiplier"), NAN);
-    if (usage->web_searches)
-        usd += (double)usage->web_searches * json_number(table("web_search_usd"), NAN);
-    return usd;
+    usd *= (usage->fast ? price->fast_multiplier : 1) * (usage->us_only ? price->us_only_multiplier : 1);
+    return usd + (double)usage->web_searches * price->web_search_usd;
+}
+
+uint64_t price_fingerprint(void) {
+    return str_hash(embedded_file("src/money/prices.json"));
+}
+
+double price_request(const char *model, const struct usage *usage) {
+    struct price price;
+    return price_find(model, &price) ? price_apply(&price, usage) : NAN;
 }

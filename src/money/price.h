@@ -19,11 +19,21 @@ struct price {
     struct rates large_rates; /* for the whole of a request whose prompt is over `large_over` */
     int64_t large_over;
     int64_t window;
+    double fast_multiplier;
+    double us_only_multiplier;
+    double web_search_usd;
     bool effort_keeps_cache;
+    bool users_own; /* from their settings: it beats a cost that a host recorded */
 };
 
 /** False for a model that the table lacks. */
 bool price_find(const char *model, struct price *price);
+
+/** What a request costs at `price`, in dollars. It looks nothing up, so it suits a loop. */
+double price_apply(const struct price *price, const struct usage *usage);
+
+/** Changes whenever any price does, the user's included. */
+uint64_t price_fingerprint(void);
 
 /** What a request cost, in dollars; NAN, never 0, for a model that the table lacks. */
 double price_request(const char *model, const struct usage *usage);

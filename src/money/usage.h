@@ -13,6 +13,7 @@ struct usage {
     int64_t web_searches;
     bool fast;
     bool us_only;
+    bool is_sum; /* of many requests, whose own sizes the host did not keep */
 };
 
 /** Reads the `usage` of the Messages API, with the cache lifetimes nested or flat. */
