@@ -28,6 +28,11 @@ void buf_add_choices(struct buf *buf, const char *const *names, size_t count);
 struct str buf_str(const struct buf *buf);
 void buf_truncate(struct buf *buf, size_t len);
 
+/* A buffer also serves as a growable array of one type. A push may move its items. */
+#define BUF_PUSH(buf, type, ...) buf_add(buf, (struct str){(const char *)&(type){__VA_ARGS__}, sizeof(type)})
+#define BUF_ITEMS(buf, type) ((type *)(void *)(buf)->ptr)
+#define BUF_COUNT(buf, type) ((buf)->len / sizeof(type))
+
 /** Frees `buf` and returns its text, now owned by `arena`. */
 char *buf_finish(struct buf *buf, struct arena *arena);
 void buf_free(struct buf *buf);

@@ -152,7 +152,7 @@ int file_open_private(const char *path, struct error *err) {
     return fd < 0 ? fail_errno(err, "open", path) : fd;
 }
 
-bool file_walk(const char *folder, int depth, bool (*visit)(void *context, const char *path), void *context) {
+bool file_walk(const char *folder, int depth, file_visitor *visit, void *context) {
     DIR *entries = opendir(folder);
     if (!entries)
         return true;
@@ -162,10 +162,11 @@ bool file_walk(const char *folder, int depth, bool (*visit)(void *context, const
         buf_truncate(&path, 0);
         buf_printf(&path, "%s/%s", folder, entry->d_name);
         struct stat status;
-        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") || stat(path.ptr, &status) < 0)
+        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") ||
+            fstatat(dirfd(entries), entry->d_name, &status, 0) < 0)
             continue;
         if (S_ISREG(status.st_mode))
-            going = visit(context, path.ptr);
+            going = visit(context, path.ptr, &status);
         else if (S_ISDIR(status.st_mode) && depth > 0)
             going = file_walk(path.ptr, depth - 1, visit, context);
     }

@@ -4,7 +4,7 @@
 #include "base/buf.h"
 #include "base/error.h"
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 /** Input past these limits is refused. */
 enum { MIB = 1024 * 1024, EVENT_LIMIT = 64 * MIB, HISTORY_LINE_LIMIT = 256 * MIB, SETTINGS_LIMIT = 4 * MIB };
@@ -36,8 +36,10 @@ int file_make_folder(const char *path, struct error *err);
 /** Opens or creates an owner-only file to read and write, making its folder. Returns the descriptor. */
 int file_open_private(const char *path, struct error *err);
 
+typedef bool file_visitor(void *context, const char *path, const struct stat *status);
+
 /** Calls `visit` for each regular file under `folder`, down to `depth` folders, until it returns false. */
-bool file_walk(const char *folder, int depth, bool (*visit)(void *context, const char *path), void *context);
+bool file_walk(const char *folder, int depth, file_visitor *visit, void *context);
 
 /** Takes the advisory lock on `fd`, waiting at most `wait_ms`. Returns -1 with errno set. */
 int file_lock(int fd, int wait_ms);

@@ -1,186 +1,12 @@
 #include "base/json.h"
 
+#include "base/json_syntax.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
-
-/* ---- Checking ---- */
-
-struct checker {
-    const char *at;
-    const char *end;
-    const char *problem;
-};
-
-static bool reject(struct checker *c, const char *problem) {
-    c->problem = c->at == c->end ? "the text ends too early" : problem;
-    return false;
-}
-
-static const char *after_space(const char *at, const char *end) {
-    while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))
-        at++;
-    return at;
-}
-
-static bool take(struct checker *c, char wanted) {
-    if (c->at == c->end || *c->at != wanted)
-        return false;
-    c->at++;
-    return true;
-}
-
-static bool take_after_space(struct checker *c, char wanted) {
-    c->at = after_space(c->at, c->end);
-    return take(c, wanted);
-}
-
-/* Long strings are most of what hosts send, so plain bytes are passed over 16 at a time. */
-static const char *after_plain_bytes(const char *at, const char *end) {
-    typedef unsigned char bytes16 __attribute__((vector_size(16)));
-    for (; end - at >= 16; at += 16) {
-        bytes16 block;
-        memcpy(&block, at, sizeof(block));
-        bytes16 special = (bytes16)((block == '"') | (block == '\\') | (block < ' '));
-        uint64_t halves[2];
-        memcpy(halves, &special, sizeof(halves));
-        _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte must be the lowest");
-        if (halves[0])
-            return at + __builtin_ctzll(halves[0]) / 8;
-        if (halves[1])
-            return at + 8 + __builtin_ctzll(halves[1]) / 8;
-    }
-    while (at < end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ')
-        at++;
-    return at;
-}
-
-/* The byte that a backslash and `letter` stand for, or 0. */
-static char unescaped(char letter) {
-    static const char bytes[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                    ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
-    return bytes[(unsigned char)letter];
-}
-
-/* The opening quote has been taken. */
-static bool check_string(struct checker *c) {
-    for (;;) {
-        c->at = after_plain_bytes(c->at, c->end);
-        if (take(c, '"'))
-            return true;
-        if (!take(c, '\\'))
-            return reject(c, "a string holds a line break or control character; is a quote missing?");
-        if (take(c, 'u')) {
-            for (int i = 0; i < 4; i++, c->at++) {
-                if (c->at == c->end || !isxdigit((unsigned char)*c->at))
-                    return reject(c, "\\u needs four hexadecimal digits");
-            }
-        } else if (c->at < c->end && unescaped(*c->at)) {
-            c->at++;
-        } else {
-            return reject(c, "unknown escape; write a backslash as \\\\");
-        }
-    }
-}
-
-static bool check_digits(struct checker *c) {
-    const char *start = c->at;
-    while (c->at < c->end && *c->at >= '0' && *c->at <= '9')
-        c->at++;
-    return c->at > start || reject(c, "expected a digit");
-}
-
-static bool check_number(struct checker *c) {
-    take(c, '-');
-    if (!take(c, '0') && !check_digits(c))
-        return false;
-    if (take(c, '.') && !check_digits(c))
-        return false;
-    if (!take(c, 'e') && !take(c, 'E'))
-        return true;
-    if (!take(c, '+'))
-        take(c, '-');
-    return check_digits(c);
-}
-
-static bool take_word(struct checker *c, const char *word) {
-    if (!str_starts_with((struct str){c->at, (size_t)(c->end - c->at)}, word))
-        return false;
-    c->at += strlen(word);
-    return true;
-}
-
-static bool check_value(struct checker *c, int depth);
-
-/* The opening bracket has been taken. */
-static bool check_container(struct checker *c, char closer, int depth) {
-    if (depth > JSON_MAX_DEPTH) {
-        c->problem = "nested more than 512 levels deep";
-        return false;
-    }
-    if (take_after_space(c, closer))
-        return true;
-    do {
-        if (closer == '}') {
-            if (!take_after_space(c, '"'))
-                return reject(c, "expected a key in double quotes");
-            if (!check_string(c))
-                return false;
-            if (!take_after_space(c, ':'))
-                return reject(c, "expected ':' after the key");
-        }
-        if (!check_value(c, depth))
-            return false;
-    } while (take_after_space(c, ','));
-    return take(c, closer) || reject(c, closer == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
-}
-
-static bool check_value(struct checker *c, int depth) {
-    if (take_after_space(c, '"'))
-        return check_string(c);
-    if (take(c, '{'))
-        return check_container(c, '}', depth + 1);
-    if (take(c, '['))
-        return check_container(c, ']', depth + 1);
-    if (c->at < c->end && (*c->at == '-' || isdigit((unsigned char)*c->at)))
-        return check_number(c);
-    return take_word(c, "true") || take_word(c, "false") || take_word(c, "null") ||
-           reject(c, "expected a JSON value");
-}
-
-void json_locate_error(struct error *err, struct str text, const char *at) {
-    size_t line = 1;
-    size_t column = 1;
-    for (const char *c = text.ptr; c < at; c++) {
-        line += *c == '\n';
-        column = *c == '\n' ? 1 : column + (((unsigned char)*c & 0xC0) != 0x80);
-    }
-    error_prefix(err, "line %zu, column %zu", line, column);
-}
-
-int json_parse(struct str text, struct json *root, struct error *err) {
-    *root = (struct json){0};
-    if (!text.ptr)
-        text = STR("");
-    const char *end = text.ptr + text.len;
-    const char *start = after_space(text.ptr, end);
-    struct checker c = {.at = start, .end = end};
-    if (check_value(&c, 0)) {
-        struct str span = {start, (size_t)(c.at - start)};
-        c.at = after_space(c.at, end);
-        if (c.at == end) {
-            root->span = span;
-            return 0;
-        }
-        c.problem = "more text follows the JSON value";
-    }
-    bool has_nul = memchr(text.ptr, '\0', text.len < 4 ? text.len : 4);
-    error_set(err, "%s", has_nul ? "this is not UTF-8 text; save it as UTF-8" : c.problem);
-    json_locate_error(err, text, c.at);
-    return -1;
-}
 
 /* Returns the end of the string that opens at `at`, or `end` if it never closes. */
 static const char *after_string(const char *at, const char *end) {
@@ -397,6 +223,15 @@ double json_number(struct json value, double fallback) {
 }
 
 int64_t json_integer(struct json value, int64_t fallback) {
+    enum { EXACT_DIGITS = 15 };
+    int64_t plain = 0;
+    size_t digits = 0;
+    for (; digits < value.span.len && digits < EXACT_DIGITS && value.span.ptr[digits] >= '0' &&
+           value.span.ptr[digits] <= '9';
+         digits++)
+        plain = 10 * plain + (value.span.ptr[digits] - '0');
+    if (digits == value.span.len)
+        return digits ? plain : fallback;
     const double limit = 0x1p53;
     double number = json_number(value, NAN);
     return isnan(number) ? fallback : llround(fmax(-limit, fmin(limit, number)));

@@ -22,8 +22,28 @@ struct json {
 /** An error reads "line L, column C: what is wrong". */
 int json_parse(struct str text, struct json *root, struct error *err);
 
+/** A member to pick out while checking, and those to pick out of it. A NULL key ends a list. */
+struct json_want {
+    const char *key;
+    size_t len;
+    size_t slot;
+    const struct json_want *inner;
+};
+
+#define WANT(key, slot) \
+    { key, sizeof(key) - 1, slot, NULL }
+#define WANT_WITH(key, slot, inner) \
+    { key, sizeof(key) - 1, slot, inner }
+
 /**
- * The same for a file that people edit: a byte-order mark, comments and trailing commas are fine,
+ * json_parse that also puts each wanted member in found[its slot], which must start zeroed, so that a
+ * long line is passed over only once. Wants reach through arrays: the last item that has one gives it.
+ */
+int json_parse_picking(struct str text, const struct json_want *wants, struct json *found, struct json *root,
+                       struct error *err);
+
+/**
+ * json_parse for a file that people edit: a byte-order mark, comments and trailing commas are fine,
  * and an empty file is an absent value. The values lie in `*copy`, whose offsets are those of `text`:
  * there comments have become spaces, and each trailing comma JSON_TRAILING_COMMA.
  */

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 64 * 1024 };
+enum { READ_SIZE = 128 * 1024 };
 
 static int fill(struct line_reader *reader, struct error *err) {
     struct buf *pending = &reader->pending;
@@ -21,6 +21,7 @@ static int fill(struct line_reader *reader, struct error *err) {
     if (got < 0 && errno == EINTR)
         return 0;
     reader->ended = got <= 0;
+    reader->broken = got < 0;
     if (got < 0)
         return fail_errno(err, "read", reader->name);
     buf_advance(pending, (size_t)got);
@@ -41,7 +42,10 @@ int line_reader_next(struct line_reader *reader, struct str *line, struct error 
             continue;
         }
         searched = 0;
-        reader->start += len + (len < rest.len);
+        reader->unfinished = len == rest.len;
+        reader->start += len + !reader->unfinished;
+        reader->line_offset = reader->offset;
+        reader->offset += len + !reader->unfinished;
         bool reported = reader->discarding;
         reader->discarding = !whole;
         if (reported)

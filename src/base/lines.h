@@ -9,10 +9,14 @@ struct line_reader {
     int fd;
     const char *name;
     size_t limit;
-    size_t number; /* of the line last returned, from 1 */
+    size_t number;        /* of the line last returned, from 1 */
+    uint64_t line_offset; /* where that line starts, and what follows it, from where reading began */
+    uint64_t offset;
+    bool broken;     /* reading failed */
+    bool unfinished; /* that line has no line break after it */
     struct buf pending;
     size_t start;
-    bool discarding;
+    bool discarding; /* up to the next line break */
     bool ended;
 };
 

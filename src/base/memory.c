@@ -74,6 +74,17 @@ char *arena_printf(struct arena *arena, const char *format, ...) {
     return buf_finish(&text, arena);
 }
 
+void arena_reset(struct arena *arena) {
+    struct arena_block *kept = arena->newest;
+    if (!kept || kept->size > BLOCK_SIZE) {
+        arena_free(arena);
+        return;
+    }
+    arena_free(&(struct arena){kept->older});
+    kept->older = NULL;
+    kept->used = 0;
+}
+
 void arena_free(struct arena *arena) {
     while (arena->newest) {
         struct arena_block *older = arena->newest->older;

@@ -24,6 +24,9 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size);
 char *arena_copy(struct arena *arena, struct str text);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/** Takes back everything, but keeps one block for what comes next. */
+void arena_reset(struct arena *arena);
+
 /** Releases everything and leaves the arena ready to use again. */
 void arena_free(struct arena *arena);
 

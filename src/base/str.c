@@ -100,7 +100,7 @@ struct str str_tail(struct str s, size_t count) {
 
 int str_index(struct str s, const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (names[i] && str_is(s, names[i]))
+        if (names[i] && (s.len == 0 || s.ptr[0] == names[i][0]) && str_is(s, names[i]))
             return (int)i;
     }
     return -1;
@@ -111,4 +111,24 @@ uint64_t str_hash(struct str s) {
     for (size_t i = 0; i < s.len; i++)
         hash = (hash ^ (unsigned char)s.ptr[i]) * 0x100000001B3U;
     return hash;
+}
+
+static uint64_t mixed(uint64_t x) {
+    x = (x ^ (x >> 32)) * 0xD6E8FEB86659FD93U;
+    x = (x ^ (x >> 32)) * 0xD6E8FEB86659FD93U;
+    return x ^ (x >> 32);
+}
+
+uint64_t str_mix(uint64_t seed, struct str s) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored hashes must not depend on the machine");
+    uint64_t hash = mixed(seed + s.len + 1);
+    size_t at = 0;
+    uint64_t word = 0;
+    for (; at + sizeof(word) <= s.len; at += sizeof(word)) {
+        memcpy(&word, s.ptr + at, sizeof(word));
+        hash = mixed(hash ^ word);
+    }
+    for (word = 0; at < s.len; at++)
+        word = word << 8 | (unsigned char)s.ptr[at];
+    return mixed(hash ^ word);
 }

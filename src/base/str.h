@@ -60,4 +60,8 @@ int str_index(struct str s, const char *const *names, size_t count);
 /** FNV-1a: for telling texts apart, not for security. */
 uint64_t str_hash(struct str s);
 
+/** A faster hash that goes on from `seed`, for ids made of several texts. The ledger stores these: never
+ * change it. */
+uint64_t str_mix(uint64_t seed, struct str s);
+
 #endif

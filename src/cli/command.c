@@ -12,9 +12,10 @@
 #include <unistd.h>
 
 const struct command *const commands[] = {
-    &command_init,   &command_uninstall, &command_doctor, &command_status, &command_on,    &command_off,
-    &command_resume, &command_preset,    &command_set,    &command_config, &command_reset, &command_selftest,
-    &command_pick,   &command_decide,    &command_hook,   &command_serve,  &command_help,  &command_version,
+    &command_init,   &command_uninstall, &command_doctor,   &command_status,  &command_cost,
+    &command_on,     &command_off,       &command_resume,   &command_preset,  &command_set,
+    &command_config, &command_reset,     &command_selftest, &command_pick,    &command_decide,
+    &command_hook,   &command_serve,     &command_help,     &command_version,
 };
 const size_t command_count = COUNT(commands);
 
@@ -165,7 +166,7 @@ struct judge_settings call_judge(struct call *call, const struct settings *setti
 
 struct panel call_panel(struct call *call, struct arena *arena, const struct judge_settings *settings) {
     struct journal *journal = ARENA_NEW(arena, struct journal, 1);
-    *journal = journal_for(arena, &(struct event){.at = clock_now_ms()});
+    *journal = journal_for(arena, call->event ? call->event : &(struct event){.at = clock_now_ms()});
     return (struct panel){call->core, journal, *settings, .relay = call->relay};
 }
 

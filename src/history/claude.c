@@ -1,92 +1,275 @@
-#include "history/record.h"
+#include "history/format.h"
 
 #include "base/clock.h"
+#include "host/host.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { TYPE, SUBTYPE, MESSAGE, TIME, SESSION, AGENT, SIDECHAIN, CWD, EFFORT, IS_ERROR, ERROR, ASKED, KEYS };
+/* A `progress` line wraps a subagent's whole line, and a side call's usage lies in an attachment. No
+ * line has two of these, so they share their slots. */
+// clang-format off
+enum {
+    TYPE = USAGE_SLOTS, SUBTYPE, UUID, PARENT, TIME, SESSION, AGENT, SIDECHAIN, CWD, EFFORT, REQUEST, COST,
+    IS_META, IS_SUMMARY, IS_ERROR, ERROR, ASKED_MODEL, MESSAGE, MESSAGE_ID, MODEL, USAGE, CONTENT, RESULT_OF,
+    DATA, INNER_LINE, INNER_TYPE, INNER_TIME, INNER_AGENT, ATTACHMENT, SENT, CAME, SLOTS
+};
+// clang-format on
+_Static_assert((int)SLOTS <= MOST_SLOTS, "too many slots");
 
-static const char *const keys[KEYS] = {
-    [TYPE] = "type",
-    [SUBTYPE] = "subtype",
-    [MESSAGE] = "message",
-    [TIME] = "timestamp",
-    [SESSION] = "sessionId",
-    [AGENT] = "agentId",
-    [SIDECHAIN] = "isSidechain",
-    [CWD] = "cwd",
-    [EFFORT] = "effort",
-    [IS_ERROR] = "isApiErrorMessage",
-    [ERROR] = "error",
-    [ASKED] = "requestedModel",
+static const struct json_want block[] = {WANT("tool_use_id", RESULT_OF), {0}};
+static const struct json_want message[] = {
+    WANT("id", MESSAGE_ID),
+    WANT("model", MODEL),
+    WANT_WITH("usage", USAGE, usage_wants),
+    WANT_WITH("content", CONTENT, block),
+    {0},
+};
+static const struct json_want inner_line[] = {
+    WANT("type", INNER_TYPE),
+    WANT("timestamp", INNER_TIME),
+    WANT("requestId", REQUEST),
+    WANT_WITH("message", MESSAGE, message),
+    {0},
+};
+static const struct json_want data[] = {
+    WANT_WITH("message", INNER_LINE, inner_line), WANT("agentId", INNER_AGENT), {0}};
+static const struct json_want side_call[] = {
+    WANT("model", MODEL),
+    WANT("requestId", REQUEST),
+    WANT_WITH("usage", USAGE, usage_wants),
+    {0},
+};
+static const struct json_want attachment[] = {
+    WANT_WITH("sent", SENT, side_call), WANT_WITH("came", CAME, side_call), {0}};
+static const struct json_want line[] = {
+    WANT("type", TYPE),
+    WANT("uuid", UUID),
+    WANT("parentUuid", PARENT),
+    WANT("timestamp", TIME),
+    WANT("sessionId", SESSION),
+    WANT("isSidechain", SIDECHAIN),
+    WANT("cwd", CWD),
+    WANT_WITH("message", MESSAGE, message),
+    WANT("requestId", REQUEST),
+    WANT("agentId", AGENT),
+    WANT_WITH("data", DATA, data),
+    WANT_WITH("attachment", ATTACHMENT, attachment),
+    WANT("effort", EFFORT),
+    WANT("subtype", SUBTYPE),
+    WANT("costUSD", COST),
+    WANT("isMeta", IS_META),
+    WANT("isCompactSummary", IS_SUMMARY),
+    WANT("isApiErrorMessage", IS_ERROR),
+    WANT("error", ERROR),
+    WANT("requestedModel", ASKED_MODEL),
+    {0},
 };
 
-static void read_message(struct arena *arena, const struct json *line, struct record *record) {
-    static const char *const message_keys[] = {"id", "model", "usage", "content"};
-    struct json message[COUNT(message_keys)];
-    json_get_all(line[MESSAGE], message_keys, message, COUNT(message));
-    if (json_bool(line[IS_ERROR], false)) {
-        record->kind = RECORD_REFUSAL;
-        record->model = json_string(arena, line[ASKED]);
-        record->error = json_string(arena, line[ERROR]);
-    } else if (!json_is(message[1], "<synthetic>")) {
-        record->kind = RECORD_RESPONSE;
-        record->response_id = json_string(arena, message[0]);
-        record->model = json_string(arena, message[1]);
-        record->usage = usage_from_json(message[2]);
-    }
-    record->content = message[3];
-}
+static const char side_call_suffix[] = ".jsonl.record";
 
-static void read_command(struct arena *arena, struct json message, struct record *record) {
-    enum { LONGEST_COMMAND = 1024 };
-    struct json content = json_get(message, "content");
-    struct str text = content.span.len < LONGEST_COMMAND ? json_text(arena, content) : (struct str){0};
-    if (!str_starts_with(text, "<command-") || !str_contains(text, "<command-name>/model<"))
-        return;
-    struct str arguments = str_skip(text, str_find(text, STR("<command-args>")) + strlen("<command-args>"));
-    record->kind = RECORD_MODEL_CHANGE;
-    record->model = arena_copy(arena, str_trim(str_cut(&arguments, '<')));
-}
-
-static void read_line(struct arena *arena, struct json line, struct record *record) {
-    struct json found[KEYS];
-    json_get_all(line, keys, found, KEYS);
-    *record = (struct record){0};
-    if (json_is(found[TYPE], "assistant"))
-        read_message(arena, found, record);
-    else if (json_is(found[TYPE], "user"))
-        read_command(arena, found[MESSAGE], record);
-    else if (json_is(found[SUBTYPE], "compact_boundary"))
-        record->kind = RECORD_COMPACTION;
-    if (record->kind == RECORD_OTHER)
-        return;
-    record->at = clock_parse(json_text(arena, found[TIME]));
-    record->session = json_string(arena, found[SESSION]);
-    record->agent = json_string(arena, found[AGENT]);
-    record->in_subagent = json_bool(found[SIDECHAIN], false);
-    record->folder = json_string(arena, found[CWD]);
-    record->effort = json_string(arena, found[EFFORT]);
-}
-
-static struct str visible_text(struct arena *arena, const struct record *record) {
+static struct str content_text(struct arena *arena, struct json content) {
+    if (json_type(content) == JSON_STRING)
+        return str_trim(json_text(arena, content));
     struct buf text = {0};
-    json_add_text(&text, record->content);
-    for (struct json_cursor block = json_walk(record->content); json_next(&block);) {
-        if (json_is(json_get(block.value, "type"), "text")) {
+    for (struct json_cursor each = json_walk(content); json_next(&each);) {
+        if (json_is(json_get(each.value, "type"), "text")) {
             buf_add_text(&text, text.len ? "\n" : "");
-            json_add_text(&text, json_get(block.value, "text"));
+            json_add_text(&text, json_get(each.value, "text"));
         }
     }
     size_t len = text.len;
     return str_trim((struct str){buf_finish(&text, arena), len});
 }
 
-static const char *subagent_folder(struct arena *arena, const char *transcript) {
-    struct str path = str_from(transcript);
-    if (str_ends_with(path, ".jsonl"))
-        path.len -= strlen(".jsonl");
-    return arena_printf(arena, "%.*s/subagents", STR_ARG(path));
+static struct str text_of(struct arena *arena, const struct record *record) {
+    struct str text = content_text(arena, record->content);
+    if (record->kind != RECORD_PROMPT)
+        return text;
+    if (record->command.len)
+        return str_trim(
+            str_from(arena_printf(arena, "%.*s %.*s", STR_ARG(record->command), STR_ARG(record->detail))));
+    return claude_host.read_prompt(arena, text).words;
 }
 
-const struct transcript_format claude_transcripts = {read_line, visible_text, subagent_folder};
+static struct str inside_tag(struct str text, struct str opener, struct str closer) {
+    struct str rest = str_skip(text, str_find(text, opener) + opener.len);
+    return str_trim(str_slice(rest, 0, str_find(rest, closer)));
+}
+
+static void read_prompt(struct arena *arena, const struct json *found, struct record *record) {
+    if (found[RESULT_OF].span.len || json_bool(found[SIDECHAIN], false) || json_bool(found[IS_META], false) ||
+        json_bool(found[IS_SUMMARY], false))
+        return;
+    struct str text = content_text(arena, found[CONTENT]);
+    if (str_starts_with(text, "<command-")) {
+        record->command = inside_tag(text, STR("<command-name>"), STR("</command-name>"));
+        record->detail = inside_tag(text, STR("<command-args>"), STR("</command-args>"));
+    }
+    if (record->command.len && record->command.ptr[0] != '/')
+        record->command = str_from(arena_printf(arena, "/%.*s", STR_ARG(record->command)));
+    /* What a notification or a shell command sets off is counted with the prompt before it. */
+    if (str_starts_with(text, "[Request interrupted") ||
+        (text.len && !claude_host.read_prompt(arena, text).words.len))
+        return;
+    record->kind = RECORD_PROMPT;
+}
+
+static void read_response(struct arena *arena, const struct json *found, struct record *record) {
+    if (json_bool(found[IS_ERROR], false)) {
+        record->kind = RECORD_REFUSAL;
+        record->model = json_text(arena, found[ASKED_MODEL]);
+        record->detail = json_text(arena, found[ERROR]);
+    } else if (!json_is(found[MODEL], "<synthetic>")) {
+        record->kind = RECORD_RESPONSE;
+        record->model = json_text(arena, found[MODEL]);
+        record->usage = usage_from_picked(found);
+        record->host_usd = json_number(found[COST], 0);
+    }
+}
+
+/* A side call names its model in one line and its usage in a later one, and calls can overlap. Each line
+ * names the one before it in its call. */
+struct side_calls {
+    size_t next;
+    struct {
+        uint64_t last_line;
+        char model[120];
+    } open[8];
+};
+_Static_assert(sizeof(struct side_calls) <= sizeof(struct file_memory), "it must fit");
+
+static void read_side_call(struct file_reading *file, const struct json *found, struct record *record) {
+    struct side_calls calls;
+    memcpy(&calls, file->memory.bytes, sizeof(calls));
+    uint64_t parent = str_mix(0, json_text(&file->arena, found[PARENT]));
+    size_t at = 0;
+    while (at < COUNT(calls.open) && calls.open[at].last_line != parent)
+        at++;
+    if (found[SENT].span.len) {
+        at = calls.next++ % COUNT(calls.open);
+        snprintf(calls.open[at].model, sizeof(calls.open[at].model), "%s",
+                 json_string(&file->arena, found[MODEL]));
+    } else if (at == COUNT(calls.open)) {
+        at = (calls.next - 1) % COUNT(calls.open);
+    }
+    calls.open[at].last_line = str_mix(0, json_text(&file->arena, found[UUID]));
+    memcpy(file->memory.bytes, &calls, sizeof(calls));
+    if (found[CAME].span.len) {
+        read_response(&file->arena, found, record);
+        record->model = str_from(or_else(arena_copy(&file->arena, record->model),
+                                         arena_copy(&file->arena, str_from(calls.open[at].model))));
+    }
+}
+
+/* The folder under projects/, which is what ccusage calls the project. */
+static struct str project_of(struct str path) {
+    struct str project = {0};
+    for (size_t at; (at = str_find(path, STR("/projects/"))) < path.len;) {
+        path = str_skip(path, at + strlen("/projects"));
+        struct str rest = str_skip(path, 1);
+        struct str name = str_cut(&rest, '/');
+        project = rest.len ? name : project;
+    }
+    return project;
+}
+
+static struct str file_stem(const char *path) {
+    struct str name = str_from(strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
+    return str_cut(&name, '.');
+}
+
+static void name_thread(struct file_reading *file, const struct json *found, bool side_call_file,
+                        struct thread_name *thread) {
+    struct arena *arena = &file->arena;
+    thread->session = json_text(arena, found[SESSION]);
+    if (!thread->session.len)
+        thread->session = file_stem(file->path);
+    thread->folder = json_text(arena, found[CWD]);
+    thread->project = project_of(str_from(file->path));
+    bool in_agent = json_bool(found[SIDECHAIN], false) || found[INNER_LINE].span.len;
+    thread->agent = json_text(arena, found[found[INNER_AGENT].span.len ? INNER_AGENT : AGENT]);
+    /* Early versions kept all subagents' lines in the conversation's file, unnamed. */
+    thread->mixed = side_call_file || (in_agent && !thread->agent.len);
+    if (thread->mixed && !thread->agent.len)
+        thread->agent = STR("sidechain");
+}
+
+static uint64_t key_of(struct arena *arena, const struct json *found, const struct record *record) {
+    struct str id = json_text(arena, found[MESSAGE_ID]);
+    struct str request = json_text(arena, found[REQUEST]);
+    if (record->kind == RECORD_RESPONSE && (id.len || request.len))
+        return str_mix(str_mix(0, id), request);
+    struct str uuid = json_text(arena, found[UUID]);
+    return uuid.len ? str_mix(record->kind, uuid)
+                    : str_mix(str_mix((uint64_t)record->at, record->thread.session), record->model) +
+                          (uint64_t)(usage_prompt_tokens(&record->usage) + record->usage.output);
+}
+
+static void read_line(struct file_reading *file, const struct json *found, struct record *record) {
+    struct arena *arena = &file->arena;
+    bool side_call_file = str_ends_with(str_from(file->path), side_call_suffix);
+    bool nested = found[INNER_LINE].span.len;
+    struct json type = found[nested ? INNER_TYPE : TYPE];
+    if (side_call_file)
+        read_side_call(file, found, record);
+    else if (json_is(type, "assistant") || (!type.span.len && found[USAGE].span.len))
+        read_response(arena, found, record);
+    else if (!nested && json_is(type, "user"))
+        read_prompt(arena, found, record);
+    else if (json_is(found[SUBTYPE], "compact_boundary"))
+        record->kind = RECORD_COMPACTION;
+    if (record->kind == RECORD_OTHER)
+        return;
+    record->at = clock_parse(json_text(arena, found[found[INNER_TIME].span.len ? INNER_TIME : TIME]));
+    record->effort = json_text(arena, found[EFFORT]);
+    record->content = found[CONTENT];
+    name_thread(file, found, side_call_file, &record->thread);
+    record->key = key_of(arena, found, record);
+}
+
+static bool is_transcript(struct str path) {
+    return str_ends_with(path, ".jsonl") || str_ends_with(path, side_call_suffix);
+}
+
+static bool lines_stand_alone(struct str path) {
+    return !str_ends_with(path, side_call_suffix);
+}
+
+enum { DEPTH = 6 }; /* a workflow's agents lie in PROJECT/SESSION/subagents/workflows/RUN/ */
+
+static void find(struct history_search *search, struct arena *arena, const char *home) {
+    /* ccusage takes a list in this variable, and so do we. Some versions used the XDG folder. */
+    const char *xdg = or_else(getenv("XDG_CONFIG_HOME"), arena_printf(arena, "%s/.config", home));
+    const char *named = getenv("CLAUDE_CONFIG_DIR");
+    const char *usual[] = {arena_printf(arena, "%s/.claude", home), arena_printf(arena, "%s/claude", xdg)};
+    for (size_t i = 0; i < COUNT(usual) && !is_set(named); i++)
+        history_search_folder(search, arena_printf(arena, "%s/projects", usual[i]), DEPTH, is_transcript);
+    if (is_set(named) && strchr(named, ','))
+        history_search_folder(search, arena_printf(arena, "%s/projects", named), DEPTH, is_transcript);
+    for (struct str rest = str_from(named); rest.len;) {
+        struct str folder = str_trim(str_cut(&rest, ','));
+        history_search_folder(search, arena_printf(arena, "%.*s/projects", STR_ARG(folder)), DEPTH,
+                              is_transcript);
+    }
+}
+
+static void find_conversation(struct history_search *search, struct arena *arena, const char *transcript) {
+    struct str stem = str_from(transcript);
+    if (str_ends_with(stem, ".jsonl"))
+        stem.len -= strlen(".jsonl");
+    history_search_file(search, transcript);
+    history_search_folder(search, arena_printf(arena, "%.*s/subagents", STR_ARG(stem)), DEPTH, is_transcript);
+}
+
+const struct history_format claude_history = {
+    .host = "claude",
+    .version = 1,
+    .find = find,
+    .wants = line,
+    .read_line = read_line,
+    .lines_stand_alone = lines_stand_alone,
+    .text = text_of,
+    .find_conversation = find_conversation,
+};

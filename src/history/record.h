@@ -5,36 +5,36 @@
 
 enum record_kind {
     RECORD_OTHER,
-    RECORD_RESPONSE, /* a response, or one block of it: hosts repeat the id and the usage */
-    RECORD_REFUSAL,  /* the provider answered with an error */
+    RECORD_RESPONSE, /* a response, or one more sighting of it */
+    RECORD_PROMPT,   /* that the user sent to the conversation itself */
     RECORD_COMPACTION,
-    RECORD_MODEL_CHANGE, /* by the user; `model` is as typed, or empty if it was picked from a list */
+    RECORD_REFUSAL, /* the provider answered with an error */
 };
 
-/** One line of a transcript, the same for every host. Texts that the line lacks are empty. */
+/** One conversation, or one of its agents: a run of requests that share a cache. */
+struct thread_name {
+    struct str session;
+    struct str agent; /* empty for the conversation itself */
+    struct str folder;
+    struct str project; /* empty to have it made from the folder */
+    bool mixed;         /* its requests do not follow from one another, so a lost cache cannot be seen */
+};
+
+/** One thing that happened, the same for every host. What the host does not say is left zero. */
 struct record {
     enum record_kind kind;
+    /** From str_mix. Records of one host with equal keys are one, in whatever file or conversation. */
+    uint64_t key;
     int64_t at;
-    const char *response_id;
-    const char *session;
-    const char *agent;
-    bool in_subagent;
-    const char *folder;
-    const char *model;
-    const char *effort;
+    struct thread_name thread;
+    struct str model;
+    struct str effort;
     struct usage usage;
-    const char *error;
-    struct json content; /* for transcript_format.visible_text, as few callers need it */
+    double host_usd;     /* the host's own figure for a response, if it is above zero */
+    struct str command;  /* a prompt's slash command, with the slash */
+    struct str detail;   /* a command's arguments, or a refusal's cause */
+    struct json content; /* for history_format.text, as few callers need it */
+    int64_t locator;     /* of a prompt in a database, for history_format.prompt_in_database */
 };
-
-/** One host's transcripts. */
-struct transcript_format {
-    void (*read_line)(struct arena *arena, struct json line, struct record *record);
-    struct str (*visible_text)(struct arena *arena, const struct record *record);
-    /** The folder that holds the files of a conversation's subagents. */
-    const char *(*subagent_folder)(struct arena *arena, const char *transcript);
-};
-
-extern const struct transcript_format claude_transcripts;
 
 #endif

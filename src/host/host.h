@@ -1,7 +1,7 @@
 #ifndef FAREBOX_HOST_HOST_H
 #define FAREBOX_HOST_HOST_H
 
-#include "history/record.h"
+#include "history/format.h"
 #include "route/catalogue.h"
 #include "session/event.h"
 #include "settings/paths.h"
@@ -30,7 +30,7 @@ struct checkup;
 struct host {
     const char *name;
     const char *title;
-    const struct transcript_format *transcripts;
+    const struct history_format *history;
 
     /** `version` is unset when it is not known. */
     struct catalogue (*catalogue)(const char *version);

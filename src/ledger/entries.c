@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "ledger/sql.h"
-#include "money/price.h"
 
 #include <math.h>
 
@@ -49,47 +48,13 @@ void ledger_add_refusal(struct ledger *ledger, const struct origin *origin,
             VALUES(TEXT(origin->host), TEXT(entry->model), INTEGER(entry->until), TEXT(entry->cause)));
 }
 
-/* A row written live has no id, so it is known by its counts. A first block may show too little output. */
-static void claim_live_row(struct ledger *ledger, const struct origin *origin,
-                           const struct request_entry *entry) {
-    const struct usage *usage = &entry->usage;
-    sql_run(
-        ledger,
-        "UPDATE OR IGNORE requests SET response_id = ?1 WHERE id = (SELECT id FROM requests INDEXED BY"
-        " requests_seen_live WHERE response_id IS NULL AND session = ?2 AND cache_read = ?3 AND agent IS ?4"
-        " AND input = ?5 AND write_5m + write_1h = ?6 AND purpose IS NULL ORDER BY id LIMIT 1)",
-        VALUES(TEXT(entry->response_id), TEXT(origin->session), INTEGER(usage->cache_read),
-               TEXT(origin->agent), INTEGER(usage->input), INTEGER(usage->write_5m + usage->write_1h)));
-}
-
-void ledger_add_request(struct ledger *ledger, const struct origin *origin,
-                        const struct request_entry *entry) {
-    const struct usage *usage = &entry->usage;
-    if (is_set(entry->response_id))
-        claim_live_row(ledger, origin, entry);
-    sql_run(ledger,
-            "INSERT INTO requests (at, host, session, turn, agent, folder, response_id, purpose, model, "
-            "routed_from, effort, input,"
-            " output, cache_read, write_5m, write_1h, web_searches, fast, us_only, usd)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-            " ON CONFLICT (response_id) DO UPDATE SET"
-            " (input, output, cache_read, write_5m, write_1h, web_searches, fast, us_only, usd) ="
-            " (excluded.input, excluded.output, excluded.cache_read, excluded.write_5m, excluded.write_1h,"
-            " excluded.web_searches, excluded.fast, excluded.us_only, excluded.usd)"
-            " WHERE excluded.output >= output",
-            VALUES(ORIGIN(origin), TEXT(entry->folder), TEXT(entry->response_id), TEXT(entry->purpose),
-                   TEXT(entry->model), TEXT(entry->routed_from), TEXT(entry->effort), INTEGER(usage->input),
-                   INTEGER(usage->output), INTEGER(usage->cache_read), INTEGER(usage->write_5m),
-                   INTEGER(usage->write_1h), INTEGER(usage->web_searches), INTEGER(usage->fast),
-                   INTEGER(usage->us_only), REAL(price_request(entry->model, usage))));
-}
-
 const char *ledger_routed_from(struct arena *arena, struct ledger *ledger, int64_t tokens, int64_t at) {
     const char *model = NULL;
     /* Not by session, as a fork has another. The transcript's time is that of a block, ours of the end. */
     struct rows rows = sql_query(
         ledger,
-        "SELECT routed_from FROM requests WHERE at BETWEEN ?1 - ?2 AND ?1 + ?2 AND agent IS NULL"
+        "SELECT routed_from FROM requests WHERE seen = 2 AND at BETWEEN ?1 - ?2 AND ?1 + ?2"
+        " AND (SELECT agent FROM threads WHERE id = thread) ISNULL"
         " AND ?3 - input - cache_read - write_5m - write_1h IN (0, output) ORDER BY abs(at - ?1) LIMIT 1",
         VALUES(INTEGER(at), INTEGER(HOUR_MS), INTEGER(tokens)));
     while (sql_next(&rows))
@@ -111,15 +76,6 @@ const char *const *ledger_refused_models(struct arena *arena, struct ledger *led
 
 void ledger_forget_refusals(struct ledger *ledger) {
     sql_run(ledger, "DELETE FROM refusals", NO_VALUES);
-}
-
-size_t ledger_source_offset(struct ledger *ledger, const char *path) {
-    return (size_t)sql_run(ledger, "SELECT read_to FROM sources WHERE path = ?", VALUES(TEXT(path)));
-}
-
-void ledger_set_source_offset(struct ledger *ledger, const char *path, size_t offset) {
-    sql_run(ledger, "REPLACE INTO sources (path, read_to) VALUES (?, ?)",
-            VALUES(TEXT(path), INTEGER(offset)));
 }
 
 void ledger_reset_counters(struct ledger *ledger, int64_t now) {

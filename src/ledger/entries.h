@@ -33,14 +33,31 @@ struct failure_entry {
     const char *detail;
 };
 
-struct request_entry {
-    const char *response_id; /* unset for a request seen live, as hosts do not tell it then */
-    const char *purpose;     /* unset for the conversation's own requests; else why Farebox made it */
+struct thread_entry {
+    const char *host;
+    const char *session;
+    const char *agent;
     const char *folder;
+    const char *project; /* unset to have it made from the folder */
+    bool mixed;
+};
+
+/** How a request first came to the ledger. */
+enum seen { SEEN_IN_HISTORY, SEEN_BY_HOOK, SEEN_LIVE };
+
+struct request_entry {
     const char *model;
-    const char *routed_from; /* the conversation's own model, if this request went elsewhere */
     const char *effort;
     struct usage usage;
+    double host_usd;
+    /* Of one found in a history. */
+    int64_t key;
+    int64_t at;
+    int64_t thread;
+    /* Of one seen live. */
+    const char *folder;
+    const char *purpose;     /* unset for the conversation's own requests; else why Farebox made it */
+    const char *routed_from; /* the conversation's own model, if this request went elsewhere */
 };
 
 struct consultation_entry {
@@ -64,9 +81,11 @@ void ledger_add_consultation(struct ledger *ledger, const struct origin *origin,
 void ledger_add_refusal(struct ledger *ledger, const struct origin *origin,
                         const struct refusal_entry *entry);
 
-/** A response counts once, however often it is added, and whether or not it was first seen live. */
-void ledger_add_request(struct ledger *ledger, const struct origin *origin,
-                        const struct request_entry *entry);
+int64_t ledger_thread_id(const char *host, struct str session, struct str agent);
+/** Returns its id. */
+int64_t ledger_add_thread(struct ledger *ledger, const struct thread_entry *thread);
+void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
+                             const struct request_entry *entry);
 
 /** The conversation's own model at a response that was routed away from it; NULL for any other.
  * `tokens` is the response's prompt, with or without its output. */
@@ -76,10 +95,6 @@ const char *ledger_routed_from(struct arena *arena, struct ledger *ledger, int64
 const char *const *ledger_refused_models(struct arena *arena, struct ledger *ledger, const char *host,
                                          int64_t now);
 void ledger_forget_refusals(struct ledger *ledger);
-
-/** How far a transcript has been read. */
-size_t ledger_source_offset(struct ledger *ledger, const char *path);
-void ledger_set_source_offset(struct ledger *ledger, const char *path, size_t offset);
 
 /** Makes reports.h count from now. Nothing is deleted. */
 void ledger_reset_counters(struct ledger *ledger, int64_t now);

@@ -34,7 +34,8 @@ struct collector {
     struct error *err;
 };
 
-static bool collect_note(void *context, const char *path) {
+static bool collect_note(void *context, const char *path, const struct stat *status) {
+    (void)status;
     const struct collector *collector = context;
     struct arena arena = {0};
     struct buf text = {0};

@@ -68,6 +68,15 @@ void ledger_begin(struct ledger *ledger) {
     sql_run(ledger, "BEGIN IMMEDIATE", NO_VALUES);
 }
 
+void ledger_begin_reading(struct ledger *ledger) {
+    sql_run(ledger, "BEGIN", NO_VALUES);
+}
+
+int ledger_end_reading(struct ledger *ledger, struct error *err) {
+    sqlite3_exec(ledger->db, "ROLLBACK", NULL, NULL, NULL);
+    return ledger_status(ledger, err);
+}
+
 static void shorten_log(struct ledger *ledger, off_t limit) {
     struct stat log;
     if (stat(ledger->log_path, &log) < 0 || log.st_size <= limit || file_lock(ledger->lock, 0) < 0)
@@ -129,11 +138,12 @@ static int open_files(struct ledger *ledger, struct error *err) {
         sqlite3_db_config(ledger->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         sqlite3_wal_autocheckpoint(ledger->db, 0);
     }
-    run_script(ledger, "PRAGMA synchronous = NORMAL");
+    run_script(ledger, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -24000");
     return migrate(ledger, err);
 }
 
 struct ledger *ledger_open(const char *path, int wait_ms, struct error *err) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it would take a lock for each allocation */
     struct ledger *ledger = memory_resize(NULL, 1, sizeof(*ledger));
     *ledger = (struct ledger){.wait_ms = wait_ms};
     ledger->path = arena_copy(&ledger->arena, str_from(path));
@@ -181,6 +191,8 @@ static sqlite3_stmt *prepare(struct ledger *ledger, const char *sql) {
 static int bind_value(sqlite3_stmt *statement, int place, const struct sql_value *value) {
     if (value->type == SQL_INTEGER)
         return sqlite3_bind_int64(statement, place, value->integer);
+    if (value->type == SQL_BYTES)
+        return sqlite3_bind_blob(statement, place, value->bytes.ptr, (int)value->bytes.len, SQLITE_STATIC);
     if (value->type == SQL_REAL)
         return sqlite3_bind_double(statement, place, value->real);
     return sqlite3_bind_text(statement, place, or_else(value->text, NULL), -1, SQLITE_STATIC);
@@ -210,6 +222,15 @@ int64_t sql_run(struct ledger *ledger, const char *sql, const struct sql_value *
     for (struct rows rows = sql_query(ledger, sql, values, count); sql_next(&rows);)
         result = sql_integer(&rows, 0);
     return result;
+}
+
+bool sql_changed(const struct ledger *ledger) {
+    return !ledger->failed && sqlite3_changes(ledger->db) > 0;
+}
+
+struct str sql_bytes(const struct rows *rows, int column) {
+    const char *bytes = sqlite3_column_blob(rows->statement, column);
+    return (struct str){bytes, (size_t)sqlite3_column_bytes(rows->statement, column)};
 }
 
 int64_t sql_integer(const struct rows *rows, int column) {

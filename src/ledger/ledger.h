@@ -20,6 +20,10 @@ void ledger_close(struct ledger *ledger);
 void ledger_begin(struct ledger *ledger);
 int ledger_commit(struct ledger *ledger, struct error *err);
 
+/** Reads between these two see one state of the ledger, and hold up no writer. */
+void ledger_begin_reading(struct ledger *ledger);
+int ledger_end_reading(struct ledger *ledger, struct error *err);
+
 /** Whether no statement has failed since the last report. */
 bool ledger_is_sound(const struct ledger *ledger);
 

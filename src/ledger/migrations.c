@@ -12,13 +12,26 @@ const char *const ledger_migrations[] = {
     "CREATE TABLE failures ("
     "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, kind TEXT, detail TEXT);"
 
+    "CREATE TABLE threads ("
+    "  id INTEGER PRIMARY KEY, host TEXT NOT NULL, session TEXT, agent TEXT, folder TEXT, project TEXT,"
+    "  mixed INTEGER NOT NULL);"
+
+    /* What every report reads comes first, as SQLite decodes a row only as far as it must. */
     "CREATE TABLE requests ("
-    "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, turn TEXT, agent TEXT,"
-    "  folder TEXT, response_id TEXT UNIQUE, purpose TEXT, model TEXT, routed_from TEXT, effort TEXT,"
+    "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, thread INTEGER NOT NULL, model TEXT, usd REAL,"
     "  input INTEGER, output INTEGER, cache_read INTEGER, write_5m INTEGER, write_1h INTEGER,"
-    "  web_searches INTEGER, fast INTEGER, us_only INTEGER, usd REAL);"
-    "CREATE INDEX requests_by_time ON requests (at);"
-    "CREATE INDEX requests_seen_live ON requests (session, cache_read) WHERE response_id IS NULL;"
+    "  web_searches INTEGER, fast INTEGER, us_only INTEGER, is_sum INTEGER, host_usd REAL, effort TEXT,"
+    "  seen INTEGER NOT NULL, key INTEGER UNIQUE, turn TEXT, purpose TEXT, routed_from TEXT);"
+    "CREATE INDEX requests_seen_live ON requests (at) WHERE seen = 2;"
+    "CREATE INDEX requests_seen_only_live ON requests (cache_read) WHERE key ISNULL;"
+
+    "CREATE TABLE moments ("
+    "  id INTEGER PRIMARY KEY, key INTEGER UNIQUE, at INTEGER NOT NULL, thread INTEGER NOT NULL,"
+    "  is_compaction INTEGER NOT NULL, command TEXT, source INTEGER, locator INTEGER, text TEXT);"
+    "CREATE INDEX moments_with_text ON moments (id) WHERE text NOTNULL;"
+
+    "CREATE TABLE prices_used (fingerprint INTEGER);"
+    "INSERT INTO prices_used VALUES (0);"
 
     "CREATE TABLE consultations ("
     "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, judge TEXT, delay_us INTEGER, failed INTEGER NOT NULL);"
@@ -27,7 +40,9 @@ const char *const ledger_migrations[] = {
     "CREATE TABLE refusals ("
     "  host TEXT, model TEXT, until INTEGER NOT NULL, cause TEXT, PRIMARY KEY (host, model)) WITHOUT ROWID;"
 
-    "CREATE TABLE sources (path TEXT PRIMARY KEY, read_to INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE sources ("
+    "  id INTEGER PRIMARY KEY, signature INTEGER, size INTEGER, read_to INTEGER, fingerprint INTEGER,"
+    "  damaged_lines INTEGER, host TEXT, path TEXT, memory BLOB);"
 
     "CREATE TABLE counters_from (at INTEGER, decision INTEGER, failure INTEGER, request INTEGER, "
     "consultation INTEGER);"

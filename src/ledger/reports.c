@@ -101,7 +101,7 @@ int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, str
     read_judges(arena, ledger, activity);
     struct rows rows = sql_query(ledger,
                                  "SELECT count(*), total(usd ISNULL), total(usd) FROM requests"
-                                 " WHERE id > (SELECT request FROM counters_from)",
+                                 " WHERE id > (SELECT request FROM counters_from) AND seen != 0",
                                  NO_VALUES);
     while (sql_next(&rows)) {
         activity->requests = sql_integer(&rows, 0);

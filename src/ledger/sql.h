@@ -6,10 +6,13 @@
 /* Statements, for the files of this folder. */
 
 struct sql_value {
-    enum { SQL_TEXT, SQL_INTEGER, SQL_REAL } type;
-    const char *text; /* NULL and "" are stored as NULL */
-    int64_t integer;
-    double real; /* NAN is stored as NULL */
+    enum { SQL_TEXT, SQL_INTEGER, SQL_REAL, SQL_BYTES } type;
+    union {
+        const char *text; /* NULL and "" are stored as NULL */
+        int64_t integer;
+        double real; /* NAN is stored as NULL */
+        struct str bytes;
+    };
 };
 
 #define TEXT(value) \
@@ -18,6 +21,8 @@ struct sql_value {
     { SQL_INTEGER, .integer = (int64_t)(value) }
 #define REAL(value) \
     { SQL_REAL, .real = (value) }
+#define BYTES(value) \
+    { SQL_BYTES, .bytes = (value) }
 #define VALUES(...) (const struct sql_value[]){__VA_ARGS__}, COUNT(((const struct sql_value[]){__VA_ARGS__}))
 #define NO_VALUES NULL, 0
 
@@ -33,6 +38,11 @@ bool sql_next(struct rows *rows);
 /** Runs a statement to its end, and returns the first column of its last row, or 0. */
 int64_t sql_run(struct ledger *ledger, const char *sql, const struct sql_value *values, size_t count);
 
+/** Whether the last statement changed a row. */
+bool sql_changed(const struct ledger *ledger);
+
+/** Until the next row. */
+struct str sql_bytes(const struct rows *rows, int column);
 int64_t sql_integer(const struct rows *rows, int column);
 /** NAN for NULL. */
 double sql_real(const struct rows *rows, int column);

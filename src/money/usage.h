@@ -19,11 +19,33 @@ struct usage {
 /** Reads the `usage` of the Messages API, with the cache lifetimes nested or flat. */
 struct usage usage_from_json(struct json object);
 
+/* The same in two steps, for a reader that picks these slots out of a larger line. */
+enum {
+    USAGE_INPUT,
+    USAGE_OUTPUT,
+    USAGE_READ,
+    USAGE_WRITE,
+    USAGE_WRITE_1H,
+    USAGE_LIFETIMES,
+    USAGE_SERVER_TOOLS,
+    USAGE_SEARCHES,
+    USAGE_SPEED,
+    USAGE_PLACE,
+    USAGE_SLOTS
+};
+extern const struct json_want usage_wants[];
+struct usage usage_from_picked(const struct json *found);
+
 /** The same for an OpenAI-style chat completion. */
 struct usage usage_from_chat_json(struct json object);
 
 /** A guess from the size of a text. It is high for prose, and about right for code and logs. */
 int64_t usage_tokens_in(size_t bytes);
+
+/** Two sightings of one response: hosts repeat it with the output still growing, or with zeros. */
+void usage_take_largest(struct usage *usage, const struct usage *other);
+
+bool usage_equal(const struct usage *a, const struct usage *b);
 
 int64_t usage_prompt_tokens(const struct usage *usage);
 

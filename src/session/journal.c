@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "history/transcript.h"
+#include "history/import.h"
 #include "host/host.h"
 #include "ledger/inbox.h"
 
@@ -64,65 +64,23 @@ void journal_refusal(struct journal *journal, const char *model, const char *cau
     journal_failure(journal, "refused", arena_printf(journal->arena, "%s was refused (%s)", model, cause));
 }
 
-struct import {
-    struct journal *journal;
-    struct ledger *ledger;
-    struct error *err;
-};
-
-static void import_record(const struct import *import, const struct record *record) {
-    struct journal *journal = import->journal;
-    if (record->kind == RECORD_RESPONSE && is_set(record->response_id) &&
-        usage_prompt_tokens(&record->usage)) {
-        struct origin origin = {record->at, journal->origin.host, record->session, .agent = record->agent};
-        struct request_entry request = {record->response_id, .folder = record->folder, .model = record->model,
-                                        .effort = record->effort, .usage = record->usage};
-        ledger_add_request(import->ledger, &origin, &request);
-    }
-    bool just_now = journal->origin.at - record->at < 5 * MINUTE_MS;
-    if (record->kind == RECORD_REFUSAL && record->in_subagent && is_set(record->model) && just_now)
-        journal_refusal(journal, record->model, record->error);
-}
-
-static bool import_file(void *context, const char *path) {
-    /* Small transactions, so that no other hook waits on a long transcript. */
-    enum { LINES_AT_ONCE = 2000 };
-    const struct import *import = context;
-    if (!str_ends_with(str_from(path), ".jsonl"))
-        return true;
-    struct transcript transcript;
-    struct error absent;
-    transcript_open(&transcript, import->journal->unseen->host->transcripts, path, &absent);
-    size_t read_to = ledger_source_offset(import->ledger, path);
-    transcript.offset = read_to <= transcript.bytes.len ? read_to : 0;
-    int status = 0;
-    struct record record;
-    while (status == 0 && transcript_next(&transcript, &record)) {
-        ledger_begin(import->ledger);
-        import_record(import, &record);
-        for (int i = 1; i < LINES_AT_ONCE && transcript_next(&transcript, &record); i++)
-            import_record(import, &record);
-        ledger_set_source_offset(import->ledger, path, transcript.offset);
-        status = ledger_commit(import->ledger, import->err);
-    }
-    if (transcript.damaged_lines)
-        journal_failure(import->journal, "transcript",
-                        arena_printf(import->journal->arena,
-                                     "%s: lines that are not JSON were passed over: %zu", path,
-                                     transcript.damaged_lines));
-    transcript_close(&transcript);
-    return status == 0;
+static void note_refusal(void *context, const struct refusal_entry *refusal) {
+    struct journal *journal = context;
+    if (journal->origin.at - refusal->until < 5 * MINUTE_MS)
+        journal_refusal(journal, refusal->model, refusal->cause);
 }
 
 static int import_transcripts(struct journal *journal, struct ledger *ledger, struct error *err) {
-    enum { WORKFLOW_DEPTH = 2 };
     const struct event *event = journal->unseen;
-    struct import import = {journal, ledger, err};
-    const char *subagents = event->host->transcripts->subagent_folder(journal->arena, event->transcript);
-    return import_file(&import, event->transcript) &&
-                   file_walk(subagents, WORKFLOW_DEPTH, import_file, &import)
-               ? 0
-               : -1;
+    struct import import = {journal->arena, ledger, .refused = note_refusal, .context = journal};
+    if (import_conversation(&import, event->host->history, event->transcript, err) < 0)
+        return -1;
+    if (import.newly_damaged && import.first_damaged)
+        journal_failure(journal, "transcript",
+                        arena_printf(journal->arena, "%s has lines that are not JSON", import.first_damaged));
+    if (import.first_unreadable)
+        journal_failure(journal, "transcript", import.first_unreadable);
+    return 0;
 }
 
 static int write_entries(const struct journal *journal, struct ledger *ledger, struct error *err) {
@@ -133,7 +91,7 @@ static int write_entries(const struct journal *journal, struct ledger *ledger, s
         if (entry->kind == DECISION)
             ledger_add_decision(ledger, &journal->origin, &entry->decision);
         else if (entry->kind == REQUEST)
-            ledger_add_request(ledger, &journal->origin, &entry->request);
+            ledger_add_live_request(ledger, &journal->origin, &entry->request);
         else if (entry->kind == CONSULTATION)
             ledger_add_consultation(ledger, &journal->origin, &entry->consultation);
         else if (entry->kind == FAILURE)

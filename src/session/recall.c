@@ -5,7 +5,7 @@
 const struct recollection *recalled(struct exchange *x) {
     if (!x->past) {
         struct recollection *past = ARENA_NEW(x->arena, struct recollection, 1);
-        *past = transcript_recall(x->arena, x->event->host->transcripts, x->event->transcript);
+        *past = transcript_recall(x->arena, x->event->host->history, x->event->transcript);
         x->past = past;
     }
     return x->past;

@@ -140,8 +140,8 @@ static bool written_since(const char *path, int64_t time) {
     return stat(path, &file) == 0 && (int64_t)file.st_mtime * SECOND_MS >= time;
 }
 
-static bool delete_if_old(void *oldest_kept, const char *path) {
-    if (!written_since(path, *(const int64_t *)oldest_kept))
+static bool delete_if_old(void *oldest_kept, const char *path, const struct stat *status) {
+    if ((int64_t)status->st_mtime * SECOND_MS < *(const int64_t *)oldest_kept)
         unlink(path);
     return true;
 }

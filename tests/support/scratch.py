@@ -80,7 +80,7 @@ class Scratch:
         self.ok("status")
         with closing(sqlite3.connect(self.data / "ledger.db")) as ledger:
             ledger.row_factory = sqlite3.Row
-            return [dict(row) for row in ledger.execute(f"SELECT * FROM {table}")]
+            return [dict(row) for row in ledger.execute(f"SELECT * FROM {table} ORDER BY id")]
 
     def hook(self, name, env=None, **fields):
         payload = {"session_id": "s", "transcript_path": str(self.transcript), "cwd": str(self.project)}

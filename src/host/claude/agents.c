@@ -19,7 +19,8 @@ static struct agent_definition definition_with(struct str model, bool has_effort
     return (struct agent_definition){model.len && !str_is(model, "inherit"), has_effort};
 }
 
-static bool read_definition(void *context, const char *path_text) {
+static bool read_definition(void *context, const char *path_text, const struct stat *status) {
+    (void)status;
     struct search *search = context;
     struct str path = str_from(path_text);
     if (!str_ends_with(path, ".md"))

@@ -80,7 +80,7 @@ static struct launch launch(struct arena *arena, const struct event *event) {
 const struct host claude_host = {
     .name = "claude",
     .title = "Claude Code",
-    .transcripts = &claude_transcripts,
+    .history = &claude_history,
     .catalogue = catalogue,
     .read_prompt = claude_read_prompt,
     .launch = launch,

@@ -1,0 +1,13 @@
+#ifndef FAREBOX_CLI_HISTORY_H
+#define FAREBOX_CLI_HISTORY_H
+
+#include "cli/command.h"
+
+/**
+ * The ledger, with all that is new in the history of `host` (NULL for every host) read into it, and
+ * priced by the settings that call_settings loaded. In a terminal, progress and damage go to standard
+ * error; in /route, damage is a line of the report.
+ */
+struct ledger *call_history(struct call *call, const char *host);
+
+#endif

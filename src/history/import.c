@@ -1,0 +1,140 @@
+#include "history/import.h"
+
+#include "base/pipeline.h"
+#include "history/sources.h"
+
+#include <unistd.h>
+
+/*
+ * A commit rewrites every page of the index of responses that it touched, and they touch it evenly. So
+ * commits grow with the ledger, which keeps the work in proportion, but only as far as hooks can wait.
+ */
+enum {
+    FEWEST_ROWS_A_COMMIT = 4000,
+    MOST_ROWS_A_COMMIT = 32000,
+    LEDGER_ROWS_A_COMMIT_ROW = 16,
+    MOST_BATCHES_A_COMMIT = 1024
+};
+enum { PAUSE_FOR_OTHER_WRITERS_US = 500 };
+
+static void read_batch(void *batches, size_t index) {
+    batch_read(&((struct batch *)batches)[index]);
+}
+
+static void note_trouble(struct import *import, const struct batch *batch) {
+    import->newly_damaged |= batch->damaged_lines > 0;
+    if (batch->failure && import->unreadable_files++ == 0)
+        import->first_unreadable = arena_copy(import->arena, str_from(batch->failure));
+    const struct refusal_entry *refusals = BUF_ITEMS(&batch->refusals, struct refusal_entry);
+    for (size_t i = 0; import->refused && i < BUF_COUNT(&batch->refusals, struct refusal_entry); i++)
+        import->refused(import->context, &refusals[i]);
+}
+
+static void write_batch(struct ledger *ledger, const struct batch *batch, bool by_hook) {
+    struct source *source = batch->source;
+    const struct thread_entry *threads = BUF_ITEMS(&batch->threads, struct thread_entry);
+    const struct moment_entry *moments = BUF_ITEMS(&batch->moments, struct moment_entry);
+    for (size_t i = 0; i < BUF_COUNT(&batch->threads, struct thread_entry); i++)
+        ledger_add_thread(ledger, &threads[i]);
+    for (size_t i = 0; i < BUF_COUNT(&batch->moments, struct moment_entry); i++)
+        ledger_add_moment(ledger, source->stored.id, &moments[i]);
+    ledger_add_found_requests(ledger, BUF_ITEMS(&batch->requests, struct request_entry),
+                              BUF_COUNT(&batch->requests, struct request_entry), by_hook);
+
+    /* After a piece that failed, the file is read from there next time, whatever the later pieces held. */
+    source->failed |= batch->failure != NULL;
+    if (source->failed)
+        return;
+    struct source_entry *stored = &source->stored;
+    if (batch->read_to >= stored->read_to) {
+        stored->read_to = batch->read_to;
+        stored->fingerprint = batch->fingerprint;
+    }
+    stored->damaged_lines += batch->damaged_lines;
+    stored->size = source->size;
+    stored->signature = batch->last ? source->signature : 0;
+    struct str memory =
+        batch->memory ? (struct str){batch->memory->bytes, sizeof(batch->memory->bytes)} : (struct str){0};
+    ledger_save_source(ledger, source->format->host, source->path, stored, memory);
+}
+
+static int commit(struct import *import, struct batch *batches, size_t count, bool by_hook,
+                  struct error *err) {
+    ledger_begin(import->ledger);
+    for (size_t i = 0; i < count; i++) {
+        write_batch(import->ledger, &batches[i], by_hook);
+        note_trouble(import, &batches[i]);
+        batch_free(&batches[i]);
+    }
+    return ledger_commit(import->ledger, err);
+}
+
+static int write_all(struct import *import, struct batch *batches, size_t count, bool by_hook,
+                     struct error *err) {
+    uint64_t all_bytes = 0;
+    uint64_t done_bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        all_bytes += batches[i].to - batches[i].from;
+    size_t rows = (size_t)ledger_request_count(import->ledger);
+    size_t waiting_rows = 0;
+    size_t written = 0;
+    int status = 0;
+    struct pipeline *pipeline = pipeline_start(read_batch, batches, count);
+    for (size_t i = 0; i < count && status == 0; i++) {
+        pipeline_wait(pipeline, i);
+        done_bytes += batches[i].to - batches[i].from;
+        waiting_rows += BUF_COUNT(&batches[i].requests, struct request_entry);
+        if (import->progress)
+            import->progress(import->context, done_bytes, all_bytes);
+        bool enough = waiting_rows >= MOST_ROWS_A_COMMIT || (waiting_rows >= FEWEST_ROWS_A_COMMIT &&
+                                                             waiting_rows >= rows / LEDGER_ROWS_A_COMMIT_ROW);
+        if (i + 1 < count && !enough && i + 1 - written < MOST_BATCHES_A_COMMIT)
+            continue;
+        status = commit(import, batches + written, i + 1 - written, by_hook, err);
+        written = i + 1;
+        rows += waiting_rows;
+        waiting_rows = 0;
+        if (written < count)
+            usleep(PAUSE_FOR_OTHER_WRITERS_US);
+    }
+    pipeline_stop(pipeline);
+    for (size_t i = written; i < count; i++)
+        batch_free(&batches[i]);
+    return status;
+}
+
+static int import_found(struct import *import, struct history_search *search, bool by_hook,
+                        struct error *err) {
+    struct buf batches = {0};
+    import->files = (int64_t)BUF_COUNT(&search->sources, struct source);
+    int status = sources_plan(search, import->ledger, &batches, err);
+    if (status == 0 && batches.len)
+        status = write_all(import, BUF_ITEMS(&batches, struct batch), BUF_COUNT(&batches, struct batch),
+                           by_hook, err);
+    const struct source *sources = BUF_ITEMS(&search->sources, struct source);
+    for (int64_t i = 0; i < import->files; i++) {
+        import->damaged_lines += sources[i].stored.damaged_lines;
+        if (sources[i].stored.damaged_lines && !import->first_damaged)
+            import->first_damaged = sources[i].path;
+    }
+    buf_free(&batches);
+    buf_free(&search->sources);
+    return status;
+}
+
+int import_history(struct import *import, const char *home, const char *host, struct error *err) {
+    struct history_search search = {.arena = import->arena};
+    for (const struct history_format *const *format = history_formats; *format; format++) {
+        search.format = *format;
+        if (!host || same_text(host, (*format)->host))
+            (*format)->find(&search, import->arena, home);
+    }
+    return ledger_follow_prices(import->ledger, err) < 0 ? -1 : import_found(import, &search, false, err);
+}
+
+int import_conversation(struct import *import, const struct history_format *format, const char *transcript,
+                        struct error *err) {
+    struct history_search search = {.arena = import->arena, .format = format};
+    format->find_conversation(&search, import->arena, transcript);
+    return import_found(import, &search, true, err);
+}

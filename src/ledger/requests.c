@@ -1,0 +1,204 @@
+/* Writing requests, whether they are seen live or found in a history, so that each counts once. */
+#include "ledger/history.h"
+
+#include "base/clock.h"
+#include "ledger/sql.h"
+#include "money/price.h"
+
+#include <ctype.h>
+#include <math.h>
+
+int64_t ledger_thread_id(const char *host, struct str session, struct str agent) {
+    return (int64_t)str_mix(str_mix(ledger_key_mask(host), session), agent);
+}
+
+int64_t ledger_add_thread(struct ledger *ledger, const struct thread_entry *thread) {
+    /* Named as Claude Code names a project's folder. */
+    struct buf project = {0};
+    buf_add_text(&project, or_else(thread->project, or_else(thread->folder, "")));
+    for (size_t i = 0; i < project.len && !is_set(thread->project); i++)
+        project.ptr[i] = isalnum((unsigned char)project.ptr[i]) ? project.ptr[i] : '-';
+    int64_t id = ledger_thread_id(thread->host, str_from(thread->session), str_from(thread->agent));
+    sql_run(
+        ledger,
+        "INSERT INTO threads (id, host, session, agent, folder, project, mixed) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT (id) DO UPDATE SET folder = coalesce(folder, ?5), project = ?6"
+        " WHERE project ISNULL OR (folder ISNULL AND ?5 NOTNULL)",
+        VALUES(INTEGER(id), TEXT(thread->host), TEXT(thread->session), TEXT(thread->agent),
+               TEXT(thread->folder), TEXT(project.ptr), INTEGER(thread->mixed)));
+    buf_free(&project);
+    return id;
+}
+
+/* The last model's price, as requests come in runs. */
+struct pricer {
+    const char *model;
+    bool priced;
+    struct price price;
+};
+
+/* A host that records a cost knows what its provider charges, so only the user's own price beats it. */
+static double usd_of(struct pricer *pricer, const struct request_entry *request) {
+    if (!pricer->model || (pricer->model != request->model && !same_text(pricer->model, request->model)))
+        pricer->priced = price_find(request->model, &pricer->price);
+    pricer->model = request->model;
+    if (request->host_usd > 0 && !(pricer->priced && pricer->price.users_own))
+        return request->host_usd;
+    return pricer->priced ? price_apply(&pricer->price, &request->usage) : NAN;
+}
+
+#define USAGE_COLUMNS \
+    "input, output, cache_read, write_5m, write_1h, web_searches, fast, us_only, is_sum, host_usd"
+#define USAGE_VALUES(request)                                                                                \
+    INTEGER((request)->usage.input), INTEGER((request)->usage.output), INTEGER((request)->usage.cache_read), \
+        INTEGER((request)->usage.write_5m), INTEGER((request)->usage.write_1h),                              \
+        INTEGER((request)->usage.web_searches), INTEGER((request)->usage.fast),                              \
+        INTEGER((request)->usage.us_only), INTEGER((request)->usage.is_sum),                                 \
+        REAL((request)->host_usd > 0 ? (request)->host_usd : NAN)
+
+static struct request_entry stored_usage(const struct rows *rows) {
+    return (struct request_entry){
+        .usage = {sql_integer(rows, 0), sql_integer(rows, 1), sql_integer(rows, 2), sql_integer(rows, 3),
+                  sql_integer(rows, 4), sql_integer(rows, 5), sql_integer(rows, 6), sql_integer(rows, 7),
+                  sql_integer(rows, 8)},
+        .host_usd = fmax(sql_real(rows, 9), 0),
+    };
+}
+
+/* A live request has no id, so it is known by its conversation and its prompt's counts. */
+#define SAME_REQUEST                                               \
+    " cache_read = ?2 AND input = ?3 AND write_5m + write_1h = ?4" \
+    " AND (SELECT session FROM threads WHERE id = thread) = (SELECT session FROM threads WHERE id = ?1)"
+#define LIKEST_FIRST " ORDER BY model != ?5, thread != ?1, output != ?6, abs(at - ?7) LIMIT 1"
+#define LIKENESS(request)                                                                              \
+    INTEGER((request)->thread), INTEGER((request)->usage.cache_read), INTEGER((request)->usage.input), \
+        INTEGER((request)->usage.write_5m + (request)->usage.write_1h), TEXT((request)->model),        \
+        INTEGER((request)->usage.output), INTEGER((request)->at)
+
+static void merge(struct ledger *ledger, struct pricer *pricer, const struct request_entry *request) {
+    struct request_entry merged = {0};
+    struct rows rows = sql_query(ledger, "SELECT " USAGE_COLUMNS ", at FROM requests WHERE key = ?",
+                                 VALUES(INTEGER(request->key)));
+    while (sql_next(&rows)) {
+        merged = stored_usage(&rows);
+        merged.at = sql_integer(&rows, 10);
+    }
+    struct usage before = merged.usage;
+    usage_take_largest(&merged.usage, &request->usage);
+    if (usage_equal(&before, &merged.usage) && request->host_usd <= merged.host_usd &&
+        request->at >= merged.at)
+        return;
+    merged.host_usd = fmax(merged.host_usd, request->host_usd);
+    merged.model = request->model;
+    sql_run(ledger,
+            "UPDATE requests SET (" USAGE_COLUMNS
+            ", usd, at) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, min(at, ?)) WHERE key = ?",
+            VALUES(USAGE_VALUES(&merged), REAL(usd_of(pricer, &merged)), INTEGER(request->at),
+                   INTEGER(request->key)));
+}
+
+static bool claim_live(struct ledger *ledger, const struct request_entry *request) {
+    sql_run(ledger,
+            "UPDATE OR IGNORE requests SET key = ?8, at = ?7, thread = ?1 WHERE id = (SELECT id FROM requests"
+            " INDEXED BY requests_seen_only_live WHERE key ISNULL AND" SAME_REQUEST LIKEST_FIRST ")",
+            VALUES(LIKENESS(request), INTEGER(request->key)));
+    return sql_changed(ledger);
+}
+
+void ledger_add_found_requests(struct ledger *ledger, const struct request_entry *requests, size_t count,
+                               bool by_hook) {
+    struct pricer pricer = {0};
+    bool any_live =
+        count &&
+        sql_run(ledger,
+                "SELECT EXISTS (SELECT 1 FROM requests INDEXED BY requests_seen_only_live WHERE key ISNULL)",
+                NO_VALUES);
+    for (const struct request_entry *request = requests; request < requests + count; request++) {
+        bool claimed = any_live &&
+                       sql_run(ledger,
+                               "SELECT 1 FROM requests INDEXED BY requests_seen_only_live WHERE key ISNULL "
+                               "AND cache_read = ? LIMIT 1",
+                               VALUES(INTEGER(request->usage.cache_read))) &&
+                       claim_live(ledger, request);
+        if (!claimed)
+            sql_run(
+                ledger,
+                "INSERT OR IGNORE INTO requests (key, at, thread, model, effort, seen, usd, " USAGE_COLUMNS
+                ")"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                VALUES(INTEGER(request->key), INTEGER(request->at), INTEGER(request->thread),
+                       TEXT(request->model), TEXT(request->effort),
+                       INTEGER(by_hook ? SEEN_BY_HOOK : SEEN_IN_HISTORY), REAL(usd_of(&pricer, request)),
+                       USAGE_VALUES(request)));
+        if (claimed || !sql_changed(ledger))
+            merge(ledger, &pricer, request);
+    }
+}
+
+void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
+                             const struct request_entry *entry) {
+    enum { RECENT_ROWS = 256, RECENT_MS = 10 * MINUTE_MS };
+    struct request_entry request = *entry;
+    request.at = origin->at;
+    bool own = is_set(entry->purpose);
+    request.thread = ledger_add_thread(
+        ledger, &(struct thread_entry){or_else(origin->host, "farebox"), origin->session,
+                                       own ? "farebox" : origin->agent, entry->folder, .mixed = own});
+    /* An import may have found it in the moment between the host's writing it and telling us. */
+    sql_run(ledger,
+            "UPDATE requests SET seen = ?8, turn = ?9, purpose = ?10, routed_from = ?11 WHERE id = (SELECT "
+            "id FROM requests"
+            " WHERE id > (SELECT max(id) FROM requests) - ?12 AND seen = ?13 AND at > ?7 - ?14 AND model = "
+            "?5 AND output = ?6 AND" SAME_REQUEST LIKEST_FIRST ")",
+            VALUES(LIKENESS(&request), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose),
+                   TEXT(entry->routed_from), INTEGER(RECENT_ROWS), INTEGER(SEEN_IN_HISTORY),
+                   INTEGER(RECENT_MS)));
+    if (!sql_changed(ledger))
+        sql_run(ledger,
+                "INSERT INTO requests (at, thread, model, effort, seen, turn, purpose, routed_from, "
+                "usd, " USAGE_COLUMNS ")"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                VALUES(INTEGER(request.at), INTEGER(request.thread), TEXT(request.model),
+                       TEXT(request.effort), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose),
+                       TEXT(entry->routed_from), REAL(usd_of(&(struct pricer){0}, &request)),
+                       USAGE_VALUES(&request)));
+}
+
+int64_t ledger_request_count(struct ledger *ledger) {
+    return sql_run(ledger, "SELECT max(id) FROM requests", NO_VALUES);
+}
+
+static void price_again(struct ledger *ledger, int64_t after, int64_t until) {
+    struct arena arena = {0};
+    struct pricer pricer = {0};
+    struct rows rows =
+        sql_query(ledger, "SELECT " USAGE_COLUMNS ", model, usd, id FROM requests WHERE id > ? AND id <= ?",
+                  VALUES(INTEGER(after), INTEGER(until)));
+    while (sql_next(&rows)) {
+        struct request_entry request = stored_usage(&rows);
+        request.model = or_else(sql_text(&arena, &rows, 10), "");
+        double usd = usd_of(&pricer, &request);
+        double old = sql_real(&rows, 11);
+        if (usd != old && !(isnan(usd) && isnan(old)))
+            sql_run(ledger, "UPDATE requests SET usd = ? WHERE id = ?",
+                    VALUES(REAL(usd), INTEGER(sql_integer(&rows, 12))));
+    }
+    arena_free(&arena);
+}
+
+int ledger_follow_prices(struct ledger *ledger, struct error *err) {
+    enum { ROWS_A_COMMIT = 16000 };
+    int64_t prices = (int64_t)price_fingerprint();
+    if (sql_run(ledger, "SELECT fingerprint FROM prices_used", NO_VALUES) == prices)
+        return ledger_status(ledger, err);
+    int64_t last = ledger_request_count(ledger);
+    for (int64_t done = 0;; done += ROWS_A_COMMIT) {
+        bool finished = done + ROWS_A_COMMIT >= last;
+        ledger_begin(ledger);
+        price_again(ledger, done, done + ROWS_A_COMMIT);
+        sql_run(ledger, "UPDATE prices_used SET fingerprint = ?", VALUES(INTEGER(finished ? prices : 0)));
+        int status = ledger_commit(ledger, err);
+        if (status < 0 || finished)
+            return status;
+    }
+}
