@@ -16,6 +16,7 @@ find_package(Threads REQUIRED)
 farebox_library(utf8proc utf8proc.h libutf8proc-dev)
 farebox_library(pcre2-8 pcre2.h libpcre2-dev)
 target_link_libraries(lib::pcre2-8 INTERFACE Threads::Threads)
+farebox_library(zstd zstd.h libzstd-dev)
 farebox_library(sqlite3 sqlite3.h libsqlite3-dev)
 target_link_libraries(lib::sqlite3 INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
 

@@ -17,13 +17,15 @@ static int fill(struct line_reader *reader, struct error *err) {
         buf_truncate(pending, pending->len - reader->start);
     }
     reader->start = 0;
-    ssize_t got = read(reader->fd, buf_reserve(pending, READ_SIZE), READ_SIZE);
-    if (got < 0 && errno == EINTR)
+    char *room = buf_reserve(pending, READ_SIZE);
+    struct line_decoder *decoder = reader->decoder;
+    ssize_t got = decoder ? decoder->read(decoder, room, READ_SIZE, err) : read(reader->fd, room, READ_SIZE);
+    if (got < 0 && !decoder && errno == EINTR)
         return 0;
     reader->ended = got <= 0;
     reader->broken = got < 0;
     if (got < 0)
-        return fail_errno(err, "read", reader->name);
+        return decoder ? -1 : fail_errno(err, "read", reader->name);
     buf_advance(pending, (size_t)got);
     return 0;
 }
@@ -61,5 +63,8 @@ int line_reader_next(struct line_reader *reader, struct str *line, struct error 
 }
 
 void line_reader_free(struct line_reader *reader) {
+    if (reader->decoder)
+        reader->decoder->free(reader->decoder);
+    reader->decoder = NULL;
     buf_free(&reader->pending);
 }

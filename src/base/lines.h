@@ -4,13 +4,22 @@
 #include "base/buf.h"
 #include "base/error.h"
 
+#include <sys/types.h>
+
+/** Stands between a line_reader and its file. `read` returns 0 at the end, or -1 with `err` set. */
+struct line_decoder {
+    ssize_t (*read)(struct line_decoder *decoder, char *bytes, size_t size, struct error *err);
+    void (*free)(struct line_decoder *decoder);
+};
+
 /** Reads lines from a pipe or file as they come. Set `fd`, `name` and `limit`, and zero the rest. */
 struct line_reader {
     int fd;
     const char *name;
     size_t limit;
-    size_t number;        /* of the line last returned, from 1 */
-    uint64_t line_offset; /* where that line starts, and what follows it, from where reading began */
+    struct line_decoder *decoder; /* may be set too; it is freed with the reader */
+    size_t number;                /* of the line last returned, from 1 */
+    uint64_t line_offset;         /* where that line starts, and what follows it, from where reading began */
     uint64_t offset;
     bool broken;     /* reading failed */
     bool unfinished; /* that line has no line break after it */

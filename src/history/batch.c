@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/map.h"
+#include "history/compressed.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -54,27 +55,53 @@ static bool merge_with_recent(struct batch *batch, int64_t key, const struct rec
     return false;
 }
 
+static bool is_billed(const struct record *record) {
+    const struct usage *usage = &record->usage;
+    return usage_prompt_tokens(usage) || usage->output || usage->web_searches || record->host_usd > 0;
+}
+
+static struct request_entry request_in_batch(struct collector *c, int64_t key, const struct record *record) {
+    return (struct request_entry){.key = key,
+                                  .at = c->last_at,
+                                  .thread = thread_in_batch(c, &record->thread),
+                                  .model =
+                                      name_in_batch(c, record->model.len ? record->model : STR("unknown")),
+                                  .effort = name_in_batch(c, record->effort),
+                                  .usage = record->usage,
+                                  .host_usd = record->host_usd};
+}
+
+static void add_request(struct collector *c, int64_t key, const struct record *record) {
+    if (merge_with_recent(c->batch, key, record))
+        return;
+    struct request_entry request = request_in_batch(c, key, record);
+    buf_add(&c->batch->requests, (struct str){(const char *)&request, sizeof(request)});
+}
+
 static void take(void *collector, const struct record *record) {
     struct collector *c = collector;
     struct batch *batch = c->batch;
     if (record->kind == RECORD_OTHER)
         return;
-    c->last_at = record->at ? record->at : c->last_at;
-    const struct usage *usage = &record->usage;
+    /* The ledger gives a record to its earliest sighting, which must not be a copy. */
+    c->last_at = record->at ? record->at + record->is_copy : c->last_at;
     int64_t key = (int64_t)(record->key ^ c->host);
     if (record->kind == RECORD_REFUSAL) {
         if (record->thread.agent.len && record->model.len)
             BUF_PUSH(&batch->refusals, struct refusal_entry, name_in_batch(c, record->model),
                      name_in_batch(c, record->detail), c->last_at);
+    } else if (record->kind == RECORD_TOTAL) {
+        BUF_PUSH(&batch->totals, struct total_entry, request_in_batch(c, key, record), *record->ceiling);
     } else if (record->kind != RECORD_RESPONSE) {
         BUF_PUSH(&batch->moments, struct moment_entry, key, c->last_at, thread_in_batch(c, &record->thread),
                  record->kind == RECORD_COMPACTION, name_in_batch(c, record->command), record->locator);
-    } else if ((usage_prompt_tokens(usage) || usage->output || usage->web_searches || record->host_usd > 0) &&
-               !merge_with_recent(batch, key, record)) {
-        BUF_PUSH(&batch->requests, struct request_entry, .key = key, .at = c->last_at,
-                 .thread = thread_in_batch(c, &record->thread),
-                 .model = name_in_batch(c, record->model.len ? record->model : STR("unknown")),
-                 .effort = name_in_batch(c, record->effort), .usage = *usage, .host_usd = record->host_usd);
+        if (is_billed(record)) {
+            struct record summary = *record;
+            summary.thread = side_calls_of(record->thread);
+            add_request(c, key, &summary);
+        }
+    } else if (is_billed(record)) {
+        add_request(c, key, record);
     }
 }
 
@@ -100,12 +127,13 @@ static int read_lines(struct collector *c, struct file_reading *file, int fd, st
         return fail_errno(err, "read", file->path);
     struct line_reader lines = {
         .fd = fd, .name = file->path, .limit = HISTORY_LINE_LIMIT, .discarding = !batch->first};
+    bool compressed = compressed_attach(&lines);
     struct str line;
     struct record record;
     int got = 0;
     batch->read_to = batch->first ? batch->from : 0;
     while ((got = line_reader_next(&lines, &line, err)) != 0 && !lines.broken &&
-           base + lines.line_offset < batch->to) {
+           (compressed || base + lines.line_offset < batch->to)) {
         bool whole = got > 0 && history_read_line(batch->source->format, file, line, &record);
         if (got > 0 && !whole && lines.unfinished)
             break; /* it is still being written */
@@ -116,6 +144,8 @@ static int read_lines(struct collector *c, struct file_reading *file, int fd, st
             take(c, &record);
     }
     line_reader_free(&lines);
+    if (compressed)
+        batch->read_to = 0; /* there is no going on from the middle */
     batch->fingerprint = batch_fingerprint(batch->source, fd, batch->read_to);
     return lines.broken ? -1 : 0;
 }
@@ -134,15 +164,17 @@ void batch_read(struct batch *batch) {
     const struct history_format *format = source->format;
     struct collector collector = {batch, ledger_key_mask(format->host),
                                   .last_at = source->modified_ns / 1000000};
-    struct file_reading file = {.path = source->path};
+    struct file_reading file = {.path = source->path, .damaged_rows = source->stored.damaged_lines};
     if (source->memory)
         file.memory = *source->memory;
     struct error err;
     if ((format->read_database ? format->read_database(&file, take, &collector, &err)
                                : read_file(&collector, &file, &err)) < 0)
         batch->failure = arena_copy(&batch->arena, str_from(err.message));
-    if (format->read_database)
+    if (format->read_database) {
         batch->fingerprint = (uint64_t)format->version;
+        batch->damaged_lines = file.damaged_rows - source->stored.damaged_lines;
+    }
     if (memcmp(&file.memory, &(struct file_memory){0}, sizeof(file.memory)) != 0)
         *(batch->memory = ARENA_NEW(&batch->arena, struct file_memory, 1)) = file.memory;
     arena_free(&file.arena);
@@ -156,4 +188,5 @@ void batch_free(struct batch *batch) {
     buf_free(&batch->requests);
     buf_free(&batch->moments);
     buf_free(&batch->refusals);
+    buf_free(&batch->totals);
 }

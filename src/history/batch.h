@@ -29,6 +29,7 @@ struct batch {
     struct buf requests;
     struct buf moments;
     struct buf refusals;
+    struct buf totals; /* of struct total_entry */
     struct file_memory *memory;
     uint64_t read_to;
     uint64_t fingerprint;

@@ -1,6 +1,7 @@
 #include "history/format.h"
 
 #include "base/clock.h"
+#include "history/text.h"
 #include "host/host.h"
 
 #include <stdio.h>
@@ -69,33 +70,13 @@ static const struct json_want line[] = {
 
 static const char side_call_suffix[] = ".jsonl.record";
 
-static struct str content_text(struct arena *arena, struct json content) {
-    if (json_type(content) == JSON_STRING)
-        return str_trim(json_text(arena, content));
-    struct buf text = {0};
-    for (struct json_cursor each = json_walk(content); json_next(&each);) {
-        if (json_is(json_get(each.value, "type"), "text")) {
-            buf_add_text(&text, text.len ? "\n" : "");
-            json_add_text(&text, json_get(each.value, "text"));
-        }
-    }
-    size_t len = text.len;
-    return str_trim((struct str){buf_finish(&text, arena), len});
-}
-
 static struct str text_of(struct arena *arena, const struct record *record) {
     struct str text = content_text(arena, record->content);
     if (record->kind != RECORD_PROMPT)
         return text;
     if (record->command.len)
-        return str_trim(
-            str_from(arena_printf(arena, "%.*s %.*s", STR_ARG(record->command), STR_ARG(record->detail))));
+        return command_line(arena, record);
     return claude_host.read_prompt(arena, text).words;
-}
-
-static struct str inside_tag(struct str text, struct str opener, struct str closer) {
-    struct str rest = str_skip(text, str_find(text, opener) + opener.len);
-    return str_trim(str_slice(rest, 0, str_find(rest, closer)));
 }
 
 static void read_prompt(struct arena *arena, const struct json *found, struct record *record) {

@@ -1,6 +1,7 @@
 #include "history/format.h"
 
-const struct history_format *const history_formats[] = {&claude_history, NULL};
+const struct history_format *const history_formats[] = {&claude_history,   &codex_history,  &pi_history,
+                                                        &opencode_history, &hermes_history, NULL};
 
 const struct history_format *history_format_of(const char *host) {
     const struct history_format *const *format = history_formats;

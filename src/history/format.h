@@ -14,8 +14,14 @@ struct file_memory {
 struct file_reading {
     const char *path;
     struct file_memory memory;
-    struct arena arena; /* for a record's texts; emptied between records */
+    struct arena arena;   /* for a record's texts; emptied between records */
+    int64_t damaged_rows; /* in all of a database; it starts as the last run left it */
 };
+
+/** The file's memory as the reader's own struct. */
+#define MEMORY_OF(file, type) ((type *)(void *)(file)->memory.bytes)
+
+typedef void record_taker(void *context, const struct record *record);
 
 struct history_search;
 
@@ -40,10 +46,11 @@ struct history_format {
     bool (*lines_stand_alone)(struct str path);
     /** The words of a prompt or response. A prompt's line must give them, and its key, with no memory. */
     struct str (*text)(struct arena *arena, const struct record *record);
+    /** But for these bits of the key, where only earlier lines can tell a prompt from its copy. */
+    uint64_t key_bits_from_memory;
 
     /** Calls `take` for what is new since the file's memory. Giving a record again does no harm. */
-    int (*read_database)(struct file_reading *file, void (*take)(void *context, const struct record *record),
-                         void *context, struct error *err);
+    int (*read_database)(struct file_reading *file, record_taker *take, void *context, struct error *err);
     /** Empty unless the prompt with that key is still there. */
     struct str (*prompt_in_database)(struct arena *arena, const char *path, int64_t locator, uint64_t key);
 
@@ -51,7 +58,8 @@ struct history_format {
     void (*find_conversation)(struct history_search *search, struct arena *arena, const char *transcript);
 };
 
-extern const struct history_format claude_history;
+extern const struct history_format claude_history, codex_history, pi_history, opencode_history,
+    hermes_history;
 
 /** Ends with NULL. */
 extern const struct history_format *const history_formats[];

@@ -40,6 +40,8 @@ static void write_batch(struct ledger *ledger, const struct batch *batch, bool b
         ledger_add_moment(ledger, source->stored.id, &moments[i]);
     ledger_add_found_requests(ledger, BUF_ITEMS(&batch->requests, struct request_entry),
                               BUF_COUNT(&batch->requests, struct request_entry), by_hook);
+    ledger_add_totals(ledger, BUF_ITEMS(&batch->totals, struct total_entry),
+                      BUF_COUNT(&batch->totals, struct total_entry));
 
     /* After a piece that failed, the file is read from there next time, whatever the later pieces held. */
     source->failed |= batch->failure != NULL;

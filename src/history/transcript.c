@@ -1,6 +1,10 @@
 #include "history/transcript.h"
 
 #include "base/file.h"
+#include "history/compressed.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 /* A conversation whose last words lie further back than this is treated as having none. */
 enum { RECALL_BYTES = 16 * MIB };
@@ -50,21 +54,35 @@ struct recollection transcript_recall(struct arena *arena, const struct history_
     return past;
 }
 
+static struct str line_at(struct line_reader *lines, int64_t offset) {
+    uint64_t ahead = (uint64_t)offset;
+    if (!compressed_attach(lines) && lseek(lines->fd, (off_t)offset, SEEK_SET) >= 0)
+        ahead = 0;
+    struct str line;
+    struct error ignored;
+    for (int got; (got = line_reader_next(lines, &line, &ignored)) != 0 && !lines->broken;) {
+        if (got > 0 && lines->line_offset >= ahead)
+            return line;
+    }
+    return (struct str){0};
+}
+
 struct str transcript_prompt(struct arena *arena, const struct history_format *format, const char *path,
                              int64_t locator, uint64_t key) {
     if (format->prompt_in_database)
         return format->prompt_in_database(arena, path, locator, key);
+    struct line_reader lines = {
+        .fd = open(path, O_RDONLY | O_CLOEXEC), .name = path, .limit = HISTORY_LINE_LIMIT};
+    if (lines.fd < 0)
+        return (struct str){0};
     struct file_reading file = {.path = path};
-    struct str bytes;
-    struct error absent;
-    file_map(path, &bytes, &absent);
-    struct str rest = str_without_bom(str_skip(bytes, (size_t)locator));
     struct record record;
     struct str text = {0};
-    if (history_read_line(format, &file, str_cut(&rest, '\n'), &record) && record.kind == RECORD_PROMPT &&
-        record.key == key)
+    if (history_read_line(format, &file, line_at(&lines, locator), &record) && record.kind == RECORD_PROMPT &&
+        ((record.key ^ key) & ~format->key_bits_from_memory) == 0)
         text = str_from(arena_copy(arena, format->text(&file.arena, &record)));
     arena_free(&file.arena);
-    file_unmap(bytes);
+    line_reader_free(&lines);
+    close(lines.fd);
     return text;
 }

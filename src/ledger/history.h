@@ -15,6 +15,12 @@ struct moment_entry {
     int64_t locator; /* of the prompt's text, in its source */
 };
 
+/** A running total. Those with one key are a series, whose models together have used `ceiling`. */
+struct total_entry {
+    struct request_entry of_model;
+    struct spending ceiling;
+};
+
 /** How far a file has been read. Zeroed but for `id`, it says that none of it has. */
 struct source_entry {
     int64_t id;
@@ -33,6 +39,8 @@ void ledger_add_moment(struct ledger *ledger, int64_t source, const struct momen
 /** Each counts once, however often it is found, and whether or not it was first seen live. */
 void ledger_add_found_requests(struct ledger *ledger, const struct request_entry *requests, size_t count,
                                bool by_hook);
+/** Adds what each has grown by, at its time. Giving a total again, or an older one, adds nothing. */
+void ledger_add_totals(struct ledger *ledger, const struct total_entry *totals, size_t count);
 int64_t ledger_request_count(struct ledger *ledger);
 
 /** Prices every request again, if any price has changed since the last time. It is its own transaction. */

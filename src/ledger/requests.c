@@ -90,6 +90,12 @@ static void merge(struct ledger *ledger, struct pricer *pricer, const struct req
         return;
     merged.host_usd = fmax(merged.host_usd, request->host_usd);
     merged.model = request->model;
+    /* A fork's copy may have been met before the original. */
+    if (request->at < merged.at)
+        sql_run(ledger,
+                "UPDATE requests SET thread = ?, model = ?, effort = coalesce(?, effort) WHERE key = ?",
+                VALUES(INTEGER(request->thread), TEXT(request->model), TEXT(request->effort),
+                       INTEGER(request->key)));
     sql_run(ledger,
             "UPDATE requests SET (" USAGE_COLUMNS
             ", usd, at) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, min(at, ?)) WHERE key = ?",
@@ -132,6 +138,45 @@ void ledger_add_found_requests(struct ledger *ledger, const struct request_entry
                        USAGE_VALUES(request)));
         if (claimed || !sql_changed(ledger))
             merge(ledger, &pricer, request);
+    }
+}
+
+/* The rows of a series have neighbouring keys, which lets the index of keys find them. */
+enum { SERIES_BITS = 0xFFFFF };
+
+static int64_t growth(const struct rows *sums, int column, int64_t total, int64_t ceiling) {
+    int64_t of_model = total - sql_integer(sums, column);
+    int64_t of_all = ceiling - sql_integer(sums, column + 1);
+    int64_t least = of_model < of_all ? of_model : of_all;
+    return least > 0 ? least : 0;
+}
+
+#define SUMS(column) "total(iif(model = ?3, " column ", 0)), total(" column "), "
+
+void ledger_add_totals(struct ledger *ledger, const struct total_entry *totals, size_t count) {
+    const double rounding_usd = 1e-9;
+    for (const struct total_entry *total = totals; total < totals + count; total++) {
+        struct request_entry grown = total->of_model;
+        struct usage *usage = &grown.usage;
+        const struct usage *ceiling = &total->ceiling.usage;
+        grown.key &= ~(int64_t)SERIES_BITS;
+        struct rows sums =
+            sql_query(ledger,
+                      "SELECT " SUMS("input") SUMS("output") SUMS("cache_read") SUMS("write_5m")
+                          SUMS("host_usd") "count(*) FROM requests WHERE key BETWEEN ?1 AND ?2 AND is_sum",
+                      VALUES(INTEGER(grown.key), INTEGER(grown.key | SERIES_BITS), TEXT(grown.model)));
+        while (sql_next(&sums)) {
+            usage->input = growth(&sums, 0, usage->input, ceiling->input);
+            usage->output = growth(&sums, 2, usage->output, ceiling->output);
+            usage->cache_read = growth(&sums, 4, usage->cache_read, ceiling->cache_read);
+            usage->write_5m = growth(&sums, 6, usage->write_5m, ceiling->write_5m);
+            double usd = fmin(grown.host_usd - sql_real(&sums, 8), total->ceiling.usd - sql_real(&sums, 9));
+            grown.host_usd = usd > rounding_usd ? usd : 0;
+            grown.key |= sql_integer(&sums, 10);
+        }
+        usage->is_sum = true;
+        if (usage_prompt_tokens(usage) || usage->output || grown.host_usd > 0)
+            ledger_add_found_requests(ledger, &grown, 1, false);
     }
 }
 

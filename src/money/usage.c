@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 
-static int64_t tokens(struct json value) {
+int64_t usage_count(struct json value) {
     int64_t count = json_integer(value, 0);
     return count > 0 ? count : 0;
 }
@@ -32,26 +32,26 @@ struct usage usage_from_json(struct json object) {
 }
 
 struct usage usage_from_picked(const struct json *found) {
-    int64_t written = tokens(found[USAGE_WRITE]);
-    int64_t hour = tokens(found[USAGE_WRITE_1H]);
+    int64_t written = usage_count(found[USAGE_WRITE]);
+    int64_t hour = usage_count(found[USAGE_WRITE_1H]);
     hour = hour < written ? hour : written;
     return (struct usage){
-        .input = tokens(found[USAGE_INPUT]),
-        .output = tokens(found[USAGE_OUTPUT]),
-        .cache_read = tokens(found[USAGE_READ]),
+        .input = usage_count(found[USAGE_INPUT]),
+        .output = usage_count(found[USAGE_OUTPUT]),
+        .cache_read = usage_count(found[USAGE_READ]),
         .write_5m = written - hour,
         .write_1h = hour,
-        .web_searches = tokens(found[USAGE_SEARCHES]),
+        .web_searches = usage_count(found[USAGE_SEARCHES]),
         .fast = json_is(found[USAGE_SPEED], "fast"),
         .us_only = json_is(found[USAGE_PLACE], "us"),
     };
 }
 
 struct usage usage_from_chat_json(struct json object) {
-    int64_t prompt = tokens(json_get(object, "prompt_tokens"));
-    int64_t cached = tokens(json_get(json_get(object, "prompt_tokens_details"), "cached_tokens"));
+    int64_t prompt = usage_count(json_get(object, "prompt_tokens"));
+    int64_t cached = usage_count(json_get(json_get(object, "prompt_tokens_details"), "cached_tokens"));
     cached = cached < prompt ? cached : prompt;
-    return (struct usage){prompt - cached, tokens(json_get(object, "completion_tokens")),
+    return (struct usage){prompt - cached, usage_count(json_get(object, "completion_tokens")),
                           .cache_read = cached};
 }
 

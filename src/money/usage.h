@@ -16,6 +16,15 @@ struct usage {
     bool is_sum; /* of many requests, whose own sizes the host did not keep */
 };
 
+/** Usage with a host's own figure for it, or 0. */
+struct spending {
+    struct usage usage;
+    double usd;
+};
+
+/** A count of tokens: 0 for anything but a positive number. */
+int64_t usage_count(struct json value);
+
 /** Reads the `usage` of the Messages API, with the cache lifetimes nested or flat. */
 struct usage usage_from_json(struct json object);
 

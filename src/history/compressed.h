@@ -1,0 +1,10 @@
+#ifndef FAREBOX_HISTORY_COMPRESSED_H
+#define FAREBOX_HISTORY_COMPRESSED_H
+
+#include "base/lines.h"
+
+/** If the reader's name ends in ".zst", has it unpack the file, which must be at its start, and returns true.
+ */
+bool compressed_attach(struct line_reader *reader);
+
+#endif
