@@ -15,6 +15,8 @@ from model.report import Answers, print_accuracy, print_judgment, print_table
 from model.split import load_split
 from model.targets import AMOUNT, BUCKET, FLAG, READABLE
 
+READABLE_FROM = 0.997  # as in src/judge/builtin.c
+
 
 def tiers_of(probabilities: np.ndarray, readable: np.ndarray) -> np.ndarray:
     light, standard, heavy = cutoffs()
@@ -36,7 +38,7 @@ def print_other_outputs(examples: list[Example], outputs: np.ndarray) -> None:
     print_table(["Output", "Prompts", "True", "Said", "AUC"], rows)
     calls, expected = known("tool_calls", outputs[:, AMOUNT.start])
     print(f"ln(1 + tool calls), {len(calls)} prompts: correlation {np.corrcoef(calls, expected)[0, 1]:.2f}\n")
-    unreadable = outputs[:, READABLE.start] < 0
+    unreadable = expit(outputs[:, READABLE.start]) < READABLE_FROM
     kinds = {"English": True, "Other languages": False}
     hits = {name: unreadable[[e.text_readable is kind for e in examples]] for name, kind in kinds.items()}
     print_table(["Text", "Prompts", "Unreadable"], ([name, len(v), v.sum()] for name, v in hits.items()))
@@ -51,7 +53,7 @@ def main() -> None:
     examples = [example for example in getattr(load_split(), arguments.split) if example.bucket is not None]
     outputs = student.predict(student_inputs(examples, student.settings)).double().cpu().numpy()
     probabilities = softmax(outputs[:, BUCKET], 1)
-    answers = Answers(examples, probabilities, tiers_of(probabilities, outputs[:, READABLE.start] >= 0))
+    answers = Answers(examples, probabilities, tiers_of(probabilities, expit(outputs[:, READABLE.start]) >= READABLE_FROM))
     print_accuracy({arguments.weights.name: answers})
     print_judgment(answers)
     print_other_outputs(examples, outputs)

@@ -44,7 +44,7 @@ def main() -> None:
     for variant in arguments.variants:
         settings, started = parse_settings(variant), time.monotonic()
         if settings.epochs:
-            student = train_student(split.train, [split.train] * settings.teachers, settings, arguments.work)
+            student = train_student(split.train, settings, arguments.work)
             outputs = student.predict(student_inputs(examples, settings))
         else:
             outputs = teacher_labels(split.train, 0, examples, settings, arguments.work).clamp(min=1e-6).log()

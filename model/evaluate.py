@@ -56,7 +56,7 @@ def main() -> None:
     split = load_split()
     examples = [example for example in split.test if example.bucket is not None]
     answers = ask(farebox, examples)
-    print_accuracy(baselines(split.train + split.validation, examples) | {"Built-in judge": answers})
+    print_accuracy(baselines(split.train, examples) | {"Built-in judge": answers})
     print_judgment(answers)
     print_tier_sets(farebox)
 

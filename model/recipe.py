@@ -20,7 +20,7 @@ Lessons = tuple[list[Example], torch.Tensor]  # with their targets
 
 
 def fingerprint(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
 
 
 def drafts_of(examples: list[Example], settings: Settings, work: Path) -> list[Example]:
@@ -47,14 +47,12 @@ def teacher_labels(
     course: list[Example], seed: int, inputs: list[Example], settings: Settings, work: Path
 ) -> torch.Tensor:
     """The answers on `inputs` of a teacher trained on `course`."""
-    name = fingerprint(course, seed, settings.teacher, settings.teacher_hindsight)
+    name = fingerprint(course, seed, settings.teacher)
     weights, labels = work / f"teacher-{name}.pt", work / f"labels-{name}-{fingerprint(inputs)}.pt"
     if not labels.exists():
         from model.teacher import Teacher
 
-        teacher = Teacher(
-            Settings(teacher=settings.teacher, teacher_hindsight=settings.teacher_hindsight), seed
-        )
+        teacher = Teacher(Settings(teacher=settings.teacher), seed)
         if weights.exists():
             teacher.restore(torch.load(weights, map_location=DEVICE))
         else:
@@ -70,37 +68,31 @@ def labelled_by_teacher(examples: list[Example], answers: torch.Tensor, settings
     return examples, targets
 
 
-def distilled(
-    examples: list[Example], courses: list[list[Example]], settings: Settings, work: Path
-) -> list[Lessons]:
-    """Each course trains one teacher, and is `examples` or the start of it."""
-    lessons = []
-    opinions = torch.full((len(courses), len(examples), AMOUNT.stop), torch.nan, device=DEVICE)
-    for seed, course in enumerate(courses):
-        maker = Maker(course, seed)
+def distilled(examples: list[Example], settings: Settings, work: Path) -> list[Lessons]:
+    """Each teacher labels variants of its own; on the drafts and the examples, their answers are averaged."""
+    lessons, opinions, seeds = [], [], range(settings.teachers)
+    for seed in seeds:
+        maker = Maker(examples, seed)
         variants = [maker.variant() for _ in range(settings.variants)]
-        answers = teacher_labels(course, seed, course + variants, settings, work)
-        opinions[seed, : len(course)] = answers[: len(course)]
+        answers = teacher_labels(examples, seed, examples + variants, settings, work)
+        opinions.append(answers[: len(examples)])
         if variants:
-            lessons.append(labelled_by_teacher(variants, answers[len(course) :], settings))
-    if drafts := drafts_of(courses[0], settings, work):
-        votes = [teacher_labels(course, seed, drafts, settings, work) for seed, course in enumerate(courses)]
+            lessons.append(labelled_by_teacher(variants, answers[len(examples) :], settings))
+    if drafts := drafts_of(examples, settings, work):
+        votes = [teacher_labels(examples, seed, drafts, settings, work) for seed in seeds]
         lessons.append(labelled_by_teacher(drafts, torch.stack(votes).mean(0), settings))
 
-    targets, opinion = targets_of(examples, settings), opinions.nanmean(0)
+    targets, opinion = targets_of(examples, settings), torch.stack(opinions).mean(0)
     labels = targets[:, : AMOUNT.stop]
-    blended = labels.lerp(torch.where(opinion.isnan(), labels, opinion), settings.teacher_share)
-    labels.copy_(torch.where(labels.isnan(), opinion, blended))
+    labels.copy_(torch.where(labels.isnan(), opinion, labels.lerp(opinion, settings.teacher_share)))
     targets[:, OURS] *= 1 - settings.teacher_share
     return lessons + [(examples, targets)] * settings.repeats
 
 
-def train_student(
-    examples: list[Example], courses: list[list[Example]], settings: Settings, work: Path
-) -> Student:
+def train_student(examples: list[Example], settings: Settings, work: Path) -> Student:
     maker = Maker(examples, seed=0)
-    if courses:
-        lessons = distilled(examples, courses, settings, work)
+    if settings.teachers:
+        lessons = distilled(examples, settings, work)
     else:
         unwanted = {"written": not settings.written, "ours": not settings.our_labels}
         examples = [example for example in examples if not unwanted.get(example.origin)]

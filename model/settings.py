@@ -7,7 +7,7 @@ from typing import Any
 @dataclass(frozen=True)
 class Settings:
     base: str = "sentence-transformers/all-MiniLM-L6-v2"
-    rank: int = 64  # of the adapters; 0 trains the heads alone
+    rank: int = 128  # of the adapters; 0 trains the heads alone
     word_rank: int = 0  # of the adapter on the word embeddings
     reply: str = "slots"  # how the reply is read: none, head, slots, or joint (one pass over both)
     slots: int = 8
@@ -20,18 +20,17 @@ class Settings:
     extra_targets: float = 1.0  # the weight of the flags and amounts
     labeller_offset: bool = True  # learn, and then discard, how our labels lean against the given ones
 
-    epochs: float = 3.0
+    epochs: float = 3.5
     batch: int = 128
-    rate: float = 1e-3
+    rate: float = 8e-4
     decay: float = 0.01
-    dropout: float = 0.1
+    dropout: float = 0.05
     token_dropout: float = 0.0
     average: float = 0.0  # the share of the run over which weights are averaged
     seed: int = 0
 
     teacher: str = "answerdotai/ModernBERT-large"
-    teachers: int = 3
-    teacher_hindsight: bool = False  # it also reads how much work followed
+    teachers: int = 1  # 0 trains on the labelled examples alone
     teacher_share: float = 0.5  # of the target of a labelled example
     variants: int = 100_000  # altered training examples, labelled by each teacher
     drafter: str = "HuggingFaceTB/SmolLM2-360M"

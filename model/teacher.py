@@ -1,11 +1,9 @@
 """A large encoder that reads reply and prompt together, fine-tuned to label inputs for the student."""
 
-import math
-
 import torch
 from transformers import AutoModel
 
-from model.data import AMOUNTS, Example
+from model.data import Example
 from model.inputs import DEVICE, Windows, mixed_precision, model_folder, padded
 from model.settings import Settings
 from model.targets import AMOUNT, BUCKET, as_targets, loss_of, targets_of
@@ -13,14 +11,6 @@ from model.tuning import tune, width_of
 
 TOKENS = 160  # of the prompt, and of the reply
 BATCH = 256
-
-
-def hindsight(example: Example) -> str:
-    """What followed the prompt, which its labeller saw too."""
-    counts = [
-        f"{name}: {round(math.expm1(example.facts[name]))}" for name in AMOUNTS if name in example.facts
-    ]
-    return "\n" + ", ".join(counts)
 
 
 class Teacher:
@@ -36,8 +26,7 @@ class Teacher:
 
     def inputs(self, examples: list[Example]) -> tuple[torch.Tensor, torch.Tensor, list[int]]:
         """The tokens, where each prompt starts, and each row's length."""
-        notes = [hindsight(example) if self.settings.teacher_hindsight else "" for example in examples]
-        replies = self.windows.last([e.reply + note for e, note in zip(examples, notes, strict=True)], TOKENS)
+        replies = self.windows.last([example.reply for example in examples], TOKENS)
         prompts = self.windows.both_ends([example.text for example in examples], TOKENS)
         rows = [reply + prompt[1:] for reply, prompt in zip(replies, prompts, strict=True)]
         starts = torch.tensor([len(reply) for reply in replies], device=DEVICE)

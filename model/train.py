@@ -35,15 +35,10 @@ def main() -> None:
     arguments = parser.parse_args()
     settings, split = parse_settings(arguments.set), load_split()
 
-    # Calibration needs owners that the model has not seen, and the model needs every owner it can get.
-    everything = split.train + split.validation
-    courses = [everything if index else split.train for index in range(settings.teachers)]
-    rehearsal = train_student(split.train, courses[:1], settings, arguments.work)
-    temperatures = temperatures_of(rehearsal, split.validation)
-    print("temperatures:", *(f"{temperature:.2f}" for temperature in temperatures), flush=True)
-    save_weights(rehearsal, temperatures, arguments.work / "rehearsal.safetensors")
-    final = train_student(everything, courses, settings, arguments.work)
-    save_weights(final, temperatures, arguments.out)
+    student = train_student(split.train, settings, arguments.work)
+    temperatures = temperatures_of(student, split.validation)
+    print("temperatures:", *(f"{temperature:.2f}" for temperature in temperatures))
+    save_weights(student, temperatures, arguments.out)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,9 @@ enum {
     SHORT_PROMPT = 14, /* tokens; up to this many, a prompt's meaning may lie in the reply */
 };
 
+/* Guessing at a foreign prompt is a far worse mistake than being unsure of an English one. */
+static const float readable_from = 0.997f;
+
 static_assert((int)DIGEST_WIDTH == (int)ENCODER_WIDTH, "a slot stands in for a token");
 
 enum feature {
@@ -230,14 +233,14 @@ void builtin_read(struct builtin *model, struct str prompt, const struct reply_d
         memset(outputs, 0, sizeof outputs);
 
     bool has_words = window.count > 2;
-    bool leans_on_unreadable = reply && reply->readable < 0.5f && window.count <= SHORT_PROMPT;
+    bool leans_on_unreadable = reply && reply->readable < readable_from && window.count <= SHORT_PROMPT;
     *reading = (struct reading){
         .correction = sigmoid(outputs[OUTPUT_CORRECTION]),
         .needs_tools = sigmoid(outputs[OUTPUT_TOOLS]),
         .needs_outside = sigmoid(outputs[OUTPUT_OUTSIDE]),
         .log_tool_calls = fmaxf(outputs[OUTPUT_CALLS], 0),
         .readable = sound && has_words && !leans_on_unreadable &&
-                    chance_readable(model, features + FEATURE_PROMPT) >= 0.5f,
+                    chance_readable(model, features + FEATURE_PROMPT) >= readable_from,
     };
     memcpy(reading->bucket, outputs, sizeof reading->bucket);
     softmax(reading->bucket, BUCKET_COUNT);

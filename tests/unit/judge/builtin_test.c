@@ -48,8 +48,8 @@ static double compare_with_saved(struct json saved, struct arena *arena) {
     }
     assert_true(fabs(reading.log_tool_calls - json_number(json_get(saved, "log_tool_calls"), -1)) < 0.15);
     double readable = json_number(json_get(saved, "readable"), -1);
-    if (readable < 0.3 || (readable > 0.7 && !reply.len))
-        assert_int_equal(reading.readable, readable > 0.5);
+    if (readable < 0.99 || (readable > 0.999 && !reply.len))
+        assert_int_equal(reading.readable, readable > 0.997);
     return largest;
 }
 
@@ -65,11 +65,11 @@ TEST(readings_match_python) {
         struct json saved;
         assert_int_equal(json_parse(str_cut(&rest, '\n'), &saved, &err), 0);
         double difference = compare_with_saved(saved, &arena);
-        assert_true(difference < 0.08);
+        assert_true(difference < 0.06);
         total += difference;
     }
     print_message("mean of the largest differences: %.4f\n", total / count);
-    assert_true(count > 20 && total / count < 0.015);
+    assert_true(count > 20 && total / count < 0.01);
     arena_free(&arena);
     buf_free(&file);
 }
