@@ -157,13 +157,15 @@ bool file_walk(const char *folder, int depth, file_visitor *visit, void *context
     if (!entries)
         return true;
     struct buf path = {0};
+    buf_printf(&path, "%s/", folder);
+    size_t folder_len = path.len;
     bool going = true;
     for (const struct dirent *entry; going && (entry = readdir(entries));) {
-        buf_truncate(&path, 0);
-        buf_printf(&path, "%s/%s", folder, entry->d_name);
-        struct stat status;
+        buf_truncate(&path, folder_len);
+        buf_add_text(&path, entry->d_name);
+        struct stat status = {.st_mode = S_IFDIR};
         if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") ||
-            fstatat(dirfd(entries), entry->d_name, &status, 0) < 0)
+            (entry->d_type != DT_DIR && fstatat(dirfd(entries), entry->d_name, &status, 0) < 0))
             continue;
         if (S_ISREG(status.st_mode))
             going = visit(context, path.ptr, &status);

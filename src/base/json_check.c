@@ -11,6 +11,7 @@ struct checker {
     const char *end;
     const char *problem;
     struct json *found;
+    size_t strings_with_escapes; /* or that were too long to tell at a glance */
 };
 
 static bool reject(struct checker *c, const char *problem) {
@@ -25,13 +26,15 @@ static bool take(struct checker *c, char wanted) {
     return true;
 }
 
-static bool take_after_space(struct checker *c, char wanted) {
+static inline bool take_after_space(struct checker *c, char wanted) {
+    if (take(c, wanted))
+        return true;
     c->at = after_space(c->at, c->end);
     return take(c, wanted);
 }
 
-/* The opening quote has been taken. */
-static bool check_string(struct checker *c) {
+static bool check_rest_of_string(struct checker *c) {
+    c->strings_with_escapes++;
     for (;;) {
         c->at = pass_over_string(c->at, c->end);
         while (c->at < c->end && *c->at != '"' && *c->at != '\\' && (unsigned char)*c->at >= ' ')
@@ -51,6 +54,12 @@ static bool check_string(struct checker *c) {
             return reject(c, "unknown escape; write a backslash as \\\\");
         }
     }
+}
+
+/* The opening quote has been taken. */
+static inline __attribute__((always_inline)) bool check_string(struct checker *c) {
+    c->at = pass_over_short_string(c->at, c->end);
+    return take(c, '"') || check_rest_of_string(c);
 }
 
 static bool check_digits(struct checker *c) {
@@ -80,15 +89,14 @@ static inline bool take_word(struct checker *c, struct str word) {
     return true;
 }
 
-static const struct json_want *wanted(const struct json_want *wants, struct json key) {
+static const struct json_want *wanted(const struct json_want *wants, struct json key, bool may_be_escaped) {
     size_t len = key.span.len - 2;
     for (const struct json_want *want = wants; want->key; want++) {
         if (want->len == len && want->key[0] == key.span.ptr[1] &&
             memcmp(want->key, key.span.ptr + 1, len) == 0)
             return want;
     }
-    for (const struct json_want *want = memchr(key.span.ptr, '\\', key.span.len) ? wants : NULL;
-         want && want->key; want++) {
+    for (const struct json_want *want = wants; may_be_escaped && want->key; want++) {
         if (json_is(key, want->key))
             return want;
     }
@@ -108,10 +116,12 @@ static bool check_member(struct checker *c, int depth, const struct json_want *w
     if (!take_after_space(c, '"'))
         return reject(c, "expected a key in double quotes");
     const char *start = c->at - 1;
+    size_t escaped_before = c->strings_with_escapes;
     if (!check_string(c))
         return false;
-    const struct json_want *want =
-        wants ? wanted(wants, (struct json){{start, (size_t)(c->at - start)}}) : NULL;
+    const struct json_want *want = wants ? wanted(wants, (struct json){{start, (size_t)(c->at - start)}},
+                                                  c->strings_with_escapes != escaped_before)
+                                         : NULL;
     if (!take_after_space(c, ':'))
         return reject(c, "expected ':' after the key");
     if (!want)

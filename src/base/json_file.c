@@ -106,8 +106,10 @@ static void append_member(struct buf *out, const struct json_file *file, struct 
     buf_add_text(out, comma ? "," : "");
     buf_add(out, str_slice(file->text, comma, end));
     add_member(out, file, path, depth, value);
-    add_line_break(out, file, depth);
-    buf_add(out, str_skip(file->text, closer));
+    /* The space before the brace is kept as it was, so that removing the member undoes this exactly. */
+    if (!last.span.len)
+        add_line_break(out, file, depth);
+    buf_add(out, str_skip(file->text, last.span.len ? end : closer));
 }
 
 int json_file_set(struct arena *arena, struct json_file *file, struct json_path path, struct str value,
@@ -143,10 +145,11 @@ static void cut_member(struct buf *out, const struct json_file *file, struct jso
     size_t end = own_comma ? own_comma + 1 : end_of(file, member->value);
     /* The line break before the member may end a comment, so it goes only if another follows. */
     struct str rest_of_line = str_skip(file->text, end);
-    bool ends_line = str_trim(str_cut(&rest_of_line, '\n')).len == 0;
+    size_t space = before_space(file, key);
+    bool follows_comment = file->copy.ptr[space - 1] == ' ';
+    bool takes_space = !follows_comment || str_trim(str_cut(&rest_of_line, '\n')).len == 0;
     buf_add(out, str_slice(file->text, 0, earlier_comma));
-    buf_add(out, str_slice(file->text, earlier_comma ? earlier_comma + 1 : 0,
-                           ends_line ? before_space(file, key) : key));
+    buf_add(out, str_slice(file->text, earlier_comma ? earlier_comma + 1 : 0, takes_space ? space : key));
     buf_add(out, str_skip(file->text, end));
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_HELPERS = 7, JOBS_AHEAD = 128 };
+enum { MOST_HELPERS = 8, JOBS_AHEAD = 128 };
 
 struct pipeline {
     void (*job)(void *context, size_t index);
@@ -48,10 +48,9 @@ struct pipeline *pipeline_start(void (*job)(void *context, size_t index), void *
     struct pipeline *p = memory_resize(NULL, 1, sizeof(*p));
     *p = (struct pipeline){job, context, count, .mutex = PTHREAD_MUTEX_INITIALIZER,
                            .changed = PTHREAD_COND_INITIALIZER};
-    /* The caller works too, whenever it has to wait. */
+    /* The caller works too when it has to wait, but it may spend its time waiting for a disk. */
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    while (p->helper_count < MOST_HELPERS && p->helper_count + 1 < count &&
-           (long)p->helper_count + 1 < cores &&
+    while (p->helper_count < MOST_HELPERS && p->helper_count + 1 < count && (long)p->helper_count < cores &&
            pthread_create(&p->helpers[p->helper_count], NULL, help, p) == 0)
         p->helper_count++;
     return p;

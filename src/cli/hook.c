@@ -1,20 +1,12 @@
 #include "cli/command.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "cli/payload.h"
 #include "host/host.h"
 #include "session/session.h"
 
 #include <signal.h>
 #include <unistd.h>
-
-static int read_payload(struct buf *input, struct json *payload, struct error *err) {
-    if (file_read_fd(STDIN_FILENO, "the hook's input", EVENT_LIMIT, input, err) < 0)
-        return -1;
-    if (json_parse(str_without_bom(buf_str(input)), payload, err) < 0)
-        return fail_within(err, "the hook's input");
-    return json_type(*payload) == JSON_OBJECT ? 0 : fail(err, "the hook's input is not a JSON object");
-}
 
 static int run(struct call *call) {
     struct event event = {
@@ -29,7 +21,7 @@ static int run(struct call *call) {
     struct buf output = {0};
     struct json payload;
     struct error err;
-    int status = read_payload(&input, &payload, &err);
+    int status = payload_read("the hook's input", &input, &payload, &err);
     event.received_us = clock_ticks_us();
     bool wanted = status == 0 && event.host->read_hook(call->arena, payload, &event);
     struct journal journal = journal_for(call->arena, &event);

@@ -28,6 +28,27 @@ static int plan_hosts(struct call *call, struct installation *plan) {
     return status;
 }
 
+static bool offered(const struct call *call, const struct item *item) {
+    return item->kind == ITEM_SETTING && item->state == ITEM_MISSING && !call_option(call, "--no-statusline");
+}
+
+/* A host's own settings change only on a yes of their own. */
+static int offer_settings(struct call *call, struct installation *plan) {
+    const struct item *item = plan->planned;
+    while (item && !offered(call, item))
+        item = item->next;
+    if (!item)
+        return 0;
+    if (!call_option(call, "--yes")) {
+        view_line(call->report, TONE_PLAIN, "For %s, this would be added to %s:", item->about,
+                  paths_shorten(call->arena, plan->paths, item->path));
+        view_line(call->report, TONE_DIM, "  \"%s\": %.*s", item->key, STR_ARG(item->content));
+        if (call_confirm(call, "Add it?", true) <= 0)
+            return 0;
+    }
+    return installation_apply(plan, true, &call->err);
+}
+
 /* Returns how many changes the plan holds. */
 static size_t show_plan(struct call *call, const struct installation *plan, const char *preset) {
     static const char *const verbs[] = {
@@ -35,11 +56,13 @@ static size_t show_plan(struct call *call, const struct installation *plan, cons
     struct view *table = view_table(call->report, "changes", "Changes");
     size_t changes = 0;
     for (const struct item *item = plan->planned; item; item = item->next) {
-        if (item->state == ITEM_IN_PLACE)
+        bool setting = item->kind == ITEM_SETTING;
+        if (item->state == ITEM_IN_PLACE || (setting && !offered(call, item)))
             continue;
-        changes += item->state != ITEM_FOREIGN;
+        changes += item->state != ITEM_FOREIGN && !setting;
         struct view *row = view_row(table);
-        view_text(row, "action", NULL, verbs[item->state]);
+        const char *adding = call_option(call, "--yes") ? "add to" : "offer";
+        view_text(row, "action", NULL, setting ? adding : verbs[item->state]);
         view_text(row, "path", NULL, item->path)->text = paths_shorten(call->arena, plan->paths, item->path);
         view_text(row, "about", NULL, item->state == ITEM_FOREIGN ? "something else is there" : item->about)
             ->tone = TONE_DIM;
@@ -119,7 +142,7 @@ static int install(struct call *call, struct installation *plan) {
                        : 1;
     if (go_ahead <= 0)
         return go_ahead < 0 ? COMMAND_FAILED : fail(&call->err, "nothing was changed");
-    if (judge_setup_ask(call, &judge) < 0 || installation_apply(plan, &call->err) < 0 ||
+    if (judge_setup_ask(call, &judge) < 0 || installation_apply(plan, false, &call->err) < 0 ||
         judge_setup_save(call, &judge) < 0)
         return COMMAND_FAILED;
 
@@ -130,6 +153,8 @@ static int install(struct call *call, struct installation *plan) {
         if (settings_commit(&edit) < 0 || call_settings(call, &settings) < 0)
             return COMMAND_FAILED;
     }
+    if (offer_settings(call, plan) < 0)
+        return COMMAND_FAILED;
     show_outcome(call, plan, &settings);
     return COMMAND_DONE;
 }
@@ -148,6 +173,7 @@ static const struct command_option options[] = {
     {"--dry-run", NULL, "Show the plan and change nothing"},
     {"--preset", "NAME", "Use this preset"},
     {"--host", "HOST", "Set up this host (claude), found or not"},
+    {"--no-statusline", NULL, "Do not add a status line where there is none"},
     {"--judge", "NAME", "Send prompts to typesafe, openrouter, laya, system-one or openai; or built-in"},
     {"--url", "URL", "That judge's address"},
     {"--model", "MODEL", "The model to ask it for"},

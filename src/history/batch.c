@@ -13,6 +13,7 @@ struct collector {
     uint64_t host;
     struct map names;   /* models and efforts, each copied once */
     struct map threads; /* already in the batch */
+    int64_t newest_thread;
     int64_t last_at;
 };
 
@@ -27,9 +28,15 @@ static const char *name_in_batch(struct collector *c, struct str name) {
 static int64_t thread_in_batch(struct collector *c, const struct thread_name *name) {
     struct arena *arena = &c->batch->arena;
     const char *host = c->batch->source->format->host;
+    size_t count = BUF_COUNT(&c->batch->threads, struct thread_entry);
+    const struct thread_entry *newest =
+        count ? BUF_ITEMS(&c->batch->threads, struct thread_entry) + count - 1 : NULL;
+    if (newest && str_is(name->session, newest->session) && str_is(name->agent, newest->agent))
+        return c->newest_thread;
     int64_t id = ledger_thread_id(host, name->session, name->agent);
     if (!map_get(&c->threads, (uint64_t)id)) {
         map_put(&c->threads, (uint64_t)id, c);
+        c->newest_thread = id;
         BUF_PUSH(&c->batch->threads, struct thread_entry, host, arena_copy(arena, name->session),
                  arena_copy(arena, name->agent), arena_copy(arena, name->folder),
                  arena_copy(arena, name->project), name->mixed);

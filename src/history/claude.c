@@ -165,7 +165,7 @@ static void read_side_call(struct file_reading *file, const struct json *found, 
 
 /* The folder under projects/, which is what ccusage calls the project. */
 static struct str project_of(struct str path) {
-    struct str project = {0};
+    struct str project = STR("");
     for (size_t at; (at = str_find(path, STR("/projects/"))) < path.len;) {
         path = str_skip(path, at + strlen("/projects"));
         struct str rest = str_skip(path, 1);
@@ -187,7 +187,9 @@ static void name_thread(struct file_reading *file, const struct json *found, boo
     if (!thread->session.len)
         thread->session = file_stem(file->path);
     thread->folder = json_text(arena, found[CWD]);
-    thread->project = project_of(str_from(file->path));
+    if (!file->project.ptr)
+        file->project = project_of(str_from(file->path));
+    thread->project = file->project;
     bool in_agent = json_bool(found[SIDECHAIN], false) || found[INNER_LINE].span.len;
     thread->agent = json_text(arena, found[found[INNER_AGENT].span.len ? INNER_AGENT : AGENT]);
     /* Early versions kept all subagents' lines in the conversation's file, unnamed. */

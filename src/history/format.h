@@ -13,6 +13,7 @@ struct file_memory {
 /** One file being read. Readers run on several threads at once. */
 struct file_reading {
     const char *path;
+    struct str project; /* for a reader that finds it in the path, once */
     struct file_memory memory;
     struct arena arena; /* for a record's texts; emptied between records */
 };

@@ -1,9 +1,12 @@
 #include "history/transcript.h"
 
 #include "base/file.h"
+#include "money/price.h"
+
+#include <math.h>
 
 /* A conversation whose last words lie further back than this is treated as having none. */
-enum { RECALL_BYTES = 16 * MIB };
+enum { RECALL_BYTES = 16 * MIB, GLANCE_BYTES = MIB / 2 };
 
 /* Records come newest first, so the first of each kind is the one that counts. */
 static void recall_record(struct arena *arena, const struct history_format *format,
@@ -27,27 +30,79 @@ static void recall_record(struct arena *arena, const struct history_format *form
         past->last_reply = str_from(arena_copy(arena, format->text(arena, record)));
 }
 
+/* The conversation's own records, newest first, from at most `reach` bytes. */
+struct tail {
+    const struct history_format *format;
+    size_t reach;
+    struct file_reading file;
+    struct str bytes;
+    size_t end;
+};
+
+static void tail_open(struct tail *tail, const struct history_format *format, const char *path,
+                      size_t reach) {
+    struct error absent;
+    *tail = (struct tail){format, reach, .file.path = or_else(path, "")};
+    file_map(tail->file.path, &tail->bytes, &absent);
+    tail->end = tail->bytes.len;
+}
+
+static bool tail_next(struct tail *tail, struct record *record) {
+    size_t floor = tail->bytes.len > tail->reach ? tail->bytes.len - tail->reach : 0;
+    while (tail->end > floor) {
+        size_t start = tail->end - 1;
+        while (start > floor && tail->bytes.ptr[start - 1] != '\n')
+            start--;
+        struct str line = str_without_bom(str_slice(tail->bytes, start, tail->end));
+        tail->end = start;
+        if (history_read_line(tail->format, &tail->file, line, record) && !record->thread.agent.len)
+            return true;
+    }
+    return false;
+}
+
+static void tail_close(struct tail *tail) {
+    arena_free(&tail->file.arena);
+    file_unmap(tail->bytes);
+}
+
 struct recollection transcript_recall(struct arena *arena, const struct history_format *format,
                                       const char *path) {
     struct recollection past = {0};
-    struct file_reading file = {.path = or_else(path, "")};
-    struct str bytes;
-    struct error absent;
-    file_map(file.path, &bytes, &absent);
-    for (size_t end = bytes.len;
-         end > 0 && bytes.len - end < RECALL_BYTES && !(past.answered_at && past.last_reply.len);) {
-        size_t start = end - 1;
-        while (start > 0 && bytes.ptr[start - 1] != '\n')
-            start--;
-        struct record record;
-        if (history_read_line(format, &file, str_without_bom(str_slice(bytes, start, end)), &record) &&
-            !record.thread.agent.len)
-            recall_record(arena, format, &record, &past);
-        end = start;
-    }
-    arena_free(&file.arena);
-    file_unmap(bytes);
+    struct tail tail;
+    struct record record;
+    for (tail_open(&tail, format, path, RECALL_BYTES);
+         !(past.answered_at && past.last_reply.len) && tail_next(&tail, &record);)
+        recall_record(arena, format, &record, &past);
+    tail_close(&tail);
     return past;
+}
+
+struct cache transcript_cache(struct arena *arena, const struct history_format *format, const char *path) {
+    struct recollection past = {0};
+    struct tail tail;
+    struct record record;
+    for (tail_open(&tail, format, path, GLANCE_BYTES); !past.cache.used_at && tail_next(&tail, &record);)
+        recall_record(arena, format, &record, &past);
+    tail_close(&tail);
+    return past.cache;
+}
+
+double transcript_turn_usd(const struct history_format *format, const char *path) {
+    struct tail tail;
+    struct record record = {0};
+    uint64_t counted = 0;
+    double usd = 0;
+    for (tail_open(&tail, format, path, GLANCE_BYTES);
+         tail_next(&tail, &record) && record.kind != RECORD_PROMPT;) {
+        /* A response's last line has its final usage. */
+        if (record.kind == RECORD_RESPONSE && record.key != counted) {
+            counted = record.key;
+            usd += price_request(arena_copy(&tail.file.arena, record.model), &record.usage);
+        }
+    }
+    tail_close(&tail);
+    return record.kind == RECORD_PROMPT ? usd : NAN;
 }
 
 struct str transcript_prompt(struct arena *arena, const struct history_format *format, const char *path,

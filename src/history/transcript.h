@@ -20,6 +20,11 @@ struct recollection {
 struct recollection transcript_recall(struct arena *arena, const struct history_format *format,
                                       const char *path);
 
+/* These two look at no more than the last half megabyte, for a status line. */
+struct cache transcript_cache(struct arena *arena, const struct history_format *format, const char *path);
+/** The conversation's own requests since its last prompt; NAN if that lies further back. */
+double transcript_turn_usd(const struct history_format *format, const char *path);
+
 /** The words of the prompt that an import found at `locator`; empty if it is no longer there. */
 struct str transcript_prompt(struct arena *arena, const struct history_format *format, const char *path,
                              int64_t locator, uint64_t key);

@@ -23,6 +23,18 @@ struct agent_definition {
     bool names_effort;
 };
 
+/** What a host tells its status line. Figures that it leaves out are NAN, and counts and times 0. */
+struct host_gauge {
+    const char *prompt; /* changes with each turn */
+    double total_usd;
+    int64_t context_tokens;
+    double context_percent;
+    int64_t cache_expires_at;
+    int64_t cache_lifetime_ms;
+    double five_hour_percent;
+    double seven_day_percent;
+};
+
 struct installation;
 struct checkup;
 
@@ -44,6 +56,9 @@ struct host {
     /** Writes nothing for an empty answer. */
     void (*write_hook)(struct buf *out, struct json payload, const struct event *event,
                        const struct answer *answer);
+
+    /** Fills in where the conversation is, and its model and effort. */
+    struct host_gauge (*read_gauge)(struct arena *arena, struct json payload, struct event *event);
 
     bool (*is_present)(struct arena *arena, const struct paths *paths);
     /** Fails if the host could not read its own settings. */

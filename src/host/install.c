@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/json_file.h"
 #include "base/json_write.h"
+#include "host/setting.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -11,7 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const kind_names[ITEM_KIND_COUNT] = {"file", "program", "link", "folder", "generated"};
+static const char *const kind_names[ITEM_KIND_COUNT] = {"file",   "program",   "link",
+                                                        "folder", "generated", "setting"};
 
 static const char *manifest_path(const struct installation *plan) {
     return arena_printf(plan->arena, "%s/installed.json", plan->paths->data);
@@ -63,6 +65,11 @@ static bool links_to(const char *path, struct str target) {
 }
 
 static enum item_state state_of(const struct installation *plan, const struct item *item) {
+    if (item->kind == ITEM_SETTING) {
+        /* One that the user has taken out again is not put back. */
+        enum item_state state = setting_state(plan, item);
+        return state == ITEM_MISSING && find(plan->recorded, item->path) ? ITEM_FOREIGN : state;
+    }
     if (item->kind == ITEM_GENERATED)
         return file_exists(item->path) && !find(plan->recorded, item->path) ? ITEM_FOREIGN : ITEM_IN_PLACE;
     if (!file_exists(item->path))
@@ -77,6 +84,15 @@ static enum item_state state_of(const struct installation *plan, const struct it
         return ITEM_IN_PLACE;
     bool ours = find(plan->recorded, item->path) || str_starts_with(str_from(item->path), plan->paths->data);
     return ours ? ITEM_DIFFERENT : ITEM_FOREIGN;
+}
+
+const char *installation_command(const struct installation *plan, const char *verb) {
+    struct buf command = {0};
+    buf_add_char(&command, '\'');
+    for (const char *c = plan->program; *c; c++)
+        buf_add(&command, *c == '\'' ? STR("'\\''") : (struct str){c, 1});
+    buf_printf(&command, "' %s", verb);
+    return buf_finish(&command, plan->arena);
 }
 
 void installation_add(struct installation *plan, struct item item) {
@@ -129,9 +145,12 @@ static int save_manifest(const struct installation *plan, struct error *err) {
     return status;
 }
 
-static int put_in_place(struct arena *arena, const struct item *item, struct error *err) {
+static int put_in_place(const struct installation *plan, const struct item *item, struct error *err) {
+    struct arena *arena = plan->arena;
     if (file_make_folder(file_folder(arena, item->path), err) < 0)
         return -1;
+    if (item->kind == ITEM_SETTING)
+        return setting_add(plan, item, err);
     if (item->kind == ITEM_LINK)
         return symlink(arena_copy(arena, item->content), item->path) == 0
                    ? 0
@@ -144,12 +163,12 @@ static int put_in_place(struct arena *arena, const struct item *item, struct err
                : fail_errno(err, "change the mode of", item->path);
 }
 
-int installation_apply(struct installation *plan, struct error *err) {
+int installation_apply(struct installation *plan, bool settings, struct error *err) {
     if (file_make_folder(plan->paths->data, err) < 0)
         return -1;
     /* The manifest comes first, so that an interrupted install can be repeated or undone. */
     for (const struct item *item = plan->planned; item; item = item->next) {
-        if (item->state == ITEM_FOREIGN)
+        if (item->state == ITEM_FOREIGN || (item->kind == ITEM_SETTING) != settings)
             continue;
         if (item->kind != ITEM_GENERATED)
             record_missing_folders(plan, item->path);
@@ -159,8 +178,9 @@ int installation_apply(struct installation *plan, struct error *err) {
     if (save_manifest(plan, err) < 0)
         return -1;
     for (const struct item *item = plan->planned; item; item = item->next) {
-        if ((item->state == ITEM_MISSING || item->state == ITEM_DIFFERENT) &&
-            put_in_place(plan->arena, item, err) < 0)
+        bool due = (item->state == ITEM_MISSING || item->state == ITEM_DIFFERENT) &&
+                   (item->kind == ITEM_SETTING) == settings;
+        if (due && put_in_place(plan, item, err) < 0)
             return -1;
     }
     return 0;
@@ -187,7 +207,19 @@ void installation_adopt(struct installation *plan) {
     }
 }
 
+/* The manifest has only a setting's file. */
+static struct item setting_in(const struct installation *plan, const char *path) {
+    const struct item *item = plan->planned;
+    while (item && item->kind != ITEM_SETTING)
+        item = item->next;
+    return (struct item){ITEM_SETTING, path, .key = item ? item->key : "", .verb = item ? item->verb : ""};
+}
+
 bool installation_owns(const struct installation *plan, const struct item *recorded) {
+    if (recorded->kind == ITEM_SETTING) {
+        struct item setting = setting_in(plan, recorded->path);
+        return setting_state(plan, &setting) == ITEM_IN_PLACE;
+    }
     return recorded->kind == ITEM_LINK ? links_to(recorded->path, str_from(plan->program))
                                        : file_exists(recorded->path);
 }
@@ -206,6 +238,10 @@ static int remove_from(const struct installation *plan, const struct item *item,
         return -1;
     if (!installation_owns(plan, item))
         return 0;
+    if (item->kind == ITEM_SETTING) {
+        struct item setting = setting_in(plan, item->path);
+        return setting_remove(plan, &setting, err);
+    }
     if (item->kind == ITEM_FOLDER) {
         rmdir(item->path); /* it stays if the user has put something in it */
         return 0;

@@ -14,6 +14,7 @@ enum item_kind {
     ITEM_LINK,
     ITEM_FOLDER,    /* made on the way to another item; removed only when empty */
     ITEM_GENERATED, /* what a host writes into the adapter's folder; never made, only removed */
+    ITEM_SETTING,   /* a member of a host's settings, which has it run Farebox; added only if accepted */
     ITEM_KIND_COUNT
 };
 
@@ -24,7 +25,9 @@ struct item {
     const char *path;
     struct str content; /* a link's is its target */
     const char *about;
-    bool optional; /* passed over if something that Farebox did not write is there */
+    bool optional;   /* passed over if something that Farebox did not write is there */
+    const char *key; /* a setting's, and the command of Farebox that it runs */
+    const char *verb;
     enum item_state state;
     struct item *next;
 };
@@ -47,12 +50,16 @@ void installation_end(struct installation *plan);
 /** Plans the running program, its model if it has one, and the `farebox` command. */
 int installation_add_program(struct installation *plan, struct error *err);
 
+/** A shell command that runs the installed program. */
+const char *installation_command(const struct installation *plan, const char *verb);
+
 /** Adds `item` to the plan, and finds its state. */
 void installation_add(struct installation *plan, struct item item);
 
 /** Fails if a file that Farebox did not write is in the way. */
 int installation_check(const struct installation *plan, struct error *err);
-int installation_apply(struct installation *plan, struct error *err);
+/** Carries out the plan: either its settings, or all the rest. */
+int installation_apply(struct installation *plan, bool settings, struct error *err);
 
 /** Records the planned items that are exactly in place, for when the manifest has been lost. */
 void installation_adopt(struct installation *plan);

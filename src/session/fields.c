@@ -68,6 +68,11 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, adapter_started, FLAG),
     FIELD(conversation, adapter_prompts, INTEGER),
     FIELD(conversation, background, GROUP, .group = verdict_fields),
+    FIELD(conversation, prompts, INTEGER),
+    FIELD(conversation, meter.prompt, TEXT),
+    FIELD(conversation, meter.known, FLAG),
+    FIELD(conversation, meter.before_usd, REAL),
+    FIELD(conversation, meter.total_usd, REAL),
     FIELD(conversation, main, GROUP, .group = loop_fields),
     {0},
 };

@@ -65,13 +65,14 @@ static struct verdict work_behind(const struct exchange *x, const char *task) {
 void on_prompt(struct exchange *x) {
     const struct event *event = x->event;
     bool own = !is_set(event->agent);
+    struct prompt prompt = event->host->read_prompt(x->arena, event->text);
     if (own) {
+        x->conversation->prompts += prompt.words.len && json_type(event->results) == JSON_ABSENT;
         x->conversation->plan_mode = event->plan_mode;
         catch_up(x);
     }
     if (!x->active || (!own && !x->loop->route))
         return;
-    struct prompt prompt = event->host->read_prompt(x->arena, event->text);
     if (prompt.words.len == 0) {
         if (own && is_set(prompt.finished_task) && !event->from_hook)
             await_turn(x, work_behind(x, prompt.finished_task));

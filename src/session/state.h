@@ -46,6 +46,13 @@ struct conversation {
     bool adapter_started;      /* and the command hook has yet to see the start */
     int64_t adapter_prompts;   /* that the adapter has handled and the command hook has yet to see */
     struct verdict background; /* the last work that left a command running */
+    int64_t prompts;           /* that the user has sent */
+    struct {
+        const char *prompt;
+        bool known;
+        double before_usd;
+        double total_usd;
+    } meter; /* see gauge.c */
     struct loop main;
 };
 

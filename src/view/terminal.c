@@ -117,7 +117,24 @@ static bool shows_anything(const struct view *node) {
 
 static void draw_block(struct screen *screen, const struct view *block, size_t indent);
 
+static void draw_strip(struct screen *screen, const struct view *strip, size_t indent) {
+    const char *separator = "";
+    begin_line(screen, indent);
+    for (const struct view *value = strip->first; value; value = value->next) {
+        if (!value->text)
+            continue;
+        put(screen->out, separator);
+        put_toned(screen, value->text, value->tone);
+        separator = " · ";
+    }
+    end_line(screen);
+}
+
 static void draw_group(struct screen *screen, const struct view *group, size_t indent) {
+    if (group->one_line) {
+        draw_strip(screen, group, indent);
+        return;
+    }
     size_t label_width = 0;
     for (const struct view *child = group->first; child; child = child->next)
         label_width = larger(label_width, child->text ? put(NULL, child->label) : 0);

@@ -28,6 +28,12 @@ struct view *view_table(struct view *parent, const char *key, const char *headin
     return add(parent, VIEW_TABLE, key, heading);
 }
 
+struct view *view_strip(struct view *parent) {
+    struct view *strip = view_group(parent, NULL, NULL);
+    strip->one_line = true;
+    return strip;
+}
+
 struct view *view_row(struct view *table) {
     return add(table, VIEW_ROW, NULL, NULL);
 }

@@ -24,6 +24,7 @@ struct view {
     const char *text;
     const char *json;
     bool numeric;
+    bool one_line;
     enum tone tone;
     struct arena *arena;
     struct view *first;
@@ -34,6 +35,8 @@ struct view {
 struct view *view_root(struct arena *arena);
 struct view *view_group(struct view *parent, const char *key, const char *heading);
 struct view *view_table(struct view *parent, const char *key, const char *heading);
+/** A group whose values stand on one line, and in JSON among their parent's. */
+struct view *view_strip(struct view *parent);
 struct view *view_row(struct view *table);
 
 /** NULL `text` is null in JSON. */

@@ -148,6 +148,47 @@ def test_files_that_farebox_did_not_write_are_never_touched(home, host):
     assert command.read_text() == foreign.read_text() == "someone else's"
 
 
+@pytest.mark.parametrize("saved", [None, b"", b"{}", b'{"a":1}', b'{\n\t"a": [1]\n}\n', SETTINGS])
+def test_the_status_line_is_added_and_undone_exactly(home, host, saved):
+    settings = host / "settings.json"
+    settings.write_bytes(saved) if saved is not None else settings.unlink()
+    before = snapshot(host)
+    env = {"XDG_DATA_HOME": str(home.root / "it's $here")}
+    home.ok("init", "--yes", **env)
+    command = json.loads(settings.read_text("utf-8-sig"))["statusLine"]["command"]
+    assert subprocess.check_output(["/bin/sh", "-c", command], input=b"{}", env=home.env).startswith(
+        b"inherit"
+    )
+    home.ok("uninstall", "--yes", **env)
+    assert snapshot(host) == before
+
+
+@pytest.mark.parametrize("saved", [b'{"a":1}', b'{\r\n\t"a":1\r\n}\r\n'])
+def test_an_edit_beside_the_status_line_is_kept_to_the_byte(home, host, saved):
+    settings = host / "settings.json"
+    settings.write_bytes(saved)
+    home.ok("init", "--yes")
+    settings.write_bytes(settings.read_bytes().replace(b'"a":1', b'"b": 2,  "a":3'))
+    home.ok("uninstall", "--yes")
+    assert settings.read_bytes() == saved.replace(b'"a":1', b'"b": 2,  "a":3')
+
+
+def test_the_status_line_is_offered_only_where_there_is_none(home, host):
+    settings = host / "settings.json"
+    assert "Add it?" in home.ok("init", stdin="y\ny\nn\n")
+    home.ok("init", "--yes", "--no-statusline")
+    assert settings.read_bytes() == SETTINGS
+    home.ok("init", stdin="\n")
+    assert b"statusLine" in settings.read_bytes()
+    for mine in ("{}", '{"statusLine": {"type": "command", "command": "mine"}}'):
+        settings.write_text(mine)
+        assert "status line" not in home.ok("init", "--yes")
+        assert settings.read_text() == mine
+    home.ok("uninstall", "--yes")
+    assert "status line" not in home.ok("init", "--yes")
+    assert settings.read_text() == mine
+
+
 def test_hosts_are_found_or_named_and_their_folders_can_be_anywhere(home):
     assert "no coding agent was found" in home.error("init", "--yes")
     env = {"CLAUDE_CONFIG_DIR": str(home.root / "a 'host' $x"), "XDG_DATA_HOME": str(home.root / 'my "data"')}

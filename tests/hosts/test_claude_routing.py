@@ -6,7 +6,19 @@ import subprocess
 
 import pytest
 from support.claude_code import NEWEST, OLDEST_WITH_MODS, agent_call
-from support.prompts import BULK, FABLE, HAIKU, HARD, LARGE_OFFER, OPUS, SMALL_OFFER, SONNET, STANDARD, TINY
+from support.prompts import (
+    BULK,
+    FABLE,
+    HAIKU,
+    HARD,
+    LARGE_OFFER,
+    OPUS,
+    SMALL_OFFER,
+    SONNET,
+    STANDARD,
+    TINY,
+    UNREADABLE,
+)
 
 ECHO = {"tool": "Bash", "input": {"command": "echo hello"}}
 
@@ -196,3 +208,16 @@ def test_the_host_finds_the_plugin_valid_and_doctor_finds_no_problem(home, claud
     assert done.returncode == 0, done.stdout
     claude.ask(TINY)
     assert {check["health"] for check in home.report("doctor")["checks"]} == {"ok"}
+
+
+def test_importing_after_a_live_conversation_adds_only_its_side_calls(home, claude):
+    claude.api.script = {STANDARD: [ECHO, agent_call(BULK), "done"]}
+    claude.api.side_reply = "tiny"
+    claude.run(STANDARD)
+    claude.api.script = {"<summary> block": ["<summary>Short.</summary>"]}
+    claude.run("/compact", "--continue")
+    bill = claude.run(UNREADABLE, "--continue")[-1]["total_cost_usd"]
+    home.ok("cost")
+    rows = home.rows("requests")
+    assert len(rows) == len(claude.api.requests)
+    assert sum(row["usd"] for row in rows) == pytest.approx(bill)

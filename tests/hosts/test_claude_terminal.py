@@ -1,5 +1,7 @@
 """Claude Code as a person uses it, in a terminal."""
 
+import re
+
 from support.prompts import HAIKU, HARD, OPUS, SONNET, STANDARD, TINY
 
 
@@ -7,6 +9,8 @@ def test_a_conversation_with_the_users_own_choices(home, claude):
     claude.open()
     assert claude.converse(TINY) == (HAIKU, "low")
     assert "routed: haiku-5-5, low effort" in claude.screen()
+    claude.wait_for("auto: haiku-5-5 low · cache 4 min · context 9k")
+    assert re.search(r"last (\$0\.00\d+) · total \1", claude.screen())
 
     claude.type("/effort max")
     claude.wait_for("effort level to max")

@@ -87,6 +87,7 @@ const struct host claude_host = {
     .agent_definition = claude_agent_definition,
     .read_hook = claude_read_hook,
     .write_hook = claude_write_hook,
+    .read_gauge = claude_read_gauge,
     .is_present = claude_is_present,
     .check_settings = claude_check_settings,
     .plan_adapter = claude_plan_adapter,

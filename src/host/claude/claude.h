@@ -29,6 +29,8 @@ bool claude_read_hook(struct arena *arena, struct json payload, struct event *ev
 void claude_write_hook(struct buf *out, struct json payload, const struct event *event,
                        const struct answer *answer);
 
+struct host_gauge claude_read_gauge(struct arena *arena, struct json payload, struct event *event);
+
 bool claude_is_present(struct arena *arena, const struct paths *paths);
 int claude_check_settings(struct arena *arena, const struct paths *paths, struct error *err);
 void claude_plan_adapter(struct installation *plan);

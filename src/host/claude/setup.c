@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-/* Claude Code loads a plugin from a folder under skills/, so none of its own files need change. */
+/* Claude Code loads a plugin from a folder under skills/, so that changes none of its own files. */
 
 static const char source_folder[] = "adapters/claude/";
 
@@ -19,9 +19,13 @@ bool claude_is_present(struct arena *arena, const struct paths *paths) {
            file_exists(arena_printf(arena, "%s/.claude.json", paths->home));
 }
 
+static const char *settings_path(struct arena *arena, const struct paths *paths) {
+    return arena_printf(arena, "%s/settings.json", claude_folder(arena, paths));
+}
+
 static int read_host_settings(struct arena *arena, const struct paths *paths, struct json_file *file,
                               struct error *err) {
-    const char *path = arena_printf(arena, "%s/settings.json", claude_folder(arena, paths));
+    const char *path = settings_path(arena, paths);
     if (json_file_read(arena, path, file, err) < 0)
         return -1;
     /* Claude Code ignores the whole file for one comment or trailing comma. */
@@ -48,6 +52,19 @@ static struct str paths_module(const struct installation *plan) {
     return str_from(buf_finish(&text, plan->arena));
 }
 
+static void plan_status_line(struct installation *plan) {
+    enum { REFRESH_SECONDS = 30 }; /* for the cache's timer */
+    const char *verb = "statusline";
+    struct buf value = {0};
+    buf_add_text(&value, "{\"type\": \"command\", \"command\": ");
+    json_add_quoted(&value, str_from(installation_command(plan, verb)));
+    buf_printf(&value, ", \"refreshInterval\": %d}", REFRESH_SECONDS);
+    installation_add(plan, (struct item){ITEM_SETTING, settings_path(plan->arena, plan->paths),
+                                         str_from(buf_finish(&value, plan->arena)),
+                                         "a status line with the route, cache, context and cost", true,
+                                         "statusLine", .verb = verb});
+}
+
 void claude_plan_adapter(struct installation *plan) {
     struct arena *arena = plan->arena;
     const char *root = arena_printf(arena, "%s/skills/farebox", claude_folder(arena, plan->paths));
@@ -66,6 +83,7 @@ void claude_plan_adapter(struct installation *plan) {
     for (size_t i = 0; i < COUNT(generated); i++)
         installation_add(plan, (struct item){ITEM_GENERATED, arena_printf(arena, "%s/%s", root, generated[i]),
                                              .optional = true});
+    plan_status_line(plan);
 }
 
 static void check_version(struct checkup *checkup) {

@@ -1,0 +1,39 @@
+#include "cli/command.h"
+
+#include "base/clock.h"
+#include "cli/payload.h"
+#include "ledger/inbox.h"
+#include "view/gauge.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static int run(struct call *call) {
+    if (isatty(STDIN_FILENO))
+        return fail(&call->err,
+                    "Claude Code runs this, with its JSON on standard input; `farebox init` sets that up");
+    struct event event = {.host = &claude_host, .from_hook = true, .at = clock_now_ms()};
+    struct buf input = {0};
+    struct json payload;
+    struct error err;
+    if (payload_read("the status line's input", &input, &payload, &err) < 0) {
+        inbox_add(call->core->paths.inbox, &(struct origin){event.at, .host = event.host->name},
+                  &(struct failure_entry){"input", err.message});
+    } else {
+        struct host_gauge host = event.host->read_gauge(call->arena, payload, &event);
+        struct gauge gauge = gauge_read(call->core, call->arena, &event, &host);
+        gauge_view(call->report, &gauge, event.at);
+        /* The host draws the colours, though it reads them from a pipe. */
+        struct buf line = {0};
+        call_draw(call, &line, !is_set(getenv("NO_COLOR")));
+        file_write_fd(STDOUT_FILENO, buf_str(&line));
+        buf_free(&line);
+    }
+    buf_free(&input);
+    return COMMAND_DONE;
+}
+
+const struct command command_statusline = {
+    "statusline",         NULL, "Draw Claude Code's status line from the JSON on standard input", run,
+    .place = IN_TERMINAL,
+};
