@@ -7,6 +7,7 @@
 struct embedded_file {
     const char *path;
     struct str bytes;
+    uint64_t digest;
 };
 
 /** Ends with a NULL path. */
@@ -14,5 +15,8 @@ extern const struct embedded_file embedded_files[];
 
 /** `path` must be among them. */
 struct str embedded_file(const char *path);
+
+/** A hash of the same bytes, taken when the program was built. */
+uint64_t embedded_digest(const char *path);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/json_write.h"
+#include "money/price.h"
 #include "settings/schema.h"
 
 /* A value as it would be typed, and in JSON without the file's spacing. */
@@ -87,6 +88,11 @@ static int run(struct call *call) {
         return COMMAND_FAILED;
     add_value(call->report, key, call->word_count == 2 || unset ? key : NULL,
               settings_value(&settings, path));
+    struct price price;
+    if (call->word_count == 2 && same_text(path.keys[0], "prices") && !price_find(path.keys[1], &price))
+        view_line(call->report, TONE_DIM,
+                  "%s is not in the price table, so it needs both an input and an output price.",
+                  path.keys[1]);
     return COMMAND_DONE;
 }
 

@@ -1,56 +1,9 @@
 #include "money/price.h"
 
-#include "base/embedded.h"
+#include "money/price_table.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <string.h>
-
-static struct str without_date(struct str id) {
-    enum { DATE_DIGITS = 8 };
-    size_t digits = 0;
-    while (digits < id.len && isdigit((unsigned char)id.ptr[id.len - digits - 1]))
-        digits++;
-    return digits == DATE_DIGITS && id.len > digits ? str_slice(id, 0, id.len - digits - 1) : id;
-}
-
-struct str model_core_id(const char *model) {
-    struct str id = str_from(model);
-    id = str_cut(&id, '[');
-    size_t start = str_find(id, STR("claude-"));
-    if (start == id.len)
-        return id;
-    id = str_skip(id, start);
-    id = str_cut(&id, ':');
-    id = str_cut(&id, '@');
-    if (str_ends_with(id, "-v1") || str_ends_with(id, "-v2"))
-        id.len -= strlen("-v1");
-    return without_date(id);
-}
-
-/* OpenRouter writes 4.5 where Anthropic writes 4-5. */
-static int folded(char c) {
-    return c == '.' ? '-' : tolower((unsigned char)c);
-}
-
-static bool same_core_id(struct str a, struct str b) {
-    if (a.len != b.len)
-        return false;
-    for (size_t i = 0; i < a.len; i++) {
-        if (folded(a.ptr[i]) != folded(b.ptr[i]))
-            return false;
-    }
-    return true;
-}
-
-bool model_same(const char *a, const char *b) {
-    return same_core_id(model_core_id(a), model_core_id(b));
-}
-
-/* The tests check that the file is valid JSON, so no event pays for that. */
-static struct json table(const char *key) {
-    return json_get((struct json){str_trim(embedded_file("src/money/prices.json"))}, key);
-}
+#include <pthread.h>
 
 static struct rates read_rates(struct json entry) {
     static const char *const keys[] = {"input", "output", "read", "write_5m", "write_1h"};
@@ -60,40 +13,167 @@ static struct rates read_rates(struct json entry) {
                           json_number(found[3], NAN), json_number(found[4], NAN)};
 }
 
-bool price_find(const char *model, struct price *price) {
-    struct str id = model_core_id(model);
-    for (struct json_cursor entry = json_walk(table("models")); json_next(&entry);) {
-        if (!same_core_id(id, str_slice(entry.key.span, 1, entry.key.span.len - 1)))
+static double given_or(double rate, double fallback) {
+    return isnan(rate) ? fallback : rate;
+}
+
+/* `rates`, with those that are NAN taken from `fallback`. */
+static struct rates rates_or(struct rates rates, struct rates fallback) {
+    return (struct rates){given_or(rates.input, fallback.input), given_or(rates.output, fallback.output),
+                          given_or(rates.read, fallback.read), given_or(rates.write_5m, fallback.write_5m),
+                          given_or(rates.write_1h, fallback.write_1h)};
+}
+
+static bool has_a_rate(struct rates rates) {
+    return !isnan(rates.input) || !isnan(rates.output) || !isnan(rates.read) || !isnan(rates.write_5m) ||
+           !isnan(rates.write_1h);
+}
+
+/* ---- The user's prices ---- */
+
+struct override {
+    struct str name;
+    struct rates rates; /* NAN where not set */
+    int64_t window;     /* 0 if not set */
+};
+
+static struct overrides {
+    struct arena arena;
+    struct str source; /* the JSON that they were read from */
+    struct override *items;
+    size_t count;
+    uint64_t digest;
+} overrides;
+static pthread_mutex_t overrides_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct overrides read_overrides(struct json prices) {
+    struct overrides all = {0};
+    all.source = str_from(arena_copy(&all.arena, prices.span));
+    size_t members = 0;
+    for (struct json_cursor member = json_walk(prices); json_next(&member);)
+        members++;
+    all.items = ARENA_NEW(&all.arena, struct override, members);
+
+    /* The digest is of the values, so that respacing the file prices nothing again. */
+    struct buf values = {0};
+    for (struct json_cursor member = json_walk(prices); json_next(&member);) {
+        struct override own = {str_from(json_string(&all.arena, member.key)), read_rates(member.value),
+                               json_integer(json_get(member.value, "window"), 0)};
+        if (!has_a_rate(own.rates) && !own.window)
             continue;
-        struct json large = json_get(entry.value, "large");
-        *price = (struct price){
-            .rates = read_rates(entry.value),
-            .large_rates = read_rates(large),
-            .large_over = json_integer(json_get(large, "over"), INT64_MAX),
-            .window = json_integer(json_get(entry.value, "window"), 0),
-            .fast_multiplier = json_number(table("fast_multiplier"), NAN),
-            .us_only_multiplier = json_number(table("us_only_multiplier"), NAN),
-            .web_search_usd = json_number(table("web_search_usd"), NAN),
-            .effort_keeps_cache = json_bool(json_get(entry.value, "effort_keeps_cache"), false),
-        };
-        return true;
+        all.items[all.count++] = own;
+        buf_add(&values, own.name);
+        buf_add(&values, (struct str){(const char *)&own.rates, sizeof(own.rates)});
+        buf_add(&values, (struct str){(const char *)&own.window, sizeof(own.window)});
     }
-    return false;
+    all.digest = str_hash(buf_str(&values));
+    buf_free(&values);
+    return all;
+}
+
+void price_override(struct json prices) {
+    pthread_mutex_lock(&overrides_lock);
+    if (!overrides.source.ptr || !str_equal(overrides.source, prices.span)) {
+        arena_free(&overrides.arena);
+        overrides = read_overrides(prices);
+    }
+    pthread_mutex_unlock(&overrides_lock);
+}
+
+/* Each value comes from the fullest of the model's names that sets it. */
+static struct override users_values(const char *model) {
+    struct override own = {.rates = {NAN, NAN, NAN, NAN, NAN}};
+    pthread_mutex_lock(&overrides_lock);
+    for (struct model_names names = model_names(model); overrides.count && model_next_name(&names);) {
+        /* Backwards, as the last of two equal keys wins. */
+        for (size_t i = overrides.count; i-- > 0;) {
+            const struct override *item = &overrides.items[i];
+            if (model_compare(names.name, item->name) != 0)
+                continue;
+            own.rates = rates_or(own.rates, item->rates);
+            own.window = own.window ? own.window : item->window;
+        }
+    }
+    pthread_mutex_unlock(&overrides_lock);
+    return own;
+}
+
+uint64_t price_fingerprint(void) {
+    pthread_mutex_lock(&overrides_lock);
+    uint64_t users = overrides.count ? overrides.digest : 0;
+    pthread_mutex_unlock(&overrides_lock);
+    return price_table_digest() ^ users;
+}
+
+/* ---- Looking up ---- */
+
+/* Open weights on the user's own machine do not cost what their maker charges. */
+static bool runs_locally(const char *model) {
+    static const char *const runners[] = {"ollama", "lmstudio", "llama.cpp", "vllm"};
+    struct str rest = str_from(model);
+    return str_index(str_cut(&rest, '/'), runners, COUNT(runners)) >= 0;
+}
+
+static struct json listed_entry(const char *model) {
+    struct json entry = {0};
+    if (runs_locally(model))
+        return entry;
+    for (struct model_names names = model_names(model); !entry.span.len && model_next_name(&names);)
+        entry = price_table_entry(names.name);
+    return entry;
+}
+
+/* Reads what `entry` says besides its own rates, over what `price` holds. */
+static void read_terms(struct json entry, struct price *price) {
+    static const char *const keys[] = {"window",         "fast_multiplier",    "us_only_multiplier",
+                                       "web_search_usd", "effort_keeps_cache", "tiers"};
+    struct json found[COUNT(keys)];
+    json_get_all(entry, keys, found, COUNT(keys));
+    price->window = json_integer(found[0], price->window);
+    price->fast_multiplier = json_number(found[1], price->fast_multiplier);
+    price->us_only_multiplier = json_number(found[2], price->us_only_multiplier);
+    price->web_search_usd = json_number(found[3], price->web_search_usd);
+    price->effort_keeps_cache = json_bool(found[4], price->effort_keeps_cache);
+    for (struct json_cursor tier = json_walk(found[5]);
+         price->tier_count < PRICE_MOST_TIERS && json_next(&tier);)
+        price->tiers[price->tier_count++] =
+            (struct size_tier){json_integer(json_get(tier.value, "over"), 0), read_rates(tier.value)};
+}
+
+/* The shares of the input price that are commonest among the makers. */
+static struct rates usual_cache_rates(double input) {
+    return (struct rates){NAN, NAN, .read = input / 10, .write_5m = input * 1.25, .write_1h = input * 2};
+}
+
+bool price_find(const char *model, struct price *price) {
+    struct override own = users_values(model);
+    struct json entry = listed_entry(model);
+    struct rates rates =
+        rates_or(own.rates, entry.span.len ? read_rates(entry) : usual_cache_rates(own.rates.input));
+    if (isnan(rates.input) || isnan(rates.output))
+        return false;
+    *price = (struct price){.rates = rates, .users_own = has_a_rate(own.rates)};
+    read_terms(price_table_defaults(), price);
+    read_terms(entry, price);
+    for (size_t i = 0; i < price->tier_count; i++)
+        price->tiers[i].rates = rates_or(own.rates, price->tiers[i].rates);
+    if (own.window)
+        price->window = own.window;
+    return true;
 }
 
 double price_apply(const struct price *price, const struct usage *usage) {
-    bool large = !usage->is_sum && usage_prompt_tokens(usage) > price->large_over;
-    const struct rates *rates = large ? &price->large_rates : &price->rates;
+    const struct rates *rates = &price->rates;
+    for (size_t i = 0; i < price->tier_count && !usage->is_sum; i++) {
+        if (usage_prompt_tokens(usage) > price->tiers[i].over)
+            rates = &price->tiers[i].rates;
+    }
     double usd = ((double)usage->input * rates->input + (double)usage->output * rates->output +
                   (double)usage->cache_read * rates->read + (double)usage->write_5m * rates->write_5m +
                   (double)usage->write_1h * rates->write_1h) /
                  1e6;
     usd *= (usage->fast ? price->fast_multiplier : 1) * (usage->us_only ? price->us_only_multiplier : 1);
     return usd + (double)usage->web_searches * price->web_search_usd;
-}
-
-uint64_t price_fingerprint(void) {
-    return str_hash(embedded_file("src/money/prices.json"));
 }
 
 double price_request(const char *model, const struct usage *usage) {

@@ -1,9 +1,13 @@
 #ifndef FAREBOX_MONEY_PRICE_H
 #define FAREBOX_MONEY_PRICE_H
 
+#include "money/model_id.h"
 #include "money/usage.h"
 
-/* The one price table (prices.json). An id may carry a date, "[1m]", or a provider's prefix. */
+/*
+ * The one price table (prices.json), under the user's own prices. An id may carry a date, "[1m]", or a
+ * provider's prefix. Any thread may call these.
+ */
 
 /** Dollars per million tokens. */
 struct rates {
@@ -14,19 +18,30 @@ struct rates {
     double write_1h;
 };
 
+/** The rates for the whole of a request whose prompt has more than `over` tokens. */
+struct size_tier {
+    int64_t over;
+    struct rates rates;
+};
+
+enum { PRICE_MOST_TIERS = 3 };
+
 struct price {
     struct rates rates;
-    struct rates large_rates; /* for the whole of a request whose prompt is over `large_over` */
-    int64_t large_over;
-    int64_t window;
+    struct size_tier tiers[PRICE_MOST_TIERS]; /* smallest first */
+    size_t tier_count;
+    int64_t window; /* 0 if unknown */
     double fast_multiplier;
     double us_only_multiplier;
     double web_search_usd;
     bool effort_keeps_cache;
-    bool users_own; /* from their settings: it beats a cost that a host recorded */
+    bool users_own; /* they set a rate: it beats a cost that a host recorded */
 };
 
-/** False for a model that the table lacks. */
+/** Replaces the user's prices, for the whole process, with a copy of the checked `prices` of config.json. */
+void price_override(struct json prices);
+
+/** False for a model that the table lacks, unless the user has priced both its input and its output. */
 bool price_find(const char *model, struct price *price);
 
 /** What a request costs at `price`, in dollars. It looks nothing up, so it suits a loop. */
@@ -35,13 +50,7 @@ double price_apply(const struct price *price, const struct usage *usage);
 /** Changes whenever any price does, the user's included. */
 uint64_t price_fingerprint(void);
 
-/** What a request cost, in dollars; NAN, never 0, for a model that the table lacks. */
+/** What a request cost, in dollars; NAN, never 0, for a model that has no price. */
 double price_request(const char *model, const struct usage *usage);
-
-/** The id without what providers and hosts add to it, as a view into `model`. */
-struct str model_core_id(const char *model);
-
-/** Whether two ids name one model. */
-bool model_same(const char *a, const char *b);
 
 #endif

@@ -26,7 +26,7 @@ const struct reason_text reasons[REASON_COUNT] = {
 
 static int64_t window_of(const char *model) {
     struct price price;
-    return price_find(model, &price) ? price.window : UNKNOWN_WINDOW_TOKENS;
+    return price_find(model, &price) && price.window ? price.window : UNKNOWN_WINDOW_TOKENS;
 }
 
 bool plan_context_fits(const char *model, const char *own_model, int64_t tokens) {
@@ -35,7 +35,7 @@ bool plan_context_fits(const char *model, const char *own_model, int64_t tokens)
         return true;
     /* The host compacts in time for its own model, and so for any that is as large. */
     struct price own;
-    return price_find(own_model, &own) && window_of(model) >= own.window;
+    return price_find(own_model, &own) && own.window && window_of(model) >= own.window;
 }
 
 struct plan plan_own(const struct situation *situation, enum reason reason) {

@@ -32,6 +32,12 @@ const struct setting schema[] = {
     {"presets.NAME.routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "Its model for a route"},
     {"presets.NAME.routes.ROUTE.effort", SETTING_EFFORT, .about = "Its effort for a route"},
     {"presets.NAME.delegate.BUCKET", SETTING_TIER, .about = "The tier that it delegates a bucket to"},
+    {"prices.MODEL.input", SETTING_PRICE, .about = "Your price for input, in dollars per million tokens"},
+    {"prices.MODEL.output", SETTING_PRICE, .about = "Your price for output"},
+    {"prices.MODEL.read", SETTING_PRICE, .about = "Your price for cache reads"},
+    {"prices.MODEL.write_5m", SETTING_PRICE, .about = "Your price for writes to the 5-minute cache"},
+    {"prices.MODEL.write_1h", SETTING_PRICE, .about = "Your price for writes to the 1-hour cache"},
+    {"prices.MODEL.window", SETTING_NUMBER, "The model's context window, in tokens", 1000, 100000000},
 };
 const size_t schema_count = COUNT(schema);
 
@@ -42,6 +48,15 @@ struct json schema_defaults(void) {
 
 /* ---- Keys ---- */
 
+static bool could_be_model_id(struct str name) {
+    for (size_t i = 0; i < name.len; i++) {
+        unsigned char c = (unsigned char)name.ptr[i];
+        if (!isalnum(c) && (!c || !strchr("-_.:/@[]~", c)))
+            return false;
+    }
+    return name.len > 0;
+}
+
 static bool part_matches(struct str pattern, const char *key) {
     if (str_is(pattern, "ROUTE"))
         return route_name_is_valid(str_from(key));
@@ -51,6 +66,8 @@ static bool part_matches(struct str pattern, const char *key) {
     struct error ignored;
     if (str_is(pattern, "JUDGE"))
         return service_named(key, &service, &ignored) == 0 && service;
+    if (str_is(pattern, "MODEL"))
+        return could_be_model_id(str_from(key));
     if (str_is(pattern, "BUCKET"))
         return same_text(key, "bulk") || same_text(key, "standard") || same_text(key, "hard");
     return str_is(pattern, "NAME") ? is_set(key) : str_is(pattern, key);
@@ -85,6 +102,8 @@ static int fail_unknown(struct arena *arena, struct json_path path, struct error
     while (!match(path, &expected));
     if (str_starts_with(expected, "ROUTE"))
         return fail(err, "unknown route \"%s\"; use " ROUTE_NAMES, path.keys[path.count]);
+    if (str_starts_with(expected, "MODEL"))
+        return fail(err, "a model's id holds only letters, digits and -_.:/@[]~");
     return fail(err, "unknown setting \"%s\"; `farebox config --keys` lists them", key);
 }
 
@@ -93,9 +112,11 @@ const struct setting *schema_find(struct arena *arena, const char *key, struct j
     *path = (struct json_path){0};
     struct str rest = str_from(key);
     do {
-        /* An agent type may hold dots, so its route runs to the last one. */
+        /* An agent type or a model's id may hold dots, so it runs to the last one. */
+        bool holds_dots =
+            str_starts_with(rest, "sub:") || (path->count == 1 && same_text(path->keys[0], "prices"));
         size_t len = str_find(rest, STR("."));
-        for (size_t at = len + 1; at < rest.len && str_starts_with(rest, "sub:"); at++)
+        for (size_t at = len + 1; at < rest.len && holds_dots; at++)
             len = rest.ptr[at] == '.' ? at : len;
         path->keys[path->count++] = arena_copy(arena, str_slice(rest, 0, len));
         rest = str_skip(rest, len + 1);
@@ -138,13 +159,9 @@ static int check_preset(struct arena *arena, const struct json_file *file, struc
 /* Real ids have a digit or a separator, so a plain word that is no alias is a slip of the hand. */
 static bool looks_like_model_id(struct str name) {
     bool plain_word = true;
-    for (size_t i = 0; i < name.len; i++) {
-        unsigned char c = (unsigned char)name.ptr[i];
-        if (!isalnum(c) && (!c || !strchr("-_.:/@[]~", c)))
-            return false;
-        plain_word &= isalpha(c) != 0;
-    }
-    return !plain_word;
+    for (size_t i = 0; i < name.len; i++)
+        plain_word &= isalpha((unsigned char)name.ptr[i]) != 0;
+    return could_be_model_id(name) && !plain_word;
 }
 
 static int check_model(struct arena *arena, struct json value, bool for_route, struct error *err) {
@@ -171,6 +188,14 @@ static int check_number(const struct setting *setting, struct json value, struct
                : fail(err, "use a number from %d to %d", setting->least, setting->most);
 }
 
+static int check_price(struct json value, struct error *err) {
+    enum { MOST_USD = 10000 };
+    double usd = json_number(value, -1);
+    return usd >= 0 && usd <= MOST_USD
+               ? 0
+               : fail(err, "use dollars per million tokens, as a number from 0 to %d", MOST_USD);
+}
+
 static int check_type(struct arena *arena, const struct json_file *file, const struct setting *setting,
                       struct json value, struct error *err) {
     static const char *const hosts[] = {"claude"};
@@ -195,6 +220,8 @@ static int check_type(struct arena *arena, const struct json_file *file, const s
         return check_choice(arena, value, tier_names, TIER_COUNT, err);
     case SETTING_NUMBER:
         return check_number(setting, value, err);
+    case SETTING_PRICE:
+        return check_price(value, err);
     case SETTING_JUDGE:
         return service_named(json_string(arena, value), &service, err);
     case SETTING_OPINION:
@@ -225,7 +252,7 @@ int schema_parse_value(struct arena *arena, const struct json_file *file, const 
         typed = same_text(typed, "on") ? "true" : "false";
     struct json value;
     bool is_text = setting->type != SETTING_SWITCH && setting->type != SETTING_FOLDERS &&
-                   setting->type != SETTING_NUMBER;
+                   setting->type != SETTING_NUMBER && setting->type != SETTING_PRICE;
     if (is_text || json_parse(str_from(typed), &value, err) < 0) {
         struct buf quoted = {0};
         json_add_quoted(&quoted, str_from(typed));

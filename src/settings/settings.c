@@ -1,6 +1,7 @@
 #include "settings/settings.h"
 
 #include "base/file.h"
+#include "money/price.h"
 #include "settings/paths.h"
 #include "settings/schema.h"
 
@@ -76,6 +77,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     if (json_file_read(arena, path, &settings->file, err) < 0 ||
         schema_check(arena, &settings->file, err) < 0)
         return -1;
+    price_override(json_get(settings->file.root, "prices"));
     settings->enabled = json_bool(settings_value(settings, JSON_PATH("enabled")), true);
     settings->notices = json_bool(settings_value(settings, JSON_PATH("notices")), true);
     settings->policy =

@@ -14,6 +14,7 @@ struct settings {
     struct judge_settings judge;
 };
 
+/** Also puts the user's prices in force, for the whole process: they outlive `arena`. */
 int settings_load(struct arena *arena, const char *path, struct settings *settings, struct error *err);
 
 /** The user's value, or else the default; absent if there is neither. */
