@@ -128,7 +128,7 @@ def litellm_entry(name: str, model: Entry) -> Entry:
 def litellm_models(models: Table) -> Iterator[tuple[str, Entry]]:
     for key, model in models.items():
         name = key.rpartition("/")[2].lower()
-        provider = LITELLM_EXTRAS.get(key, model.get("litellm_provider", ""))
+        provider = LITELLM_EXTRAS.get(key) or model.get("litellm_provider", "")
         if is_wanted(provider, name) and model.get("mode") in ("chat", "responses"):
             yield name, litellm_entry(name, model)
 
