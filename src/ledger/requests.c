@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "ledger/sql.h"
+#include "money/model_id.h"
 #include "money/price.h"
 
 #include <ctype.h>
@@ -69,7 +70,7 @@ static struct request_entry stored_usage(const struct rows *rows) {
 #define SAME_REQUEST                                               \
     " cache_read = ?2 AND input = ?3 AND write_5m + write_1h = ?4" \
     " AND (SELECT session FROM threads WHERE id = thread) = (SELECT session FROM threads WHERE id = ?1)"
-#define LIKEST_FIRST " ORDER BY model != ?5, thread != ?1, output != ?6, abs(at - ?7) LIMIT 1"
+#define LIKEST_FIRST " ORDER BY model != ?5, thread != ?1, output != ?6, abs(at - ?7)"
 #define LIKENESS(request)                                                                              \
     INTEGER((request)->thread), INTEGER((request)->usage.cache_read), INTEGER((request)->usage.input), \
         INTEGER((request)->usage.write_5m + (request)->usage.write_1h), TEXT((request)->model),        \
@@ -98,11 +99,22 @@ static void merge(struct ledger *ledger, struct pricer *pricer, const struct req
 }
 
 static bool claim_live(struct ledger *ledger, const struct request_entry *request) {
-    sql_run(ledger,
-            "UPDATE OR IGNORE requests SET key = ?8, at = ?7, thread = ?1 WHERE id = (SELECT id FROM requests"
-            " INDEXED BY requests_seen_only_live WHERE key ISNULL AND" SAME_REQUEST LIKEST_FIRST ")",
-            VALUES(LIKENESS(request), INTEGER(request->key)));
-    return sql_changed(ledger);
+    struct arena arena = {0};
+    int64_t id = 0;
+    struct rows rows = sql_query(ledger,
+                                 "SELECT id, model FROM requests INDEXED BY requests_seen_only_live"
+                                 " WHERE key ISNULL AND" SAME_REQUEST LIKEST_FIRST,
+                                 VALUES(LIKENESS(request)));
+    /* A history may spell the model another way, or not name it. */
+    while (sql_next(&rows))
+        if (!id &&
+            (!is_set(request->model) || model_same(request->model, or_else(sql_text(&arena, &rows, 1), ""))))
+            id = sql_integer(&rows, 0);
+    arena_free(&arena);
+    if (id)
+        sql_run(ledger, "UPDATE OR IGNORE requests SET key = ?, at = ?, thread = ? WHERE id = ?",
+                VALUES(INTEGER(request->key), INTEGER(request->at), INTEGER(request->thread), INTEGER(id)));
+    return id && sql_changed(ledger);
 }
 
 void ledger_add_found_requests(struct ledger *ledger, const struct request_entry *requests, size_t count,
@@ -149,7 +161,7 @@ void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
             "UPDATE requests SET seen = ?8, turn = ?9, purpose = ?10, routed_from = ?11 WHERE id = (SELECT "
             "id FROM requests"
             " WHERE id > (SELECT max(id) FROM requests) - ?12 AND seen = ?13 AND at > ?7 - ?14 AND model = "
-            "?5 AND output = ?6 AND" SAME_REQUEST LIKEST_FIRST ")",
+            "?5 AND output = ?6 AND" SAME_REQUEST LIKEST_FIRST " LIMIT 1)",
             VALUES(LIKENESS(&request), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose),
                    TEXT(entry->routed_from), INTEGER(RECENT_ROWS), INTEGER(SEEN_IN_HISTORY),
                    INTEGER(RECENT_MS)));
