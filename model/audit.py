@@ -53,7 +53,9 @@ def main() -> None:
     examples = [example for example in getattr(load_split(), arguments.split) if example.bucket is not None]
     outputs = student.predict(student_inputs(examples, student.settings)).double().cpu().numpy()
     probabilities = softmax(outputs[:, BUCKET], 1)
-    answers = Answers(examples, probabilities, tiers_of(probabilities, expit(outputs[:, READABLE.start]) >= READABLE_FROM))
+    answers = Answers(
+        examples, probabilities, tiers_of(probabilities, expit(outputs[:, READABLE.start]) >= READABLE_FROM)
+    )
     print_accuracy({arguments.weights.name: answers})
     print_judgment(answers)
     print_other_outputs(examples, outputs)

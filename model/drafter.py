@@ -48,7 +48,8 @@ class Drafter:
         def loss(batch: list[int]) -> torch.Tensor:
             ids = table[batch, : width_of(batch, lengths)]
             with mixed_precision():
-                return self.network(ids.clamp(min=0), labels=ids.where(ids >= 0, -100), use_cache=False).loss
+                output = self.network(ids.clamp(min=0), labels=ids.where(ids >= 0, -100), use_cache=False)
+            return torch.as_tensor(output.loss)
 
         self.network.train()
         tune(list(self.network.parameters()), loss, lengths, epochs=2, rate=2e-4, seed=0)

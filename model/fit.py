@@ -29,7 +29,8 @@ def schedule(step: int, steps: int) -> float:
 
 def as_graph(step: Callable[[], None]) -> Callable[[], None]:
     """Launching this small network's kernels takes longer than running them, so record them once."""
-    stream = torch.cuda.Stream()
+    new_stream: Callable[[], torch.cuda.Stream] = torch.cuda.Stream  # untyped in torch
+    stream = new_stream()
     stream.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(stream):
         for _ in range(2):
@@ -71,7 +72,7 @@ def fit(student: Student, inputs: Weights, targets: torch.Tensor, checkpoint: Pa
     def step(shape: tuple[int, ...]) -> None:
         optimizer.zero_grad()
         outputs = student.outputs(batch_of(inputs, rows, shape), training=True)
-        loss_of(outputs, targets[rows], 10 * lean, settings).backward()
+        torch.autograd.backward(loss_of(outputs, targets[rows], 10 * lean, settings))
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)
         optimizer.step()
         with torch.no_grad():

@@ -44,8 +44,7 @@ class Windows:
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         self.tokenizer.encode_special_tokens = True  # a "[SEP]" in a prompt is only text
-        self.start: int = self.tokenizer.token_to_id("[CLS]")
-        self.end: int = self.tokenizer.token_to_id("[SEP]")
+        self.start, self.end = self.tokenizer.encode("").ids  # [CLS] and [SEP]
 
     def tokens(self, texts: list[str]) -> list[list[int]]:
         distinct = list(dict.fromkeys(texts))

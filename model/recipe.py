@@ -59,7 +59,7 @@ def teacher_labels(
             teacher.fit(course)
             save_checkpoint(teacher.state(), weights)
         save_checkpoint(teacher.label(inputs).half(), labels)
-    return torch.load(labels, map_location=DEVICE).float()
+    return torch.as_tensor(torch.load(labels, map_location=DEVICE), dtype=torch.float32)
 
 
 def labelled_by_teacher(examples: list[Example], answers: torch.Tensor, settings: Settings) -> Lessons:

@@ -90,7 +90,9 @@ class Student:
                 weight, bias = (
                     torch.cat([weights[f"{p}.{kind}"] for p in parts]) for kind in ("weight", "bias")
                 )
-                heads = F.linear(x, weight, bias).unflatten(-1, (3, self.config["num_attention_heads"], -1))
+                heads = torch.unflatten(
+                    F.linear(x, weight, bias), -1, (3, self.config["num_attention_heads"], -1)
+                )
                 query, key, value = heads.permute(2, 0, 3, 1, 4)
                 attended = F.scaled_dot_product_attention(query, key, value, seen[:, None, None, :])
                 x = add(f"{layer}.attention.output", x, attended.transpose(1, 2).flatten(2))
@@ -147,7 +149,7 @@ class Student:
         widths = widths_of(inputs)
         order = torch.argsort(widths @ torch.tensor([1000, 1]))
         with torch.no_grad():
-            batches = order.split(512 if DEVICE == "cuda" else 32)
+            batches = torch.split(order, 512 if DEVICE == "cuda" else 32)
             outputs = [
                 self.outputs(batch_of(inputs, rows, widths[rows].amax(0).tolist()), False) for rows in batches
             ]

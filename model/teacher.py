@@ -37,7 +37,8 @@ class Teacher:
         with mixed_precision():
             states = self.encoder(input_ids=ids.clamp(min=0), attention_mask=seen).last_hidden_state
         in_prompt = seen & (torch.arange(ids.shape[1], device=DEVICE) >= starts[:, None])
-        return self.head((states.float() * in_prompt[..., None]).sum(1) / in_prompt.sum(1, keepdim=True))
+        summary = (states.float() * in_prompt[..., None]).sum(1) / in_prompt.sum(1, keepdim=True)
+        return torch.nn.functional.linear(summary, self.head.weight, self.head.bias)
 
     def fit(self, examples: list[Example]) -> None:
         ids, starts, lengths = self.inputs(examples)
