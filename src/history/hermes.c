@@ -109,7 +109,7 @@ static struct str words_of(struct arena *arena, struct str content) {
 
 /* Hermes writes a skill out in place of its command, and sends notices in the user's name. */
 static void read_prompt(struct arena *arena, struct str words, struct record *record) {
-    static const char *const notices[] = {"[IMPORTANT: ", "[System", "[SYSTEM", "[ASYNC DELEGATION",
+    static const char *const notices[] = {"[IMPORTANT: ", "[System", "[ASYNC DELEGATION",
                                           "[Your active task list"};
     struct str skill = STR("[IMPORTANT: The user has invoked the \"");
     record->kind = RECORD_PROMPT;
