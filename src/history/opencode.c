@@ -156,7 +156,8 @@ static const struct session *session_of(struct reader *r, struct str id) {
             *thread = (struct thread_name){root, .agent = thread->session};
         thread->folder = database_copy(arena, r->session, 0);
         session->created_at = sqlite3_column_int64(r->session, 1);
-        session->seed = str_mix(0, database_text(r->session, 3));
+        struct str child = database_text(r->session, 3);
+        session->seed = child.len ? str_mix(0, child) : 0;
     }
     return session;
 }

@@ -17,3 +17,6 @@ endfunction()
 farebox_tests(encoder farebox_packer)
 farebox_tests(core farebox_core)
 farebox_tests(judge farebox_core)
+
+add_executable(prompt_text prompt_text.c)
+target_link_libraries(prompt_text farebox_core)

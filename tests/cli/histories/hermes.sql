@@ -1,0 +1,15 @@
+CREATE TABLE sessions(id text primary key, source text, model text, model_config text, parent_session_id text, started_at real, ended_at real, input_tokens integer, output_tokens integer, cache_read_tokens integer, cache_write_tokens integer, reasoning_tokens integer, cwd text, estimated_cost_usd real, actual_cost_usd real);
+INSERT INTO sessions VALUES('20270102_091509_db3f06','cli','big','{"max_iterations": 90, "reasoning_config": null, "max_tokens": null}',NULL,1798881322.62918,NULL,1200,150,1800,0,60,'/home/user/proj',0.0,NULL);
+INSERT INTO sessions VALUES('20270102_091523_1f7123','subagent','big','{"max_iterations": 50, "reasoning_config": null, "max_tokens": null, "_delegate_from": "20270102_091509_db3f06"}','20270102_091509_db3f06',1798881323.589232,1798881323.83916,400,50,600,0,20,NULL,0.0,NULL);
+CREATE TABLE messages(id integer primary key, session_id text, role text, content text, timestamp real);
+INSERT INTO messages VALUES(1,'20270102_091509_db3f06','user','hello @@[["delegate_task",{"goal":"child"}]]@@',1798881322.633013);
+INSERT INTO messages VALUES(2,'20270102_091509_db3f06','assistant','',1798881323.357162);
+INSERT INTO messages VALUES(3,'20270102_091509_db3f06','tool','[trimmed]',1798881323.5766041);
+INSERT INTO messages VALUES(4,'20270102_091523_1f7123','user','child',1798881323.595851);
+INSERT INTO messages VALUES(5,'20270102_091523_1f7123','assistant','reply 6',1798881323.8207238);
+INSERT INTO messages VALUES(6,'20270102_091509_db3f06','assistant','reply 7',1798881323.8325288);
+INSERT INTO messages VALUES(7,'20270102_091509_db3f06','user','again',1798881335.8352008);
+INSERT INTO messages VALUES(8,'20270102_091509_db3f06','assistant','reply 8',1798881337.2007933);
+CREATE TABLE session_model_usage(session_id text, model text, billing_provider text, task text, input_tokens integer, output_tokens integer, cache_read_tokens integer, cache_write_tokens integer, reasoning_tokens integer, estimated_cost_usd real, actual_cost_usd real, first_seen real, last_seen real);
+INSERT INTO session_model_usage VALUES('20270102_091509_db3f06','big','custom','',1200,150,1800,0,60,0.0,0.0,1798881323.3538656,1798881337.1932237);
+INSERT INTO session_model_usage VALUES('20270102_091523_1f7123','big','custom','',400,50,600,0,20,0.0,0.0,1798881323.7991872,1798881323.7991872);
