@@ -67,9 +67,9 @@ struct counts {
 
 struct rollout {
     struct counts total;
+    struct counts recorded; /* in lines of their own, since the total last grew */
     uint64_t scope; /* what a copy shares with its original: the turn's id, or else the first ancestor's */
     bool has_total;
-    bool recorded;     /* the total's next growth has had a line of its own */
     bool unanswered;   /* the model has said nothing since the last prompt */
     bool labels_input; /* messages say whether the user wrote them */
     bool in_copy;
@@ -151,11 +151,14 @@ static void read_usage_record(struct arena *arena, const struct json *found, str
     struct str id = json_text(arena, found[RESPONSE]);
     if (!id.len)
         return; /* the total that follows will count it */
-    rollout->recorded = true;
+    struct counts counts = counts_at(found + OWN_COUNTS);
+    for (size_t i = 0; i < COUNTS; i++)
+        rollout->recorded.of[i] =
+            counts.of[i] + (rollout->recorded.of[i] < INT64_MAX / 2 ? rollout->recorded.of[i] : 0);
     record->kind = RECORD_RESPONSE;
     record->key = str_mix(0, id);
     record->model = json_text(arena, found[MODEL]);
-    record->usage = usage_of(counts_at(found + OWN_COUNTS));
+    record->usage = usage_of(counts);
 }
 
 static void read_total(const struct json *found, struct rollout *rollout, struct record *record) {
@@ -173,14 +176,19 @@ static void read_total(const struct json *found, struct rollout *rollout, struct
         growth.of[i] = total.of[i] - rollout->total.of[i];
         grew &= growth.of[i] >= 0;
     }
-    if (!rollout->recorded && !inherited)
-        record->kind = RECORD_RESPONSE;
+    struct counts unrecorded = grew ? growth : last;
+    for (size_t i = 0; i < COUNTS; i++)
+        unrecorded.of[i] -=
+            rollout->recorded.of[i] < unrecorded.of[i] ? rollout->recorded.of[i] : unrecorded.of[i];
     rollout->total = total;
     rollout->has_total = true;
-    rollout->recorded = false;
+    rollout->recorded = (struct counts){0};
+    if (inherited || !unrecorded.of[INPUT])
+        return;
+    record->kind = RECORD_RESPONSE;
     record->key = place_of(rollout, RECORD_RESPONSE);
-    record->usage = usage_of(grew ? growth : last);
-    record->usage.is_sum = grew && has_last && !same_counts(&growth, &last);
+    record->usage = usage_of(unrecorded);
+    record->usage.is_sum = has_last && !same_counts(&unrecorded, &last);
 }
 
 static void read_prompt(struct arena *arena, struct json content, struct rollout *rollout,

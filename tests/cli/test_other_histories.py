@@ -145,6 +145,13 @@ def test_codex_equal_totals_of_strangers_restarts_and_inherited_totals(home):
     assert totals(home) == (4, 800, 80, 0)
 
 
+def test_codex_total_that_covers_a_record_and_more(home):
+    usage = counted(2, 2)["payload"]["info"]["last_token_usage"]
+    record = codex("token_usage_record", response_id="r", usage=usage)
+    write(home, f"{CODEX}/a.jsonl", [counted(1, 1), record, counted(6, 3)])
+    assert totals(home) == (3, 600, 60, 0)
+
+
 def test_codex_agent_with_effort_tier_and_its_parents_lines(home):
     before, agent, after = (f"01a2d5ae-000{n}-7000-8000-000000000000" for n in range(3))
     source = {"subagent": {"thread_spawn": {"parent_thread_id": "parent"}}}
