@@ -65,13 +65,11 @@ def tokenize(tokenizer: Any, text: str) -> list[int]:
     return list(tokenizer.encode(text, add_special_tokens=False).ids)
 
 
-@torch.no_grad()
 def embed(model: Any, tokens: list[int]) -> torch.Tensor:
     ids = torch.tensor([[START, *tokens[: EMBED_LIMIT - 2], SEPARATOR]])
     return torch.nn.functional.normalize(model(ids).last_hidden_state[0].mean(0), dim=0)
 
 
-@torch.no_grad()
 def soft_token_case(model: Any, tokens: list[int]) -> dict[str, Any]:
     """Both token types, then a soft token that the test makes by the same formula."""
     ids = [START, *tokens, SEPARATOR]
@@ -167,6 +165,7 @@ def main() -> int:
     parser.add_argument("files", nargs="*", type=Path)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
     tokenizer, model = load_tokenizer(), AutoModel.from_pretrained(BASE_NAME).eval()
     if arguments.action == "compare":
         return 0 if compare(arguments.build, arguments.files, tokenizer, model) else 1

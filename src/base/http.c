@@ -39,7 +39,7 @@ static int start(struct http *http, struct error *err) {
     return http->handle ? 0 : fail(err, "cannot start libcurl");
 }
 
-static size_t collect(char *bytes, size_t size, size_t count, void *body) {
+static size_t collect(const char *bytes, size_t size, size_t count, void *body) {
     buf_add(body, (struct str){bytes, size * count});
     return ((struct buf *)body)->len <= MIB ? size * count : 0;
 }

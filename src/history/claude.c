@@ -121,6 +121,8 @@ static void read_response(struct arena *arena, const struct json *found, struct 
         record->kind = RECORD_REFUSAL;
         record->model = json_text(arena, found[ASKED_MODEL]);
         record->detail = json_text(arena, found[ERROR]);
+    } else if (!usage_is_sound(found)) {
+        record->kind = RECORD_DAMAGED;
     } else if (!json_is(found[MODEL], "<synthetic>")) {
         record->kind = RECORD_RESPONSE;
         record->model = json_text(arena, found[MODEL]);

@@ -19,5 +19,5 @@ bool history_read_line(const struct history_format *format, struct file_reading 
     if (json_parse_picking(line, format->wants, found, &root, &ignored) < 0 || json_type(root) != JSON_OBJECT)
         return false;
     format->read_line(file, found, record);
-    return true;
+    return record->kind != RECORD_DAMAGED;
 }

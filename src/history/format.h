@@ -60,7 +60,7 @@ extern const struct history_format *const history_formats[];
 /** NULL for an unknown host. */
 const struct history_format *history_format_of(const char *host);
 
-/** Returns false for a line that is not a JSON object. `record` lasts until the next call. */
+/** Returns false for a damaged line. `record` lasts until the next call. */
 bool history_read_line(const struct history_format *format, struct file_reading *file, struct str line,
                        struct record *record);
 

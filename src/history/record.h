@@ -9,6 +9,7 @@ enum record_kind {
     RECORD_PROMPT,   /* that the user sent to the conversation itself */
     RECORD_COMPACTION,
     RECORD_REFUSAL, /* the provider answered with an error */
+    RECORD_DAMAGED, /* valid JSON, with a value that the host would never write */
 };
 
 /** One conversation, or one of its agents: a run of requests that share a cache. */

@@ -10,7 +10,6 @@ enum wire { WIRE_SYSTEM_ONE, WIRE_CHAT };
 
 struct service {
     const char *name;
-    enum wire wire;
     const char *url; /* NULL if the user must give one */
     const char *model;
     /* These two are read only when the user names the judge, as a repository can set a host's variables. */
@@ -18,8 +17,9 @@ struct service {
     const char *model_variable;
     const char *key_variable;
     const char *key_files[2]; /* under the home folder */
+    const char *priced_as;    /* in the price table; NULL for the model's own name */
+    enum wire wire;
     bool needs_key;
-    const char *priced_as; /* in the price table; NULL for the model's own name */
 };
 
 #define BUILT_IN_JUDGE "built-in"

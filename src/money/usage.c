@@ -47,6 +47,14 @@ struct usage usage_from_picked(const struct json *found) {
     };
 }
 
+bool usage_is_sound(const struct json *found) {
+    bool sound = true;
+    for (int slot = USAGE_INPUT; slot <= USAGE_WRITE_1H; slot++)
+        sound &= !found[slot].span.len || json_type(found[slot]) == JSON_NULL ||
+                 (uint64_t)json_integer(found[slot], -1) <= UINT32_MAX;
+    return sound;
+}
+
 struct usage usage_from_chat_json(struct json object) {
     int64_t prompt = tokens(json_get(object, "prompt_tokens"));
     int64_t cached = tokens(json_get(json_get(object, "prompt_tokens_details"), "cached_tokens"));

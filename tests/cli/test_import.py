@@ -231,6 +231,13 @@ def test_a_line_past_the_limit_is_skipped_aloud(home, file):
     assert len(home.rows("requests")) == 2
 
 
+@pytest.mark.parametrize("count", ["50", -1, 10**18, [50]])
+def test_an_impossible_count_is_a_damaged_line(home, count):
+    write_lines(home.path / ".claude/projects/p/s.jsonl", [response(1), response(2, output=count)])
+    assert "skipped 1 damaged line" in home.run("cost").stderr
+    assert len(home.rows("requests")) == 1
+
+
 @pytest.mark.data
 @pytest.mark.skipif("FAREBOX_DATA" not in os.environ, reason="FAREBOX_DATA is not set")
 def test_real_transcripts_agree_with_their_manifest(home):

@@ -129,7 +129,10 @@ class Adapter:
         return json.loads(self.child.stdout.readline())
 
     def send(self, event, **fields):
-        return self.send_line(json.dumps(self.common | {"event": event} | fields).encode())
+        answer = self.send_line(json.dumps(self.common | {"event": event} | fields).encode())
+        # The ledger is written after the answer, and so before the next one.
+        self.send_line(json.dumps(self.common | {"event": "command", "text": "help"}).encode())
+        return answer
 
     def step(self, step=0, **fields):
         if step == 0:

@@ -17,3 +17,8 @@ endfunction()
 farebox_tests(encoder farebox_packer)
 farebox_tests(core farebox_core)
 farebox_tests(judge farebox_core)
+
+# bench/encoder_kernels.sh builds this for other processors; here it is only kept compiling.
+add_executable(encoder_kernels ${PROJECT_SOURCE_DIR}/bench/encoder_kernels.c)
+target_include_directories(encoder_kernels PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(encoder_kernels farebox_packer)
