@@ -9,7 +9,8 @@ enum record_kind {
     RECORD_PROMPT,     /* that the user sent to the conversation itself */
     RECORD_COMPACTION, /* with the usage of the request for its summary, if no response has that */
     RECORD_REFUSAL,    /* the provider answered with an error */
-    RECORD_TOTAL, /* what a model has used so far, of all that shares the key; its growth is what counts */
+    RECORD_TOTAL,   /* what a model has used so far, of all that shares the key; its growth is what counts */
+    RECORD_DAMAGED, /* valid JSON, with a value that the host would never write */
 };
 
 /** One conversation, or one of its agents: a run of requests that share a cache. */

@@ -20,3 +20,8 @@ farebox_tests(judge farebox_core)
 
 add_executable(prompt_text prompt_text.c)
 target_link_libraries(prompt_text farebox_core)
+
+# bench/encoder_kernels.sh builds this for other processors; here it is only kept compiling.
+add_executable(encoder_kernels ${PROJECT_SOURCE_DIR}/bench/encoder_kernels.c)
+target_include_directories(encoder_kernels PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(encoder_kernels farebox_packer)
