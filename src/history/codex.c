@@ -153,8 +153,7 @@ static void read_usage_record(struct arena *arena, const struct json *found, str
         return; /* the total that follows will count it */
     struct counts counts = counts_at(found + OWN_COUNTS);
     for (size_t i = 0; i < COUNTS; i++)
-        rollout->recorded.of[i] =
-            counts.of[i] + (rollout->recorded.of[i] < INT64_MAX / 2 ? rollout->recorded.of[i] : 0);
+        rollout->recorded.of[i] += counts.of[i];
     record->kind = RECORD_RESPONSE;
     record->key = str_mix(0, id);
     record->model = json_text(arena, found[MODEL]);
@@ -245,7 +244,9 @@ static void read_line(struct file_reading *file, const struct json *found, struc
     struct json type = found[TYPE];
     if (!rollout->scope)
         rollout->scope = str_mix(0, id_in_path(str_from(file->path)));
-    if (json_is(type, "response_item"))
+    if (!usage_counts_are_sound(found + OWN_COUNTS, COUNTS))
+        record->kind = RECORD_DAMAGED;
+    else if (json_is(type, "response_item"))
         read_item(arena, found, rollout, record);
     else if (json_is(type, "event_msg"))
         read_event(arena, found, rollout, record);

@@ -116,6 +116,8 @@ static uint64_t key_of(struct arena *arena, const struct json *found, const stru
 }
 
 static enum record_kind kind_of(struct arena *arena, const struct json *found) {
+    if (!usage_counts_are_sound(found + INPUT, WRITE_1H - INPUT + 1))
+        return RECORD_DAMAGED;
     if (json_is(found[TYPE], "compaction"))
         return RECORD_COMPACTION;
     if (json_is(found[ROLE], "user"))

@@ -47,12 +47,16 @@ struct usage usage_from_picked(const struct json *found) {
     };
 }
 
-bool usage_is_sound(const struct json *found) {
+bool usage_counts_are_sound(const struct json *found, size_t count) {
     bool sound = true;
-    for (int slot = USAGE_INPUT; slot <= USAGE_WRITE_1H; slot++)
+    for (size_t slot = 0; slot < count; slot++)
         sound &= !found[slot].span.len || json_type(found[slot]) == JSON_NULL ||
                  (uint64_t)json_integer(found[slot], -1) <= UINT32_MAX;
     return sound;
+}
+
+bool usage_is_sound(const struct json *found) {
+    return usage_counts_are_sound(found, USAGE_WRITE_1H + 1);
 }
 
 struct usage usage_from_chat_json(struct json object) {

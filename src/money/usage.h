@@ -46,6 +46,7 @@ extern const struct json_want usage_wants[];
 struct usage usage_from_picked(const struct json *found);
 /** Whether each count is a number that a request could have, or is missing or null. */
 bool usage_is_sound(const struct json *found);
+bool usage_counts_are_sound(const struct json *found, size_t count);
 
 /** The same for an OpenAI-style chat completion. */
 struct usage usage_from_chat_json(struct json object);

@@ -246,6 +246,12 @@ def test_pi_children_tools_and_summaries(home):
     assert (prompts(home), compactions(home)) == ([], 1)
 
 
+def test_counts_that_are_not_numbers_are_damage(home):
+    write(home, f"{PI}/a.jsonl", [pi(1, "assistant", usage={"input": "5"})])
+    write(home, f"{CODEX}/a.jsonl", [codex("token_usage_record", usage={"input_tokens": -1})])
+    assert "skipped 2 damaged lines" in home.run("cost").stderr
+
+
 def test_pi_folders(home):
     for n, folder in enumerate(["agent/sessions/p", "by-variable", "by-setting"]):
         write(home, f"{folder}/a.jsonl", [pi(n, "assistant", usage=PI_USAGE)])
