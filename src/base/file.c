@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -191,4 +192,15 @@ void file_unlock(int fd) {
 
 char *file_folder(struct arena *arena, const char *path) {
     return arena_copy(arena, str_from(dirname(arena_copy(arena, str_from(path)))));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+int file_remove_tree(const char *path, struct error *err) {
+    enum { OPEN_FOLDERS = 8 };
+    bool gone = nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
+    return gone ? 0 : fail_errno(err, "remove", path);
 }

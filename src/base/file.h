@@ -33,6 +33,9 @@ int file_replace(const char *path, struct str bytes, mode_t mode, struct error *
 /** Makes the folder `path` and any above it that are missing, owner-only. */
 int file_make_folder(const char *path, struct error *err);
 
+/** Removes `path` and all under it, following no link. It need not exist. */
+int file_remove_tree(const char *path, struct error *err);
+
 /** Opens or creates an owner-only file to read and write, making its folder. Returns the descriptor. */
 int file_open_private(const char *path, struct error *err);
 

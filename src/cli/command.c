@@ -8,14 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
 
 const struct command *const commands[] = {
-    &command_init,   &command_uninstall, &command_doctor,   &command_status,  &command_cost,
-    &command_on,     &command_off,       &command_resume,   &command_preset,  &command_set,
-    &command_config, &command_reset,     &command_selftest, &command_pick,    &command_decide,
-    &command_hook,   &command_serve,     &command_help,     &command_version,
+    &command_init,   &command_uninstall, &command_doctor, &command_status,   &command_cost,
+    &command_stats,  &command_on,        &command_off,    &command_resume,   &command_preset,
+    &command_set,    &command_config,    &command_reset,  &command_selftest, &command_pick,
+    &command_decide, &command_hook,      &command_serve,  &command_help,     &command_version,
 };
 const size_t command_count = COUNT(commands);
 
@@ -29,7 +30,9 @@ const char *call_folder(const struct call *call) {
 
 static int find_option(const struct command *command, struct str name) {
     for (int i = 0; command->options && command->options[i].name; i++) {
-        if (str_is(name, command->options[i].name))
+        struct str long_name = str_from(command->options[i].name);
+        struct str first_name = str_cut(&long_name, ',');
+        if (str_equal(name, first_name) || str_equal(name, str_trim(long_name)))
             return i;
     }
     return -1;
@@ -67,9 +70,11 @@ static bool is_option(const char *argument) {
 }
 
 static int read_arguments(struct call *call, size_t argc, const char *const *argv, bool *wants_help) {
-    enum { MOST_OPTIONS = 16 };
+    size_t option_count = 0;
+    while (call->command->options && call->command->options[option_count].name)
+        option_count++;
     call->words = ARENA_NEW(call->arena, const char *, argc + 1);
-    call->option_values = ARENA_NEW(call->arena, const char *, MOST_OPTIONS);
+    call->option_values = ARENA_NEW(call->arena, const char *, option_count);
     bool options_ended = false;
     for (size_t i = 0; i < argc;) {
         int taken = 1;
@@ -77,7 +82,7 @@ static int read_arguments(struct call *call, size_t argc, const char *const *arg
             call->words[call->word_count++] = argv[i];
         else if (same_text(argv[i], "--"))
             options_ended = true;
-        else if (same_text(argv[i], "--json"))
+        else if (same_text(argv[i], "--json") || same_text(argv[i], "-j"))
             call->json = true;
         else if (same_text(argv[i], "--help") || same_text(argv[i], "-h"))
             *wants_help = true;
@@ -123,18 +128,31 @@ int call_run(struct call *call, size_t argc, const char *const *argv) {
     return command->run(call);
 }
 
-void call_draw(struct call *call, struct buf *out, bool colour) {
+void call_draw(struct call *call, struct buf *out, struct canvas canvas) {
+    if (call->most_columns && (!canvas.columns || canvas.columns > call->most_columns))
+        canvas.columns = call->most_columns;
     if (call->json && call->report->first)
         view_draw_json(out, call->report);
+    else if (call->csv)
+        view_draw_csv(out, call->report);
     else
-        view_draw_text(out, call->report, colour);
+        view_draw_text(out, call->report, canvas);
     call->report = view_root(call->arena);
+}
+
+static struct canvas terminal_canvas(const struct call *call) {
+    bool shows_colour =
+        isatty(STDOUT_FILENO) && !is_set(getenv("NO_COLOR")) && !same_text(getenv("TERM"), "dumb");
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    long columns = strtol(or_else(getenv("COLUMNS"), ""), NULL, 10);
+    return (struct canvas){call->colour == COLOUR_AUTO ? shows_colour : call->colour == COLOUR_ALWAYS,
+                           columns > 0 ? (size_t)columns : window.ws_col};
 }
 
 int call_print(struct call *call) {
     struct buf out = {0};
-    call_draw(call, &out,
-              isatty(STDOUT_FILENO) && !is_set(getenv("NO_COLOR")) && !same_text(getenv("TERM"), "dumb"));
+    call_draw(call, &out, terminal_canvas(call));
     int status =
         file_write_fd(STDOUT_FILENO, buf_str(&out)) == 0 ? 0 : fail_errno(&call->err, "write", "the output");
     buf_free(&out);

@@ -15,6 +15,9 @@ struct call {
     size_t word_count;
     const char **option_values;
     bool json;
+    bool csv;
+    enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } colour;
+    size_t most_columns; /* 0 for the terminal's width */
     struct relay *relay; /* to the host's model, in /route */
     struct view *report; /* drawn when the command returns */
     struct error err;
@@ -24,7 +27,7 @@ struct call {
 enum { COMMAND_DONE = 0, COMMAND_FAILED = -1, COMMAND_FOUND_PROBLEMS = 1 };
 
 struct command_option {
-    const char *name;  /* NULL ends a list */
+    const char *name;  /* "--since", or "-s, --since"; NULL ends a list */
     const char *value; /* NULL for a switch */
     const char *about;
 };
@@ -51,8 +54,8 @@ const struct command *command_named(struct call *call, const char *name);
 /** Parses `argv` (the command's name first) and runs it. */
 int call_run(struct call *call, size_t argc, const char *const *argv);
 
-/** Moves the report so far into `out`, as text or JSON. */
-void call_draw(struct call *call, struct buf *out, bool colour);
+/** Moves the report so far into `out`, as text, JSON or CSV. */
+void call_draw(struct call *call, struct buf *out, struct canvas canvas);
 /** The same onto standard output. */
 int call_print(struct call *call);
 
@@ -92,7 +95,7 @@ void help_for_command(struct call *call, const struct command *command);
 
 extern const struct command command_config, command_cost, command_decide, command_doctor, command_help,
     command_hook, command_init, command_off, command_on, command_pick, command_preset, command_reset,
-    command_resume, command_selftest, command_serve, command_set, command_status, command_uninstall,
-    command_version;
+    command_resume, command_selftest, command_serve, command_set, command_stats, command_status,
+    command_uninstall, command_version;
 
 #endif

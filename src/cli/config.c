@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/history.h"
 
 #include "base/json_write.h"
 #include "settings/schema.h"
@@ -83,7 +83,8 @@ static int run(struct call *call) {
             return COMMAND_FAILED;
     }
     struct settings settings;
-    if (call_settings(call, &settings) < 0)
+    if (call_settings(call, &settings) < 0 ||
+        (same_text(key, "keep_prompt_text") && call_follow_text_setting(call, &settings) < 0))
         return COMMAND_FAILED;
     add_value(call->report, key, call->word_count == 2 || unset ? key : NULL,
               settings_value(&settings, path));

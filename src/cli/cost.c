@@ -1,9 +1,111 @@
+#include "cli/cost_options.h"
 #include "cli/history.h"
 
-static int run(struct call *call) {
-    struct settings settings;
-    return call_settings(call, &settings) == 0 && call_history(call, NULL) ? COMMAND_DONE : COMMAND_FAILED;
+#include "history/format.h"
+#include "history/prompt_text.h"
+#include "ledger/history.h"
+#include "view/causes.h"
+#include "view/cost_cells.h"
+
+static int report_session(struct call *call, struct books *books, const struct cost_query *query,
+                          struct tally *total) {
+    const char *id = query->selection.session;
+    struct spending spending = id ? spending_by_request(books) : spending_by_session(books);
+    *total = spending.total;
+    if (!id) {
+        sessions_view(call->report, &spending, &query->style);
+        return 0;
+    }
+    if (!spending.count)
+        return fail(&call->err, "no session \"%.60s\" has requests here; `%s cost session` lists them", id,
+                    call_prefix(call));
+    for (size_t i = 1; i < spending.count; i++) {
+        if (spending.groups[i].session != spending.groups[0].session)
+            return fail(&call->err, "\"%.60s\" starts both %.80s and %.80s; give more of the id", id,
+                        spending.groups[0].session->id, spending.groups[i].session->id);
+    }
+    requests_view(call->report, &spending, &query->style);
+    return 0;
 }
 
-const struct command command_cost = {"cost", NULL, "Read the hosts' history into the ledger", run,
-                                     .place = ANYWHERE};
+static struct tally report_causes(struct call *call, struct books *books, const struct cost_query *query) {
+    enum { SHOWN_CHARACTERS = 200 };
+    struct causes causes = causes_find(books);
+    if (query->report == COST_PROMPTS) {
+        for (size_t i = 0; i < causes.prompt_count && i < query->style.limit; i++)
+            causes.prompts[i].text =
+                prompt_text(call->arena, books->ledger, causes.prompts[i].moment, SHOWN_CHARACTERS);
+        prompts_view(call->report, &causes, &query->style);
+    } else if (query->report == COST_COMMANDS) {
+        commands_view(call->report, &causes);
+    } else if (query->report == COST_REBUILDS) {
+        rebuilds_view(call->report, &causes, &query->style);
+    } else {
+        overview_view(call->report, &causes, &query->style);
+    }
+    return causes.days.total;
+}
+
+static void explain_emptiness(struct call *call, struct ledger *ledger, const struct cost_query *query) {
+    if (ledger_request_count(ledger)) {
+        view_paragraph(call->report, TONE_PLAIN,
+                       query->blocks.only_active ? "No block is active." : "No requests match.");
+        return;
+    }
+    struct buf hosts = {0};
+    for (const struct history_format *const *format = history_formats; *format; format++)
+        buf_printf(&hosts, "%s%s", hosts.len ? ", " : "", (*format)->host);
+    view_paragraph(call->report, TONE_PLAIN,
+                   arena_printf(call->arena,
+                                "No requests yet. Farebox reads the history that coding agents (%s) keep on "
+                                "this machine, so use one "
+                                "and look again. If its history is not in the usual place, set its variable, "
+                                "such as CLAUDE_CONFIG_DIR.",
+                                buf_finish(&hosts, call->arena)));
+}
+
+static int report(struct call *call, struct ledger *ledger, const struct cost_query *query) {
+    struct books books = books_open(call->arena, ledger, query->style.calendar, &query->selection);
+    struct tally total = {0};
+    int status = 0;
+    if (query->report <= COST_MONTHLY) {
+        struct spending spending = spending_by_period(&books, query->period, query->by_project);
+        periods_view(call->report, &spending, query->period.length, query->by_project, &query->style);
+        total = spending.total;
+    } else if (query->report == COST_SESSION) {
+        status = report_session(call, &books, query, &total);
+    } else if (query->report == COST_BLOCKS) {
+        struct blocks blocks = blocks_find(&books, query->block_ms, query->style.now);
+        total = blocks_view(call->report, &blocks, &query->blocks, &query->style);
+    } else {
+        total = report_causes(call, &books, query);
+    }
+    if (!total.sum.requests)
+        explain_emptiness(call, ledger, query);
+    dollars_note(call->report, &total);
+    return books_close(&books, &call->err) < 0 ? -1 : status;
+}
+
+static int run(struct call *call) {
+    struct calendar calendar;
+    if (calendar_open(&calendar, call->arena, call_option(call, "--timezone"), &call->err) < 0)
+        return COMMAND_FAILED;
+    struct cost_query query;
+    struct settings settings;
+    struct ledger *ledger = NULL;
+    if (cost_query_read(call, &calendar, &query) == 0 && call_settings(call, &settings) == 0)
+        ledger = call_history(call, query.selection.host);
+    bool done = ledger && call_follow_text_setting(call, &settings) == 0 && report(call, ledger, &query) == 0;
+    calendar_close(&calendar);
+    return done ? COMMAND_DONE : COMMAND_FAILED;
+}
+
+const struct command command_cost = {
+    "cost",
+    "[REPORT]",
+    "Show costs: daily, weekly, monthly, session, blocks, prompts, commands or rebuilds",
+    run,
+    ANYWHERE,
+    .most_words = 2,
+    .options = cost_options,
+};

@@ -18,7 +18,7 @@ void help_for_command(struct call *call, const struct command *command) {
     for (const struct command_option *option = command->options; option && option->name; option++)
         add_entry(options, synopsis(call->arena, option->name, option->value), option->about);
     if (!command->streams)
-        add_entry(options, "--json", "Print JSON");
+        add_entry(options, "-j, --json", "Print JSON");
 }
 
 static int run_help(struct call *call) {

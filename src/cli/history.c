@@ -1,7 +1,9 @@
 #include "cli/history.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "history/import.h"
+#include "history/prompt_text.h"
 #include "view/format.h"
 
 #include <stdio.h>
@@ -56,4 +58,11 @@ struct ledger *call_history(struct call *call, const char *host) {
                                 format_count(arena, import.unreadable_files, "unreadable file"),
                                 import.first_unreadable));
     return status < 0 ? NULL : ledger;
+}
+
+int call_follow_text_setting(struct call *call, const struct settings *settings) {
+    if (!file_exists(call->core->paths.ledger))
+        return 0;
+    struct ledger *ledger = core_ledger(call->core, &call->err);
+    return ledger ? prompt_text_follow_setting(ledger, settings->keep_prompt_text, &call->err) : -1;
 }

@@ -10,4 +10,7 @@
  */
 struct ledger *call_history(struct call *call, const char *host);
 
+/** Keeps or erases prompts' text in the ledger, if there is one, as the settings say. */
+int call_follow_text_setting(struct call *call, const struct settings *settings);
+
 #endif

@@ -11,6 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* A host does not say how wide it is. This fits 80 columns after its margin. */
+enum { HOST_COLUMNS = 74 };
+
 static size_t split_words(struct arena *arena, struct str text, const char ***words) {
     size_t count = 0;
     *words = ARENA_NEW(arena, const char *, text.len / 2 + 2);
@@ -39,7 +42,7 @@ static void run_command(struct core *core, struct arena *arena, const struct eve
     if (status == COMMAND_FAILED)
         view_add_harmless(&text, call.err.message);
     else
-        call_draw(&call, &text, false);
+        call_draw(&call, &text, (struct canvas){.columns = HOST_COLUMNS});
     json_put_text(reply, "text", str_trim(buf_str(&text)));
     json_put_bool(reply, "failed", status != COMMAND_DONE);
     buf_free(&text);

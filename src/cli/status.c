@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/history.h"
 
 #include "base/clock.h"
 #include "session/session.h"
@@ -66,7 +66,8 @@ static int run(struct call *call) {
         return COMMAND_FAILED;
     struct ledger *ledger = call_ledger(call);
     struct activity activity;
-    if (!ledger || ledger_activity(call->arena, ledger, now, &activity, &call->err) < 0)
+    if (!ledger || call_follow_text_setting(call, &settings) < 0 ||
+        ledger_activity(call->arena, ledger, now, &activity, &call->err) < 0)
         return COMMAND_FAILED;
     add_switches(call, &settings, &conversation);
     add_judge(call, &settings.judge);

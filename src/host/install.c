@@ -5,7 +5,6 @@
 #include "base/json_write.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -192,14 +191,8 @@ bool installation_owns(const struct installation *plan, const struct item *recor
                                        : file_exists(recorded->path);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 /* The last that was made goes first, so that a folder is empty by its turn. */
 static int remove_from(const struct installation *plan, const struct item *item, struct error *err) {
-    enum { OPEN_FOLDERS = 8 };
     if (!item)
         return 0;
     if (remove_from(plan, item->next, err) < 0)
@@ -210,10 +203,9 @@ static int remove_from(const struct installation *plan, const struct item *item,
         rmdir(item->path); /* it stays if the user has put something in it */
         return 0;
     }
-    int status = item->kind == ITEM_GENERATED
-                     ? nftw(item->path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS)
-                     : unlink(item->path);
-    return status == 0 ? 0 : fail_errno(err, "remove", item->path);
+    if (item->kind == ITEM_GENERATED)
+        return file_remove_tree(item->path, err);
+    return unlink(item->path) == 0 ? 0 : fail_errno(err, "remove", item->path);
 }
 
 int installation_remove(struct installation *plan, struct error *err) {

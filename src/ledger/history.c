@@ -13,7 +13,8 @@ void ledger_add_moment(struct ledger *ledger, int64_t source, const struct momen
     sql_run(ledger,
             "INSERT INTO moments (key, at, thread, is_compaction, command, source, locator) VALUES (?, ?, ?, "
             "?, ?, ?, ?)"
-            " ON CONFLICT (key) DO UPDATE SET source = excluded.source, locator = excluded.locator",
+            " ON CONFLICT (key) DO UPDATE SET source = excluded.source, locator = excluded.locator,"
+            " text = nullif(text, '')",
             VALUES(INTEGER(moment->key), INTEGER(moment->at), INTEGER(moment->thread),
                    INTEGER(moment->is_compaction), TEXT(moment->command), INTEGER(source),
                    INTEGER(moment->locator)));

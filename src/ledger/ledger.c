@@ -12,6 +12,8 @@
  * keeps it open nobody does, and the syncs of a checkpoint can be rarer. */
 enum { LOG_BYTES_WHEN_IDLE = 256 * 1024, LOG_BYTES_WHILE_OPEN = 4 * MIB };
 
+#define USUAL_CACHE "PRAGMA cache_size = -24000"
+
 struct prepared {
     const char *sql;
     sqlite3_stmt *statement;
@@ -28,6 +30,8 @@ struct ledger {
     bool failed;
     struct error cause;
     struct prepared *prepared;
+    row_visitor *visit;
+    void *visit_context;
     struct arena arena;
 };
 
@@ -99,6 +103,17 @@ int ledger_commit(struct ledger *ledger, struct error *err) {
     return ledger_status(ledger, err);
 }
 
+int ledger_scrub(struct ledger *ledger, struct error *err) {
+    take_lock(ledger);
+    run_script(ledger, "VACUUM");
+    if (!ledger->failed)
+        check(ledger, sqlite3_wal_checkpoint_v2(ledger->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL));
+    file_unlock(ledger->lock);
+    return ledger_status(ledger, err) < 0
+               ? fail_within(err, "what was erased may still be in the file; try again")
+               : 0;
+}
+
 static size_t stored_version(struct ledger *ledger) {
     return (size_t)sql_run(ledger, "PRAGMA user_version", NO_VALUES);
 }
@@ -138,7 +153,7 @@ static int open_files(struct ledger *ledger, struct error *err) {
         sqlite3_db_config(ledger->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         sqlite3_wal_autocheckpoint(ledger->db, 0);
     }
-    run_script(ledger, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -24000");
+    run_script(ledger, "PRAGMA synchronous = NORMAL;" USUAL_CACHE);
     return migrate(ledger, err);
 }
 
@@ -222,6 +237,26 @@ int64_t sql_run(struct ledger *ledger, const char *sql, const struct sql_value *
     for (struct rows rows = sql_query(ledger, sql, values, count); sql_next(&rows);)
         result = sql_integer(&rows, 0);
     return result;
+}
+
+static void visit_row(sqlite3_context *call, int count, sqlite3_value **columns) {
+    (void)count;
+    const struct ledger *ledger = sqlite3_user_data(call);
+    ledger->visit(ledger->visit_context, columns);
+}
+
+void sql_visit(struct ledger *ledger, const char *sql, const struct sql_value *values, size_t count,
+               row_visitor *visit, void *context) {
+    /* An aggregate, so that the statement does not return to us for each row. */
+    if (!ledger->visit)
+        check(ledger, sqlite3_create_function(ledger->db, "visit", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                              ledger, NULL, visit_row, sqlite3_result_null));
+    ledger->visit = visit;
+    ledger->visit_context = context;
+    /* Each page is read once, and reusing a few is quicker than touching new memory for each. */
+    run_script(ledger, "PRAGMA cache_size = 32");
+    sql_run(ledger, sql, values, count);
+    run_script(ledger, USUAL_CACHE);
 }
 
 bool sql_changed(const struct ledger *ledger) {

@@ -38,6 +38,16 @@ bool sql_next(struct rows *rows);
 /** Runs a statement to its end, and returns the first column of its last row, or 0. */
 int64_t sql_run(struct ledger *ledger, const char *sql, const struct sql_value *values, size_t count);
 
+struct sqlite3_value;
+typedef void row_visitor(void *context, struct sqlite3_value **columns);
+
+/** Runs "SELECT visit(COLUMNS) FROM ...". For many rows it is much quicker than sql_next. */
+void sql_visit(struct ledger *ledger, const char *sql, const struct sql_value *values, size_t count,
+               row_visitor *visit, void *context);
+
+/** Rewrites the file and empties its log, so that nothing which was deleted is left in either. */
+int ledger_scrub(struct ledger *ledger, struct error *err);
+
 /** Whether the last statement changed a row. */
 bool sql_changed(const struct ledger *ledger);
 

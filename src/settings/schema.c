@@ -13,6 +13,7 @@ const struct setting schema[] = {
     {"preset", SETTING_PRESET, .about = "The preset in use"},
     {"ceiling", SETTING_SWITCH, .about = "auto never picks a model dearer than the conversation's own"},
     {"notices", SETTING_SWITCH, .about = "Show a routed: line for each decision"},
+    {"keep_prompt_text", SETTING_SWITCH, .about = "Keep the first 120 characters of each prompt"},
     {"off_in", SETTING_FOLDERS, .about = "Repositories where Farebox is off"},
     {"routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "A route's model, in place of the preset's"},
     {"routes.ROUTE.effort", SETTING_EFFORT, .about = "A route's effort, in place of the preset's"},

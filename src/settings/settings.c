@@ -78,6 +78,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
         return -1;
     settings->enabled = json_bool(settings_value(settings, JSON_PATH("enabled")), true);
     settings->notices = json_bool(settings_value(settings, JSON_PATH("notices")), true);
+    settings->keep_prompt_text = json_bool(settings_value(settings, JSON_PATH("keep_prompt_text")), false);
     settings->policy =
         settings_preset(arena, settings, json_string(arena, settings_value(settings, JSON_PATH("preset"))));
     struct json routes = json_get(settings->file.root, "routes");

@@ -10,6 +10,7 @@ struct settings {
     struct json_file file;
     bool enabled;
     bool notices;
+    bool keep_prompt_text;
     struct policy policy;
     struct judge_settings judge;
 };

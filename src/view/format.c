@@ -26,6 +26,15 @@ const char *format_usd(struct arena *arena, double usd) {
     return arena_printf(arena, "%s$%.*f", usd < 0 ? "-" : "", decimals, fabs(usd));
 }
 
+const char *format_tokens(struct arena *arena, int64_t tokens) {
+    static const char *const units[] = {"", "k", "M", "B", "T"};
+    double amount = (double)tokens;
+    size_t unit = 0;
+    for (; amount >= 999.5 && unit + 1 < COUNT(units); unit++)
+        amount /= 1000;
+    return arena_printf(arena, "%.*f%s", unit ? (amount < 9.995) + (amount < 99.95) : 0, amount, units[unit]);
+}
+
 const char *format_percent(struct arena *arena, double share) {
     return isnan(share) ? "-" : arena_printf(arena, "%.1f%%", 100 * share);
 }

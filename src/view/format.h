@@ -10,6 +10,8 @@ const char *format_model(struct arena *arena, const char *id);
 /** "sonnet-5-6, medium effort"; `effort` may be NULL. */
 const char *format_choice(struct arena *arena, const char *model, const char *effort);
 const char *format_usd(struct arena *arena, double usd);
+/** "912", "48.3k", "2.16B". */
+const char *format_tokens(struct arena *arena, int64_t tokens);
 /** "-" for NAN. */
 const char *format_percent(struct arena *arena, double share);
 const char *format_delay(struct arena *arena, int64_t microseconds);

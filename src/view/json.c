@@ -6,6 +6,8 @@ static void draw(struct buf *out, const struct view *node);
 
 static void draw_children(struct buf *out, const struct view *node) {
     for (const struct view *child = node->first; child; child = child->next) {
+        if (child->hidden & IN_JSON)
+            continue;
         if (child->key || child->kind == VIEW_ROW)
             draw(out, child);
         else if (child->kind == VIEW_GROUP) /* it is only a paragraph of the screen */

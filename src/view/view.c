@@ -3,6 +3,7 @@
 #include "base/json_write.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 struct view *view_root(struct arena *arena) {
     struct view *root = ARENA_NEW(arena, struct view, 1);
@@ -80,5 +81,19 @@ struct view *view_line(struct view *parent, enum tone tone, const char *format, 
     va_end(args);
     struct view *node = view_json(parent, NULL, NULL, NULL, buf_finish(&text, parent->arena));
     node->tone = tone;
+    return node;
+}
+
+struct view *view_paragraph(struct view *parent, enum tone tone, const char *text) {
+    struct view *node = view_line(parent, tone, "%s", text);
+    node->fit = FIT_WRAP;
+    return node;
+}
+
+struct view *view_bar(struct view *row, double value, double most) {
+    struct view *node = view_json(row, NULL, NULL, NULL, "");
+    node->fit = FIT_BAR;
+    node->tone = TONE_GOOD;
+    node->share = value > 0 && most > 0 ? fmin(value / most, 1) : 0;
     return node;
 }

@@ -4,7 +4,7 @@
 #include "base/buf.h"
 
 /*
- * A screen is a tree, built once and then drawn: as text (terminal.c) or as JSON (json.c).
+ * A screen is a tree, built once and then drawn: as text (terminal.c), JSON (json.c) or CSV (csv.c).
  * A node without a `key` is left out of the JSON; a value without a `text` is left off the screen.
  */
 
@@ -17,6 +17,17 @@ enum view_kind {
 
 enum tone { TONE_PLAIN, TONE_STRONG, TONE_DIM, TONE_GOOD, TONE_WARNING, TONE_BAD, TONE_COUNT };
 
+enum medium { ON_SCREEN = 1, IN_JSON = 2, IN_CSV = 4 };
+
+/** How a value takes up a screen's width. */
+enum fit {
+    FIT_WHOLE,
+    FIT_CUT,   /* a cell that may lose its end */
+    FIT_PROSE, /* the same, but of no use unless it is wide */
+    FIT_WRAP,  /* a line that may be broken between words */
+    FIT_BAR,   /* a cell that is drawn as a bar, `share` of its column long */
+};
+
 struct view {
     enum view_kind kind;
     const char *key;
@@ -25,6 +36,10 @@ struct view {
     const char *json;
     bool numeric;
     enum tone tone;
+    unsigned hidden; /* the media that leave out this table or row; for a cell, only CSV */
+    enum fit fit;
+    int expendable; /* a table that is too wide drops the columns where this is highest; never at 0 */
+    double share;
     struct arena *arena;
     struct view *first;
     struct view *last;
@@ -51,8 +66,20 @@ struct view *view_datum(struct view *parent, const char *key, const char *text);
 /** A line for the screen alone. */
 struct view *view_line(struct view *parent, enum tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/** The same, which wraps. */
+struct view *view_paragraph(struct view *parent, enum tone tone, const char *text);
+/** A cell for the screen alone, as long as `value` is of `most`. */
+struct view *view_bar(struct view *row, double value, double most);
+
+struct canvas {
+    bool colour;
+    size_t columns; /* 0 for any number */
+};
+
 /** Control characters in any text are shown, never obeyed. */
-void view_draw_text(struct buf *out, const struct view *root, bool colour);
+void view_draw_text(struct buf *out, const struct view *root, struct canvas canvas);
+/** The rows of all tables, with a column for each key. No text can be taken for a formula. */
+void view_draw_csv(struct buf *out, const struct view *root);
 void view_draw_json(struct buf *out, const struct view *root);
 
 /** Adds `text` as view_draw_text would. */

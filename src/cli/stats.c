@@ -1,0 +1,97 @@
+#include "cli/history.h"
+
+#include "base/calendar.h"
+#include "base/file.h"
+#include "history/prompt_text.h"
+#include "ledger/kept.h"
+#include "view/format.h"
+
+static int show_kept(struct call *call, bool import_first) {
+    struct settings settings;
+    if (call_settings(call, &settings) < 0)
+        return COMMAND_FAILED;
+    struct ledger *ledger = import_first ? call_history(call, NULL) : call_ledger(call);
+    struct kept kept;
+    if (!ledger || call_follow_text_setting(call, &settings) < 0 ||
+        ledger_kept(ledger, &kept, &call->err) < 0)
+        return COMMAND_FAILED;
+    struct arena *arena = call->arena;
+    struct view *report = call->report;
+    const struct paths *paths = &call->core->paths;
+    view_text(report, "ledger", "ledger", paths->ledger)->text = paths_shorten(arena, paths, paths->ledger);
+    view_text(report, "since", "since", kept.requests ? time_name(arena, kept.first_at, ISO_DAY) : NULL);
+    view_count(report, "requests", "requests", kept.requests);
+    view_count(report, "sessions", "sessions", kept.sessions);
+    view_count(report, "prompts", "prompts", kept.prompts);
+    view_count(report, "decisions", "decisions", kept.decisions);
+    view_count(report, "prompt_texts", NULL, kept.prompt_texts);
+    view_flag(report, "keep_prompt_text", "prompt text", settings.keep_prompt_text,
+              settings.keep_prompt_text
+                  ? arena_printf(arena, "the first %d characters of %s", KEPT_PROMPT_CHARACTERS,
+                                 format_count(arena, kept.prompt_texts, "prompt"))
+                  : "none is kept");
+    view_paragraph(view_group(report, NULL, NULL), TONE_DIM,
+                   arena_printf(arena,
+                                "It holds times, folders, command names, models, token counts and costs, and "
+                                "stays on this machine. "
+                                "`%s stats text %s; `%s stats clear` erases the history.",
+                                call_prefix(call),
+                                settings.keep_prompt_text ? "off` erases the text"
+                                                          : "on` keeps the start of each prompt too",
+                                call_prefix(call)));
+    return COMMAND_DONE;
+}
+
+static int keep_text(struct call *call, bool keep) {
+    struct settings_edit edit = call_edit(call);
+    settings_set(&edit, "keep_prompt_text", keep ? "true" : "false");
+    return settings_commit(&edit) < 0 ? COMMAND_FAILED : show_kept(call, keep);
+}
+
+static int clear(struct call *call) {
+    if (call_may_change(call) < 0)
+        return COMMAND_FAILED;
+    if (!call_option(call, "--yes")) {
+        static const char warning[] =
+            "This erases all costs, kept prompt text, routing decisions and conversations' state. Costs "
+            "whose transcripts are gone cannot be brought back.";
+        if (call->event)
+            return fail(&call->err, "%s To go ahead, type `/route stats clear --yes`.", warning);
+        view_paragraph(call->report, TONE_WARNING, warning);
+        int answer = call_confirm(call, "Erase the history?", false);
+        if (answer <= 0)
+            return answer < 0 ? COMMAND_FAILED : fail(&call->err, "nothing was erased");
+    }
+    struct ledger *ledger = call_ledger(call);
+    if (!ledger || ledger_erase_history(ledger, &call->err) < 0 ||
+        file_remove_tree(call->core->paths.sessions, &call->err) < 0)
+        return COMMAND_FAILED;
+    view_flag(call->report, "cleared", NULL, true,
+              "The history is erased. Your coding agents' own transcripts are untouched, and those that "
+              "still exist will be read again by the next report.")
+        ->fit = FIT_WRAP;
+    return COMMAND_DONE;
+}
+
+static int run(struct call *call) {
+    if (!call->word_count)
+        return show_kept(call, false);
+    if (same_text(call->words[0], "clear") && call->word_count == 1)
+        return clear(call);
+    if (same_text(call->words[0], "text") &&
+        (same_text(call->words[1], "on") || same_text(call->words[1], "off")))
+        return keep_text(call, same_text(call->words[1], "on"));
+    return fail(&call->err, "stats takes `text on`, `text off` or `clear`");
+}
+
+static const struct command_option options[] = {{"--yes", NULL, "Clear without asking"}, {0}};
+
+const struct command command_stats = {
+    "stats",
+    "[text on|off | clear]",
+    "Show what history is kept, keep prompts' text, or erase it all",
+    run,
+    ANYWHERE,
+    .most_words = 2,
+    .options = options,
+};

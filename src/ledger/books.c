@@ -1,0 +1,188 @@
+#include "ledger/books.h"
+
+#include "base/clock.h"
+#include "ledger/sql.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <sqlite3.h>
+#include <string.h>
+
+struct books books_open(struct arena *arena, struct ledger *ledger, struct calendar *calendar,
+                        const struct selection *selection) {
+    ledger_begin_reading(ledger);
+    return (struct books){arena, ledger, calendar, .selection = *selection};
+}
+
+int books_close(struct books *books, struct error *err) {
+    map_free(&books->names);
+    map_free(&books->models);
+    map_free(&books->threads);
+    return ledger_end_reading(books->ledger, err);
+}
+
+const char *books_name(struct books *books, struct str text) {
+    if (!text.len)
+        return NULL;
+    uint64_t key = str_mix(0, text);
+    char *copy = map_get(&books->names, key);
+    if (!copy)
+        map_put(&books->names, key, copy = arena_copy(books->arena, text));
+    return copy;
+}
+
+const struct price *billed_model_price(struct billed_model *model) {
+    if (!model->looked_up)
+        model->priced = price_find(model->id, &model->price);
+    model->looked_up = true;
+    return model->priced ? &model->price : NULL;
+}
+
+static bool is_dashed(const char *project, const char *folder) {
+    while (*folder && *project == (isalnum((unsigned char)*folder) ? *folder : '-'))
+        project++, folder++;
+    return !*folder && !*project;
+}
+
+static bool in_project(const struct billed_session *session, const char *wanted) {
+    const char *last_slash = strrchr(or_else(session->folder, ""), '/');
+    return same_text(session->project, wanted) || is_dashed(session->project, wanted) ||
+           same_text(session->folder, wanted) || (last_slash && same_text(last_slash + 1, wanted));
+}
+
+/* A session is placed by its own thread, wherever its agents worked. */
+static void describe_session(struct books *books, struct billed_session *session, const struct rows *rows) {
+    const struct selection *selection = &books->selection;
+    session->host = books_name(books, sql_bytes(rows, 1));
+    session->id = or_else(sql_text(books->arena, rows, 2), "");
+    session->folder = books_name(books, sql_bytes(rows, 5));
+    session->project = or_else(books_name(books, sql_bytes(rows, 6)), books_name(books, STR("unknown")));
+    session->on_host = !selection->host || same_text(selection->host, session->host);
+    session->selected = session->on_host &&
+                        (!selection->project || in_project(session, selection->project)) &&
+                        (!selection->session || str_starts_with(str_from(session->id), selection->session));
+}
+
+size_t books_read_threads(struct books *books) {
+    if (books->threads.count)
+        return books->threads.count;
+    struct map sessions = {0};
+    struct rows rows = sql_query(
+        books->ledger, "SELECT id, host, session, agent, mixed, folder, project FROM threads", NO_VALUES);
+    while (sql_next(&rows)) {
+        uint64_t key = str_mix(str_mix(0, sql_bytes(&rows, 1)), sql_bytes(&rows, 2));
+        struct billed_session *session = map_get(&sessions, key);
+        if (!session) {
+            map_put(&sessions, key, session = ARENA_NEW(books->arena, struct billed_session, 1));
+            session->index = books->session_count++;
+        }
+        struct billed_thread *thread = ARENA_NEW(books->arena, struct billed_thread, 1);
+        *thread = (struct billed_thread){books->threads.count, session, sql_text(books->arena, &rows, 3),
+                                         sql_integer(&rows, 4)};
+        if (!session->id || !thread->agent)
+            describe_session(books, session, &rows);
+        map_put(&books->threads, (uint64_t)sql_integer(&rows, 0), thread);
+    }
+    map_free(&sessions);
+    return books->threads.count;
+}
+
+#define BRIEF_COLUMNS "at, thread, model, usd, input, output, cache_read, write_5m, write_1h, fast"
+#define DETAIL_COLUMNS "web_searches, us_only, is_sum, host_usd, effort"
+// clang-format off
+enum {
+    AT, THREAD, MODEL, USD, INPUT, OUTPUT, CACHE_READ, WRITE_5M, WRITE_1H, FAST,
+    WEB_SEARCHES, US_ONLY, IS_SUM, HOST_USD, EFFORT
+};
+// clang-format on
+
+struct scan {
+    struct books *books;
+    unsigned wants;
+    charge_visitor *visit;
+    void *context;
+};
+
+static struct str text_in(sqlite3_value *value) {
+    const char *bytes = sqlite3_value_blob(value);
+    return (struct str){bytes, (size_t)sqlite3_value_bytes(value)};
+}
+
+static double real_in(sqlite3_value *value) {
+    return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
+}
+
+static struct billed_model *model_named(struct books *books, struct str id, bool fast) {
+    id = id.len ? id : STR("unknown");
+    uint64_t key = str_mix(0, id) + fast;
+    struct billed_model *model = map_get(&books->models, key);
+    if (!model) {
+        map_put(&books->models, key, model = ARENA_NEW(books->arena, struct billed_model, 1));
+        model->id = books_name(books, id);
+        model->name = fast ? arena_printf(books->arena, "%s-fast", model->id) : model->id;
+    }
+    return model;
+}
+
+static void add_details(struct books *books, sqlite3_value **row, struct charge *charge) {
+    charge->usage.web_searches = sqlite3_value_int64(row[WEB_SEARCHES]);
+    charge->usage.us_only = sqlite3_value_int64(row[US_ONLY]);
+    charge->usage.is_sum = sqlite3_value_int64(row[IS_SUM]);
+    charge->effort = books_name(books, text_in(row[EFFORT]));
+    if (books->selection.pricing == PRICING_BY_HOST) {
+        charge->usd = real_in(row[HOST_USD]);
+    } else if (books->selection.pricing == PRICING_BY_TABLE) {
+        const struct price *price = billed_model_price(charge->model);
+        charge->usd = price ? price_apply(price, &charge->usage) : NAN;
+    }
+}
+
+static void take_row(void *context, sqlite3_value **row) {
+    const struct scan *scan = context;
+    struct books *books = scan->books;
+    int64_t at = sqlite3_value_int64(row[AT]);
+    int64_t day = calendar_day(books->calendar, at);
+    bool selected = day >= books->selection.first_day && day <= books->selection.last_day;
+    const struct billed_thread *thread = NULL;
+    if (scan->wants & SCAN_THREADS) {
+        thread = map_get(&books->threads, (uint64_t)sqlite3_value_int64(row[THREAD]));
+        if (!thread)
+            return;
+        selected &= thread->session->selected;
+    }
+    if (!selected && !(scan->wants & SCAN_UNSELECTED))
+        return;
+    bool fast = sqlite3_value_int64(row[FAST]);
+    struct charge charge = {
+        .at = at,
+        .thread = thread,
+        .model = model_named(books, text_in(row[MODEL]), fast),
+        .usd = real_in(row[USD]),
+        .usage = {sqlite3_value_int64(row[INPUT]), sqlite3_value_int64(row[OUTPUT]),
+                  sqlite3_value_int64(row[CACHE_READ]), sqlite3_value_int64(row[WRITE_5M]),
+                  sqlite3_value_int64(row[WRITE_1H]), .fast = fast},
+        .day = (int32_t)day,
+        .selected = selected,
+    };
+    if (scan->wants & SCAN_DETAILS)
+        add_details(books, row, &charge);
+    scan->visit(scan->context, &charge);
+}
+
+void books_scan(struct books *books, unsigned wants, charge_visitor *visit, void *context) {
+    const struct selection *selection = &books->selection;
+    if (selection->host || selection->project || selection->session)
+        wants |= SCAN_THREADS;
+    if (selection->pricing != PRICING_AS_STORED)
+        wants |= SCAN_DETAILS;
+    if (wants & SCAN_THREADS)
+        books_read_threads(books);
+    /* No zone is a day away from UTC, so these bounds only spare work. */
+    int64_t from = (wants & SCAN_UNSELECTED ? EARLIEST_DAY : selection->first_day - 1) * DAY_MS;
+    int64_t to = (wants & SCAN_UNSELECTED ? LATEST_DAY : selection->last_day + 2) * DAY_MS;
+    sql_visit(books->ledger,
+              wants & SCAN_DETAILS ? "SELECT visit(" BRIEF_COLUMNS ", " DETAIL_COLUMNS
+                                     ") FROM requests WHERE at BETWEEN ? AND ?"
+                                   : "SELECT visit(" BRIEF_COLUMNS ") FROM requests WHERE at BETWEEN ? AND ?",
+              VALUES(INTEGER(from), INTEGER(to)), take_row, &(struct scan){books, wants, visit, context});
+}

@@ -1,0 +1,93 @@
+#ifndef FAREBOX_LEDGER_BOOKS_H
+#define FAREBOX_LEDGER_BOOKS_H
+
+#include "base/calendar.h"
+#include "ledger/ledger.h"
+#include "money/price.h"
+
+/* Reading requests for the cost reports. spending.h adds them up, and causes.h explains them. */
+
+enum pricing { PRICING_AS_STORED, PRICING_BY_TABLE, PRICING_BY_HOST };
+
+/** Days before the first and after the last that a request can have. */
+enum { EARLIEST_DAY = -1000000, LATEST_DAY = 4000000 };
+
+/** Which requests count. A NULL name selects all. */
+struct selection {
+    int64_t first_day;
+    int64_t last_day;
+    const char *host;
+    const char *project; /* its dashed name, its folder, or the folder's last part */
+    const char *session; /* its id, or the start of it */
+    enum pricing pricing;
+};
+
+/** A conversation with its agents. */
+struct billed_session {
+    size_t index; /* from 0 */
+    const char *host;
+    const char *id;
+    const char *project; /* one address for each name */
+    const char *folder;
+    bool on_host; /* that is selected */
+    bool selected;
+};
+
+struct billed_thread {
+    size_t index; /* from 0 */
+    const struct billed_session *session;
+    const char *agent; /* NULL for the conversation itself */
+    bool mixed;
+};
+
+struct billed_model {
+    const char *id;
+    const char *name; /* the id, with "-fast" in fast mode */
+    bool looked_up;
+    bool priced;
+    struct price price;
+};
+
+struct charge {
+    int64_t at;
+    const struct billed_thread *thread; /* with SCAN_THREADS */
+    struct billed_model *model;
+    const char *effort; /* with SCAN_DETAILS */
+    double usd;         /* NAN if unpriced */
+    struct usage usage; /* past its token counts, only with SCAN_DETAILS */
+    int32_t day;
+    bool selected;
+};
+
+/** One state of the ledger, seen through one selection. What it yields lasts as long as `arena`. */
+struct books {
+    struct arena *arena;
+    struct ledger *ledger;
+    struct calendar *calendar;
+    struct selection selection;
+    struct map names;
+    struct map models;
+    struct map threads;
+    size_t session_count;
+};
+
+struct books books_open(struct arena *arena, struct ledger *ledger, struct calendar *calendar,
+                        const struct selection *selection);
+/** Fails if any query did. */
+int books_close(struct books *books, struct error *err);
+
+enum { SCAN_THREADS = 1, SCAN_DETAILS = 2, SCAN_UNSELECTED = 4 };
+typedef void charge_visitor(void *context, const struct charge *charge);
+
+/** Visits the selected requests, in no particular order. `wants` is a set of SCAN_ flags. */
+void books_scan(struct books *books, unsigned wants, charge_visitor *visit, void *context);
+
+/** Reads the threads if they are not yet read, and returns how many there are. */
+size_t books_read_threads(struct books *books);
+/** One copy of each text; NULL for the empty one. */
+const char *books_name(struct books *books, struct str text);
+
+/** NULL if it has none. */
+const struct price *billed_model_price(struct billed_model *model);
+
+#endif

@@ -1,0 +1,232 @@
+#include "ledger/causes.h"
+
+#include "ledger/sql.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Every list here is of items that start with their time. */
+struct prompt_mark {
+    int64_t at;
+    int64_t moment;
+    const char *command;
+    struct prompt_cost *cost; /* once it has any */
+};
+
+struct timeline {
+    struct buf charges;
+    struct buf compactions;
+};
+
+struct inquiry {
+    struct books *books;
+    struct timeline *timelines; /* by thread */
+    struct buf *marks;          /* by session */
+    struct grouping days;
+    struct buf prompts;
+    struct buf rebuilds;
+    struct causes causes;
+};
+
+static int earliest_first(const void *left, const void *right) {
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+/* Nearly all are in order as they were written. */
+static void put_in_time_order(struct buf *list, size_t size) {
+    for (size_t at = size; at < list->len; at += size) {
+        if (earliest_first(list->ptr + at - size, list->ptr + at) > 0) {
+            qsort(list->ptr, list->len / size, size, earliest_first);
+            return;
+        }
+    }
+}
+
+static void read_moments(struct inquiry *inquiry) {
+    struct books *books = inquiry->books;
+    struct rows rows =
+        sql_query(books->ledger, "SELECT thread, at, is_compaction, id, command FROM moments", NO_VALUES);
+    while (sql_next(&rows)) {
+        const struct billed_thread *thread = map_get(&books->threads, (uint64_t)sql_integer(&rows, 0));
+        if (!thread || !thread->session->selected)
+            continue;
+        if (sql_integer(&rows, 2))
+            BUF_PUSH(&inquiry->timelines[thread->index].compactions, int64_t, sql_integer(&rows, 1));
+        else
+            BUF_PUSH(&inquiry->marks[thread->session->index], struct prompt_mark, sql_integer(&rows, 1),
+                     sql_integer(&rows, 3), .command = books_name(books, sql_bytes(&rows, 4)));
+    }
+    for (size_t i = 0; i < books->session_count; i++)
+        put_in_time_order(&inquiry->marks[i], sizeof(struct prompt_mark));
+}
+
+static void add_to_timeline(void *context, const struct charge *charge) {
+    struct inquiry *inquiry = context;
+    if (charge->thread->session->selected)
+        buf_add(&inquiry->timelines[charge->thread->index].charges,
+                (struct str){(const char *)charge, sizeof(*charge)});
+    if (charge->selected)
+        grouping_add(&inquiry->days, charge->day, NULL, charge);
+}
+
+/* The session's latest prompt at or before `at`. */
+static struct prompt_cost *prompt_at(struct inquiry *inquiry, const struct billed_session *session,
+                                     int64_t at) {
+    struct prompt_mark *marks = BUF_ITEMS(&inquiry->marks[session->index], struct prompt_mark);
+    size_t sent = 0;
+    for (size_t end = BUF_COUNT(&inquiry->marks[session->index], struct prompt_mark); sent < end;) {
+        size_t middle = sent + (end - sent) / 2;
+        if (marks[middle].at <= at)
+            sent = middle + 1;
+        else
+            end = middle;
+    }
+    if (!sent)
+        return &inquiry->causes.unprompted;
+    struct prompt_mark *mark = &marks[sent - 1];
+    if (!mark->cost) {
+        mark->cost = ARENA_NEW(inquiry->books->arena, struct prompt_cost, 1);
+        *mark->cost = (struct prompt_cost){mark->moment, mark->at, session, .command = mark->command};
+        BUF_PUSH(&inquiry->prompts, void *, mark->cost);
+    }
+    return mark->cost;
+}
+
+static void note_rebuild(struct inquiry *inquiry, struct prompt_cost *prompt, const struct charge *charge,
+                         const struct rebuild *rebuild) {
+    struct rebuild_totals *totals = &inquiry->causes.rebuild_totals;
+    rebuild_sum_add(&totals->all, rebuild);
+    rebuild_sum_add(&totals->by_cause[rebuild->cause], rebuild);
+    rebuild_sum_add(&prompt->rebuilds, rebuild);
+    BUF_PUSH(&inquiry->rebuilds, struct past_rebuild, *rebuild, charge->at, charge->thread, charge->model->id,
+             charge->effort);
+}
+
+static void follow_thread(struct inquiry *inquiry, struct timeline *timeline) {
+    put_in_time_order(&timeline->charges, sizeof(struct charge));
+    put_in_time_order(&timeline->compactions, sizeof(int64_t));
+    const struct charge *charges = BUF_ITEMS(&timeline->charges, struct charge);
+    size_t compactions = 0;
+    struct cache_watch watch = {0};
+    bool counted = false;
+    for (size_t i = 0; i < BUF_COUNT(&timeline->charges, struct charge); i++) {
+        const struct charge *charge = &charges[i];
+        const struct billed_thread *thread = charge->thread;
+        struct watched_request request = {charge->at, charge->model->id, billed_model_price(charge->model),
+                                          charge->effort, .usage = &charge->usage};
+        for (; compactions < BUF_COUNT(&timeline->compactions, int64_t) &&
+               BUF_ITEMS(&timeline->compactions, int64_t)[compactions] <= charge->at;
+             compactions++)
+            request.after_compaction = true;
+        struct rebuild rebuild;
+        bool rebuilt = !thread->mixed && rebuild_find(&watch, &request, &rebuild);
+        if (!charge->selected)
+            continue;
+        /* An agent in the background goes on working for the prompt that started it. */
+        bool one_agent = thread->agent && !thread->mixed;
+        struct prompt_cost *prompt =
+            prompt_at(inquiry, thread->session, one_agent ? charges[0].at : charge->at);
+        struct sum sum = sum_of_request(charge->at, &charge->usage, charge->usd);
+        tally_add(inquiry->books->arena, &prompt->tally, charge->model->name, &sum);
+        prompt->agents += one_agent && !counted;
+        counted = true;
+        if (rebuilt)
+            note_rebuild(inquiry, prompt, charge, &rebuild);
+    }
+}
+
+void prompt_cost_add(struct arena *arena, struct prompt_cost *prompt, const struct prompt_cost *more) {
+    tally_merge(arena, &prompt->tally, &more->tally);
+    prompt->agents += more->agents;
+    prompt->rebuilds.count += more->rebuilds.count;
+    prompt->rebuilds.unpriced += more->rebuilds.unpriced;
+    prompt->rebuilds.tokens += more->rebuilds.tokens;
+    prompt->rebuilds.extra_usd += more->rebuilds.extra_usd;
+}
+
+/* The unpriced go last. */
+static int compare_usd(double a, double b) {
+    return COMPARE(fmax(b, -1), fmax(a, -1));
+}
+
+static int dearest_prompt_first(const void *left, const void *right) {
+    const struct prompt_cost *a = *(void *const *)left;
+    const struct prompt_cost *b = *(void *const *)right;
+    int order = compare_usd(a->tally.sum.usd, b->tally.sum.usd);
+    return order ? order : COMPARE(a->at, b->at);
+}
+
+static int dearest_command_first(const void *left, const void *right) {
+    return compare_usd(command_average_usd(left), command_average_usd(right));
+}
+
+static int dearest_rebuild_first(const void *left, const void *right) {
+    const struct past_rebuild *a = left;
+    const struct past_rebuild *b = right;
+    int order = compare_usd(a->rebuild.extra_usd, b->rebuild.extra_usd);
+    return order ? order : COMPARE(a->at, b->at);
+}
+
+/* Frees `list`, and returns its items sorted, in the arena. */
+static void *finish_sorted(struct arena *arena, struct buf *list, size_t size,
+                           int (*compare)(const void *, const void *)) {
+    void *items = arena_alloc(arena, list->len / size, size);
+    if (list->len)
+        qsort(memcpy(items, list->ptr, list->len), list->len / size, size, compare);
+    buf_free(list);
+    return items;
+}
+
+static void add_up_commands(struct arena *arena, struct causes *causes) {
+    struct buf commands = {0};
+    for (const struct prompt_cost *prompt = causes->prompts; prompt < causes->prompts + causes->prompt_count;
+         prompt++) {
+        size_t at = 0;
+        while (at < causes->command_count &&
+               BUF_ITEMS(&commands, struct command_cost)[at].name != prompt->command)
+            at++;
+        if (at == causes->command_count) {
+            BUF_PUSH(&commands, struct command_cost, prompt->command, .dearest_usd = NAN);
+            causes->command_count++;
+        }
+        struct command_cost *command = &BUF_ITEMS(&commands, struct command_cost)[at];
+        double usd = sum_usd(&prompt->tally.sum);
+        command->runs++;
+        command->priced_runs += !isnan(usd);
+        command->dearest_usd = fmax(command->dearest_usd, usd);
+        tally_merge(arena, &command->tally, &prompt->tally);
+    }
+    causes->commands = finish_sorted(arena, &commands, sizeof(struct command_cost), dearest_command_first);
+}
+
+struct causes causes_find(struct books *books) {
+    struct arena *arena = books->arena;
+    size_t thread_count = books_read_threads(books);
+    struct inquiry inquiry = {books, ARENA_NEW(arena, struct timeline, thread_count),
+                              ARENA_NEW(arena, struct buf, books->session_count), .days = {.arena = arena}};
+    read_moments(&inquiry);
+    books_scan(books, SCAN_THREADS | SCAN_DETAILS | SCAN_UNSELECTED, add_to_timeline, &inquiry);
+    for (size_t i = 0; i < thread_count; i++) {
+        follow_thread(&inquiry, &inquiry.timelines[i]);
+        buf_free(&inquiry.timelines[i].charges);
+        buf_free(&inquiry.timelines[i].compactions);
+    }
+    for (size_t i = 0; i < books->session_count; i++)
+        buf_free(&inquiry.marks[i]);
+
+    struct causes causes = inquiry.causes;
+    causes.days = grouping_finish(&inquiry.days);
+    causes.rebuild_count = BUF_COUNT(&inquiry.rebuilds, struct past_rebuild);
+    causes.rebuilds =
+        finish_sorted(arena, &inquiry.rebuilds, sizeof(struct past_rebuild), dearest_rebuild_first);
+    causes.prompt_count = BUF_COUNT(&inquiry.prompts, void *);
+    void **prompts = (void **)finish_sorted(arena, &inquiry.prompts, sizeof(void *), dearest_prompt_first);
+    causes.prompts = ARENA_NEW(arena, struct prompt_cost, causes.prompt_count);
+    for (size_t i = 0; i < causes.prompt_count; i++)
+        causes.prompts[i] = *(struct prompt_cost *)prompts[i];
+    add_up_commands(arena, &causes);
+    causes.tips =
+        tips_find(&causes.days.total, &causes.rebuild_totals, causes.commands, causes.command_count);
+    return causes;
+}
