@@ -1,6 +1,6 @@
 #include "cli/cost_options.h"
-#include "cli/history.h"
 
+#include "cli/history.h"
 #include "history/format.h"
 #include "history/prompt_text.h"
 #include "ledger/history.h"

@@ -212,7 +212,7 @@ int cost_query_read(struct call *call, struct calendar *calendar, struct cost_qu
         .selection = {EARLIEST_DAY, LATEST_DAY,
                       .project = project_named(call, call_option(call, "--project")),
                       .pricing = (enum pricing)mode},
-        .style = {calendar, call_prefix(call), .now = clock_now_ms()},
+        .style = {calendar, call_prefix(call), call_option(call, "--project"), .now = clock_now_ms()},
         .period = {.length = lengths[report]},
         .by_project = call_option(call, "--instances"),
     };

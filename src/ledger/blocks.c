@@ -22,11 +22,22 @@ static int64_t common_divisor(int64_t a, int64_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
+/* A block's start is rounded down, so it can be earlier than that of the gap that led to it. */
+static void add_block(struct blocks *blocks, const struct block *block, int64_t quiet_from) {
+    struct block gap = {quiet_from, block->tally.sum.first_at, .is_gap = true};
+    if (gap.start < gap.end && gap.start <= block->start)
+        blocks->items[blocks->count++] = gap;
+    blocks->items[blocks->count++] = *block;
+    if (gap.start < gap.end && gap.start > block->start)
+        blocks->items[blocks->count++] = gap;
+}
+
 struct blocks blocks_find(struct books *books, int64_t length_ms, int64_t now) {
     struct slices slices = {{.arena = books->arena}, common_divisor(length_ms, HOUR_MS)};
     books_scan(books, SCAN_THREADS | SCAN_UNSELECTED, add_to_slice, &slices);
     struct spending sliced = grouping_finish(&slices.grouping);
     struct blocks blocks = {.items = ARENA_NEW(books->arena, struct block, 2 * sliced.count)};
+    int64_t quiet_from = INT64_MAX;
     for (size_t i = 0; i < sliced.count;) {
         int64_t start = sliced.groups[i].key - sliced.groups[i].key % HOUR_MS;
         struct block block = {start, start + length_ms, .is_active = start <= now && now < start + length_ms};
@@ -34,12 +45,8 @@ struct blocks blocks_find(struct books *books, int64_t length_ms, int64_t now) {
             tally_merge(books->arena, &block.tally, &sliced.groups[i].tally);
         if (!block.tally.sum.requests)
             continue;
-        int64_t quiet_from =
-            blocks.count ? blocks.items[blocks.count - 1].tally.sum.last_at + length_ms : INT64_MAX;
-        if (quiet_from < block.tally.sum.first_at)
-            blocks.items[blocks.count++] =
-                (struct block){quiet_from, block.tally.sum.first_at, .is_gap = true};
-        blocks.items[blocks.count++] = block;
+        add_block(&blocks, &block, quiet_from);
+        quiet_from = block.tally.sum.last_at + length_ms;
     }
     return blocks;
 }

@@ -13,7 +13,7 @@ struct block {
 };
 
 struct blocks {
-    struct block *items; /* in time order */
+    struct block *items; /* by their starts */
     size_t count;
 };
 

@@ -51,7 +51,8 @@ static bool in_project(const struct billed_session *session, const char *wanted)
 }
 
 /* A session is placed by its own thread, wherever its agents worked. */
-static void describe_session(struct books *books, struct billed_session *session, const struct rows *rows) {
+static void describe_session(struct books *books, struct billed_session *session, const struct rows *rows,
+                             bool by_start) {
     const struct selection *selection = &books->selection;
     session->host = books_name(books, sql_bytes(rows, 1));
     session->id = or_else(sql_text(books->arena, rows, 2), "");
@@ -60,12 +61,17 @@ static void describe_session(struct books *books, struct billed_session *session
     session->on_host = !selection->host || same_text(selection->host, session->host);
     session->selected = session->on_host &&
                         (!selection->project || in_project(session, selection->project)) &&
-                        (!selection->session || str_starts_with(str_from(session->id), selection->session));
+                        (!selection->session || same_text(session->id, selection->session) ||
+                         (by_start && str_starts_with(str_from(session->id), selection->session)));
 }
 
 size_t books_read_threads(struct books *books) {
     if (books->threads.count)
         return books->threads.count;
+    /* One session's whole id may be the start of another's. */
+    const char *id = books->selection.session;
+    bool by_start =
+        id && !sql_run(books->ledger, "SELECT 1 FROM threads WHERE session = ? LIMIT 1", VALUES(TEXT(id)));
     struct map sessions = {0};
     struct rows rows = sql_query(
         books->ledger, "SELECT id, host, session, agent, mixed, folder, project FROM threads", NO_VALUES);
@@ -80,7 +86,7 @@ size_t books_read_threads(struct books *books) {
         *thread = (struct billed_thread){books->threads.count, session, sql_text(books->arena, &rows, 3),
                                          sql_integer(&rows, 4)};
         if (!session->id || !thread->agent)
-            describe_session(books, session, &rows);
+            describe_session(books, session, &rows, by_start);
         map_put(&books->threads, (uint64_t)sql_integer(&rows, 0), thread);
     }
     map_free(&sessions);

@@ -3,6 +3,7 @@
 #include "view/cost_cells.h"
 #include "view/format.h"
 
+#include <ctype.h>
 #include <math.h>
 
 static const char *const cause_names[CAUSE_COUNT] = {"compaction", "idle", "model switch", "effort",
@@ -27,6 +28,16 @@ static const char *harmless(struct arena *arena, const char *text) {
     return text ? buf_finish(&out, arena) : NULL;
 }
 
+/* Indentation and blank lines would fill the little room that there is. */
+static const char *on_one_line(struct arena *arena, const char *text) {
+    struct buf line = {0};
+    for (; *text; text++) {
+        if (!isspace((unsigned char)text[0]) || !isspace((unsigned char)text[1]))
+            buf_add_char(&line, *text);
+    }
+    return buf_finish(&line, arena);
+}
+
 static void add_prompt(struct view *row, const char *kind, size_t count, const struct prompt_cost *prompt,
                        const char *name, double most, const struct cost_style *style) {
     view_datum(row, "kind", kind);
@@ -44,7 +55,7 @@ static void add_prompt(struct view *row, const char *kind, size_t count, const s
     cell_models(row, "modelsUsed", &prompt->tally)->expendable = SPARE_FIRST + 1;
     view_datum(row, "command", prompt->command);
     struct view *text = cell_words(row, "text", "prompt", harmless(row->arena, prompt->text));
-    text->text = or_else(prompt->text, name);
+    text->text = prompt->text ? on_one_line(row->arena, prompt->text) : name;
     text->fit = FIT_PROSE;
 }
 

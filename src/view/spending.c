@@ -72,8 +72,8 @@ static void add_periods(struct view *table, const struct group *groups, size_t c
     for (size_t i = 0; i < count; i++) {
         const struct group *group = &groups[style->newest_first ? count - 1 - i : i];
         struct view *row = view_row(table);
-        if (group->project)
-            view_datum(row, "project", group->project);
+        if (group->project || style->project)
+            view_datum(row, "project", or_else(group->project, style->project));
         view_text(row, key, key,
                   time_name(row->arena, group->key * DAY_MS, period_names[length].name_length));
         finish_row(table, &group->tally, most, true, style);

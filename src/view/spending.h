@@ -8,7 +8,8 @@
 
 struct cost_style {
     struct calendar *calendar;
-    const char *prefix; /* "farebox" or "/route", for hints */
+    const char *prefix;  /* "farebox" or "/route", for hints */
+    const char *project; /* that was asked for, if any */
     int64_t now;
     size_t limit; /* the rows past it are shown as one */
     bool newest_first;

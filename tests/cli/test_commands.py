@@ -19,7 +19,7 @@ def test_every_command_has_help(home):
 @pytest.mark.parametrize(
     ("args", "says"),
     [
-        (["stats"], 'unknown command "stats"'),
+        (["statsu"], 'unknown command "statsu"'),
         (["status", "--jsn"], "unknown option --jsn"),
         (["status", "now"], 'unexpected "now"'),
         (["pick"], "pick needs PROMPT"),
