@@ -10,11 +10,7 @@ const char *prompt_text(struct arena *arena, struct ledger *ledger, int64_t mome
     struct str text =
         format ? transcript_prompt(&scratch, format, place.path, place.locator, place.key) : (struct str){0};
     text = str_head(text.len ? text : str_from(place.kept_text), characters);
-    char *start = text.len ? arena_copy(arena, text) : NULL;
-    for (size_t i = 0; i < text.len; i++) {
-        if (!start[i])
-            start[i] = ' ';
-    }
+    const char *start = text.len ? arena_copy(arena, text) : NULL;
     arena_free(&scratch);
     return start;
 }

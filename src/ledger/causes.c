@@ -178,25 +178,28 @@ static void *finish_sorted(struct arena *arena, struct buf *list, size_t size,
     return items;
 }
 
+static struct command_cost *cost_of_command(struct buf *commands, const char *name) {
+    size_t count = BUF_COUNT(commands, struct command_cost);
+    for (size_t i = 0; i < count; i++) {
+        if (BUF_ITEMS(commands, struct command_cost)[i].name == name)
+            return &BUF_ITEMS(commands, struct command_cost)[i];
+    }
+    BUF_PUSH(commands, struct command_cost, name, .dearest_usd = NAN);
+    return &BUF_ITEMS(commands, struct command_cost)[count];
+}
+
 static void add_up_commands(struct arena *arena, struct causes *causes) {
     struct buf commands = {0};
     for (const struct prompt_cost *prompt = causes->prompts; prompt < causes->prompts + causes->prompt_count;
          prompt++) {
-        size_t at = 0;
-        while (at < causes->command_count &&
-               BUF_ITEMS(&commands, struct command_cost)[at].name != prompt->command)
-            at++;
-        if (at == causes->command_count) {
-            BUF_PUSH(&commands, struct command_cost, prompt->command, .dearest_usd = NAN);
-            causes->command_count++;
-        }
-        struct command_cost *command = &BUF_ITEMS(&commands, struct command_cost)[at];
+        struct command_cost *command = cost_of_command(&commands, prompt->command);
         double usd = sum_usd(&prompt->tally.sum);
         command->runs++;
         command->priced_runs += !isnan(usd);
         command->dearest_usd = fmax(command->dearest_usd, usd);
         tally_merge(arena, &command->tally, &prompt->tally);
     }
+    causes->command_count = BUF_COUNT(&commands, struct command_cost);
     causes->commands = finish_sorted(arena, &commands, sizeof(struct command_cost), dearest_command_first);
 }
 

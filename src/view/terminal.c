@@ -169,7 +169,8 @@ static void fit_columns(struct column *columns, size_t room) {
 
 static const char *bar_text(const struct view *cell, size_t width) {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-    size_t length = (size_t)ceil(cell->share * (double)(width * COUNT(eighths)));
+    size_t full = width * COUNT(eighths);
+    size_t length = (size_t)ceil(cell->share * (double)full);
     struct buf bar = {0};
     for (; length >= COUNT(eighths); length -= COUNT(eighths))
         buf_add_text(&bar, "█");

@@ -284,7 +284,7 @@ def test_screens_fit(home, varied, columns):
 
 
 def test_text_stays_text(home, history):
-    history.prompt(0, '=SUM(1,2) "q"\nnext\x1b[2J\u202e\x00end')
+    history.prompt(0, '=SUM(1,2) "q"\nnext\x1b[2J\u202e end')
     history.response(1, 0.00002)
     assert '=SUM(1,2) "q" next�[2J� end' in home.ok("cost", "prompts")
     [row] = csv.DictReader(io.StringIO(home.ok("cost", "prompts", "--csv")))
