@@ -13,6 +13,7 @@ struct file_memory {
 /** One file being read. Readers run on several threads at once. */
 struct file_reading {
     const char *path;
+    struct str project; /* for a reader that finds it in the path, once */
     struct file_memory memory;
     struct arena arena; /* for a record's texts; emptied between records */
 };
@@ -59,7 +60,7 @@ extern const struct history_format *const history_formats[];
 /** NULL for an unknown host. */
 const struct history_format *history_format_of(const char *host);
 
-/** Returns false for a line that is not a JSON object. `record` lasts until the next call. */
+/** Returns false for a damaged line. `record` lasts until the next call. */
 bool history_read_line(const struct history_format *format, struct file_reading *file, struct str line,
                        struct record *record);
 

@@ -35,6 +35,7 @@ struct view {
     const char *text;
     const char *json;
     bool numeric;
+    bool one_line;
     enum tone tone;
     unsigned hidden; /* the media that leave out this table or row; for a cell, only CSV */
     enum fit fit;
@@ -49,6 +50,8 @@ struct view {
 struct view *view_root(struct arena *arena);
 struct view *view_group(struct view *parent, const char *key, const char *heading);
 struct view *view_table(struct view *parent, const char *key, const char *heading);
+/** A group whose values stand on one line, and in JSON among their parent's. */
+struct view *view_strip(struct view *parent);
 struct view *view_row(struct view *table);
 
 /** NULL `text` is null in JSON. */
