@@ -25,7 +25,7 @@ static int run(struct call *call) {
         gauge_view(call->report, &gauge, event.at);
         /* The host draws the colours, though it reads them from a pipe. */
         struct buf line = {0};
-        call_draw(call, &line, !is_set(getenv("NO_COLOR")));
+        call_draw(call, &line, (struct canvas){.colour = !is_set(getenv("NO_COLOR"))});
         file_write_fd(STDOUT_FILENO, buf_str(&line));
         buf_free(&line);
     }
