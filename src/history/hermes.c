@@ -41,30 +41,28 @@ struct reader {
 struct session {
     struct str id;
     struct record record; /* what all of its records share */
-    struct spending spent;
+    struct outlay spent;
     int64_t last_at;
 };
 
-static struct spending spending_at(sqlite3_stmt *row, int first) {
+static struct outlay outlay_at(sqlite3_stmt *row, int first) {
     const double most = 0x1p53;
     int64_t counts[4];
     for (int i = 0; i < 4; i++)
         counts[i] = (int64_t)fmin(fmax(sqlite3_column_double(row, first + i), 0), most);
     double usd = sqlite3_column_double(row, first + 4);
-    return (struct spending){{counts[0], counts[1], counts[2], .write_5m = counts[3]},
-                             isfinite(usd) ? usd : 0};
+    return (struct outlay){{counts[0], counts[1], counts[2], .write_5m = counts[3]}, isfinite(usd) ? usd : 0};
 }
 
-static struct spending share_of(const struct spending *whole, double share) {
+static struct outlay share_of(const struct outlay *whole, double share) {
     const struct usage *usage = &whole->usage;
-    return (struct spending){{(int64_t)((double)usage->input * share),
-                              (int64_t)((double)usage->output * share),
-                              (int64_t)((double)usage->cache_read * share),
-                              .write_5m = (int64_t)((double)usage->write_5m * share)},
-                             whole->usd * share};
+    return (struct outlay){{(int64_t)((double)usage->input * share), (int64_t)((double)usage->output * share),
+                            (int64_t)((double)usage->cache_read * share),
+                            .write_5m = (int64_t)((double)usage->write_5m * share)},
+                           whole->usd * share};
 }
 
-static void give_total(struct reader *r, struct record record, struct spending spent, int64_t at) {
+static void give_total(struct reader *r, struct record record, struct outlay spent, int64_t at) {
     record.kind = RECORD_TOTAL;
     record.at = at;
     record.usage = spent.usage;
@@ -74,7 +72,7 @@ static void give_total(struct reader *r, struct record record, struct spending s
 }
 
 /* Gives a total as it would have grown if each reply in its time had used the same. */
-static void spread_total(struct reader *r, struct record record, struct spending spent, int64_t from,
+static void spread_total(struct reader *r, struct record record, struct outlay spent, int64_t from,
                          int64_t to) {
     const struct cut *cuts = BUF_ITEMS(&r->cuts, struct cut);
     size_t count = BUF_COUNT(&r->cuts, struct cut);
@@ -180,10 +178,10 @@ static void read_totals(struct reader *r, const struct session *session) {
             record.key = str_mix(str_mix(record.key, task), record.model);
             record.thread = side_calls_of(record.thread);
             record.effort = (struct str){0};
-            give_total(r, record, spending_at(r->models, SPENT), to);
+            give_total(r, record, outlay_at(r->models, SPENT), to);
         } else {
             record.ceiling = &session->spent;
-            spread_total(r, record, spending_at(r->models, SPENT), from, to);
+            spread_total(r, record, outlay_at(r->models, SPENT), from, to);
             split_until = to;
         }
     }
@@ -242,7 +240,7 @@ static bool read_session(struct reader *r, sqlite3_stmt *row) {
         .id = database_copy(arena, row, SESSION_ID),
         .record = {.model = database_copy(arena, row, SESSION_MODEL),
                    .thread = {.folder = database_copy(arena, row, SESSION_FOLDER), .mixed = true}},
-        .spent = spending_at(row, SESSION_SPENT),
+        .spent = outlay_at(row, SESSION_SPENT),
         .last_at = sqlite3_column_int64(row, SESSION_LAST_AT),
     };
     struct str settings = database_copy(arena, row, SESSION_CONFIG);

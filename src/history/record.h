@@ -40,12 +40,12 @@ struct record {
     struct str model;
     struct str effort;
     struct usage usage;
-    double host_usd;                /* the host's own figure for a response, if it is above zero */
-    const struct spending *ceiling; /* of a total: that of all models together */
-    struct str command;             /* a prompt's slash command, with the slash */
-    struct str detail;              /* a command's arguments, or a refusal's cause */
-    struct json content;            /* for history_format.text, as few callers need it */
-    int64_t locator;                /* of a prompt in a database, for history_format.prompt_in_database */
+    double host_usd;              /* the host's own figure for a response, if it is above zero */
+    const struct outlay *ceiling; /* of a total: that of all models together */
+    struct str command;           /* a prompt's slash command, with the slash */
+    struct str detail;            /* a command's arguments, or a refusal's cause */
+    struct json content;          /* for history_format.text, as few callers need it */
+    int64_t locator;              /* of a prompt in a database, for history_format.prompt_in_database */
 };
 
 #endif

@@ -18,7 +18,7 @@ struct moment_entry {
 /** A running total. Those with one key are a series, whose models together have used `ceiling`. */
 struct total_entry {
     struct request_entry of_model;
-    struct spending ceiling;
+    struct outlay ceiling;
 };
 
 /** How far a file has been read. Zeroed but for `id`, it says that none of it has. */

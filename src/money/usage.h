@@ -17,7 +17,7 @@ struct usage {
 };
 
 /** Usage with a host's own figure for it, or 0. */
-struct spending {
+struct outlay {
     struct usage usage;
     double usd;
 };
