@@ -18,6 +18,9 @@ if(FAREBOX_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(CheckIPOSupported)
+check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+
 include(cmake/libraries.cmake)
 add_subdirectory(src/base)
 add_subdirectory(src/judge/encoder)

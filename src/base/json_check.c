@@ -6,94 +6,101 @@
 #include <ctype.h>
 #include <string.h>
 
+/* Each check returns the place after what it checked, or NULL. That keeps the place in a register. */
 struct checker {
-    const char *at;
     const char *end;
     const char *problem;
+    const char *problem_at;
     struct json *found;
-    size_t strings_with_escapes; /* or that were too long to tell at a glance */
 };
 
-static bool reject(struct checker *c, const char *problem) {
-    c->problem = c->at == c->end ? "the text ends too early" : problem;
-    return false;
+#define INLINED static inline __attribute__((always_inline))
+
+static __attribute__((cold)) const char *reject(struct checker *c, const char *at, const char *problem) {
+    c->problem = at == c->end ? "the text ends too early" : problem;
+    c->problem_at = at;
+    return NULL;
 }
 
-static bool take(struct checker *c, char wanted) {
-    if (c->at == c->end || *c->at != wanted)
+INLINED bool take(const struct checker *c, const char **at, char wanted) {
+    if (*at == c->end || **at != wanted)
         return false;
-    c->at++;
+    ++*at;
     return true;
 }
 
-static inline bool take_after_space(struct checker *c, char wanted) {
-    if (take(c, wanted))
+INLINED bool take_after_space(const struct checker *c, const char **at, char wanted) {
+    if (__builtin_expect(take(c, at, wanted), true))
         return true;
-    c->at = after_space(c->at, c->end);
-    return take(c, wanted);
+    *at = after_space(*at, c->end);
+    return take(c, at, wanted);
 }
 
-static bool check_rest_of_string(struct checker *c) {
-    c->strings_with_escapes++;
+static const char *check_rest_of_string(struct checker *c, const char *at) {
     for (;;) {
-        c->at = pass_over_string(c->at, c->end);
-        while (c->at < c->end && *c->at != '"' && *c->at != '\\' && (unsigned char)*c->at >= ' ')
-            c->at++;
-        if (take(c, '"'))
-            return true;
-        if (!take(c, '\\'))
-            return reject(c, "a string holds a line break or control character; is a quote missing?");
-        if (take(c, 'u')) {
-            for (int i = 0; i < 4; i++, c->at++) {
-                if (c->at == c->end || !isxdigit((unsigned char)*c->at))
-                    return reject(c, "\\u needs four hexadecimal digits");
+        at = pass_over_string(at, c->end);
+        while (at < c->end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ')
+            at++;
+        if (take(c, &at, '"'))
+            return at;
+        if (!take(c, &at, '\\'))
+            return reject(c, at, "a string holds a line break or control character; is a quote missing?");
+        if (take(c, &at, 'u')) {
+            for (int i = 0; i < 4; i++, at++) {
+                if (at == c->end || !isxdigit((unsigned char)*at))
+                    return reject(c, at, "\\u needs four hexadecimal digits");
             }
-        } else if (c->at < c->end && unescaped(*c->at)) {
-            c->at++;
+        } else if (at < c->end && unescaped(*at)) {
+            at++;
         } else {
-            return reject(c, "unknown escape; write a backslash as \\\\");
+            return reject(c, at, "unknown escape; write a backslash as \\\\");
         }
     }
 }
 
-/* The opening quote has been taken. */
-static inline __attribute__((always_inline)) bool check_string(struct checker *c) {
-    c->at = pass_over_short_string(c->at, c->end);
-    return take(c, '"') || check_rest_of_string(c);
+INLINED const char *check_digits(struct checker *c, const char *start) {
+    const char *at = start;
+    while (at < c->end && *at >= '0' && *at <= '9')
+        at++;
+    return at > start ? at : reject(c, at, "expected a digit");
 }
 
-static bool check_digits(struct checker *c) {
-    const char *start = c->at;
-    while (c->at < c->end && *c->at >= '0' && *c->at <= '9')
-        c->at++;
-    return c->at > start || reject(c, "expected a digit");
+INLINED const char *check_number(struct checker *c, const char *at) {
+    take(c, &at, '-');
+    if (!take(c, &at, '0'))
+        at = check_digits(c, at);
+    if (at && take(c, &at, '.'))
+        at = check_digits(c, at);
+    if (!at || (!take(c, &at, 'e') && !take(c, &at, 'E')))
+        return at;
+    if (!take(c, &at, '+'))
+        take(c, &at, '-');
+    return check_digits(c, at);
 }
 
-static bool check_number(struct checker *c) {
-    take(c, '-');
-    if (!take(c, '0') && !check_digits(c))
+INLINED bool take_word(const struct checker *c, const char **at, struct str word) {
+    if ((size_t)(c->end - *at) < word.len || memcmp(*at, word.ptr, word.len) != 0)
         return false;
-    if (take(c, '.') && !check_digits(c))
-        return false;
-    if (!take(c, 'e') && !take(c, 'E'))
-        return true;
-    if (!take(c, '+'))
-        take(c, '-');
-    return check_digits(c);
-}
-
-static inline bool take_word(struct checker *c, struct str word) {
-    if ((size_t)(c->end - c->at) < word.len || memcmp(c->at, word.ptr, word.len) != 0)
-        return false;
-    c->at += word.len;
+    *at += word.len;
     return true;
 }
 
-static const struct json_want *wanted(const struct json_want *wants, struct json key, bool may_be_escaped) {
+/* Keys are too short to be worth a call. */
+INLINED bool same_bytes(const char *a, const char *b, size_t len) {
+    enum { WORD = 4 };
+    if (len < WORD)
+        return memcmp(a, b, len) == 0;
+    for (size_t i = 0; i + WORD < len; i += WORD) {
+        if (memcmp(a + i, b + i, WORD) != 0)
+            return false;
+    }
+    return memcmp(a + len - WORD, b + len - WORD, WORD) == 0;
+}
+
+INLINED const struct json_want *wanted(const struct json_want *wants, struct json key, bool may_be_escaped) {
     size_t len = key.span.len - 2;
     for (const struct json_want *want = wants; want->key; want++) {
-        if (want->len == len && want->key[0] == key.span.ptr[1] &&
-            memcmp(want->key, key.span.ptr + 1, len) == 0)
+        if (want->len == len && same_bytes(want->key, key.span.ptr + 1, len))
             return want;
     }
     for (const struct json_want *want = wants; may_be_escaped && want->key; want++) {
@@ -110,56 +117,72 @@ static void forget(struct json *found, const struct json_want *wants) {
     }
 }
 
-static bool check_value(struct checker *c, int depth, const struct json_want *wants);
+static const char *check_object(struct checker *c, const char *at, int depth, const struct json_want *wants);
+static const char *check_array(struct checker *c, const char *at, int depth, const struct json_want *wants);
 
-static bool check_member(struct checker *c, int depth, const struct json_want *wants) {
-    if (!take_after_space(c, '"'))
-        return reject(c, "expected a key in double quotes");
-    const char *start = c->at - 1;
-    size_t escaped_before = c->strings_with_escapes;
-    if (!check_string(c))
-        return false;
-    const struct json_want *want = wants ? wanted(wants, (struct json){{start, (size_t)(c->at - start)}},
-                                                  c->strings_with_escapes != escaped_before)
-                                         : NULL;
-    if (!take_after_space(c, ':'))
-        return reject(c, "expected ':' after the key");
+INLINED const char *check_value(struct checker *c, const char *at, int depth, const struct json_want *wants) {
+    if (take_after_space(c, &at, '"')) {
+        at = pass_over_short_string(at, c->end);
+        return take(c, &at, '"') ? at : check_rest_of_string(c, at);
+    }
+    if (at < c->end && (*at == '-' || (*at >= '0' && *at <= '9')))
+        return check_number(c, at);
+    if (at < c->end && (*at == '{' || *at == '[')) {
+        if (depth >= JSON_MAX_DEPTH)
+            return reject(c, at, "nested more than 512 levels deep");
+        return *at == '{' ? check_object(c, at + 1, depth + 1, wants)
+                          : check_array(c, at + 1, depth + 1, wants);
+    }
+    bool is_word =
+        take_word(c, &at, STR("false")) || take_word(c, &at, STR("null")) || take_word(c, &at, STR("true"));
+    return is_word ? at : reject(c, at, "expected a JSON value");
+}
+
+INLINED const char *check_member(struct checker *c, const char *at, int depth,
+                                 const struct json_want *wants) {
+    if (!take_after_space(c, &at, '"'))
+        return reject(c, at, "expected a key in double quotes");
+    const char *start = at - 1;
+    at = pass_over_short_string(at, c->end);
+    bool plain = take(c, &at, '"');
+    at = plain ? at : check_rest_of_string(c, at);
+    if (!at)
+        return NULL;
+    const struct json_want *want =
+        wants ? wanted(wants, (struct json){{start, (size_t)(at - start)}}, !plain) : NULL;
+    if (!take_after_space(c, &at, ':'))
+        return reject(c, at, "expected ':' after the key");
     if (!want)
-        return check_value(c, depth, NULL);
-    if (c->found[want->slot].span.len) /* the last of two equal keys wins */
+        return check_value(c, at, depth, NULL);
+    if (want->inner && c->found[want->slot].span.len) /* the last of two equal keys wins */
         forget(c->found, want->inner);
-    start = after_space(c->at, c->end);
-    bool valid = check_value(c, depth, want->inner);
-    c->found[want->slot].span = (struct str){start, (size_t)(c->at - start)};
-    return valid;
+    start = after_space(at, c->end);
+    at = check_value(c, start, depth, want->inner);
+    c->found[want->slot].span = (struct str){start, at ? (size_t)(at - start) : 0};
+    return at;
 }
 
 /* The opening bracket has been taken. */
-static bool check_container(struct checker *c, char closer, int depth, const struct json_want *wants) {
-    if (depth > JSON_MAX_DEPTH) {
-        c->problem = "nested more than 512 levels deep";
-        return false;
-    }
-    if (take_after_space(c, closer))
-        return true;
+INLINED const char *check_container(struct checker *c, const char *at, char closer, int depth,
+                                    const struct json_want *wants) {
+    if (take_after_space(c, &at, closer))
+        return at;
     do {
-        if (!(closer == '}' ? check_member(c, depth, wants) : check_value(c, depth, wants)))
-            return false;
-    } while (take_after_space(c, ','));
-    return take(c, closer) || reject(c, closer == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
+        at = closer == '}' ? check_member(c, at, depth, wants) : check_value(c, at, depth, wants);
+        if (!at)
+            return NULL;
+    } while (take_after_space(c, &at, ','));
+    return take(c, &at, closer)
+               ? at
+               : reject(c, at, closer == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
 }
 
-static bool check_value(struct checker *c, int depth, const struct json_want *wants) {
-    if (take_after_space(c, '"'))
-        return check_string(c);
-    if (take(c, '{'))
-        return check_container(c, '}', depth + 1, wants);
-    if (take(c, '['))
-        return check_container(c, ']', depth + 1, wants);
-    if (c->at < c->end && (*c->at == '-' || (*c->at >= '0' && *c->at <= '9')))
-        return check_number(c);
-    return take_word(c, STR("true")) || take_word(c, STR("false")) || take_word(c, STR("null")) ||
-           reject(c, "expected a JSON value");
+static const char *check_object(struct checker *c, const char *at, int depth, const struct json_want *wants) {
+    return check_container(c, at, '}', depth, wants);
+}
+
+static const char *check_array(struct checker *c, const char *at, int depth, const struct json_want *wants) {
+    return check_container(c, at, ']', depth, wants);
 }
 
 void json_locate_error(struct error *err, struct str text, const char *at) {
@@ -183,18 +206,16 @@ int json_parse_picking(struct str text, const struct json_want *wants, struct js
         text = STR("");
     const char *end = text.ptr + text.len;
     const char *start = after_space(text.ptr, end);
-    struct checker c = {.at = start, .end = end, .found = found};
-    if (check_value(&c, 0, wants)) {
-        struct str span = {start, (size_t)(c.at - start)};
-        c.at = after_space(c.at, end);
-        if (c.at == end) {
-            root->span = span;
-            return 0;
-        }
-        c.problem = "more text follows the JSON value";
+    struct checker c = {end, .found = found};
+    const char *stop = check_value(&c, start, 0, wants);
+    if (stop && after_space(stop, end) == end) {
+        root->span = (struct str){start, (size_t)(stop - start)};
+        return 0;
     }
+    if (stop)
+        reject(&c, after_space(stop, end), "more text follows the JSON value");
     bool has_nul = memchr(text.ptr, '\0', text.len < 4 ? text.len : 4);
     error_set(err, "%s", has_nul ? "this is not UTF-8 text; save it as UTF-8" : c.problem);
-    json_locate_error(err, text, c.at);
+    json_locate_error(err, text, c.problem_at);
     return -1;
 }

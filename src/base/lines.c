@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 128 * 1024 };
+enum { READ_SIZE = 64 * 1024 };
 
 static int fill(struct line_reader *reader, struct error *err) {
     struct buf *pending = &reader->pending;

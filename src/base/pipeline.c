@@ -4,9 +4,10 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-enum { MOST_HELPERS = 8, JOBS_AHEAD = 128 };
+enum { MOST_HELPERS = 8, JOBS_AHEAD = 512, HELPERS_NICENESS = 10 };
 
 struct pipeline {
     void (*job)(void *context, size_t index);
@@ -21,25 +22,28 @@ struct pipeline {
     bool done[JOBS_AHEAD];
 };
 
-/* Called with the mutex held. It runs a job if one may start, and otherwise waits for a change. */
-static void work_or_wait(struct pipeline *p) {
-    if (p->next == p->count || p->next >= p->awaited + JOBS_AHEAD) {
-        pthread_cond_wait(&p->changed, &p->mutex);
-        return;
-    }
+/* Called with the mutex held. */
+static void run_next(struct pipeline *p) {
     size_t index = p->next++;
     pthread_mutex_unlock(&p->mutex);
     p->job(p->context, index);
     pthread_mutex_lock(&p->mutex);
     p->done[index % JOBS_AHEAD] = true;
-    pthread_cond_broadcast(&p->changed);
+    if (index == p->awaited)
+        pthread_cond_broadcast(&p->changed);
 }
 
 static void *help(void *pipeline) {
     struct pipeline *p = pipeline;
+    /* The caller's work cannot be shared, so it goes first. On Linux this sets the thread alone. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HELPERS_NICENESS);
     pthread_mutex_lock(&p->mutex);
-    while (p->next < p->count)
-        work_or_wait(p);
+    while (p->next < p->count) {
+        if (p->next < p->awaited + JOBS_AHEAD)
+            run_next(p);
+        else
+            pthread_cond_wait(&p->changed, &p->mutex);
+    }
     pthread_mutex_unlock(&p->mutex);
     return NULL;
 }
@@ -48,22 +52,30 @@ struct pipeline *pipeline_start(void (*job)(void *context, size_t index), void *
     struct pipeline *p = memory_resize(NULL, 1, sizeof(*p));
     *p = (struct pipeline){job, context, count, .mutex = PTHREAD_MUTEX_INITIALIZER,
                            .changed = PTHREAD_COND_INITIALIZER};
-    /* The caller works too when it has to wait, but it may spend its time waiting for a disk. */
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    while (p->helper_count < MOST_HELPERS && p->helper_count + 1 < count && (long)p->helper_count < cores &&
-           pthread_create(&p->helpers[p->helper_count], NULL, help, p) == 0)
+    while (count > 1 && p->helper_count < MOST_HELPERS && p->helper_count < count &&
+           (long)p->helper_count < cores && pthread_create(&p->helpers[p->helper_count], NULL, help, p) == 0)
         p->helper_count++;
     return p;
 }
 
-void pipeline_wait(struct pipeline *pipeline, size_t index) {
-    pthread_mutex_lock(&pipeline->mutex);
-    while (!pipeline->done[index % JOBS_AHEAD])
-        work_or_wait(pipeline);
-    pipeline->done[index % JOBS_AHEAD] = false;
-    pipeline->awaited = index + 1;
-    pthread_cond_broadcast(&pipeline->changed);
-    pthread_mutex_unlock(&pipeline->mutex);
+bool pipeline_wait(struct pipeline *p, size_t index, int64_t until_ms) {
+    struct timespec until = {until_ms / 1000, until_ms % 1000 * 1000000};
+    bool *done = &p->done[index % JOBS_AHEAD];
+    pthread_mutex_lock(&p->mutex);
+    if (!p->helper_count && !until_ms)
+        run_next(p);
+    for (int late = 0; !*done && !late && p->helper_count;)
+        late = until_ms ? pthread_cond_timedwait(&p->changed, &p->mutex, &until)
+                        : pthread_cond_wait(&p->changed, &p->mutex);
+    bool ready = *done;
+    if (ready) {
+        *done = false;
+        p->awaited = index + 1;
+        pthread_cond_broadcast(&p->changed);
+    }
+    pthread_mutex_unlock(&p->mutex);
+    return ready;
 }
 
 void pipeline_stop(struct pipeline *pipeline) {

@@ -113,7 +113,7 @@ static void take(void *collector, const struct record *record) {
 }
 
 uint64_t batch_fingerprint(const struct source *source, int fd, uint64_t length) {
-    enum { SAMPLES = 5, SAMPLE_BYTES = 1024 };
+    enum { SAMPLES = 5, SAMPLE_BYTES = 256 };
     struct stat file = {0};
     fstat(fd, &file);
     uint64_t hash = (uint64_t)file.st_ino + (uint64_t)source->format->version;

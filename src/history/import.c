@@ -1,21 +1,15 @@
 #include "history/import.h"
 
+#include "base/clock.h"
 #include "base/pipeline.h"
 #include "history/sources.h"
+#include "ledger/quarters.h"
 
 #include <unistd.h>
 
-/*
- * A commit rewrites every page of the index of responses that it touched, and they touch it evenly. So
- * commits grow with the ledger, which keeps the work in proportion, but only as far as hooks can wait.
- */
-enum {
-    FEWEST_ROWS_A_COMMIT = 4000,
-    MOST_ROWS_A_COMMIT = 32000,
-    LEDGER_ROWS_A_COMMIT_ROW = 16,
-    MOST_BATCHES_A_COMMIT = 1024
-};
-enum { PAUSE_FOR_OTHER_WRITERS_US = 500 };
+/* A commit rewrites most of the index of responses, so a transaction lasts as long as hooks can wait. */
+
+enum { TRANSACTION_MS = 80, PAUSE_FOR_OTHER_WRITERS_US = 500 };
 
 static void read_batch(void *batches, size_t index) {
     batch_read(&((struct batch *)batches)[index]);
@@ -60,48 +54,36 @@ static void write_batch(struct ledger *ledger, const struct batch *batch, bool b
     ledger_save_source(ledger, source->format->host, source->path, stored, memory);
 }
 
-static int commit(struct import *import, struct batch *batches, size_t count, bool by_hook,
-                  struct error *err) {
-    ledger_begin(import->ledger);
-    for (size_t i = 0; i < count; i++) {
-        write_batch(import->ledger, &batches[i], by_hook);
-        note_trouble(import, &batches[i]);
-        batch_free(&batches[i]);
-    }
-    return ledger_commit(import->ledger, err);
-}
-
 static int write_all(struct import *import, struct batch *batches, size_t count, bool by_hook,
                      struct error *err) {
     uint64_t all_bytes = 0;
     uint64_t done_bytes = 0;
     for (size_t i = 0; i < count; i++)
         all_bytes += batches[i].to - batches[i].from;
-    size_t rows = (size_t)ledger_request_count(import->ledger);
-    size_t waiting_rows = 0;
-    size_t written = 0;
+    size_t next = 0;
     int status = 0;
     struct pipeline *pipeline = pipeline_start(read_batch, batches, count);
-    for (size_t i = 0; i < count && status == 0; i++) {
-        pipeline_wait(pipeline, i);
-        done_bytes += batches[i].to - batches[i].from;
-        waiting_rows += BUF_COUNT(&batches[i].requests, struct request_entry);
+    while (next < count && status == 0) {
+        if (next > 0)
+            usleep(PAUSE_FOR_OTHER_WRITERS_US);
+        pipeline_wait(pipeline, next, 0);
+        ledger_begin(import->ledger);
+        int64_t commit_at = clock_now_ms() + TRANSACTION_MS;
+        do {
+            write_batch(import->ledger, &batches[next], by_hook);
+            note_trouble(import, &batches[next]);
+            done_bytes += batches[next].to - batches[next].from;
+            batch_free(&batches[next++]);
+        } while (next < count && clock_now_ms() < commit_at && pipeline_wait(pipeline, next, commit_at));
+        if (!by_hook)
+            quarters_fold(import->ledger);
+        status = ledger_commit(import->ledger, err);
         if (import->progress)
             import->progress(import->context, done_bytes, all_bytes);
-        bool enough = waiting_rows >= MOST_ROWS_A_COMMIT || (waiting_rows >= FEWEST_ROWS_A_COMMIT &&
-                                                             waiting_rows >= rows / LEDGER_ROWS_A_COMMIT_ROW);
-        if (i + 1 < count && !enough && i + 1 - written < MOST_BATCHES_A_COMMIT)
-            continue;
-        status = commit(import, batches + written, i + 1 - written, by_hook, err);
-        written = i + 1;
-        rows += waiting_rows;
-        waiting_rows = 0;
-        if (written < count)
-            usleep(PAUSE_FOR_OTHER_WRITERS_US);
     }
     pipeline_stop(pipeline);
-    for (size_t i = written; i < count; i++)
-        batch_free(&batches[i]);
+    for (; next < count; next++)
+        batch_free(&batches[next]);
     return status;
 }
 

@@ -1,11 +1,11 @@
 #include "ledger/books.h"
 
 #include "base/clock.h"
+#include "ledger/quarters.h"
+#include "ledger/request_row.h"
 #include "ledger/sql.h"
 
 #include <ctype.h>
-#include <math.h>
-#include <sqlite3.h>
 #include <string.h>
 
 struct books books_open(struct arena *arena, struct ledger *ledger, struct calendar *calendar,
@@ -93,14 +93,8 @@ size_t books_read_threads(struct books *books) {
     return books->threads.count;
 }
 
-#define BRIEF_COLUMNS "at, thread, model, usd, input, output, cache_read, write_5m, write_1h, fast"
 #define DETAIL_COLUMNS "web_searches, us_only, is_sum, host_usd, effort"
-// clang-format off
-enum {
-    AT, THREAD, MODEL, USD, INPUT, OUTPUT, CACHE_READ, WRITE_5M, WRITE_1H, FAST,
-    WEB_SEARCHES, US_ONLY, IS_SUM, HOST_USD, EFFORT
-};
-// clang-format on
+enum { THREAD = REQUEST_ROW_COLUMNS, WEB_SEARCHES, US_ONLY, IS_SUM, HOST_USD, EFFORT };
 
 struct scan {
     struct books *books;
@@ -108,15 +102,6 @@ struct scan {
     charge_visitor *visit;
     void *context;
 };
-
-static struct str text_in(sqlite3_value *value) {
-    const char *bytes = sqlite3_value_blob(value);
-    return (struct str){bytes, (size_t)sqlite3_value_bytes(value)};
-}
-
-static double real_in(sqlite3_value *value) {
-    return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
-}
 
 static struct billed_model *model_named(struct books *books, struct str id, bool fast) {
     id = id.len ? id : STR("unknown");
@@ -143,12 +128,25 @@ static void add_details(struct books *books, sqlite3_value **row, struct charge 
     }
 }
 
+static bool is_selected_day(const struct books *books, int64_t day) {
+    return day >= books->selection.first_day && day <= books->selection.last_day;
+}
+
+static void take_quarter(void *context, struct str model, bool fast, const struct sum *sum) {
+    const struct scan *scan = context;
+    int64_t day = calendar_day(scan->books->calendar, sum->first_at);
+    if (is_selected_day(scan->books, day))
+        scan->visit(scan->context,
+                    &(struct charge){sum->first_at, .model = model_named(scan->books, model, fast),
+                                     .sum = sum, .day = (int32_t)day, .selected = true});
+}
+
 static void take_row(void *context, sqlite3_value **row) {
     const struct scan *scan = context;
     struct books *books = scan->books;
-    int64_t at = sqlite3_value_int64(row[AT]);
-    int64_t day = calendar_day(books->calendar, at);
-    bool selected = day >= books->selection.first_day && day <= books->selection.last_day;
+    struct request_row request = request_row_read(row);
+    int64_t day = calendar_day(books->calendar, request.at);
+    bool selected = is_selected_day(books, day);
     const struct billed_thread *thread = NULL;
     if (scan->wants & SCAN_THREADS) {
         thread = map_get(&books->threads, (uint64_t)sqlite3_value_int64(row[THREAD]));
@@ -158,15 +156,12 @@ static void take_row(void *context, sqlite3_value **row) {
     }
     if (!selected && !(scan->wants & SCAN_UNSELECTED))
         return;
-    bool fast = sqlite3_value_int64(row[FAST]);
     struct charge charge = {
-        .at = at,
+        .at = request.at,
         .thread = thread,
-        .model = model_named(books, text_in(row[MODEL]), fast),
-        .usd = real_in(row[USD]),
-        .usage = {sqlite3_value_int64(row[INPUT]), sqlite3_value_int64(row[OUTPUT]),
-                  sqlite3_value_int64(row[CACHE_READ]), sqlite3_value_int64(row[WRITE_5M]),
-                  sqlite3_value_int64(row[WRITE_1H]), .fast = fast},
+        .model = model_named(books, request.model, request.usage.fast),
+        .usd = request.usd,
+        .usage = request.usage,
         .day = (int32_t)day,
         .selected = selected,
     };
@@ -174,6 +169,8 @@ static void take_row(void *context, sqlite3_value **row) {
         add_details(books, row, &charge);
     scan->visit(scan->context, &charge);
 }
+
+#define IN_RANGE " FROM requests WHERE id > ? AND at BETWEEN ? AND ?"
 
 void books_scan(struct books *books, unsigned wants, charge_visitor *visit, void *context) {
     const struct selection *selection = &books->selection;
@@ -186,9 +183,12 @@ void books_scan(struct books *books, unsigned wants, charge_visitor *visit, void
     /* No zone is a day away from UTC, so these bounds only spare work. */
     int64_t from = (wants & SCAN_UNSELECTED ? EARLIEST_DAY : selection->first_day - 1) * DAY_MS;
     int64_t to = (wants & SCAN_UNSELECTED ? LATEST_DAY : selection->last_day + 2) * DAY_MS;
+    struct scan scan = {books, wants, visit, context};
+    int64_t summed = wants == SCAN_SUMS ? quarters_read(books->ledger, take_quarter, &scan) : 0;
+    ledger_read_once(books->ledger, true);
     sql_visit(books->ledger,
-              wants & SCAN_DETAILS ? "SELECT visit(" BRIEF_COLUMNS ", " DETAIL_COLUMNS
-                                     ") FROM requests WHERE at BETWEEN ? AND ?"
-                                   : "SELECT visit(" BRIEF_COLUMNS ") FROM requests WHERE at BETWEEN ? AND ?",
-              VALUES(INTEGER(from), INTEGER(to)), take_row, &(struct scan){books, wants, visit, context});
+              wants & SCAN_DETAILS ? "SELECT visit(" REQUEST_ROW ", thread, " DETAIL_COLUMNS ")" IN_RANGE
+                                   : "SELECT visit(" REQUEST_ROW ", thread)" IN_RANGE,
+              VALUES(INTEGER(summed), INTEGER(from), INTEGER(to)), take_row, &scan);
+    ledger_read_once(books->ledger, false);
 }

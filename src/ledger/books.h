@@ -4,6 +4,7 @@
 #include "base/calendar.h"
 #include "ledger/ledger.h"
 #include "money/price.h"
+#include "money/tally.h"
 
 /* Reading requests for the cost reports. spending.h adds them up, and causes.h explains them. */
 
@@ -52,9 +53,10 @@ struct charge {
     int64_t at;
     const struct billed_thread *thread; /* with SCAN_THREADS */
     struct billed_model *model;
-    const char *effort; /* with SCAN_DETAILS */
-    double usd;         /* NAN if unpriced */
-    struct usage usage; /* past its token counts, only with SCAN_DETAILS */
+    const char *effort;    /* with SCAN_DETAILS */
+    double usd;            /* NAN if unpriced */
+    struct usage usage;    /* past its token counts, only with SCAN_DETAILS */
+    const struct sum *sum; /* with SCAN_SUMS, it may stand in for `usd` and `usage` of many requests */
     int32_t day;
     bool selected;
 };
@@ -76,7 +78,7 @@ struct books books_open(struct arena *arena, struct ledger *ledger, struct calen
 /** Fails if any query did. */
 int books_close(struct books *books, struct error *err);
 
-enum { SCAN_THREADS = 1, SCAN_DETAILS = 2, SCAN_UNSELECTED = 4 };
+enum { SCAN_THREADS = 1, SCAN_DETAILS = 2, SCAN_UNSELECTED = 4, SCAN_SUMS = 8 };
 typedef void charge_visitor(void *context, const struct charge *charge);
 
 /** Visits the selected requests, in no particular order. `wants` is a set of SCAN_ flags. */

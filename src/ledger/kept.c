@@ -65,6 +65,8 @@ int ledger_erase_prompt_texts(struct ledger *ledger, struct error *err) {
 int ledger_erase_history(struct ledger *ledger, struct error *err) {
     static const char *const steps[] = {
         "DELETE FROM requests",
+        "DELETE FROM quarters",
+        "UPDATE quarters_hold SET request = 0",
         "DELETE FROM moments",
         "DELETE FROM threads",
         "DELETE FROM sources",

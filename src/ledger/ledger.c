@@ -10,7 +10,7 @@
 
 /* A process that finds the ledger idle reads the whole write-ahead log, so it is left short. While one
  * keeps it open nobody does, and the syncs of a checkpoint can be rarer. */
-enum { LOG_BYTES_WHEN_IDLE = 256 * 1024, LOG_BYTES_WHILE_OPEN = 4 * MIB };
+enum { LOG_BYTES_WHEN_IDLE = 256 * 1024, LOG_BYTES_WHILE_OPEN = 3 * MIB };
 
 #define USUAL_CACHE "PRAGMA cache_size = -24000"
 
@@ -253,14 +253,16 @@ void sql_visit(struct ledger *ledger, const char *sql, const struct sql_value *v
                                               ledger, NULL, visit_row, sqlite3_result_null));
     ledger->visit = visit;
     ledger->visit_context = context;
-    /* Each page is read once, and reusing a few is quicker than touching new memory for each. */
-    run_script(ledger, "PRAGMA cache_size = 32");
     sql_run(ledger, sql, values, count);
-    run_script(ledger, USUAL_CACHE);
 }
 
-bool sql_changed(const struct ledger *ledger) {
-    return !ledger->failed && sqlite3_changes(ledger->db) > 0;
+/* Reusing a few pages is quicker than touching new memory for each. */
+void ledger_read_once(struct ledger *ledger, bool once) {
+    run_script(ledger, once ? "PRAGMA cache_size = 32" : USUAL_CACHE);
+}
+
+size_t sql_changed(const struct ledger *ledger) {
+    return ledger->failed ? 0 : (size_t)sqlite3_changes(ledger->db);
 }
 
 struct str sql_bytes(const struct rows *rows, int column) {

@@ -8,6 +8,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 int64_t ledger_thread_id(const char *host, struct str session, struct str agent) {
     return (int64_t)str_mix(str_mix(ledger_key_mask(host), session), agent);
@@ -104,7 +105,7 @@ static void merge(struct ledger *ledger, struct pricer *pricer, const struct req
                    INTEGER(request->key)));
 }
 
-static bool claim_live(struct ledger *ledger, const struct request_entry *request) {
+static void claim_live(struct ledger *ledger, const struct request_entry *request) {
     struct arena arena = {0};
     int64_t id = 0;
     struct rows rows = sql_query(ledger,
@@ -120,36 +121,53 @@ static bool claim_live(struct ledger *ledger, const struct request_entry *reques
     if (id)
         sql_run(ledger, "UPDATE OR IGNORE requests SET key = ?, at = ?, thread = ? WHERE id = ?",
                 VALUES(INTEGER(request->key), INTEGER(request->at), INTEGER(request->thread), INTEGER(id)));
-    return id && sql_changed(ledger);
+}
+
+#define INSERT_FOUND \
+    "INSERT OR IGNORE INTO requests (key, at, thread, model, effort, seen, usd, " USAGE_COLUMNS ") VALUES "
+#define FOUND_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+#define FOUR(row) row "," row "," row "," row
+enum { FOUND_COLUMNS = 17, ROWS_AT_ONCE = 16 };
+
+/* Starting a statement costs as much as inserting a row. `count` is 1 or ROWS_AT_ONCE. */
+static void insert_found(struct ledger *ledger, struct pricer *pricer, const struct request_entry *requests,
+                         size_t count, bool by_hook) {
+    struct sql_value values[ROWS_AT_ONCE * FOUND_COLUMNS];
+    for (size_t i = 0; i < count; i++) {
+        const struct request_entry *request = &requests[i];
+        struct sql_value row[FOUND_COLUMNS] = {
+            INTEGER(request->key),         INTEGER(request->at),
+            INTEGER(request->thread),      TEXT(request->model),
+            TEXT(request->effort),         INTEGER(by_hook ? SEEN_BY_HOOK : SEEN_IN_HISTORY),
+            REAL(usd_of(pricer, request)), USAGE_VALUES(request)};
+        memcpy(values + i * FOUND_COLUMNS, row, sizeof(row));
+    }
+    sql_run(ledger, count == 1 ? INSERT_FOUND FOUND_ROW : INSERT_FOUND FOUR(FOUR(FOUND_ROW)), values,
+            count * FOUND_COLUMNS);
+    if (sql_changed(ledger) == count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        merge(ledger, pricer, &requests[i]);
 }
 
 void ledger_add_found_requests(struct ledger *ledger, const struct request_entry *requests, size_t count,
                                bool by_hook) {
-    struct pricer pricer = {0};
     bool any_live =
         count &&
         sql_run(ledger,
                 "SELECT EXISTS (SELECT 1 FROM requests INDEXED BY requests_seen_only_live WHERE key ISNULL)",
                 NO_VALUES);
-    for (const struct request_entry *request = requests; request < requests + count; request++) {
-        bool claimed = any_live &&
-                       sql_run(ledger,
-                               "SELECT 1 FROM requests INDEXED BY requests_seen_only_live WHERE key ISNULL "
-                               "AND cache_read = ? LIMIT 1",
-                               VALUES(INTEGER(request->usage.cache_read))) &&
-                       claim_live(ledger, request);
-        if (!claimed)
-            sql_run(
-                ledger,
-                "INSERT OR IGNORE INTO requests (key, at, thread, model, effort, seen, usd, " USAGE_COLUMNS
-                ")"
-                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                VALUES(INTEGER(request->key), INTEGER(request->at), INTEGER(request->thread),
-                       TEXT(request->model), TEXT(request->effort),
-                       INTEGER(by_hook ? SEEN_BY_HOOK : SEEN_IN_HISTORY), REAL(usd_of(&pricer, request)),
-                       USAGE_VALUES(request)));
-        if (claimed || !sql_changed(ledger))
-            merge(ledger, &pricer, request);
+    for (size_t i = 0; any_live && i < count; i++) {
+        if (sql_run(ledger,
+                    "SELECT 1 FROM requests INDEXED BY requests_seen_only_live WHERE key ISNULL"
+                    " AND cache_read = ? LIMIT 1",
+                    VALUES(INTEGER(requests[i].usage.cache_read))))
+            claim_live(ledger, &requests[i]);
+    }
+    struct pricer pricer = {0};
+    for (size_t done = 0, rows = 0; done < count; done += rows) {
+        rows = count - done >= ROWS_AT_ONCE ? ROWS_AT_ONCE : 1;
+        insert_found(ledger, &pricer, requests + done, rows, by_hook);
     }
 }
 

@@ -19,7 +19,7 @@ struct group *grouping_add(struct grouping *grouping, int64_t key, const char *p
     struct group *group = grouping->latest;
     if (!group || group->key != key || group->project != project)
         group = grouping->latest = group_for(grouping, key, project);
-    struct sum sum = sum_of_request(charge->at, &charge->usage, charge->usd);
+    struct sum sum = charge->sum ? *charge->sum : sum_of_request(charge->at, &charge->usage, charge->usd);
     if (charge->selected)
         tally_add(grouping->arena, &group->tally, charge->model->name, &sum);
     return group;
@@ -69,7 +69,7 @@ static void add_to_period(void *context, const struct charge *charge) {
 
 struct spending spending_by_period(struct books *books, struct period period, bool by_project) {
     struct periods periods = {{.arena = books->arena}, period, by_project, .day = EARLIEST_DAY};
-    books_scan(books, by_project ? SCAN_THREADS : 0, add_to_period, &periods);
+    books_scan(books, by_project ? SCAN_THREADS : SCAN_SUMS, add_to_period, &periods);
     return grouping_finish(&periods.grouping);
 }
 

@@ -48,8 +48,11 @@ void sql_visit(struct ledger *ledger, const char *sql, const struct sql_value *v
 /** Rewrites the file and empties its log, so that nothing which was deleted is left in either. */
 int ledger_scrub(struct ledger *ledger, struct error *err);
 
-/** Whether the last statement changed a row. */
-bool sql_changed(const struct ledger *ledger);
+/** Says whether the pages about to be read will be read only once. */
+void ledger_read_once(struct ledger *ledger, bool once);
+
+/** How many rows the last statement changed. */
+size_t sql_changed(const struct ledger *ledger);
 
 /** Until the next row. */
 struct str sql_bytes(const struct rows *rows, int column);
