@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A process that finds the ledger idle reads the whole write-ahead log, so it is left short. While one
+/* A process that finds the ledger idle reads the whole write-ahead log, so it is kept short. While one
  * keeps it open nobody does, and the syncs of a checkpoint can be rarer. */
 enum { LOG_BYTES_WHEN_IDLE = 256 * 1024, LOG_BYTES_WHILE_OPEN = 3 * MIB };
 
@@ -67,8 +67,21 @@ static void take_lock(struct ledger *ledger) {
     }
 }
 
+/* Before a write and not after it, so that a report need not wait for the syncs. */
+static void shorten_log(struct ledger *ledger) {
+    struct stat log;
+    if (ledger->failed || stat(ledger->log_path, &log) < 0 ||
+        log.st_size <= (ledger->written ? LOG_BYTES_WHILE_OPEN : LOG_BYTES_WHEN_IDLE))
+        return;
+    /* With a reader in the way, a later writer will do it. */
+    sqlite3_busy_timeout(ledger->db, 0);
+    sqlite3_wal_checkpoint_v2(ledger->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(ledger->db, ledger->wait_ms);
+}
+
 void ledger_begin(struct ledger *ledger) {
     take_lock(ledger);
+    shorten_log(ledger);
     sql_run(ledger, "BEGIN IMMEDIATE", NO_VALUES);
 }
 
@@ -81,25 +94,12 @@ int ledger_end_reading(struct ledger *ledger, struct error *err) {
     return ledger_status(ledger, err);
 }
 
-static void shorten_log(struct ledger *ledger, off_t limit) {
-    struct stat log;
-    if (stat(ledger->log_path, &log) < 0 || log.st_size <= limit || file_lock(ledger->lock, 0) < 0)
-        return;
-    /* With a reader in the way, a later writer will do it. */
-    sqlite3_busy_timeout(ledger->db, 0);
-    sqlite3_wal_checkpoint_v2(ledger->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-    sqlite3_busy_timeout(ledger->db, ledger->wait_ms);
-    file_unlock(ledger->lock);
-}
-
 int ledger_commit(struct ledger *ledger, struct error *err) {
     sql_run(ledger, "COMMIT", NO_VALUES);
     if (ledger->failed)
         sqlite3_exec(ledger->db, "ROLLBACK", NULL, NULL, NULL);
     file_unlock(ledger->lock);
     ledger->written |= !ledger->failed;
-    if (!ledger->failed)
-        shorten_log(ledger, LOG_BYTES_WHILE_OPEN);
     return ledger_status(ledger, err);
 }
 
@@ -172,8 +172,6 @@ struct ledger *ledger_open(const char *path, int wait_ms, struct error *err) {
 void ledger_close(struct ledger *ledger) {
     if (!ledger)
         return;
-    if (ledger->written)
-        shorten_log(ledger, LOG_BYTES_WHEN_IDLE);
     for (const struct prepared *each = ledger->prepared; each; each = each->next)
         sqlite3_finalize(each->statement);
     sqlite3_close(ledger->db);
