@@ -7,9 +7,18 @@
 
 #include <unistd.h>
 
-/* A commit rewrites most of the index of responses, so a transaction lasts as long as hooks can wait. */
+/*
+ * A commit rewrites most of the index of responses, so transactions lengthen as the import goes on.
+ * One ends at once for another writer, or for a file that is slow to read.
+ */
+enum { SHORTEST_TRANSACTION_MS = 80, LONGEST_TRANSACTION_MS = 1000, SLOW_FILE_MS = 30 };
+enum { PAUSE_FOR_OTHER_WRITERS_US = 500 };
 
-enum { TRANSACTION_MS = 80, PAUSE_FOR_OTHER_WRITERS_US = 500 };
+static int64_t time_to_commit(int64_t started_at) {
+    int64_t now = clock_now_ms();
+    int64_t length = SHORTEST_TRANSACTION_MS + (now - started_at) / 4;
+    return now + (length < LONGEST_TRANSACTION_MS ? length : LONGEST_TRANSACTION_MS);
+}
 
 static void read_batch(void *batches, size_t index) {
     batch_read(&((struct batch *)batches)[index]);
@@ -60,6 +69,7 @@ static int write_all(struct import *import, struct batch *batches, size_t count,
     uint64_t done_bytes = 0;
     for (size_t i = 0; i < count; i++)
         all_bytes += batches[i].to - batches[i].from;
+    int64_t started_at = clock_now_ms();
     size_t next = 0;
     int status = 0;
     struct pipeline *pipeline = pipeline_start(read_batch, batches, count);
@@ -68,13 +78,14 @@ static int write_all(struct import *import, struct batch *batches, size_t count,
             usleep(PAUSE_FOR_OTHER_WRITERS_US);
         pipeline_wait(pipeline, next, 0);
         ledger_begin(import->ledger);
-        int64_t commit_at = clock_now_ms() + TRANSACTION_MS;
+        int64_t commit_at = time_to_commit(started_at);
         do {
             write_batch(import->ledger, &batches[next], by_hook);
             note_trouble(import, &batches[next]);
             done_bytes += batches[next].to - batches[next].from;
             batch_free(&batches[next++]);
-        } while (next < count && clock_now_ms() < commit_at && pipeline_wait(pipeline, next, commit_at));
+        } while (next < count && clock_now_ms() < commit_at && !ledger_is_awaited(import->ledger) &&
+                 pipeline_wait(pipeline, next, clock_now_ms() + SLOW_FILE_MS));
         if (!by_hook)
             quarters_fold(import->ledger);
         status = ledger_commit(import->ledger, err);

@@ -2,9 +2,11 @@
 
 #include "base/file.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +27,7 @@ struct ledger {
     const char *path;
     const char *log_path;
     int lock; /* held around writes and checkpoints: SQLite before 3.51.3 can lose a write that races one */
+    int folder;
     int wait_ms;
     bool written;
     bool failed;
@@ -60,11 +63,23 @@ int ledger_status(struct ledger *ledger, struct error *err) {
     return -1;
 }
 
-static void take_lock(struct ledger *ledger) {
-    if (!ledger->failed && file_lock(ledger->lock, ledger->wait_ms) < 0) {
+/* Returns false if it had to wait. A waiter shows itself by a shared lock on the ledger's folder. */
+static bool take_lock(struct ledger *ledger) {
+    if (ledger->failed || file_lock(ledger->lock, 0) == 0)
+        return true;
+    flock(ledger->folder, LOCK_SH | LOCK_NB);
+    if (file_lock(ledger->lock, ledger->wait_ms) < 0) {
         ledger->failed = true;
         error_set(&ledger->cause, "the ledger %s is locked by another process", ledger->path);
     }
+    file_unlock(ledger->folder);
+    return false;
+}
+
+bool ledger_is_awaited(const struct ledger *ledger) {
+    bool awaited = file_lock(ledger->folder, 0) < 0;
+    file_unlock(ledger->folder);
+    return awaited;
 }
 
 /* Before a write and not after it, so that a report need not wait for the syncs. */
@@ -80,8 +95,9 @@ static void shorten_log(struct ledger *ledger) {
 }
 
 void ledger_begin(struct ledger *ledger) {
-    take_lock(ledger);
-    shorten_log(ledger);
+    /* One that has waited already leaves the log to whoever it waited for. */
+    if (take_lock(ledger) || ledger->written)
+        shorten_log(ledger);
     sql_run(ledger, "BEGIN IMMEDIATE", NO_VALUES);
 }
 
@@ -139,6 +155,7 @@ static int open_files(struct ledger *ledger, struct error *err) {
     ledger->lock = file_open_private(arena_printf(&ledger->arena, "%s.lock", ledger->path), err);
     if (ledger->lock < 0)
         return -1;
+    ledger->folder = open(file_folder(&ledger->arena, ledger->path), O_RDONLY | O_CLOEXEC);
     /* SQLite would create the file readable by all; it gives its other files the same mode. */
     if (!file_exists(ledger->path)) {
         int created = file_open_private(ledger->path, err);
@@ -160,7 +177,7 @@ static int open_files(struct ledger *ledger, struct error *err) {
 struct ledger *ledger_open(const char *path, int wait_ms, struct error *err) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it would take a lock for each allocation */
     struct ledger *ledger = memory_resize(NULL, 1, sizeof(*ledger));
-    *ledger = (struct ledger){.wait_ms = wait_ms};
+    *ledger = (struct ledger){.folder = -1, .wait_ms = wait_ms};
     ledger->path = arena_copy(&ledger->arena, str_from(path));
     ledger->log_path = arena_printf(&ledger->arena, "%s-wal", path);
     if (open_files(ledger, err) == 0)
@@ -177,6 +194,8 @@ void ledger_close(struct ledger *ledger) {
     sqlite3_close(ledger->db);
     if (ledger->lock >= 0)
         close(ledger->lock);
+    if (ledger->folder >= 0)
+        close(ledger->folder);
     arena_free(&ledger->arena);
     free(ledger);
 }

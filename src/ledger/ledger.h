@@ -33,4 +33,7 @@ int ledger_status(struct ledger *ledger, struct error *err);
 /** Looks the whole file over for damage. */
 int ledger_verify(struct ledger *ledger, struct error *err);
 
+/** Whether another process is waiting to write. */
+bool ledger_is_awaited(const struct ledger *ledger);
+
 #endif
