@@ -101,3 +101,7 @@ double finding_confidence(const struct finding *finding, const struct question *
     double largest = finding->probabilities[finding_likeliest(finding, question)];
     return count * largest > 1 ? (count * largest - 1) / (count - 1) : 0;
 }
+
+double finding_requests(const struct finding *work) {
+    return exp(finding_score(work, &question_work) * WORK_LEVEL_STEP);
+}

@@ -55,6 +55,9 @@ extern const struct question question_work;
 /** Each level of question_work is this much more in ln(1 + tool calls). */
 #define WORK_LEVEL_STEP 1.3
 
+/** The requests that a finding on question_work expects. */
+double finding_requests(const struct finding *work);
+
 /** Even odds, not trusted. */
 struct finding finding_unknown(const struct question *question);
 

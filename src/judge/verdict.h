@@ -20,6 +20,7 @@ struct verdict {
     enum bucket bucket;
     double confidence;
     double probabilities[BUCKET_COUNT];
+    double requests; /* that the work will probably take; 0 if not known */
 };
 
 struct verdict verdict_from(const struct finding *bucket, struct cutoffs cutoffs, const char *judge);

@@ -124,7 +124,7 @@ static enum effort judged_effort(const struct situation *s) {
 static bool effort_change_loses_cache(const struct situation *s, const char *model) {
     struct price price;
     return cache_is_warm(&s->cache, s->now) && model_same(model, s->cache.model) &&
-           !(price_find(model, &price) && price.effort_keeps_cache);
+           (s->effort_loses_cache || !(price_find(model, &price) && price.effort_keeps_cache));
 }
 
 struct plan plan_work(const struct situation *s) {

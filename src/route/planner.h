@@ -45,16 +45,30 @@ struct situation {
     bool effort_named;
     struct cache cache;
     enum effort last_effort;
+    bool effort_loses_cache; /* as this conversation has shown */
     int64_t context_tokens;
-    const char *const *refused; /* model ids; ends with NULL */
+    int64_t prefix_tokens;          /* system prompt and tools, which no compaction removes; 0 if unknown */
+    int64_t turns;                  /* that the conversation has had */
+    int64_t turns_since_compaction; /* as `turns`, if there has been none */
+    bool one_turn;                  /* a subagent's context ends with its task */
+    const char *const *refused;     /* model ids; ends with NULL */
     int64_t now;
 };
+
+/** A model that was weighed, and what the coming turns were expected to cost if this one ran on it. */
+struct priced_option {
+    const char *model;
+    double usd;
+};
+
+enum { MOST_OPTIONS = 4 };
 
 /** A NULL `model.request` and EFFORT_INHERIT leave the host's choice alone; `model.id` is always set. */
 struct plan {
     struct model model;
     enum effort effort;
     enum reason reason;
+    struct priced_option options[MOST_OPTIONS]; /* cheapest first; a NULL model ends them */
 };
 
 bool situation_refuses(const struct situation *situation, const char *model);

@@ -38,6 +38,15 @@ struct tier_choice {
     enum effort min_effort;
 };
 
+enum compaction_mode {
+    COMPACTION_OFF,     /* the host's own summary */
+    COMPACTION_ASKED,   /* verbatim, when the user or the host asks */
+    COMPACTION_PLANNED, /* and whenever it pays */
+    COMPACTION_MODE_COUNT
+};
+
+extern const char *const compaction_mode_names[COMPACTION_MODE_COUNT];
+
 /** A preset with the user's changes on top: all that routing is told. */
 struct policy {
     const char *preset;
@@ -46,6 +55,7 @@ struct policy {
     size_t route_count;
     enum tier delegate[BUCKET_COUNT]; /* TIER_NONE: the conversation does the work itself */
     struct tier_choice tiers[TIER_COUNT];
+    enum compaction_mode compaction;
     bool ceiling; /* a tier never costs more than the conversation's own model */
 };
 

@@ -23,6 +23,8 @@ void on_usage(struct exchange *x) {
         if (model_same(event->model, event->own_model))
             journal_refusal(x->journal, chosen.id, "not allowed");
     }
+    if (!is_set(event->agent) && !loop->cache.used_at)
+        x->conversation->prefix_tokens = usage_prompt_tokens(&event->usage);
     cache_note_response(&loop->cache, as_chosen ? chosen.id : event->model, &event->usage, event->at);
     if (event->background && !is_set(event->agent))
         x->conversation->background = loop->work;

@@ -41,6 +41,8 @@ static void on_start(struct exchange *x) {
 
 static void on_compacted(struct exchange *x) {
     cache_note_compaction(&x->loop->cache, x->event->at);
+    if (!is_set(x->event->agent))
+        x->conversation->compacted_after = x->conversation->prompts;
 }
 
 /* Before the first turn, picking a model only sets the conversation's own. */

@@ -47,6 +47,8 @@ struct conversation {
     int64_t adapter_prompts;   /* that the adapter has handled and the command hook has yet to see */
     struct verdict background; /* the last work that left a command running */
     int64_t prompts;           /* that the user has sent */
+    int64_t compacted_after;   /* that many prompts */
+    int64_t prefix_tokens;     /* of its first request */
     struct {
         const char *prompt;
         bool known;

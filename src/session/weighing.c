@@ -4,8 +4,6 @@
 #include "route/stakes.h"
 #include "session/panel.h"
 
-#include <math.h>
-
 /* The amount of work is asked only of the built-in judge, which answers it for nothing. */
 enum { BUCKET, WORK, QUESTION_COUNT };
 static const struct question *const questions[QUESTION_COUNT] = {&question_bucket, &question_work};
@@ -30,29 +28,28 @@ static struct verdict ask_outside(struct exchange *x, struct panel *panel, const
 }
 
 static bool opinion_is_worth_it(struct exchange *x, const struct panel *panel, const struct inquiry *inquiry,
-                                const struct verdict *verdict, const struct finding *work) {
+                                const struct verdict *verdict) {
     struct situation situation = situation_of(x, verdict);
     if (situation_refuses(&situation, panel->relay->model_id))
         return false;
     if (panel->settings.second_opinion == OPINION_ALWAYS)
         return true;
     situation.context_tokens += usage_tokens_in(x->event->text.len);
-    double requests = exp(finding_score(work, &question_work) * WORK_LEVEL_STEP);
     struct usage question = relay_estimate(x->arena, &panel->settings, inquiry);
-    return stakes_of_knowing(&situation, requests) >
+    return stakes_of_knowing(&situation, verdict->requests) >
            price_request(catalogue_priced_as(&x->catalogue, panel->relay->model_id), &question);
 }
 
 /* Returns false if the adapter has yet to ask. */
 static bool get_second_opinion(struct exchange *x, struct panel *panel, const struct subject *subject,
-                               const struct finding *work, struct verdict *verdict) {
+                               struct verdict *verdict) {
     enum second_opinion when = panel->settings.second_opinion;
     bool wanted = when == OPINION_ALWAYS || (when == OPINION_UNSURE && verdict->tier == TIER_UNSURE);
     if (!panel->relay || !(wanted || panel->relay->has_results))
         return true;
     struct finding finding;
     struct inquiry inquiry = bucket_inquiry(x, subject, &finding);
-    if (!panel->relay->has_results && !opinion_is_worth_it(x, panel, &inquiry, verdict, work))
+    if (!panel->relay->has_results && !opinion_is_worth_it(x, panel, &inquiry, verdict))
         return true;
     struct ruling ruling = panel_ask(panel, JUDGE_HOST, &inquiry);
     x->answer.ask = relay_finish(x->arena, panel->relay);
@@ -60,7 +57,9 @@ static bool get_second_opinion(struct exchange *x, struct panel *panel, const st
     if (ruling.result == PANEL_ANSWERED) {
         /* One small model's word does not send to the lightest tier what the other saw might be hard. */
         bool may_be_hard = verdict->tier >= TIER_HEAVY && verdict->confidence > 0;
+        double requests = verdict->requests;
         *verdict = ruling_verdict(&ruling, &finding);
+        verdict->requests = requests;
         if (may_be_hard && verdict->tier == TIER_LIGHT)
             verdict->tier = TIER_STANDARD;
     }
@@ -82,7 +81,9 @@ bool weigh(struct exchange *x, const struct subject *subject, struct verdict *ve
     struct ruling ruling =
         panel_ask(&panel, JUDGE_BUILT_IN, &(struct inquiry){*subject, questions, QUESTION_COUNT, findings});
     *verdict = ruling_verdict(&ruling, &findings[BUCKET]);
-    x->loop->undecided = steers && ruling.result == PANEL_ANSWERED &&
-                         !get_second_opinion(x, &panel, subject, &findings[WORK], verdict);
+    if (ruling.result == PANEL_ANSWERED)
+        verdict->requests = finding_requests(&findings[WORK]);
+    x->loop->undecided =
+        steers && ruling.result == PANEL_ANSWERED && !get_second_opinion(x, &panel, subject, verdict);
     return !x->loop->undecided;
 }

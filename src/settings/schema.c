@@ -14,6 +14,7 @@ const struct setting schema[] = {
     {"ceiling", SETTING_SWITCH, .about = "auto never picks a model dearer than the conversation's own"},
     {"notices", SETTING_SWITCH, .about = "Show a routed: line for each decision"},
     {"keep_prompt_text", SETTING_SWITCH, .about = "Keep the first 120 characters of each prompt"},
+    {"compaction", SETTING_COMPACTION, .about = "Verbatim compaction, in place of the preset's choice"},
     {"off_in", SETTING_FOLDERS, .about = "Repositories where Farebox is off"},
     {"routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "A route's model, in place of the preset's"},
     {"routes.ROUTE.effort", SETTING_EFFORT, .about = "A route's effort, in place of the preset's"},
@@ -32,6 +33,7 @@ const struct setting schema[] = {
     {"presets.NAME.about", SETTING_TEXT, .about = "What a preset of your own is for"},
     {"presets.NAME.routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "Its model for a route"},
     {"presets.NAME.routes.ROUTE.effort", SETTING_EFFORT, .about = "Its effort for a route"},
+    {"presets.NAME.compaction", SETTING_COMPACTION, .about = "When it compacts verbatim"},
     {"presets.NAME.delegate.BUCKET", SETTING_TIER, .about = "The tier that it delegates a bucket to"},
     {"prices.MODEL.input", SETTING_PRICE, .about = "Your price for input, in dollars per million tokens"},
     {"prices.MODEL.output", SETTING_PRICE, .about = "Your price for output"},
@@ -225,6 +227,8 @@ static int check_type(struct arena *arena, const struct json_file *file, const s
         return check_price(value, err);
     case SETTING_JUDGE:
         return service_named(json_string(arena, value), &service, err);
+    case SETTING_COMPACTION:
+        return check_choice(arena, value, compaction_mode_names, COMPACTION_MODE_COUNT, err);
     case SETTING_OPINION:
         return check_choice(arena, value, second_opinion_names, OPINION_COUNT, err);
     case SETTING_URL:

@@ -19,6 +19,7 @@ enum setting_type {
     SETTING_PRICE,
     SETTING_JUDGE,
     SETTING_OPINION,
+    SETTING_COMPACTION,
     SETTING_URL,
 };
 

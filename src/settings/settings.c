@@ -15,9 +15,16 @@ struct json settings_value(const struct settings *settings, struct json_path pat
     return value.span.len ? value : json_at(schema_defaults(), path);
 }
 
+static void take_compaction(struct policy *policy, struct json object) {
+    int mode = json_index(json_get(object, "compaction"), compaction_mode_names, COMPACTION_MODE_COUNT);
+    if (mode >= 0)
+        policy->compaction = (enum compaction_mode)mode;
+}
+
 struct policy settings_preset(struct arena *arena, const struct settings *settings, const char *name) {
     struct policy policy = {
         .preset = name,
+        .compaction = COMPACTION_ASKED,
         .ceiling = json_bool(settings_value(settings, JSON_PATH("ceiling")), true),
     };
     /* The user's entry may add to a built-in preset of the same name. */
@@ -25,12 +32,14 @@ struct policy settings_preset(struct arena *arena, const struct settings *settin
                             json_at(settings->file.root, JSON_PATH("presets", name))};
     for (size_t i = 0; i < COUNT(layers); i++) {
         policy_add_routes(arena, &policy, json_get(layers[i], "routes"));
+        take_compaction(&policy, layers[i]);
         for (enum bucket bucket = 0; bucket < BUCKET_COUNT; bucket++) {
             struct json tier = json_at(layers[i], JSON_PATH("delegate", bucket_name(bucket)));
             if (tier.span.len)
                 policy.delegate[bucket] = tier_named(json_string(arena, tier));
         }
     }
+    take_compaction(&policy, settings->file.root);
     struct json own_tiers = json_get(settings->file.root, "tiers");
     struct json usual_tiers = json_get(schema_defaults(), "tiers");
     for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++) {

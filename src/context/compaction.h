@@ -1,0 +1,49 @@
+#ifndef FAREBOX_CONTEXT_COMPACTION_H
+#define FAREBOX_CONTEXT_COMPACTION_H
+
+#include "base/json.h"
+
+/* Verbatim compaction: exact text is kept or set aside, and nothing is summarised. It touches no file. */
+
+struct compaction_job {
+    struct json messages;    /* an array in the Messages API's shape */
+    struct str instructions; /* the user's, from /compact */
+    const char *folder;      /* where the stubs say that the originals are */
+    int64_t budget_tokens;   /* 0 for compaction_budget's */
+};
+
+struct kept_message {
+    size_t source; /* the index of the message that it comes from */
+    bool changed;
+    struct str json;
+};
+
+/** What a stub stands for. The caller writes it to the job's folder. */
+struct set_aside {
+    const char *name; /* made from the text, so equal names hold equal text */
+    struct str text;
+};
+
+struct compaction {
+    bool within_budget; /* if not, the host's own summary should run instead */
+    int64_t tokens_before;
+    int64_t tokens_after;
+    struct kept_message *messages;
+    size_t message_count;
+    struct set_aside *files;
+    size_t file_count;
+};
+
+/** What is left of a conversation of `tokens`, its system prompt and tools aside. */
+static inline int64_t compaction_budget(int64_t tokens) {
+    enum { MOST_TOKENS = 25000, LEAST_TOKENS = 8000 };
+    int64_t share = tokens * 35 / 100;
+    if (share < LEAST_TOKENS)
+        return LEAST_TOKENS;
+    return share < MOST_TOKENS ? share : MOST_TOKENS;
+}
+
+int compact(struct arena *arena, const struct compaction_job *job, struct compaction *result,
+            struct error *err);
+
+#endif
