@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "settings/schema.h"
 #include "ledger/inbox.h"
 
 #include <stdio.h>
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 const struct command *const commands[] = {
-    &command_init,    &command_uninstall,  &command_doctor, &command_status,   &command_cost,
+    &command_init,    &command_uninstall,  &command_doctor, &command_status,   &command_cost, &command_replay,
     &command_stats,   &command_on,         &command_off,    &command_resume,   &command_preset,
     &command_set,     &command_config,     &command_reset,  &command_selftest, &command_pick,
     &command_decide,  &command_statusline, &command_hook,   &command_serve,    &command_help,
@@ -162,6 +163,13 @@ int call_print(struct call *call) {
 
 int call_settings(struct call *call, struct settings *settings) {
     return settings_load(call->arena, call->core->paths.config, settings, &call->err);
+}
+
+int call_check_preset(struct call *call, const struct settings *settings, const char *preset) {
+    struct json_path path;
+    struct str json;
+    const struct setting *setting = schema_find(call->arena, "preset", &path, &call->err);
+    return schema_parse_value(call->arena, &settings->file, setting, preset, &json, &call->err);
 }
 
 int call_may_change(struct call *call) {

@@ -70,6 +70,8 @@ const char *call_folder(const struct call *call);
 
 int call_settings(struct call *call, struct settings *settings);
 
+int call_check_preset(struct call *call, const struct settings *settings, const char *name);
+
 /** Fails for a /route that the user did not type. */
 int call_may_change(struct call *call);
 
@@ -95,7 +97,7 @@ void help_for_command(struct call *call, const struct command *command);
 
 extern const struct command command_config, command_cost, command_decide, command_doctor, command_help,
     command_hook, command_init, command_off, command_on, command_pick, command_preset, command_reset,
-    command_resume, command_selftest, command_serve, command_set, command_stats, command_status,
+    command_replay, command_resume, command_selftest, command_serve, command_set, command_stats, command_status,
     command_statusline, command_uninstall, command_version;
 
 #endif

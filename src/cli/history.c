@@ -1,31 +1,12 @@
 #include "cli/history.h"
 
-#include "base/clock.h"
 #include "base/file.h"
+#include "cli/progress.h"
 #include "history/import.h"
 #include "history/prompt_text.h"
 #include "view/format.h"
 
 #include <stdio.h>
-#include <unistd.h>
-
-struct progress {
-    bool at_terminal;
-    bool shown;
-    int64_t next_us;
-};
-
-static void show_progress(void *context, uint64_t done_bytes, uint64_t all_bytes) {
-    enum { TERMINAL_EVERY_US = 100000, LOG_EVERY_US = 2000000, MB = 1000000 };
-    struct progress *progress = context;
-    int64_t now = clock_ticks_us();
-    if (now < progress->next_us)
-        return;
-    progress->next_us = now + (progress->at_terminal ? TERMINAL_EVERY_US : LOG_EVERY_US);
-    progress->shown = true;
-    fprintf(stderr, "Reading history: %llu of %llu MB%s", (unsigned long long)(done_bytes / MB),
-            (unsigned long long)(all_bytes / MB), progress->at_terminal ? "\r" : "\n");
-}
 
 static void warn(struct call *call, const char *message) {
     if (call->event) {
@@ -38,17 +19,14 @@ static void warn(struct call *call, const char *message) {
 }
 
 struct ledger *call_history(struct call *call, const char *host) {
-    enum { QUIET_AT_TERMINAL_US = 300000, QUIET_IN_LOG_US = 2000000 };
     struct arena *arena = call->arena;
     struct ledger *ledger = call_ledger(call);
     if (!ledger)
         return NULL;
-    struct progress progress = {.at_terminal = isatty(STDERR_FILENO)};
-    progress.next_us = clock_ticks_us() + (progress.at_terminal ? QUIET_AT_TERMINAL_US : QUIET_IN_LOG_US);
-    struct import import = {arena, ledger, call->event ? NULL : show_progress, .context = &progress};
+    struct progress progress = progress_start("Reading history", "MB", 1000000);
+    struct import import = {arena, ledger, call->event ? NULL : progress_show, .context = &progress};
     int status = import_history(&import, call->core->paths.home, host, &call->err);
-    if (progress.shown && progress.at_terminal)
-        fputs("\033[K", stderr);
+    progress_end(&progress);
     if (import.damaged_lines)
         warn(call,
              arena_printf(arena, "skipped %s, the first in %s",

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "cli/judge_setup.h"
+#include "cli/replay.h"
 #include "host/install.h"
 #include "settings/schema.h"
 
@@ -79,13 +80,6 @@ static size_t show_plan(struct call *call, const struct installation *plan, cons
     return changes;
 }
 
-static int check_preset(struct call *call, const struct settings *settings, const char *preset) {
-    struct json_path path;
-    struct str json;
-    const struct setting *setting = schema_find(call->arena, "preset", &path, &call->err);
-    return schema_parse_value(call->arena, &settings->file, setting, preset, &json, &call->err);
-}
-
 /* Offered once: a "no" is saved too. With nobody to ask, the preset stays inherit. */
 static const char *offer_auto(struct call *call, const struct settings *settings) {
     if (call_option(call, "--yes") || json_get(settings->file.root, "preset").span.len)
@@ -125,7 +119,7 @@ static void show_outcome(struct call *call, const struct installation *plan,
 static int install(struct call *call, struct installation *plan) {
     const char *preset = call_option(call, "--preset");
     struct settings settings;
-    if (call_settings(call, &settings) < 0 || (preset && check_preset(call, &settings, preset) < 0) ||
+    if (call_settings(call, &settings) < 0 || (preset && call_check_preset(call, &settings, preset) < 0) ||
         installation_add_program(plan, &call->err) < 0 || plan_hosts(call, plan) < 0 ||
         installation_check(plan, &call->err) < 0)
         return COMMAND_FAILED;
@@ -156,6 +150,7 @@ static int install(struct call *call, struct installation *plan) {
     if (offer_settings(call, plan) < 0)
         return COMMAND_FAILED;
     show_outcome(call, plan, &settings);
+    replay_last_month(call, &settings);
     return COMMAND_DONE;
 }
 

@@ -88,7 +88,7 @@ static void add_request(struct collector *c, int64_t key, const struct record *r
 static void take(void *collector, const struct record *record) {
     struct collector *c = collector;
     struct batch *batch = c->batch;
-    if (record->kind == RECORD_OTHER)
+    if (record->kind == RECORD_OTHER || record->kind == RECORD_WAKING)
         return;
     /* The ledger gives a record to its earliest sighting, which must not be a copy. */
     c->last_at = record->at ? record->at + record->is_copy : c->last_at;

@@ -14,7 +14,7 @@
 enum {
     TYPE = USAGE_SLOTS, SUBTYPE, UUID, PARENT, TIME, SESSION, AGENT, SIDECHAIN, CWD, EFFORT, REQUEST, COST,
     IS_META, IS_SUMMARY, IS_ERROR, ERROR, ASKED_MODEL, MESSAGE, MESSAGE_ID, MODEL, USAGE, CONTENT, RESULT_OF,
-    DATA, INNER_LINE, INNER_TYPE, INNER_TIME, INNER_AGENT, ATTACHMENT, SENT, CAME, SLOTS
+    DATA, INNER_LINE, INNER_TYPE, INNER_TIME, INNER_AGENT, ATTACHMENT, SENT, CAME, MODE, SLOTS
 };
 // clang-format on
 _Static_assert((int)SLOTS <= MOST_SLOTS, "too many slots");
@@ -60,6 +60,7 @@ static const struct json_want line[] = {
     WANT("effort", EFFORT),
     WANT("subtype", SUBTYPE),
     WANT("costUSD", COST),
+    WANT("permissionMode", MODE),
     WANT("isMeta", IS_META),
     WANT("isCompactSummary", IS_SUMMARY),
     WANT("isApiErrorMessage", IS_ERROR),
@@ -80,9 +81,13 @@ static struct str text_of(struct arena *arena, const struct record *record) {
 }
 
 static void read_prompt(struct arena *arena, const struct json *found, struct record *record) {
-    if (found[RESULT_OF].span.len || json_bool(found[SIDECHAIN], false) || json_bool(found[IS_META], false) ||
+    if (found[RESULT_OF].span.len || json_bool(found[IS_META], false) ||
         json_bool(found[IS_SUMMARY], false))
         return;
+    if (json_bool(found[SIDECHAIN], false) || found[INNER_LINE].span.len) {
+        record->kind = RECORD_WAKING;
+        return;
+    }
     struct str text = content_text(arena, found[CONTENT]);
     if (str_starts_with(text, "<command-")) {
         record->command = inside_tag(text, STR("<command-name>"), STR("</command-name>"));
@@ -90,11 +95,10 @@ static void read_prompt(struct arena *arena, const struct json *found, struct re
     }
     if (record->command.len && record->command.ptr[0] != '/')
         record->command = str_from(arena_printf(arena, "/%.*s", STR_ARG(record->command)));
-    /* What a notification or a shell command sets off is counted with the prompt before it. */
-    if (str_starts_with(text, "[Request interrupted") ||
-        (text.len && !claude_host.read_prompt(arena, text).words.len))
+    if (str_starts_with(text, "[Request interrupted"))
         return;
-    record->kind = RECORD_PROMPT;
+    record->kind = text.len && !claude_host.read_prompt(arena, text).words.len ? RECORD_WAKING : RECORD_PROMPT;
+    record->plan_mode = json_is(found[MODE], "plan");
 }
 
 static void read_response(struct arena *arena, const struct json *found, struct record *record) {
@@ -201,7 +205,7 @@ static void read_line(struct file_reading *file, const struct json *found, struc
         read_side_call(file, found, record);
     else if (json_is(type, "assistant") || (!type.span.len && found[USAGE].span.len))
         read_response(arena, found, record);
-    else if (!nested && json_is(type, "user"))
+    else if (json_is(type, "user"))
         read_prompt(arena, found, record);
     else if (json_is(found[SUBTYPE], "compact_boundary"))
         record->kind = RECORD_COMPACTION;
@@ -210,6 +214,7 @@ static void read_line(struct file_reading *file, const struct json *found, struc
     record->at = clock_parse(json_text(arena, found[found[INNER_TIME].span.len ? INNER_TIME : TIME]));
     record->effort = json_text(arena, found[EFFORT]);
     record->content = found[CONTENT];
+    record->id = json_text(arena, found[UUID]);
     name_thread(file, found, side_call_file, &record->thread);
     record->key = key_of(arena, found, record);
 }

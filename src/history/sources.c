@@ -102,12 +102,16 @@ static int older_first(const void *left, const void *right) {
     return strcmp(a->path, b->path);
 }
 
+void sources_sort(struct history_search *search) {
+    if (search->sources.len)
+        qsort(search->sources.ptr, BUF_COUNT(&search->sources, struct source), sizeof(struct source), older_first);
+}
+
 int sources_plan(struct history_search *search, struct ledger *ledger, struct buf *batches,
                  struct error *err) {
     struct source *sources = BUF_ITEMS(&search->sources, struct source);
     size_t count = BUF_COUNT(&search->sources, struct source);
-    if (count)
-        qsort(sources, count, sizeof(*sources), older_first);
+    sources_sort(search);
     ledger_begin_reading(ledger);
     for (size_t i = 0; i < count; i++) {
         struct source *source = &sources[i];

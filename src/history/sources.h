@@ -12,6 +12,9 @@ struct history_search {
     bool (*wanted)(struct str path);
 };
 
+/** Puts older files first. */
+void sources_sort(struct history_search *search);
+
 /**
  * Appends a struct batch for each piece that is still to be read. Older files come first, so that a
  * response which a resumed conversation repeats belongs to the conversation that paid for it.

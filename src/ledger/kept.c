@@ -67,6 +67,7 @@ int ledger_erase_history(struct ledger *ledger, struct error *err) {
         "DELETE FROM requests",
         "DELETE FROM quarters",
         "UPDATE quarters_hold SET request = 0",
+        "DELETE FROM answers",
         "DELETE FROM moments",
         "DELETE FROM threads",
         "DELETE FROM sources",

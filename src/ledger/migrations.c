@@ -58,6 +58,8 @@ const char *const ledger_migrations[] = {
     "  is_compaction INTEGER NOT NULL, command TEXT, source INTEGER, locator INTEGER, text TEXT);"
     "CREATE INDEX moments_with_text ON moments (id) WHERE text NOTNULL;"
 
+    "CREATE TABLE answers (key INTEGER PRIMARY KEY, numbers BLOB);"
+
     "CREATE TABLE prices_used (fingerprint INTEGER);"
     "INSERT INTO prices_used VALUES (0);"
 

@@ -18,4 +18,12 @@ void cache_note_compaction(struct cache *cache, int64_t at);
 
 bool cache_is_warm(const struct cache *cache, int64_t now);
 
+bool cache_is_warm_for(const struct cache *cache, const char *model, int64_t now);
+
+/** An unknown lifetime counts as the longer one: a wrong "cold" is what costs money. */
+int64_t cache_lifetime_ms(const struct cache *cache);
+
+/** A prompt of `tokens`, of which `read` are in the cache and the rest are written to it. */
+struct usage cache_usage(int64_t tokens, int64_t read, int64_t lifetime_ms);
+
 #endif

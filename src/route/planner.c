@@ -1,6 +1,7 @@
 #include "route/planner.h"
 
 #include "money/price.h"
+#include "route/pricing.h"
 
 #include <math.h>
 
@@ -14,6 +15,7 @@ const struct reason_text reasons[REASON_COUNT] = {
     [REASON_CEILING] = {"ceiling", "the conversation's own model is the ceiling"},
     [REASON_UNPRICED] = {"unpriced", "a model has no known price, so the bill might rise"},
     [REASON_HELD] = {"held", "held: the cache is warm"},
+    [REASON_AHEAD] = {"ahead", "the coming turns will probably need it"},
     [REASON_PINNED] = {"pinned", "your choice, until /route resume"},
     [REASON_NAMED] = {"named", "the model was named for it"},
     [REASON_TOO_LARGE] = {"too_large", "the context does not fit the routed model"},
@@ -50,7 +52,7 @@ bool situation_refuses(const struct situation *situation, const char *model) {
     return false;
 }
 
-static struct plan plan_on(const struct situation *s, struct model model, enum reason reason) {
+struct plan plan_on(const struct situation *s, struct model model, enum reason reason) {
     return model_same(model.id, s->own_model) ? plan_own(s, reason) : (struct plan){model, .reason = reason};
 }
 
@@ -70,19 +72,6 @@ static struct plan plan_on_tier(const struct situation *s, enum tier tier, enum 
     return plan_on(s, model, reason);
 }
 
-/* Each model has its own cache, so a step down on a warm one pays to write the whole context again. */
-static struct plan hold_if_warm(const struct situation *s, struct plan plan) {
-    if (!cache_is_warm(&s->cache, s->now) || plan.reason == REASON_UNSURE)
-        return plan;
-    double warm = catalogue_rank(s->catalogue, s->cache.model);
-    double wanted = catalogue_rank(s->catalogue, plan.model.id);
-    bool steps_down = wanted < warm || (isnan(wanted) && !isnan(warm));
-    bool over_ceiling = s->policy->ceiling && !(warm <= catalogue_rank(s->catalogue, s->own_model));
-    return steps_down && !over_ceiling
-               ? plan_on(s, catalogue_model_again(s->catalogue, s->cache.model), REASON_HELD)
-               : plan;
-}
-
 static struct plan wanted_model(const struct situation *s, const struct route *route) {
     if (!route->model)
         return plan_own(s, REASON_INHERIT);
@@ -94,16 +83,28 @@ static struct plan wanted_model(const struct situation *s, const struct route *r
         return plan_on(s, catalogue_model(s->catalogue, route->model), REASON_ROUTE);
     if (s->model_named)
         return plan_own(s, REASON_NAMED);
-    return hold_if_warm(s, plan_on_tier(s, tier, automatic ? REASON_JUDGED : REASON_ROUTE));
+    struct plan plan = plan_on_tier(s, tier, automatic ? REASON_JUDGED : REASON_ROUTE);
+    plan.may_rise = plan.reason == REASON_JUDGED || plan.reason == REASON_ROUTE;
+    return plan;
 }
 
-static struct plan choose_model(const struct situation *s, const struct route *route) {
-    struct plan plan = wanted_model(s, route);
-    if (plan.model.request && situation_refuses(s, plan.model.id))
-        return plan_own(s, REASON_REFUSED);
-    if (plan.model.request && !plan_context_fits(plan.model.id, s->own_model, s->context_tokens))
-        return plan_own(s, REASON_TOO_LARGE);
-    return plan;
+int64_t situation_prefix(const struct situation *s) {
+    enum { MOST_TOKENS = 2 * USUAL_PREFIX_TOKENS }; /* a resumed conversation's first request has its past too */
+    if (!s->prefix_tokens)
+        return USUAL_PREFIX_TOKENS;
+    return s->prefix_tokens < MOST_TOKENS ? s->prefix_tokens : MOST_TOKENS;
+}
+
+bool plan_may_use(const struct situation *s, struct model model) {
+    return !model.request || (!situation_refuses(s, model.id) && plan_context_fits(model.id, s->own_model, s->context_tokens));
+}
+
+struct plan plan_least(const struct situation *s) {
+    struct route route = policy_route(s->policy, s->route);
+    struct plan plan = wanted_model(s, &route);
+    if (plan_may_use(s, plan.model))
+        return plan;
+    return plan_own(s, situation_refuses(s, plan.model.id) ? REASON_REFUSED : REASON_TOO_LARGE);
 }
 
 static enum effort judged_effort(const struct situation *s) {
@@ -123,13 +124,13 @@ static enum effort judged_effort(const struct situation *s) {
 
 static bool effort_change_loses_cache(const struct situation *s, const char *model) {
     struct price price;
-    return cache_is_warm(&s->cache, s->now) && model_same(model, s->cache.model) &&
+    return cache_is_warm_for(&s->cache, model, s->now) &&
            (s->effort_loses_cache || !(price_find(model, &price) && price.effort_keeps_cache));
 }
 
 struct plan plan_work(const struct situation *s) {
     struct route route = policy_route(s->policy, s->route);
-    struct plan plan = choose_model(s, &route);
+    struct plan plan = cheapest_plan(s, plan_least(s));
     if (s->effort_pinned || (route.effort == EFFORT_AUTO && s->effort_named))
         return plan;
     plan.effort = route.effort == EFFORT_AUTO ? judged_effort(s) : route.effort;

@@ -13,6 +13,7 @@ enum reason {
     REASON_CEILING,
     REASON_UNPRICED,
     REASON_HELD,
+    REASON_AHEAD,
     REASON_PINNED,
     REASON_NAMED,
     REASON_TOO_LARGE,
@@ -68,12 +69,24 @@ struct plan {
     struct model model;
     enum effort effort;
     enum reason reason;
+    bool may_rise; /* the model stands for a tier, so a stronger one will do */
     struct priced_option options[MOST_OPTIONS]; /* cheapest first; a NULL model ends them */
 };
 
 bool situation_refuses(const struct situation *situation, const char *model);
 
 struct plan plan_own(const struct situation *situation, enum reason reason);
+
+struct plan plan_on(const struct situation *situation, struct model model, enum reason reason);
+
+/** The tokens that no compaction removes. */
+int64_t situation_prefix(const struct situation *situation);
+
+/** Whether the model is neither refused nor too small. */
+bool plan_may_use(const struct situation *situation, struct model model);
+
+/** The weakest model that the route, the verdict and the user allow, whatever it costs to get there. */
+struct plan plan_least(const struct situation *situation);
 
 /** Chooses the model and effort for one turn or subagent. */
 struct plan plan_work(const struct situation *situation);

@@ -1,0 +1,179 @@
+#include "replay/replay.h"
+
+#include "base/file.h"
+#include "base/pipeline.h"
+#include "context/compaction.h"
+#include "history/messages.h"
+#include "ledger/answers.h"
+
+#include <math.h>
+
+/* One conversation, worked on by one thread. */
+struct job {
+    const struct replay *replay;
+    const struct map *remembered;
+    struct recorded_conversation *conversation;
+    struct arena arena;
+    struct judge judge;
+    struct map answers; /* that were not remembered */
+    struct answer_entry *new_answers;
+    struct simulation *simulations;
+    struct error *failure;
+};
+
+static const struct answer_entry *recall(const struct job *job, uint64_t key) {
+    const struct answer_entry *answer = map_get(job->remembered, key);
+    return answer ? answer : map_get(&job->answers, key);
+}
+
+static struct answer_entry *new_answer(struct job *job, uint64_t key) {
+    struct answer_entry *answer = ARENA_NEW(&job->arena, struct answer_entry, 1);
+    *answer = (struct answer_entry){key, .next = job->new_answers};
+    map_put(&job->answers, key, answer);
+    return job->new_answers = answer;
+}
+
+enum { TRUSTED = BUCKET_COUNT, CORRECTION, REQUESTS };
+_Static_assert((int)REQUESTS < ANSWER_NUMBERS, "they must fit");
+
+static int judge_start(struct job *job, struct builtin *model, struct start *start, struct error *err) {
+    uint64_t key = str_mix(str_mix(builtin_id(model), start->subject.text), start->subject.previous_reply);
+    const struct answer_entry *answer = recall(job, key);
+    if (!answer) {
+        static const struct question *const questions[] = {&question_bucket, &question_correction, &question_work};
+        struct finding findings[COUNT(questions)];
+        if (judge_ask(&job->judge, &(struct inquiry){start->subject, questions, COUNT(questions), findings}, err) < 0)
+            return -1;
+        float *numbers = new_answer(job, key)->numbers;
+        for (size_t i = 0; i < BUCKET_COUNT; i++)
+            numbers[i] = findings[0].probabilities[i];
+        numbers[TRUSTED] = findings[0].trusted;
+        numbers[CORRECTION] = findings[1].trusted ? (float)finding_score(&findings[1], &question_correction) : 0;
+        numbers[REQUESTS] = (float)finding_requests(&findings[2]);
+        answer = job->new_answers;
+    }
+    struct finding bucket = {.trusted = answer->numbers[TRUSTED] > 0};
+    for (size_t i = 0; i < BUCKET_COUNT; i++)
+        bucket.probabilities[i] = answer->numbers[i];
+    start->verdict = verdict_from(&bucket, builtin_cutoffs(model), "built-in");
+    start->verdict.requests = answer->numbers[REQUESTS];
+    start->correction = answer->numbers[CORRECTION];
+    return 0;
+}
+
+static int judge_conversation(struct job *job, struct error *err) {
+    for (struct strand *strand = &job->conversation->main; strand; strand = strand->next) {
+        for (struct happening *each = strand->first; each; each = each->next) {
+            if (!each->start || !each->start->subject.text.len)
+                continue;
+            struct builtin *model = judge_model(&job->judge, err);
+            if (!model || judge_start(job, model, each->start, err) < 0)
+                return -1;
+        }
+    }
+    return 0;
+}
+
+static double share_of_budget(const struct start *start) {
+    struct arena arena = {0};
+    struct compaction_job job = {.folder = file_folder(&arena, start->path)};
+    struct compaction result;
+    struct error none_is_made;
+    bool made = history_messages(&arena, start->path, (uint64_t)start->offset, &job.messages, &none_is_made) == 0 &&
+                compact(&arena, &job, &result, &none_is_made) == 0 && result.within_budget;
+    arena_free(&arena);
+    /* A small result is not believed: the transcript may hold less than the context did. */
+    return made ? fmax(1, (double)result.tokens_after / (double)compaction_budget(result.tokens_before)) : NAN;
+}
+
+static double compact_before(void *context, const struct start *start) {
+    struct job *job = context;
+    uint64_t key = str_mix(str_mix((uint64_t)start->offset, str_from(start->path)), STR(FAREBOX_VERSION)) + str_mix(0, str_from(start->id));
+    if (!recall(job, key))
+        new_answer(job, key)->numbers[0] = (float)share_of_budget(start);
+    return recall(job, key)->numbers[0];
+}
+
+static void run_job(void *jobs, size_t index) {
+    struct job *job = &((struct job *)jobs)[index];
+    const struct replay *replay = job->replay;
+    struct error err;
+    job->judge.model_path = replay->model_path;
+    job->simulations = ARENA_NEW(&job->arena, struct simulation, replay->scenario_count);
+    if (judge_conversation(job, &err) < 0)
+        *(job->failure = ARENA_NEW(&job->arena, struct error, 1)) = err;
+    judge_close(&job->judge);
+    for (size_t i = 0; i < replay->scenario_count && !job->failure; i++) {
+        job->simulations[i] = (struct simulation){&replay->scenarios[i], replay->catalogue, replay->since, compact_before, .context = job};
+        simulate(&job->simulations[i], job->conversation);
+    }
+    map_free(&job->answers);
+}
+
+static void add_bill(struct bill *total, const struct bill *bill) {
+    total->usd += bill->usd;
+    total->agents_usd += bill->agents_usd;
+    total->compactions += bill->compactions;
+    total->turns += bill->turns;
+    for (size_t i = 0; i < MAX_ALIASES; i++)
+        total->turns_by_family[i] += bill->turns_by_family[i];
+}
+
+static void add_recorded(struct replay *replay, const struct recorded_conversation *conversation) {
+    for (const struct strand *strand = &conversation->main; strand; strand = strand->next) {
+        for (const struct happening *each = strand->first; each; each = each->next) {
+            double usd = each->start || each->at < replay->since ? 0 : recorded_usd(each);
+            replay->billed_usd += isnan(usd) ? 0 : usd;
+            replay->unpriced_requests += isnan(usd) != 0;
+        }
+    }
+}
+
+static void collect(struct replay *replay, const struct job *job, struct buf *turns) {
+    add_recorded(replay, job->conversation);
+    for (size_t i = 0; i < replay->scenario_count; i++)
+        add_bill(&replay->bills[i], &job->simulations[i].bill);
+    const struct buf *own = &job->simulations[replay->detailed].turns;
+    replay->conversations += own->len > 0;
+    for (size_t i = 0; i < BUF_COUNT(own, struct replayed_turn); i++) {
+        struct replayed_turn turn = BUF_ITEMS(own, struct replayed_turn)[i];
+        turn.id = or_else(arena_copy(replay->arena, str_from(turn.id)), NULL);
+        turn.model = arena_copy(replay->arena, str_from(turn.model));
+        buf_add(turns, (struct str){(const char *)&turn, sizeof(turn)});
+    }
+}
+
+static void free_job(struct job *job) {
+    for (size_t i = 0; job->simulations && i < job->replay->scenario_count; i++)
+        buf_free(&job->simulations[i].turns);
+    job->simulations = NULL;
+    arena_free(&job->arena);
+}
+
+int replay_run(struct replay *replay, struct error *err) {
+    struct recording recording = recording_read(replay->arena, replay->format, replay->home, replay->since);
+    struct map remembered = ledger_answers(replay->arena, replay->ledger);
+    struct job *jobs = ARENA_NEW(replay->arena, struct job, recording.count);
+    for (size_t i = 0; i < recording.count; i++)
+        jobs[i] = (struct job){replay, &remembered, .conversation = recording.conversations[i]};
+    replay->bills = ARENA_NEW(replay->arena, struct bill, replay->scenario_count);
+    replay->damaged_lines = recording.damaged_lines;
+    struct buf turns = {0};
+    int status = 0;
+    struct pipeline *pipeline = pipeline_start(run_job, jobs, recording.count);
+    for (size_t i = 0; i < recording.count && status == 0; i++) {
+        pipeline_wait(pipeline, i, 0);
+        status = jobs[i].failure ? fail(err, "%s", jobs[i].failure->message) : ledger_add_answers(replay->ledger, jobs[i].new_answers, err);
+        collect(replay, &jobs[i], &turns);
+        free_job(&jobs[i]);
+        replay->progress(replay->context, i + 1, recording.count);
+    }
+    pipeline_stop(pipeline);
+    for (size_t i = 0; i < recording.count; i++)
+        free_job(&jobs[i]);
+    replay->turn_count = BUF_COUNT(&turns, struct replayed_turn);
+    replay->turns = (struct replayed_turn *)buf_finish(&turns, replay->arena);
+    map_free(&remembered);
+    recording_free(&recording);
+    return status;
+}

@@ -1,0 +1,103 @@
+#include "route/outlook.h"
+
+#include "base/clock.h"
+#include "context/compaction.h"
+
+#include <math.h>
+#include <string.h>
+#include <stdlib.h>
+#define K(n,d) ({static double v=-1; if(v<0)v=getenv(n)?atof(getenv(n)):d; v;})
+
+/* Round figures from real conversations. docs/planner.md gives their source. */
+static const struct {
+    double share;
+    double requests;
+} usual[TIER_COUNT] = {
+    [TIER_LIGHT] = {0.17, 4},
+    [TIER_STANDARD] = {0.43, 10},
+    [TIER_HEAVY] = {0.15, 18},
+    [TIER_UNSURE] = {0.25, 13},
+};
+#define goes_on K("GO",0.82)
+#define same_tier_again K("SAME",0.25)
+#define cold_after_an_hour K("C60",0.06)
+#define cold_after_5_minutes K("C5",0.3)
+/* A compaction also interrupts, and may set aside what is needed, so it must save more than it costs. */
+#define compaction_nuisance K("NU",0.0)
+
+enum { TURNS_AHEAD = 6 };
+
+static const double sizes[OUTLOOK_SIZES] = {10e3, 40e3, 60e3, 79e3, 81e3, 100e3, 130e3, 170e3, 220e3, 300e3, 500e3, 1000e3};
+
+double outlook_requests(enum tier tier) {
+    return usual[tier == TIER_NONE ? TIER_UNSURE : tier].requests;
+}
+
+static double rest_at(const double *rest, double context) {
+    size_t above = 1;
+    while (above < OUTLOOK_SIZES - 1 && sizes[above] < context)
+        above++;
+    double along = (context - sizes[above - 1]) / (sizes[above] - sizes[above - 1]);
+    return rest[above - 1] + along * (rest[above] - rest[above - 1]);
+}
+
+double outlook_turn(const struct outlook *o, size_t model, size_t cached, double context, double requests) {
+    struct coming_turn turn = {context, requests, model == cached, o->lifetime_ms};
+    return forecast_at_price(&o->prices[model], turn) + rest_at(o->rest[model], context + requests * REQUEST_ADDED_TOKENS);
+}
+
+/* The next turn and all after it, for each model that may hold the cache, and for none. */
+static void next_turn(const struct outlook *o, double context, enum tier last, double costs[NO_CACHE + 1]) {
+    memset(costs, 0, (NO_CACHE + 1) * sizeof(*costs));
+    double repeats = last == TIER_NONE ? 0 : same_tier_again;
+    for (enum tier tier = TIER_LIGHT; tier < TIER_COUNT; tier++) {
+        double chance = (1 - repeats) * usual[tier].share + (tier == last ? repeats : 0);
+        double afresh = INFINITY;
+        for (size_t model = 0; model < OUTLOOK_MODELS; model++) {
+            if (o->allowed[tier] >> model & 1)
+                afresh = fmin(afresh, outlook_turn(o, model, NO_CACHE, context, usual[tier].requests));
+        }
+        for (size_t cached = 0; cached <= NO_CACHE; cached++) {
+            bool may_stay = o->allowed[tier] >> cached & 1;
+            costs[cached] += chance * (may_stay ? fmin(afresh, outlook_turn(o, cached, cached, context, usual[tier].requests)) : afresh);
+        }
+    }
+}
+
+double outlook_compacted(const struct outlook *o, double context, enum tier last) {
+    double kept = (double)compaction_budget((int64_t)(context - o->prefix_tokens));
+    double costs[NO_CACHE + 1];
+    next_turn(o, o->prefix_tokens + kept + REREAD_TOKENS, last, costs);
+    return costs[NO_CACHE] * (1 + compaction_nuisance);
+}
+
+static double compacted_if_allowed(const struct outlook *o, double context, enum tier last) {
+    return o->may_compact && context >= LEAST_COMPACTED_TOKENS ? outlook_compacted(o, context, last) : INFINITY;
+}
+
+/* If the pause outlasts the cache, there is a second chance to compact. */
+static double waiting(const struct outlook *o, const double *costs, size_t cached, double compacted) {
+    double goes_cold = o->lifetime_ms == 5 * MINUTE_MS ? cold_after_5_minutes : cold_after_an_hour;
+    return cached == NO_CACHE ? costs[NO_CACHE] : (1 - goes_cold) * costs[cached] + goes_cold * fmin(costs[NO_CACHE], compacted);
+}
+
+double outlook_pause(const struct outlook *o, size_t cached, double context, enum tier last) {
+    double costs[NO_CACHE + 1];
+    next_turn(o, context, last, costs);
+    return waiting(o, costs, cached, compacted_if_allowed(o, context, last));
+}
+
+void outlook_solve(struct outlook *o) {
+    memset(o->rest, 0, sizeof(o->rest));
+    for (int turn = 0; turn < TURNS_AHEAD; turn++) {
+        double rest[OUTLOOK_MODELS][OUTLOOK_SIZES];
+        for (size_t size = 0; size < OUTLOOK_SIZES; size++) {
+            double costs[NO_CACHE + 1];
+            next_turn(o, sizes[size], TIER_NONE, costs);
+            double compacted = compacted_if_allowed(o, sizes[size], TIER_NONE);
+            for (size_t model = 0; model < OUTLOOK_MODELS; model++)
+                rest[model][size] = goes_on * fmin(waiting(o, costs, model, compacted), compacted);
+        }
+        memcpy(o->rest, rest, sizeof(rest));
+    }
+}
