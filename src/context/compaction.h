@@ -3,7 +3,11 @@
 
 #include "base/json.h"
 
-/* Verbatim compaction: exact text is kept or set aside, and nothing is summarised. It touches no file. */
+/*
+ * Verbatim compaction: exact text is kept or set aside, and nothing is summarised. It touches no file.
+ * dialogue.c reads the messages into blocks, standing.c says which must stay and which are stale,
+ * selection.c spends the budget, and compaction.c writes out what is left and what is set aside.
+ */
 
 struct compaction_job {
     struct json messages;    /* an array in the Messages API's shape */
@@ -13,8 +17,9 @@ struct compaction_job {
 };
 
 struct kept_message {
-    size_t source; /* the index of the message that it comes from */
-    bool changed;
+    size_t source; /* the index of the message that it comes from; a stub is a new user message near it */
+    bool changed;  /* if so it holds only text, calls and results */
+    bool from_user;
     struct str json;
 };
 
@@ -25,7 +30,8 @@ struct set_aside {
 };
 
 struct compaction {
-    bool within_budget; /* if not, the host's own summary should run instead */
+    bool within_budget;    /* if not, the host's own summary should run instead */
+    int64_t budget_tokens; /* the default grows, within limits, to hold what is always kept */
     int64_t tokens_before;
     int64_t tokens_after;
     struct kept_message *messages;
@@ -34,15 +40,17 @@ struct compaction {
     size_t file_count;
 };
 
+enum { COMPACTION_MOST_TOKENS = 25000, COMPACTION_LEAST_TOKENS = 8000 };
+
 /** What is left of a conversation of `tokens`, its system prompt and tools aside. */
 static inline int64_t compaction_budget(int64_t tokens) {
-    enum { MOST_TOKENS = 25000, LEAST_TOKENS = 8000 };
     int64_t share = tokens * 35 / 100;
-    if (share < LEAST_TOKENS)
-        return LEAST_TOKENS;
-    return share < MOST_TOKENS ? share : MOST_TOKENS;
+    if (share < COMPACTION_LEAST_TOKENS)
+        return COMPACTION_LEAST_TOKENS;
+    return share < COMPACTION_MOST_TOKENS ? share : COMPACTION_MOST_TOKENS;
 }
 
+/** Fails only for malformed messages. The result lies in `arena` and in the job's text. */
 int compact(struct arena *arena, const struct compaction_job *job, struct compaction *result,
             struct error *err);
 

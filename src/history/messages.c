@@ -1,0 +1,213 @@
+#include "history/messages.h"
+
+#include "base/file.h"
+#include "base/json_write.h"
+#include "base/map.h"
+
+// clang-format off
+enum { TYPE, SUBTYPE, UUID, PARENT, SIDECHAIN, IS_ERROR, MESSAGE, RESPONSE, CONTENT, ATTACHMENT, ATTACHED, PROMPT, SLOTS };
+// clang-format on
+
+static const struct json_want message_wants[] = {WANT("id", RESPONSE), WANT("content", CONTENT), {0}};
+static const struct json_want attachment_wants[] = {WANT("type", ATTACHED), WANT("prompt", PROMPT), {0}};
+static const struct json_want line_wants[] = {
+    WANT("type", TYPE),
+    WANT("subtype", SUBTYPE),
+    WANT("uuid", UUID),
+    WANT("parentUuid", PARENT),
+    WANT("isSidechain", SIDECHAIN),
+    WANT("isApiErrorMessage", IS_ERROR),
+    WANT_WITH("message", MESSAGE, message_wants),
+    WANT_WITH("attachment", ATTACHMENT, attachment_wants),
+    {0},
+};
+
+/* One line of the main conversation. */
+struct entry {
+    uint64_t uuid;
+    uint64_t parent;   /* 0 at the root */
+    uint64_t response; /* shared by the lines of one response */
+    bool from_user;
+    struct json content; /* absent if the model never sees it */
+    bool live;
+    struct entry *next;
+};
+
+struct reading {
+    struct arena arena;
+    struct entry *first;
+    struct map responses; /* the live ones */
+    struct map results;   /* the live results, by the id of their call */
+};
+
+static uint64_t key_of(struct json id) {
+    return json_type(id) == JSON_STRING ? str_mix(0, id.span) | 1 : 0;
+}
+
+static struct entry entry_of(const struct json *found) {
+    struct entry entry = {.uuid = key_of(found[UUID]), .parent = key_of(found[PARENT])};
+    entry.from_user = !json_is(found[TYPE], "assistant");
+    if (!entry.from_user && !json_bool(found[IS_ERROR], false)) {
+        entry.content = found[CONTENT];
+        entry.response = key_of(found[RESPONSE]) ? key_of(found[RESPONSE]) : entry.uuid;
+    } else if (json_is(found[TYPE], "user")) {
+        entry.content = found[CONTENT];
+    } else if (json_is(found[ATTACHED], "queued_command")) {
+        entry.content = found[PROMPT];
+    }
+    return entry;
+}
+
+static struct str take_last_line(struct str *text) {
+    size_t start = text->len;
+    while (start && text->ptr[start - 1] != '\n')
+        start--;
+    struct str line = str_skip(*text, start);
+    text->len = start ? start - 1 : 0;
+    return line;
+}
+
+/* Reads from the end along the chain of parents, so that nothing before the last compaction is parsed. */
+static void read_chain(struct reading *reading, struct str text) {
+    uint64_t wanted = 0;
+    struct entry *oldest_live = NULL;
+    while (text.len) {
+        struct json found[SLOTS] = {0};
+        struct json root;
+        struct error damage;
+        if (json_parse_picking(take_last_line(&text), line_wants, found, &root, &damage) < 0 ||
+            !found[UUID].span.len || json_bool(found[SIDECHAIN], false))
+            continue;
+        if (json_is(found[SUBTYPE], "compact_boundary") && (!oldest_live || key_of(found[UUID]) == wanted))
+            return;
+        struct entry *entry = ARENA_NEW(&reading->arena, struct entry, 1);
+        *entry = entry_of(found);
+        entry->next = reading->first;
+        reading->first = entry;
+        entry->live = oldest_live ? entry->uuid == wanted : entry->content.span.len;
+        if (!entry->live)
+            continue;
+        oldest_live = entry;
+        wanted = entry->parent;
+        if (entry->response)
+            map_put(&reading->responses, entry->response, entry);
+        if (!wanted)
+            return;
+    }
+    /* The chain is broken by a lost line. What came before that line is the best guess. */
+    for (struct entry *entry = reading->first; oldest_live && entry != oldest_live; entry = entry->next)
+        entry->live = true;
+}
+
+static struct json *result_of(const struct reading *reading, struct json call) {
+    return map_get(&reading->results, key_of(json_get(call, "id")));
+}
+
+/* Parallel calls and their results branch off the chain, but belong to a response that is on it. */
+static void gather_branches(struct reading *reading) {
+    for (struct entry *entry = reading->first; entry; entry = entry->next) {
+        entry->live |= entry->response && map_get(&reading->responses, entry->response);
+        for (struct json_cursor each = json_walk(entry->content); entry->from_user && json_next(&each);) {
+            uint64_t call = key_of(json_get(each.value, "tool_use_id"));
+            if (call && (entry->live || !map_get(&reading->results, call))) {
+                struct json *result = ARENA_NEW(&reading->arena, struct json, 1);
+                *result = each.value;
+                map_put(&reading->results, call, result);
+            }
+        }
+    }
+}
+
+struct writer {
+    struct buf out;
+    enum { NOBODY, USER, ASSISTANT } speaker;
+    struct buf results; /* owed for the calls of the response that is being written */
+    struct buf waiting; /* what the user said meanwhile */
+    uint64_t response;
+};
+
+static void speak(struct writer *writer, bool from_user, struct str blocks) {
+    if (!blocks.len || (writer->speaker == NOBODY && !from_user))
+        return;
+    if (writer->speaker != (from_user ? USER : ASSISTANT)) {
+        buf_add_text(&writer->out, writer->speaker == NOBODY ? "" : "]}");
+        json_open_object(&writer->out, NULL);
+        json_put_string(&writer->out, "role", from_user ? "user" : "assistant");
+        json_open_array(&writer->out, "content");
+        writer->speaker = from_user ? USER : ASSISTANT;
+    }
+    json_put_raw(&writer->out, NULL, blocks);
+}
+
+static void end_response(struct writer *writer) {
+    speak(writer, true, buf_str(&writer->results));
+    speak(writer, true, buf_str(&writer->waiting));
+    buf_truncate(&writer->results, 0);
+    buf_truncate(&writer->waiting, 0);
+}
+
+static bool is_blank(struct json text) {
+    return text.span.len <= 2;
+}
+
+static void write_block(struct writer *writer, struct reading *reading, bool from_user, struct json block) {
+    struct json type = json_get(block, "type");
+    if (json_type(type) != JSON_STRING || json_is(type, "tool_result") ||
+        (json_is(type, "text") && is_blank(json_get(block, "text"))))
+        return;
+    if (from_user) {
+        json_put_raw(&writer->waiting, NULL, block.span);
+        return;
+    }
+    if (json_is(type, "tool_use")) {
+        struct json *result = result_of(reading, block);
+        if (!result || !result->span.len || writer->speaker == NOBODY)
+            return;
+        json_put_raw(&writer->results, NULL, result->span);
+        *result = (struct json){0}; /* a line that was written twice must not make two calls */
+    }
+    speak(writer, false, block.span);
+}
+
+static void write_entry(struct writer *writer, struct reading *reading, const struct entry *entry) {
+    if (!entry->from_user && entry->response != writer->response) {
+        end_response(writer);
+        writer->response = entry->response;
+    }
+    if (json_type(entry->content) == JSON_STRING) {
+        const char *block =
+            arena_printf(&reading->arena, "{\"type\":\"text\",\"text\":%.*s}", STR_ARG(entry->content.span));
+        write_block(writer, reading, entry->from_user, (struct json){str_from(block)});
+    }
+    for (struct json_cursor each = json_walk(entry->content); json_next(&each);)
+        write_block(writer, reading, entry->from_user, each.value);
+}
+
+int history_messages(struct arena *arena, const char *path, uint64_t end_offset, struct json *messages,
+                     struct error *err) {
+    struct str bytes;
+    if (file_map(path, &bytes, err) < 0)
+        return -1;
+    struct reading reading = {0};
+    read_chain(&reading, str_without_bom(end_offset ? str_slice(bytes, 0, end_offset) : bytes));
+    gather_branches(&reading);
+
+    struct writer writer = {0};
+    json_open_array(&writer.out, NULL);
+    for (const struct entry *entry = reading.first; entry; entry = entry->next) {
+        if (entry->live && entry->content.span.len)
+            write_entry(&writer, &reading, entry);
+    }
+    end_response(&writer);
+    buf_add_text(&writer.out, writer.speaker == NOBODY ? "]" : "]}]");
+    size_t len = writer.out.len;
+    *messages = (struct json){{buf_finish(&writer.out, arena), len}};
+
+    buf_free(&writer.results);
+    buf_free(&writer.waiting);
+    map_free(&reading.responses);
+    map_free(&reading.results);
+    arena_free(&reading.arena);
+    file_unmap(bytes);
+    return 0;
+}
