@@ -20,7 +20,8 @@ struct verdict {
     enum bucket bucket;
     double confidence;
     double probabilities[BUCKET_COUNT];
-    double requests; /* that the work will probably take; 0 if not known */
+    double requests;   /* that the work will probably take; 0 if not known */
+    double correction; /* the probability that the prompt corrects the last turn; 0 if not known */
 };
 
 struct verdict verdict_from(const struct finding *bucket, struct cutoffs cutoffs, const char *judge);

@@ -22,6 +22,7 @@ const struct reason_text reasons[REASON_COUNT] = {
     [REASON_DELEGATED] = {"delegated", NULL},
     [REASON_INLINE] = {"inline", NULL},
     [REASON_HOOKS_ONLY] = {"hooks_only", "without the mod only subagents can be routed"},
+    [REASON_ESCALATED] = {"escalated", "escalated"},
 };
 
 static int64_t window_of(const char *model) {
