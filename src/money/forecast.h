@@ -4,7 +4,7 @@
 #include "money/cache.h"
 #include "money/price.h"
 
-/** Round figures from real conversations: a host's system prompt and tools, and what a request adds. */
+/** Round assumptions: a host's system prompt and tools, and what a request adds. */
 enum { USUAL_PREFIX_TOKENS = 20000, REQUEST_OUTPUT_TOKENS = 400, REQUEST_ADDED_TOKENS = 1300 };
 
 /** What the agent is taken to read again after a compaction. */

@@ -24,7 +24,6 @@ struct start {
     struct subject subject; /* no text if it is never judged */
     bool plan_mode;
     struct verdict verdict;
-    double correction; /* the probability that it is one */
 };
 
 /** A conversation's own requests, or those of one of its agents. */

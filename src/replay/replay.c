@@ -10,14 +10,12 @@
 
 /* One conversation, worked on by one thread. */
 struct job {
-    const struct replay *replay;
     const struct map *remembered;
     struct recorded_conversation *conversation;
     struct arena arena;
     struct judge judge;
     struct map answers; /* that were not remembered */
     struct answer_entry *new_answers;
-    struct simulation *simulations;
     struct error *failure;
 };
 
@@ -57,7 +55,7 @@ static int judge_start(struct job *job, struct builtin *model, struct start *sta
         bucket.probabilities[i] = answer->numbers[i];
     start->verdict = verdict_from(&bucket, builtin_cutoffs(model), "built-in");
     start->verdict.requests = answer->numbers[REQUESTS];
-    start->correction = answer->numbers[CORRECTION];
+    start->verdict.correction = answer->numbers[CORRECTION];
     return 0;
 }
 
@@ -96,27 +94,10 @@ static double compact_before(void *context, const struct start *start) {
 
 static void run_job(void *jobs, size_t index) {
     struct job *job = &((struct job *)jobs)[index];
-    const struct replay *replay = job->replay;
     struct error err;
-    job->judge.model_path = replay->model_path;
-    job->simulations = ARENA_NEW(&job->arena, struct simulation, replay->scenario_count);
     if (judge_conversation(job, &err) < 0)
         *(job->failure = ARENA_NEW(&job->arena, struct error, 1)) = err;
     judge_close(&job->judge);
-    for (size_t i = 0; i < replay->scenario_count && !job->failure; i++) {
-        job->simulations[i] = (struct simulation){&replay->scenarios[i], replay->catalogue, replay->since, compact_before, .context = job};
-        simulate(&job->simulations[i], job->conversation);
-    }
-    map_free(&job->answers);
-}
-
-static void add_bill(struct bill *total, const struct bill *bill) {
-    total->usd += bill->usd;
-    total->agents_usd += bill->agents_usd;
-    total->compactions += bill->compactions;
-    total->turns += bill->turns;
-    for (size_t i = 0; i < MAX_ALIASES; i++)
-        total->turns_by_family[i] += bill->turns_by_family[i];
 }
 
 static void add_recorded(struct replay *replay, const struct recorded_conversation *conversation) {
@@ -129,11 +110,14 @@ static void add_recorded(struct replay *replay, const struct recorded_conversati
     }
 }
 
-static void collect(struct replay *replay, const struct job *job, struct buf *turns) {
+/* In order and on one thread, as each conversation's compactions count against the next one's. */
+static void play(struct replay *replay, struct job *job, struct simulation *simulations, struct buf *turns) {
     add_recorded(replay, job->conversation);
-    for (size_t i = 0; i < replay->scenario_count; i++)
-        add_bill(&replay->bills[i], &job->simulations[i].bill);
-    const struct buf *own = &job->simulations[replay->detailed].turns;
+    for (size_t i = 0; i < replay->scenario_count; i++) {
+        simulations[i].context = job;
+        simulate(&simulations[i], job->conversation);
+    }
+    const struct buf *own = &simulations[replay->detailed].turns;
     replay->conversations += own->len > 0;
     for (size_t i = 0; i < BUF_COUNT(own, struct replayed_turn); i++) {
         struct replayed_turn turn = BUF_ITEMS(own, struct replayed_turn)[i];
@@ -144,10 +128,17 @@ static void collect(struct replay *replay, const struct job *job, struct buf *tu
 }
 
 static void free_job(struct job *job) {
-    for (size_t i = 0; job->simulations && i < job->replay->scenario_count; i++)
-        buf_free(&job->simulations[i].turns);
-    job->simulations = NULL;
+    map_free(&job->answers);
     arena_free(&job->arena);
+}
+
+static struct simulation *simulations_for(const struct replay *replay) {
+    struct simulation *simulations = ARENA_NEW(replay->arena, struct simulation, replay->scenario_count);
+    for (size_t i = 0; i < replay->scenario_count; i++) {
+        bool detailed = same_text(replay->scenarios[i].name, replay->scenarios[replay->detailed].name);
+        simulations[i] = (struct simulation){&replay->scenarios[i], replay->catalogue, replay->since, .compact = detailed ? compact_before : NULL};
+    }
+    return simulations;
 }
 
 int replay_run(struct replay *replay, struct error *err) {
@@ -155,22 +146,27 @@ int replay_run(struct replay *replay, struct error *err) {
     struct map remembered = ledger_answers(replay->arena, replay->ledger);
     struct job *jobs = ARENA_NEW(replay->arena, struct job, recording.count);
     for (size_t i = 0; i < recording.count; i++)
-        jobs[i] = (struct job){replay, &remembered, .conversation = recording.conversations[i]};
-    replay->bills = ARENA_NEW(replay->arena, struct bill, replay->scenario_count);
+        jobs[i] = (struct job){&remembered, recording.conversations[i], .judge.model_path = replay->model_path};
+    struct simulation *simulations = simulations_for(replay);
     replay->damaged_lines = recording.damaged_lines;
     struct buf turns = {0};
     int status = 0;
     struct pipeline *pipeline = pipeline_start(run_job, jobs, recording.count);
     for (size_t i = 0; i < recording.count && status == 0; i++) {
         pipeline_wait(pipeline, i, 0);
+        play(replay, &jobs[i], simulations, &turns);
         status = jobs[i].failure ? fail(err, "%s", jobs[i].failure->message) : ledger_add_answers(replay->ledger, jobs[i].new_answers, err);
-        collect(replay, &jobs[i], &turns);
         free_job(&jobs[i]);
         replay->progress(replay->context, i + 1, recording.count);
     }
     pipeline_stop(pipeline);
     for (size_t i = 0; i < recording.count; i++)
         free_job(&jobs[i]);
+    replay->bills = ARENA_NEW(replay->arena, struct replayed_bill, replay->scenario_count);
+    for (size_t i = 0; i < replay->scenario_count; i++) {
+        replay->bills[i] = simulations[i].bill;
+        buf_free(&simulations[i].turns);
+    }
     replay->turn_count = BUF_COUNT(&turns, struct replayed_turn);
     replay->turns = (struct replayed_turn *)buf_finish(&turns, replay->arena);
     map_free(&remembered);

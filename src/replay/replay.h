@@ -14,11 +14,11 @@ struct replay {
     int64_t since;
     const struct scenario *scenarios;
     size_t scenario_count;
-    size_t detailed; /* the scenario whose turns are kept */
+    size_t detailed; /* the scenario whose turns are kept, and which runs the real compactor */
     void (*progress)(void *context, uint64_t done, uint64_t all); /* in conversations */
     void *context;
 
-    struct bill *bills; /* one for each scenario */
+    struct replayed_bill *bills; /* one for each scenario */
     struct replayed_turn *turns;
     size_t turn_count;
     double billed_usd; /* what the same requests really cost */

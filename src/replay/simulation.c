@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "context/compaction.h"
 #include "money/forecast.h"
+#include "route/escalation.h"
 #include "route/timing.h"
 
 #include <math.h>
@@ -14,7 +15,9 @@ struct playing {
     struct cache recorded;
     int64_t removed_tokens; /* by which the context is smaller than the recorded one */
     const struct happening *start; /* of a turn that has had no request yet */
+    const char *prefix_on; /* the model that still has the tools and system prompt, after a compaction */
     struct plan plan;
+    struct escalation escalation;
     bool is_agent;
 };
 
@@ -38,18 +41,26 @@ static struct replayed_turn *turn_at(const struct simulation *simulation, int64_
 /* The choice is made when the last turn ends, and again if the cache expires: before the prompt is known. */
 static bool compact_in_pause(struct playing *p, int64_t until) {
     struct situation *s = &p->situation;
+    struct simulation *simulation = p->simulation;
+    int64_t prompts = simulation->prompts;
+    s->recent_prompts = least(prompts, RECENT_PROMPTS);
+    s->recent_compactions = 0;
+    for (size_t i = 0; i < RECENT_PROMPTS; i++)
+        s->recent_compactions += simulation->recent[i];
+    const char *warm_on = cache_is_warm(&s->cache, until) ? s->cache.model : NULL;
     s->now = s->cache.used_at;
     s->context_tokens = s->cache.tokens;
     if (!plan_compaction(s, PAUSE_TURN_ENDED).compact && (cache_is_warm(&s->cache, until) || !plan_compaction(s, PAUSE_CACHE_COLD).compact))
         return false;
-    double share = p->simulation->compact(p->simulation->context, p->start->start);
+    double share = simulation->compact ? simulation->compact(simulation->context, p->start->start) : 1;
     if (isnan(share))
         return false;
     int64_t prefix = situation_prefix(s);
     int64_t left = prefix + (int64_t)(share * (double)compaction_budget(s->cache.tokens - prefix));
     p->removed_tokens += s->cache.tokens - left - REREAD_TOKENS;
     cache_note_compaction(&s->cache, s->now);
-    s->turns_since_compaction = 0;
+    p->prefix_on = warm_on;
+    simulation->recent[prompts % RECENT_PROMPTS]++;
     return true;
 }
 
@@ -62,24 +73,34 @@ static void begin_turn(struct playing *p, const struct happening *response) {
     bool compacted = !p->is_agent && p->start && s->cache.used_at && compact_in_pause(p, response->at);
     if (start->subject.text.len || s->verdict.tier == TIER_NONE)
         s->verdict = start->subject.text.len ? start->verdict : (struct verdict){.tier = TIER_UNSURE};
-    if (typed)
+    else
+        s->verdict.judge = NULL;
+    if (typed) {
         s->route = start->plan_mode ? "plan" : "main";
+        simulation->recent[++simulation->prompts % RECENT_PROMPTS] = 0;
+    }
     s->own_model = or_else(scenario->model, response->model);
     s->now = response->at;
     s->context_tokens = s->cache.tokens + usage_tokens_in(start->subject.text.len);
     s->last_effort = p->plan.effort;
-    s->turns += typed;
-    s->turns_since_compaction += typed;
     struct situation seen = *s;
     seen.one_turn |= scenario->blind;
     seen.cache.model = scenario->blind ? NULL : s->cache.model;
-    p->plan = plan_work(&seen);
+    escalation_begin_turn(&p->escalation, &seen);
+    p->plan = plan_escalated(&p->escalation, &seen);
     p->start = NULL;
     if (p->is_agent || response->at < simulation->since)
         return;
     if (typed || !simulation->turns.len)
         BUF_PUSH(&simulation->turns, struct replayed_turn, typed ? start->id : NULL, response->at, p->plan.model.id, .effort = p->plan.effort);
     turn_at(simulation, INT64_MAX)->compactions += compacted;
+}
+
+static void go_on_with_turn(struct playing *p, const struct happening *response) {
+    p->situation.now = response->at;
+    p->situation.context_tokens = p->situation.cache.tokens;
+    escalation_note_request(&p->escalation, false);
+    escalation_step_up(&p->escalation, &p->situation, &p->plan);
 }
 
 /* How much of the recorded context the host left unchanged; where the cache was cold that cannot be seen. */
@@ -99,7 +120,8 @@ static struct usage usage_on(struct playing *p, const struct happening *response
     if (!p->recorded.used_at) /* other conversations may have cached the same prefix */
         read = model_same(model, p->situation.own_model) ? recorded->cache_read : 0;
     else if (!cache_is_warm_for(cache, model, response->at))
-        read = 0;
+        read = p->prefix_on && model_same(p->prefix_on, model) ? prefix / 2 : 0; /* as hosts' own compactions show */
+    p->prefix_on = NULL;
     /* After the host's own compaction, what we had removed is gone from the recording too. */
     if (context < p->recorded.tokens / 2 || context - p->removed_tokens < prefix)
         p->removed_tokens = 0;
@@ -118,11 +140,14 @@ static double play_response(struct playing *p, const struct happening *response)
     struct situation *s = &p->situation;
     if (p->start || !p->recorded.used_at)
         begin_turn(p, response);
+    else if (!p->simulation->scenario->blind)
+        go_on_with_turn(p, response);
     const char *model = p->plan.model.request ? p->plan.model.id : or_else(p->simulation->scenario->model, response->model);
     struct usage usage = usage_on(p, response, model);
     if (!p->recorded.used_at)
         s->prefix_tokens = usage_prompt_tokens(&usage);
     cache_note_response(&s->cache, model, &usage, response->at);
+    p->escalation.last_model = model;
     cache_note_response(&p->recorded, response->model, &response->usage, response->at);
     return price_request(catalogue_priced_as(s->catalogue, model), &usage);
 }
@@ -150,9 +175,10 @@ static void play(struct simulation *simulation, const struct strand *strand) {
 }
 
 void simulate(struct simulation *simulation, const struct recorded_conversation *conversation) {
+    buf_truncate(&simulation->turns, 0);
     for (const struct strand *strand = &conversation->main; strand; strand = strand->next)
         play(simulation, strand);
-    struct bill *bill = &simulation->bill;
+    struct replayed_bill *bill = &simulation->bill;
     for (size_t i = 0; i < BUF_COUNT(&simulation->turns, struct replayed_turn); i++) {
         const struct replayed_turn *turn = &BUF_ITEMS(&simulation->turns, struct replayed_turn)[i];
         const char *family = catalogue_alias(simulation->catalogue, turn->model);

@@ -2,7 +2,7 @@
 #define FAREBOX_REPLAY_SIMULATION_H
 
 #include "replay/recording.h"
-#include "route/planner.h"
+#include "route/timing.h"
 
 /* One recorded conversation under one way of working. The agent is taken to do the same work. */
 
@@ -24,7 +24,7 @@ struct replayed_turn {
     double usd;
 };
 
-struct bill {
+struct replayed_bill {
     double usd;
     double agents_usd; /* of that */
     int64_t compactions;
@@ -36,13 +36,17 @@ struct simulation {
     const struct scenario *scenario;
     const struct catalogue *catalogue;
     int64_t since; /* what came earlier is played, and not counted */
-    /** The share of its budget that compacting just before `start` would use; NAN if it cannot be reached. */
+    /** The share of its budget that compacting just before `start` would use; NAN if it cannot be reached.
+     *  Without it, all of the budget is used. */
     double (*compact)(void *context, const struct start *start);
     void *context;
-    struct bill bill;
-    struct buf turns; /* of struct replayed_turn */
+    struct replayed_bill bill;
+    int64_t prompts;
+    uint8_t recent[RECENT_PROMPTS]; /* the compactions at each of the last prompts, as a ring */
+    struct buf turns; /* of struct replayed_turn, for the last conversation */
 };
 
+/** Adds to the bill. Conversations must come oldest first. */
 void simulate(struct simulation *simulation, const struct recorded_conversation *conversation);
 
 /** NAN, and so left out of every scenario, if its model has no price. */

@@ -5,10 +5,8 @@
 
 #include <math.h>
 #include <string.h>
-#include <stdlib.h>
-#define K(n,d) ({static double v=-1; if(v<0)v=getenv(n)?atof(getenv(n)):d; v;})
 
-/* Round figures from real conversations. docs/planner.md gives their source. */
+/* Round assumptions. In replays, the saving moves by under a point across any likely value of the chances. */
 static const struct {
     double share;
     double requests;
@@ -18,12 +16,12 @@ static const struct {
     [TIER_HEAVY] = {0.15, 18},
     [TIER_UNSURE] = {0.25, 13},
 };
-#define goes_on K("GO",0.82)
-#define same_tier_again K("SAME",0.25)
-#define cold_after_an_hour K("C60",0.06)
-#define cold_after_5_minutes K("C5",0.3)
+static const double goes_on = 0.75;
+static const double same_tier_again = 0.25;
+static const double cold_after_an_hour = 0.06;
+static const double cold_after_5_minutes = 0.3;
 /* A compaction also interrupts, and may set aside what is needed, so it must save more than it costs. */
-#define compaction_nuisance K("NU",0.0)
+static const double compaction_nuisance = 0.08;
 
 enum { TURNS_AHEAD = 6 };
 
@@ -68,11 +66,11 @@ double outlook_compacted(const struct outlook *o, double context, enum tier last
     double kept = (double)compaction_budget((int64_t)(context - o->prefix_tokens));
     double costs[NO_CACHE + 1];
     next_turn(o, o->prefix_tokens + kept + REREAD_TOKENS, last, costs);
-    return costs[NO_CACHE] * (1 + compaction_nuisance);
+    return costs[NO_CACHE];
 }
 
 static double compacted_if_allowed(const struct outlook *o, double context, enum tier last) {
-    return o->may_compact && context >= LEAST_COMPACTED_TOKENS ? outlook_compacted(o, context, last) : INFINITY;
+    return o->may_compact && context >= LEAST_COMPACTED_TOKENS ? outlook_compacted(o, context, last) * (1 + compaction_nuisance) : INFINITY;
 }
 
 /* If the pause outlasts the cache, there is a second chance to compact. */
@@ -87,7 +85,7 @@ double outlook_pause(const struct outlook *o, size_t cached, double context, enu
     return waiting(o, costs, cached, compacted_if_allowed(o, context, last));
 }
 
-void outlook_solve(struct outlook *o) {
+static void solve(struct outlook *o) {
     memset(o->rest, 0, sizeof(o->rest));
     for (int turn = 0; turn < TURNS_AHEAD; turn++) {
         double rest[OUTLOOK_MODELS][OUTLOOK_SIZES];
@@ -100,4 +98,14 @@ void outlook_solve(struct outlook *o) {
         }
         memcpy(o->rest, rest, sizeof(rest));
     }
+}
+
+/* A conversation asks the same question at every turn. */
+void outlook_solve(struct outlook *o) {
+    static _Thread_local struct outlook last;
+    if (memcmp(o, &last, offsetof(struct outlook, rest)) != 0) {
+        last = *o;
+        solve(&last);
+    }
+    memcpy(o->rest, last.rest, sizeof(o->rest));
 }

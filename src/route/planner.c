@@ -138,7 +138,8 @@ struct plan plan_work(const struct situation *s) {
 
     enum effort level = plan.effort == EFFORT_INHERIT ? s->own_effort : plan.effort;
     enum effort last = s->last_effort == EFFORT_INHERIT ? s->own_effort : s->last_effort;
-    if (route.effort == EFFORT_AUTO && level < last && effort_change_loses_cache(s, plan.model.id)) {
+    bool may_wait = level < last || (level > last && s->effort_loses_cache && plan.reason != REASON_UNSURE && s->verdict.tier != TIER_HEAVY);
+    if (route.effort == EFFORT_AUTO && may_wait && effort_change_loses_cache(s, plan.model.id)) {
         plan.effort = s->last_effort;
         plan.reason = REASON_HELD;
     }

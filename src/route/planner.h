@@ -50,8 +50,8 @@ struct situation {
     bool effort_loses_cache; /* as this conversation has shown */
     int64_t context_tokens;
     int64_t prefix_tokens;          /* system prompt and tools, which no compaction removes; 0 if unknown */
-    int64_t turns;                  /* that the conversation has had */
-    int64_t turns_since_compaction; /* as `turns`, if there has been none */
+    int64_t recent_prompts;     /* in all conversations, up to RECENT_PROMPTS */
+    int64_t recent_compactions; /* made unasked since the first of those */
     bool one_turn;                  /* a subagent's context ends with its task */
     const char *const *refused;     /* model ids; ends with NULL */
     int64_t now;

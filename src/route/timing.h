@@ -5,6 +5,8 @@
 
 /* When to compact unasked. A host allows it only between turns, before the next prompt is known. */
 
+enum { RECENT_PROMPTS = 1000 };
+
 enum pause {
     PAUSE_TURN_ENDED,
     PAUSE_CACHE_COLD, /* while idle, or on a send that could not be prepared for */

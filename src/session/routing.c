@@ -55,8 +55,6 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
         .last_effort = loop->plan.effort,
         .context_tokens = loop->cache.tokens + loop->waiting_tokens,
         .prefix_tokens = c->prefix_tokens,
-        .turns = c->prompts,
-        .turns_since_compaction = c->prompts - c->compacted_after,
         .one_turn = !is_main(x),
         .refused = refused_models(x),
         .now = event->at,

@@ -26,7 +26,7 @@ static void add_scenarios(struct view *root, const struct replay *replay) {
     struct arena *arena = root->arena;
     struct view *table = view_table(root, "scenarios", NULL);
     for (size_t i = REPLAY_RECORDED; i < replay->scenario_count; i++) {
-        const struct bill *bill = &replay->bills[i];
+        const struct replayed_bill *bill = &replay->bills[i];
         struct view *row = view_row(table);
         view_text(row, "name", "", replay->scenarios[i].name);
         add_usd(row, "usd", "cost", bill->usd);
@@ -41,8 +41,8 @@ static void add_scenarios(struct view *root, const struct replay *replay) {
 }
 
 static void add_levers(struct view *root, const struct replay *replay) {
-    const struct bill *baseline = &replay->bills[REPLAY_BASELINE];
-    const struct bill *routed = &replay->bills[REPLAY_ROUTED];
+    const struct replayed_bill *baseline = &replay->bills[REPLAY_BASELINE];
+    const struct replayed_bill *routed = &replay->bills[REPLAY_ROUTED];
     double compaction = baseline->usd - replay->bills[REPLAY_COMPACTION_ALONE].usd;
     double agents = baseline->agents_usd - routed->agents_usd;
     struct view *levers = view_group(root, "saved_usd", arena_printf(root->arena, "Saved by %s", replay->scenarios[REPLAY_ROUTED].name));
@@ -69,7 +69,7 @@ static void add_assumptions(struct view *root, const struct replay *replay) {
     const char *text = arena_printf(arena,
         "The agent is taken to do the same work on any model: prices can be replayed, quality cannot. Caches last %s. Every "
         "rewrite is charged, and 15k tokens of reading again for each compaction. Nothing is claimed for effort, second opinions or "
-        "delegation, and side calls are left out. These requests really cost %s at API prices%s.",
+        "delegation. Side calls, and moving up after failing tools, are left out. These requests really cost %s at API prices%s.",
         lifetime ? format_span(arena, lifetime) : "as long as they did", format_usd(arena, replay->billed_usd),
         replay->unpriced_requests ? arena_printf(arena, ", without %s", format_count(arena, replay->unpriced_requests, "unpriced request")) : "");
     view_datum(root, "assumptions", text);
@@ -80,7 +80,7 @@ static void add_assumptions(struct view *root, const struct replay *replay) {
 
 void replay_view(struct view *root, const struct replay *replay, bool with_turns) {
     struct arena *arena = root->arena;
-    const struct bill *routed = &replay->bills[REPLAY_ROUTED];
+    const struct replayed_bill *routed = &replay->bills[REPLAY_ROUTED];
     view_datum(root, "preset", replay->scenarios[REPLAY_ROUTED].name);
     view_datum(root, "base", replay->scenarios[REPLAY_ROUTED].model);
     view_number(root, "baseline_usd", NULL, replay->bills[REPLAY_BASELINE].usd, NULL);
