@@ -41,7 +41,8 @@ static struct tally report_causes(struct call *call, struct books *books, const 
     } else if (query->report == COST_REBUILDS) {
         rebuilds_view(call->report, &causes, &query->style);
     } else {
-        overview_view(call->report, &causes, &query->style);
+        struct savings savings = savings_in_books(books);
+        overview_view(call->report, &causes, &savings, &query->style);
     }
     return causes.days.total;
 }

@@ -66,13 +66,15 @@ static int run(struct call *call) {
         return COMMAND_FAILED;
     struct ledger *ledger = call_ledger(call);
     struct activity activity;
+    struct savings savings;
     if (!ledger || call_follow_text_setting(call, &settings) < 0 ||
-        ledger_activity(call->arena, ledger, now, &activity, &call->err) < 0)
+        ledger_activity(call->arena, ledger, now, &activity, &call->err) < 0 ||
+        savings_since_reset(call->arena, ledger, &savings, &call->err) < 0)
         return COMMAND_FAILED;
     add_switches(call, &settings, &conversation);
     add_judge(call, &settings.judge);
     routes_view(call->report, &settings.policy);
-    activity_view(call->report, &activity, now);
+    activity_view(call->report, &activity, &savings, now);
     return COMMAND_DONE;
 }
 

@@ -26,7 +26,7 @@ static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "w
     X(agent) X(turn) X(step) X(text) X(previous_reply) X(can_ask) X(results) \
     X(own_model) X(cleared_session) X(model) X(effort) X(plan_mode) X(by_user) X(background) \
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
-    X(parent) X(description) X(called_model) X(called_effort)
+    X(parent) X(description) X(called_model) X(called_effort) X(tools_failed)
 // clang-format on
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
@@ -82,6 +82,7 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->plan_mode = json_bool(m[AT_plan_mode], false);
     event->by_user = json_bool(m[AT_by_user], false);
     event->background = json_bool(m[AT_background], false);
+    event->tools_failed = json_bool(m[AT_tools_failed], false);
     event->routed = json_bool(m[AT_routed], false);
     event->context_tokens = json_integer(m[AT_context_tokens], 0);
     event->idle_ms = json_integer(m[AT_idle_ms], 0);

@@ -103,7 +103,7 @@ struct scan {
     void *context;
 };
 
-static struct billed_model *model_named(struct books *books, struct str id, bool fast) {
+struct billed_model *books_model(struct books *books, struct str id, bool fast) {
     id = id.len ? id : STR("unknown");
     uint64_t key = str_mix(0, id) + fast;
     struct billed_model *model = map_get(&books->models, key);
@@ -132,12 +132,18 @@ static bool is_selected_day(const struct books *books, int64_t day) {
     return day >= books->selection.first_day && day <= books->selection.last_day;
 }
 
+bool books_select(struct books *books, int64_t thread, int64_t at) {
+    books_read_threads(books);
+    const struct billed_thread *found = map_get(&books->threads, (uint64_t)thread);
+    return found && found->session->selected && is_selected_day(books, calendar_day(books->calendar, at));
+}
+
 static void take_quarter(void *context, struct str model, bool fast, const struct sum *sum) {
     const struct scan *scan = context;
     int64_t day = calendar_day(scan->books->calendar, sum->first_at);
     if (is_selected_day(scan->books, day))
         scan->visit(scan->context,
-                    &(struct charge){sum->first_at, .model = model_named(scan->books, model, fast),
+                    &(struct charge){sum->first_at, .model = books_model(scan->books, model, fast),
                                      .sum = sum, .day = (int32_t)day, .selected = true});
 }
 
@@ -159,7 +165,7 @@ static void take_row(void *context, sqlite3_value **row) {
     struct charge charge = {
         .at = request.at,
         .thread = thread,
-        .model = model_named(books, request.model, request.usage.fast),
+        .model = books_model(books, request.model, request.usage.fast),
         .usd = request.usd,
         .usage = request.usage,
         .day = (int32_t)day,

@@ -89,6 +89,11 @@ size_t books_read_threads(struct books *books);
 /** One copy of each text; NULL for the empty one. */
 const char *books_name(struct books *books, struct str text);
 
+/** Whether a request of that thread, at that time, is selected. It may be called during a query. */
+bool books_select(struct books *books, int64_t thread, int64_t at);
+
+/** One for each id and speed. */
+struct billed_model *books_model(struct books *books, struct str id, bool fast);
 /** NULL if it has none. */
 const struct price *billed_model_price(struct billed_model *model);
 

@@ -1,11 +1,25 @@
 #include "ledger/entries.h"
 
 #include "base/clock.h"
+#include "base/json_write.h"
 #include "ledger/sql.h"
 
 #include <math.h>
 
 #define ORIGIN(o) INTEGER((o)->at), TEXT((o)->host), TEXT((o)->session), TEXT((o)->turn), TEXT((o)->agent)
+
+static void write_options(struct buf *out, const struct priced_option *options) {
+    if (!options[0].model)
+        return;
+    json_open_array(out, NULL);
+    for (size_t i = 0; i < MOST_OPTIONS && options[i].model; i++) {
+        json_open_object(out, NULL);
+        json_put_nonempty(out, "model", options[i].model);
+        json_put_number(out, "usd", options[i].usd);
+        json_close_object(out);
+    }
+    json_close_array(out);
+}
 
 void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
                          const struct decision_entry *entry) {
@@ -14,18 +28,23 @@ void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
     const struct verdict *verdict = judged ? &entry->verdict : &unjudged;
     const double *p = verdict->probabilities;
     enum effort effort = entry->plan.effort == EFFORT_INHERIT ? entry->own_effort : entry->plan.effort;
+    struct buf options = {0};
+    write_options(&options, entry->plan.options);
     sql_run(
         ledger,
         "INSERT INTO decisions (at, host, session, turn, agent, route, preset, judge, bucket, confidence,"
         " p_tiny, p_bulk, p_standard, p_hard, tier, own_model, own_effort, model, effort, reason, applied,"
-        " by_hook, delay_us) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " by_hook, delay_us, trouble, options)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         VALUES(ORIGIN(origin), TEXT(entry->route), TEXT(entry->preset), TEXT(verdict->judge),
                TEXT(judged ? bucket_name(verdict->bucket) : NULL), REAL(verdict->confidence),
                REAL(p[BUCKET_TINY]), REAL(p[BUCKET_BULK]), REAL(p[BUCKET_STANDARD]), REAL(p[BUCKET_HARD]),
                TEXT(tier_names[entry->verdict.tier]), TEXT(entry->own_model),
                TEXT(effort_level_name(entry->own_effort)), TEXT(entry->plan.model.id),
                TEXT(effort_level_name(effort)), TEXT(reasons[entry->plan.reason].name),
-               INTEGER(entry->applied), INTEGER(entry->by_hook), INTEGER(entry->delay_us)));
+               INTEGER(entry->applied), INTEGER(entry->by_hook), INTEGER(entry->delay_us),
+               TEXT(troubles[entry->trouble].name), TEXT(options.ptr)));
+    buf_free(&options);
 }
 
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,

@@ -3,7 +3,7 @@
 
 #include "ledger/ledger.h"
 #include "money/usage.h"
-#include "route/planner.h"
+#include "route/escalation.h"
 
 /* What is written to the ledger, between ledger_begin and ledger_commit. None of it holds prompt text. */
 
@@ -23,7 +23,8 @@ struct decision_entry {
     const char *own_model;
     enum effort own_effort;
     struct plan plan;
-    bool applied; /* false for what would have been done */
+    enum trouble trouble; /* that escalated it */
+    bool applied;         /* false for what would have been done */
     bool by_hook;
     int64_t delay_us;
 };
@@ -58,6 +59,7 @@ struct request_entry {
     const char *folder;
     const char *purpose;     /* unset for the conversation's own requests; else why Farebox made it */
     const char *routed_from; /* the conversation's own model, if this request went elsewhere */
+    bool effort_routed;
 };
 
 struct consultation_entry {

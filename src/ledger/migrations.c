@@ -7,10 +7,12 @@ const char *const ledger_migrations[] = {
     "  route TEXT, preset TEXT, judge TEXT, bucket TEXT, confidence REAL,"
     "  p_tiny REAL, p_bulk REAL, p_standard REAL, p_hard REAL, tier TEXT,"
     "  own_model TEXT, own_effort TEXT, model TEXT, effort TEXT, reason TEXT,"
-    "  applied INTEGER NOT NULL, by_hook INTEGER NOT NULL, delay_us INTEGER NOT NULL);"
+    "  applied INTEGER NOT NULL, by_hook INTEGER NOT NULL, delay_us INTEGER NOT NULL,"
+    "  trouble TEXT, options TEXT);"
 
     "CREATE TABLE failures ("
     "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, kind TEXT, detail TEXT);"
+    "CREATE INDEX effort_failures ON failures (at) WHERE kind = 'effort';"
 
     "CREATE TABLE threads ("
     "  id INTEGER PRIMARY KEY, host TEXT NOT NULL, session TEXT, agent TEXT, folder TEXT, project TEXT,"
@@ -21,7 +23,10 @@ const char *const ledger_migrations[] = {
     "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, thread INTEGER NOT NULL, model TEXT, usd REAL,"
     "  input INTEGER, output INTEGER, cache_read INTEGER, write_5m INTEGER, write_1h INTEGER,"
     "  web_searches INTEGER, fast INTEGER, us_only INTEGER, is_sum INTEGER, host_usd REAL, effort TEXT,"
-    "  seen INTEGER NOT NULL, key INTEGER UNIQUE, turn TEXT, purpose TEXT, routed_from TEXT);"
+    "  seen INTEGER NOT NULL, key INTEGER UNIQUE, turn TEXT, purpose TEXT, routed_from TEXT,"
+    "  effort_routed INTEGER);"
+    "CREATE INDEX requests_steered ON requests (at)"
+    "  WHERE coalesce(routed_from, effort_routed, purpose) NOTNULL;"
     "CREATE INDEX requests_seen_live ON requests (at) WHERE seen = 2;"
     "CREATE INDEX requests_seen_only_live ON requests (cache_read) WHERE key ISNULL;"
 

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "ledger/sql.h"
 
+#include <math.h>
+
 #define COUNTED_DECISIONS " FROM decisions WHERE id > (SELECT decision FROM counters_from) "
 #define COUNTED_FAILURES " FROM failures WHERE id > (SELECT failure FROM counters_from) "
 
@@ -17,6 +19,49 @@
 static int64_t delay_percentile(struct ledger *ledger, int64_t decisions, int percent) {
     return sql_run(ledger, "SELECT delay_us" COUNTED_DECISIONS "ORDER BY delay_us DESC LIMIT 1 OFFSET ?",
                    VALUES(INTEGER(decisions * (100 - percent) / 100)));
+}
+
+static void read_options(struct arena *arena, struct str text, struct priced_option *options) {
+    struct json list;
+    struct error none;
+    if (json_parse(text, &list, &none) < 0)
+        return;
+    struct json_cursor each = json_walk(list);
+    for (size_t i = 0; i < MOST_OPTIONS && json_next(&each); i++)
+        options[i] = (struct priced_option){json_string(arena, json_get(each.value, "model")),
+                                            json_number(json_get(each.value, "usd"), NAN)};
+}
+
+#define DECISION_COLUMNS                                                                                \
+    "at, route, bucket, confidence, tier, model, effort, reason, applied, delay_us, by_hook, trouble, " \
+    "options"
+
+static struct past_decision *past_decisions(struct arena *arena, struct rows *rows) {
+    struct past_decision *list = NULL;
+    while (sql_next(rows)) {
+        PUSH(arena, list, struct past_decision, sql_integer(rows, 0), sql_text(arena, rows, 1),
+             sql_text(arena, rows, 2), sql_real(rows, 3), sql_text(arena, rows, 4), sql_text(arena, rows, 5),
+             sql_text(arena, rows, 6), sql_text(arena, rows, 7), sql_integer(rows, 8), sql_integer(rows, 9),
+             sql_integer(rows, 10), sql_text(arena, rows, 11));
+        read_options(arena, str_from(or_else(sql_text(arena, rows, 12), "[]")), list->options);
+    }
+    return list;
+}
+
+struct past_decision *ledger_last_decision(struct arena *arena, struct ledger *ledger, const char *session) {
+    struct rows rows = sql_query(ledger,
+                                 "SELECT " DECISION_COLUMNS " FROM decisions WHERE ?1 ISNULL OR session = ?1"
+                                 " ORDER BY id DESC LIMIT 1",
+                                 VALUES(TEXT(session)));
+    return past_decisions(arena, &rows);
+}
+
+bool ledger_effort_lost_cache(struct ledger *ledger, const char *host, int64_t now) {
+    enum { REMEMBERED_MS = 7 * DAY_MS };
+    return sql_run(ledger,
+                   "SELECT 1 FROM failures INDEXED BY effort_failures WHERE kind = '" EFFORT_FAILURE "'"
+                   " AND at > ? AND host = ? AND id > (SELECT failure FROM counters_from) LIMIT 1",
+                   VALUES(INTEGER(now - REMEMBERED_MS), TEXT(host)));
 }
 
 static void read_decisions(struct arena *arena, struct ledger *ledger, struct activity *activity) {
@@ -37,15 +82,9 @@ static void read_decisions(struct arena *arena, struct ledger *ledger, struct ac
         PUSH(arena, activity->destinations, struct destination, sql_text(arena, &rows, 0),
              sql_text(arena, &rows, 1), sql_integer(&rows, 2), sql_integer(&rows, 3));
 
-    rows = sql_query(ledger,
-                     "SELECT at, route, bucket, confidence, tier, model, effort, reason, applied, delay_us, "
-                     "by_hook" COUNTED_DECISIONS "ORDER BY id DESC LIMIT 5",
-                     NO_VALUES);
-    while (sql_next(&rows))
-        PUSH(arena, activity->latest, struct past_decision, sql_integer(&rows, 0), sql_text(arena, &rows, 1),
-             sql_text(arena, &rows, 2), sql_real(&rows, 3), sql_text(arena, &rows, 4),
-             sql_text(arena, &rows, 5), sql_text(arena, &rows, 6), sql_text(arena, &rows, 7),
-             sql_integer(&rows, 8), sql_integer(&rows, 9), sql_integer(&rows, 10));
+    rows =
+        sql_query(ledger, "SELECT " DECISION_COLUMNS COUNTED_DECISIONS "ORDER BY id DESC LIMIT 5", NO_VALUES);
+    activity->latest = past_decisions(arena, &rows);
 }
 
 static void read_failures(struct arena *arena, struct ledger *ledger, int64_t now,

@@ -2,6 +2,7 @@
 #define FAREBOX_LEDGER_REPORTS_H
 
 #include "ledger/ledger.h"
+#include "route/planner.h"
 
 /* What `status` and `doctor` show, counted from the last reset. Lists are linked through `next`. */
 
@@ -26,6 +27,8 @@ struct past_decision {
     bool applied;
     int64_t delay_us;
     bool by_hook;
+    const char *trouble; /* NULL unless it was escalated */
+    struct priced_option options[MOST_OPTIONS];
     struct past_decision *next;
 };
 
@@ -74,6 +77,14 @@ struct activity {
 
 /** After three failures running, a judge is left alone until this time; otherwise 0. */
 int64_t ledger_judge_paused_until(struct ledger *ledger, const char *judge);
+
+/** A session's last, or with NULL of all, whatever was reset. NULL if there is none. */
+struct past_decision *ledger_last_decision(struct arena *arena, struct ledger *ledger, const char *session);
+
+/** The kind of failure that records a change of effort which lost the cache. */
+#define EFFORT_FAILURE "effort"
+/** Whether there has been one in the last week. */
+bool ledger_effort_lost_cache(struct ledger *ledger, const char *host, int64_t now);
 
 int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, struct activity *activity,
                     struct error *err);

@@ -27,14 +27,14 @@ static bool is_automatic(const struct situation *s) {
     return same_text(policy_route(s->policy, s->route).model, "auto");
 }
 
-/* The lowest tier with a stronger model than the one that last answered, or TIER_NONE. */
-static enum tier tier_above_last(const struct situation *s) {
-    if (!is_set(s->cache.model) || !is_automatic(s))
+/* The lowest tier with a stronger model than `last_model`, or TIER_NONE. */
+static enum tier tier_above(const struct situation *s, const char *last_model) {
+    if (!is_set(last_model) || !is_automatic(s))
         return TIER_NONE;
-    double last = catalogue_rank(s->catalogue, s->cache.model);
+    double last = catalogue_rank(s->catalogue, last_model);
     for (enum tier tier = TIER_STANDARD; tier <= TIER_HEAVY; tier++) {
         struct model model = catalogue_tier_model(s->catalogue, s->policy, tier);
-        if (!catalogue_serves(s->catalogue, s->cache.model, model) &&
+        if (!catalogue_serves(s->catalogue, last_model, model) &&
             catalogue_rank(s->catalogue, model.id) > last)
             return tier;
     }
@@ -46,6 +46,7 @@ static struct escalation raised(enum tier floor, enum trouble trouble) {
 }
 
 void escalation_begin_turn(struct escalation *escalation, const struct situation *s) {
+    const char *last_model = or_else(s->cache.model, escalation->last_model);
     escalation->requests = escalation->strain = 0;
     if (!is_set(s->verdict.judge))
         return;
@@ -54,7 +55,7 @@ void escalation_begin_turn(struct escalation *escalation, const struct situation
     if (s->verdict.correction < sure_correction)
         return;
     /* Work that has moved up as far as it can, and is still being corrected, is not over. */
-    enum tier above = tier_above_last(s);
+    enum tier above = tier_above(s, last_model);
     if (above != TIER_NONE || escalation->floor != TIER_NONE)
         *escalation = raised(above > escalation->floor ? above : escalation->floor, TROUBLE_CORRECTION);
 }
@@ -79,7 +80,7 @@ bool escalation_step_up(struct escalation *escalation, const struct situation *s
     if (trouble == TROUBLE_NONE)
         return false;
     escalation->requests = escalation->strain = 0;
-    struct escalation higher = raised(tier_above_last(s), trouble);
+    struct escalation higher = raised(tier_above(s, s->cache.model), trouble);
     if (higher.floor == TIER_NONE)
         return false;
     struct plan stronger = plan_escalated(&higher, s);
@@ -91,13 +92,21 @@ bool escalation_step_up(struct escalation *escalation, const struct situation *s
     return true;
 }
 
+static bool reaches(const struct situation *s, const char *model, enum tier tier) {
+    enum tier above = tier_above(s, model);
+    return above == TIER_NONE || above > tier;
+}
+
 struct plan plan_escalated(const struct escalation *escalation, const struct situation *s) {
-    if (escalation->floor <= s->verdict.tier || !is_automatic(s))
+    bool high_enough = s->verdict.tier == TIER_UNSURE ? reaches(s, s->own_model, escalation->floor)
+                                                      : s->verdict.tier >= escalation->floor;
+    if (high_enough || !is_automatic(s))
         return plan_work(s);
     struct situation lifted = *s;
     lifted.verdict.tier = escalation->floor;
     struct plan plan = plan_work(&lifted);
-    if (plan.reason == REASON_JUDGED || plan.reason == REASON_HELD)
+    if ((plan.reason == REASON_JUDGED || plan.reason == REASON_HELD) &&
+        reaches(s, plan.model.id, escalation->floor))
         plan.reason = REASON_ESCALATED;
     return plan;
 }

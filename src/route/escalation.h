@@ -17,9 +17,10 @@ extern const struct reason_text troubles[TROUBLE_COUNT];
 struct escalation {
     enum tier floor; /* TIER_NONE unless the work has moved up */
     enum trouble trouble;
-    int64_t prompts_left; /* that the floor will still hold for */
-    int64_t requests;     /* since the turn began or last moved up */
-    int64_t strain;       /* rises with failing tools, and falls with working ones */
+    const char *last_model; /* that answered; the caller sets it, as a compaction makes the cache forget */
+    int64_t prompts_left;   /* that the floor will still hold for */
+    int64_t requests;       /* since the turn began or last moved up */
+    int64_t strain;         /* rises with failing tools, and falls with working ones */
 };
 
 /**

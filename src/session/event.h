@@ -60,6 +60,7 @@ struct event {
     bool plan_mode;
     bool by_user;           /* typed, rather than sent by a program or another conversation */
     bool background;        /* the response left a command running */
+    bool tools_failed;      /* every call of the response before this step did */
     bool routed;            /* the request was sent to the model that Farebox named */
     int64_t context_tokens; /* of a conversation that starts with a past */
     int64_t idle_ms;        /* since its last response */

@@ -43,6 +43,13 @@ void on_step(struct exchange *x);
 void route_without_adapter(struct exchange *x);
 void route_by_delegation(struct exchange *x, const struct verdict *verdict);
 
+/* watching.c: what a turn shows as it runs. */
+/** Returns true if the loop's plan has moved up, in the `situation` that it fills in. */
+bool watch_for_trouble(struct exchange *x, struct situation *situation);
+/** Call before the loop's cache notes the response of `model`. */
+void watch_effort(struct exchange *x, const char *model);
+bool effort_loses_cache(const struct exchange *x);
+
 /* outcome.c: what came of it. */
 void on_usage(struct exchange *x);
 void on_refused(struct exchange *x);

@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 
+#include <math.h>
+
 /* Makes `saved` the digest of `reply`. A missing model is counted when a prompt needs it. */
 static bool digest_reply(struct exchange *x, struct str reply, struct saved_reply *saved) {
     struct error err;
@@ -46,7 +48,9 @@ static void add_previous_reply(struct exchange *x, struct subject *subject, stru
 /* Prompts typed while the host is busy start one turn together, and the hardest decides it. */
 static void await_turn(struct exchange *x, struct verdict verdict) {
     struct loop *loop = x->loop;
+    double correction = fmax(verdict.correction, loop->waiting_is_stale ? 0 : loop->waiting.correction);
     loop->waiting = loop->waiting_is_stale ? verdict : *verdict_higher(&verdict, &loop->waiting);
+    loop->waiting.correction = correction;
     loop->waiting_is_stale = false;
     loop->waiting_tokens += usage_tokens_in(x->event->text.len);
     loop->waiting_delay_us = x->opinion_delay_us + clock_ticks_us() - x->event->received_us;
@@ -59,6 +63,7 @@ static struct verdict work_behind(const struct exchange *x, const char *task) {
     if (verdict.tier == TIER_NONE)
         verdict = *verdict_higher(&c->main.work, &c->background);
     verdict.judge = NULL;
+    verdict.correction = 0;
     return verdict;
 }
 

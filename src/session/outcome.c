@@ -5,12 +5,14 @@
 void on_usage(struct exchange *x) {
     const struct event *event = x->event;
     struct loop *loop = x->loop;
-    journal_request(x->journal,
-                    &(struct request_entry){.folder = event->folder,
-                                            .model = event->model,
-                                            .routed_from = event->routed ? event->own_model : NULL,
-                                            .effort = effort_level_name(event->effort),
-                                            .usage = event->usage});
+    const char *own_model =
+        is_set(event->agent) ? or_else(loop->own_model, event->own_model) : event->own_model;
+    journal_request(x->journal, &(struct request_entry){.folder = event->folder,
+                                                        .model = event->model,
+                                                        .routed_from = event->routed ? own_model : NULL,
+                                                        .effort_routed = loop->plan.effort != EFFORT_INHERIT,
+                                                        .effort = effort_level_name(event->effort),
+                                                        .usage = event->usage});
     /* A request that the adapter sent unrouted, for want of an answer in time, is no mismatch. */
     struct model chosen = event->routed ? loop->plan.model : (struct model){0};
     bool as_chosen = chosen.request && catalogue_serves(&x->catalogue, event->model, chosen);
@@ -25,7 +27,10 @@ void on_usage(struct exchange *x) {
     }
     if (!is_set(event->agent) && !loop->cache.used_at)
         x->conversation->prefix_tokens = usage_prompt_tokens(&event->usage);
-    cache_note_response(&loop->cache, as_chosen ? chosen.id : event->model, &event->usage, event->at);
+    const char *model = as_chosen ? chosen.id : event->model;
+    watch_effort(x, model);
+    loop->escalation.last_model = model;
+    cache_note_response(&loop->cache, model, &event->usage, event->at);
     if (event->background && !is_set(event->agent))
         x->conversation->background = loop->work;
 }

@@ -53,6 +53,7 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
         .effort_named = loop->effort_named,
         .cache = loop->cache,
         .last_effort = loop->plan.effort,
+        .effort_loses_cache = effort_loses_cache(x),
         .context_tokens = loop->cache.tokens + loop->waiting_tokens,
         .prefix_tokens = c->prefix_tokens,
         .turns = c->prompts,
@@ -73,13 +74,20 @@ static void record(struct exchange *x, const struct situation *situation, struct
         .own_model = situation->own_model,
         .own_effort = situation->own_effort,
         .plan = plan,
+        .trouble = plan.reason == REASON_ESCALATED ? x->loop->escalation.trouble : TROUBLE_NONE,
         .applied = applied,
         .by_hook = x->event->from_hook,
         .delay_us = judged_earlier_us + clock_ticks_us() - x->event->received_us,
     };
     journal_decision(x->journal, &decision);
-    if (applied && x->settings.notices && (is_set(situation->verdict.judge) || plan.model.request))
+    bool is_news = is_set(situation->verdict.judge) || plan.model.request || decision.trouble != TROUBLE_NONE;
+    if (applied && x->settings.notices && is_news)
         x->answer.notice = decision_notice(x->arena, &decision);
+}
+
+static struct plan plan_turn(struct loop *loop, const struct situation *situation) {
+    escalation_begin_turn(&loop->escalation, situation);
+    return plan_escalated(&loop->escalation, situation);
 }
 
 /* Where nothing is routed, the ledger is told what auto would have done, cache and all. */
@@ -88,7 +96,7 @@ static void record_shadow(struct exchange *x, struct situation situation) {
     situation.policy = &automatic;
     if (is_set(situation.cache.model))
         situation.cache.model = or_else(x->loop->shadow_model, situation.cache.model);
-    struct plan plan = plan_work(&situation);
+    struct plan plan = plan_turn(x->loop, &situation);
     x->loop->shadow_model = plan.model.id;
     record(x, &situation, plan, false);
 }
@@ -114,8 +122,8 @@ static void decide(struct exchange *x) {
         return;
     }
     loop->shadow_model = NULL;
-    loop->plan =
-        x->event->from_hook && is_main(x) ? plan_own(&situation, REASON_HOOKS_ONLY) : plan_work(&situation);
+    loop->plan = x->event->from_hook && is_main(x) ? plan_own(&situation, REASON_HOOKS_ONLY)
+                                                   : plan_turn(loop, &situation);
     if (x->event->from_hook && loop->plan.model.request) {
         /* A hook sets the model in the call to the subagent, which can name only an alias. */
         const char *alias = catalogue_alias(&x->catalogue, loop->plan.model.id);
@@ -136,6 +144,7 @@ static void stop_waiting(struct loop *loop) {
 static void begin_turn(struct exchange *x) {
     struct loop *loop = x->loop;
     loop->turn = x->event->turn;
+    loop->own_model = x->event->model;
     loop->mismatch_told = false;
     /* A turn whose first request went by unrouted stays as it began. */
     if (!x->active || x->event->step > 0) {
@@ -147,6 +156,14 @@ static void begin_turn(struct exchange *x) {
     stop_waiting(loop);
 }
 
+static void continue_turn(struct exchange *x) {
+    struct loop *loop = x->loop;
+    loop->waiting_is_stale = loop->waiting.tier != TIER_NONE;
+    struct situation situation;
+    if (watch_for_trouble(x, &situation))
+        record(x, &situation, loop->plan, true);
+}
+
 void on_step(struct exchange *x) {
     const struct event *event = x->event;
     struct loop *loop = x->loop;
@@ -155,9 +172,9 @@ void on_step(struct exchange *x) {
     if (!same_text(event->turn, loop->turn))
         begin_turn(x);
     else
-        loop->waiting_is_stale = loop->waiting.tier != TIER_NONE;
+        continue_turn(x);
 
-    /* Within a turn, only the user or a context that has outgrown the model changes the plan. */
+    /* Short of trouble, only the user or a context that has outgrown the model changes a turn's plan. */
     struct plan *plan = &loop->plan;
     bool overruled = !x->active || (is_main(x) && x->conversation->model_pinned);
     if (plan->model.request &&

@@ -1,7 +1,7 @@
 #ifndef FAREBOX_SESSION_STATE_H
 #define FAREBOX_SESSION_STATE_H
 
-#include "route/planner.h"
+#include "route/escalation.h"
 
 /*
  * What is remembered of a conversation between events. It lives in small files, not in a process,
@@ -23,9 +23,13 @@ struct loop {
 
     const char *turn;
     struct verdict work;
-    struct plan plan; /* fixed until the turn ends */
+    struct plan plan;      /* fixed until the turn ends */
+    const char *own_model; /* what the host would have used for it */
+    struct escalation escalation;
     bool mismatch_told;
     struct cache cache;
+    int64_t cached_tokens; /* of the last request's prompt */
+    enum effort answered_effort;
     const char *shadow_model; /* where auto would have left the cache */
 };
 
@@ -40,6 +44,7 @@ struct conversation {
     bool effort_pinned;
     bool launch_pin_lifted;
     bool plan_mode;
+    bool effort_loses_cache;
     bool caught_up; /* since it was started or resumed */
     bool digest_is_current;
     bool adapter_alive;

@@ -4,9 +4,10 @@
 #include "route/stakes.h"
 #include "session/panel.h"
 
-/* The amount of work is asked only of the built-in judge, which answers it for nothing. */
-enum { BUCKET, WORK, QUESTION_COUNT };
-static const struct question *const questions[QUESTION_COUNT] = {&question_bucket, &question_work};
+/* All but the bucket are asked only of the built-in judge, which answers them for nothing. */
+enum { BUCKET, WORK, CORRECTION, QUESTION_COUNT };
+static const struct question *const questions[QUESTION_COUNT] = {&question_bucket, &question_work,
+                                                                 &question_correction};
 
 /* The built-in judge needs only a digest of the previous reply; the others need its text. */
 static struct inquiry bucket_inquiry(struct exchange *x, const struct subject *subject,
@@ -57,9 +58,10 @@ static bool get_second_opinion(struct exchange *x, struct panel *panel, const st
     if (ruling.result == PANEL_ANSWERED) {
         /* One small model's word does not send to the lightest tier what the other saw might be hard. */
         bool may_be_hard = verdict->tier >= TIER_HEAVY && verdict->confidence > 0;
-        double requests = verdict->requests;
+        struct verdict first = *verdict;
         *verdict = ruling_verdict(&ruling, &finding);
-        verdict->requests = requests;
+        verdict->requests = first.requests;
+        verdict->correction = first.correction;
         if (may_be_hard && verdict->tier == TIER_LIGHT)
             verdict->tier = TIER_STANDARD;
     }
@@ -83,6 +85,8 @@ bool weigh(struct exchange *x, const struct subject *subject, struct verdict *ve
     *verdict = ruling_verdict(&ruling, &findings[BUCKET]);
     if (ruling.result == PANEL_ANSWERED)
         verdict->requests = finding_requests(&findings[WORK]);
+    if (findings[CORRECTION].trusted)
+        verdict->correction = finding_score(&findings[CORRECTION], &question_correction);
     x->loop->undecided =
         steers && ruling.result == PANEL_ANSWERED && !get_second_opinion(x, &panel, subject, verdict);
     return !x->loop->undecided;

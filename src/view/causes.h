@@ -2,11 +2,13 @@
 #define FAREBOX_VIEW_CAUSES_H
 
 #include "ledger/causes.h"
+#include "ledger/savings.h"
 #include "view/spending.h"
 
 /* The screens of why the money went. A list that is cut short ends with a row for the rest. */
 
-void overview_view(struct view *parent, const struct causes *causes, const struct cost_style *style);
+void overview_view(struct view *parent, const struct causes *causes, const struct savings *savings,
+                   const struct cost_style *style);
 void prompts_view(struct view *parent, const struct causes *causes, const struct cost_style *style);
 void commands_view(struct view *parent, const struct causes *causes);
 void rebuilds_view(struct view *parent, const struct causes *causes, const struct cost_style *style);

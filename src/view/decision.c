@@ -36,8 +36,9 @@ const char *decision_notice(struct arena *arena, const struct decision_entry *de
     if (!same_text(decision->route, "main"))
         buf_printf(&line, "%s → ", decision->route);
     buf_printf(&line, "%s (", decision_destination(arena, decision));
+    const char *trouble = troubles[decision->trouble].phrase;
     if (!is_set(verdict->judge))
-        buf_add_text(&line, "not judged");
+        buf_add_text(&line, trouble ? "" : "not judged");
     else if (verdict->tier == TIER_UNSURE)
         buf_add_text(&line, "unsure");
     else
@@ -47,7 +48,10 @@ const char *decision_notice(struct arena *arena, const struct decision_entry *de
     if (is_set(verdict->judge) && !same_text(verdict->judge, BUILT_IN_JUDGE))
         buf_printf(&line, ", says %s",
                    same_text(verdict->judge, HOST_JUDGE) ? "a second opinion" : verdict->judge);
-    buf_printf(&line, "%s%s)", phrase ? "; " : "", or_else(phrase, ""));
+    if (trouble)
+        buf_printf(&line, "%s%s %s)", is_set(verdict->judge) ? "; " : "", phrase, trouble);
+    else
+        buf_printf(&line, "%s%s)", phrase ? "; " : "", or_else(phrase, ""));
     struct buf harmless = {0};
     view_add_harmless(&harmless, buf_finish(&line, arena));
     return buf_finish(&harmless, arena);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "view/cost_cells.h"
 #include "view/format.h"
+#include "view/savings.h"
 
 #include <math.h>
 
@@ -133,10 +134,12 @@ static void add_tips(struct view *parent, const struct tips *tips) {
     }
 }
 
-void overview_view(struct view *parent, const struct causes *causes, const struct cost_style *style) {
+void overview_view(struct view *parent, const struct causes *causes, const struct savings *savings,
+                   const struct cost_style *style) {
     add_spans(parent, &causes->days, calendar_day(style->calendar, style->now));
     add_days_and_models(parent, &causes->days);
     rebuild_totals_view(parent, causes);
+    savings_view(parent, savings);
     add_tips(parent, &causes->tips);
     totals_view(parent, &causes->days.total);
     if (causes->days.count)

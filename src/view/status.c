@@ -1,6 +1,8 @@
 #include "view/status.h"
 
 #include "view/format.h"
+#include "view/savings.h"
+#include "view/why.h"
 
 #include <inttypes.h>
 
@@ -147,16 +149,22 @@ static void add_decision(struct view *table, const struct past_decision *decisio
     view_text(row, "reason", "why", decision->reason)->text =
         arena_printf(arena, "%s%s", decision->reason, decision->applied ? "" : " (not applied)");
     view_flag(row, "applied", NULL, decision->applied, NULL);
+    options_view(row, decision);
 }
 
-void activity_view(struct view *parent, const struct activity *activity, int64_t now) {
+void activity_view(struct view *parent, const struct activity *activity, const struct savings *savings,
+                   int64_t now) {
     add_totals(parent, activity, now);
+    savings_view(parent, savings);
     struct view *buckets = view_table(parent, "buckets", "Buckets");
     for (enum bucket bucket = 0; bucket < BUCKET_COUNT; bucket++)
         add_bucket(buckets, activity, bucket_name(bucket));
     add_judges(parent, activity, now);
     add_failures(parent, activity, now);
     struct view *latest = view_table(parent, "last_decisions", "Last decisions");
-    for (const struct past_decision *decision = activity->latest; decision; decision = decision->next)
+    for (const struct past_decision *decision = activity->latest; decision; decision = decision->next) {
         add_decision(latest, decision, now);
+        if (!decision->next)
+            view_text(parent, "why", NULL, why_sentence(parent->arena, decision))->fit = FIT_WRAP;
+    }
 }

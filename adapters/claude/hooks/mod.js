@@ -15,6 +15,8 @@ import { Attempt } from './refusal.js'
 
 const SPAWN_DEADLINE_MS = 6000
 const REPLY_CHARACTERS = 8000
+// A call that was not allowed to run says nothing of the model.
+const NOT_ALLOWED = /requested permissions|requires? approval|Permission to use|doesn't want to proceed|was blocked|hook error/
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
 
 const client = new Client()
@@ -26,6 +28,8 @@ const spawning = new Set()
 const rested = new Set()
 /** @type {Map<string | undefined, Attempt>} The routed request of each loop, by agent id. */
 const attempts = new Map()
+/** @type {Map<string | undefined, boolean>} Whether all of a loop's tool calls since its last request failed. */
+const toolsFailed = new Map()
 /** @type {Record<string, unknown>[]} Usage from interrupted hooks, which can reach nothing. */
 const untold = []
 /** @type {string | undefined} */
@@ -191,7 +195,7 @@ export const register = on => {
     await $.command.register({
       name: 'route',
       description: 'Farebox: where your prompts go, and why',
-      argumentHint: '[status | on | off | preset NAME | set ROUTE MODEL [EFFORT] | resume | help]',
+      argumentHint: '[status | why | on | off | preset NAME | set ROUTE MODEL [EFFORT] | resume | help]',
     })
     return next(e)
   })
@@ -246,7 +250,9 @@ export const register = on => {
     const host = hostOf($)
     const where = { turn: e.turnId, agent: e.agentId }
     if (e.agentId && e.index === 0) await within(host, SPAWN_DEADLINE_MS, Promise.all(spawning))
-    const answer = await tell($, 'step', { ...where, step: e.index, model: e.model, effort: e.effort })
+    const request = { step: e.index, model: e.model, effort: e.effort, tools_failed: toolsFailed.get(e.agentId) }
+    toolsFailed.delete(e.agentId)
+    const answer = await tell($, 'step', { ...where, ...request })
     const { model, effort } = answer
     const own = answer.own_model ? { ...e, model: answer.own_model } : e
     const step = { ...own, ...(model && { model }), ...(effort && { effort }) }
@@ -268,6 +274,15 @@ export const register = on => {
     if (cause && result.stopReason) await tell($, 'refused', { ...where, model: own.model, cause })
     await tellUsage($, sent, result, false, next.signal)
     return result
+  })
+
+  on('session.append', { door: 'tool-result' }, ($, e, next) => {
+    for (const block of e.message.content) {
+      if (block.type !== 'tool_result') continue
+      const failed = block.is_error === true && !NOT_ALLOWED.test(JSON.stringify(block.content))
+      toolsFailed.set(e.agentId, failed && toolsFailed.get(e.agentId) !== false)
+    }
+    return next(e)
   })
 
   // Only the status is read. The request and the response go on untouched.

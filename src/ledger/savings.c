@@ -1,0 +1,151 @@
+#include "ledger/savings.h"
+
+#include "ledger/entries.h"
+#include "ledger/request_row.h"
+#include "ledger/sql.h"
+#include "money/baseline.h"
+
+struct compaction_row {
+    int64_t at;
+    int64_t thread;
+    bool unasked;
+    int64_t tokens;
+};
+
+struct followed_thread {
+    struct baseline baseline;
+    struct cuts cuts;
+};
+
+struct reckoning {
+    struct books *books; /* without a calendar, they select everything */
+    int64_t after_request;
+    struct buf compactions;
+    size_t compactions_taken;
+    struct map threads;
+    struct savings savings;
+};
+
+static struct followed_thread *followed(struct reckoning *r, int64_t id) {
+    struct followed_thread *thread = map_get(&r->threads, (uint64_t)id);
+    if (!thread)
+        map_put(&r->threads, (uint64_t)id, thread = ARENA_NEW(r->books->arena, struct followed_thread, 1));
+    return thread;
+}
+
+static void read_compactions(struct reckoning *r) {
+    struct rows rows = sql_query(r->books->ledger,
+                                 "SELECT at, host, session, agent, cause IN ('turn_end', 'cold'),"
+                                 " tokens_before - tokens_after FROM compactions ORDER BY at",
+                                 NO_VALUES);
+    while (sql_next(&rows)) {
+        int64_t thread = ledger_thread_id(or_else(books_name(r->books, sql_bytes(&rows, 1)), ""),
+                                          sql_bytes(&rows, 2), sql_bytes(&rows, 3));
+        BUF_PUSH(&r->compactions, struct compaction_row, sql_integer(&rows, 0), thread, sql_integer(&rows, 4),
+                 sql_integer(&rows, 5));
+    }
+}
+
+static void take_compactions_before(struct reckoning *r, int64_t at) {
+    const struct compaction_row *rows = BUF_ITEMS(&r->compactions, struct compaction_row);
+    size_t count = BUF_COUNT(&r->compactions, struct compaction_row);
+    for (; r->compactions_taken < count && rows[r->compactions_taken].at < at; r->compactions_taken++) {
+        const struct compaction_row *row = &rows[r->compactions_taken];
+        struct cuts *cuts = &followed(r, row->thread)->cuts;
+        cuts->count++;
+        cuts->asked |= !row->unasked;
+        cuts->unasked_tokens += row->unasked ? row->tokens : 0;
+    }
+}
+
+#define LIVE_ROW \
+    REQUEST_ROW ", id, thread, web_searches, us_only, effort, effort_routed, routed_from, purpose"
+enum { ID = REQUEST_ROW_COLUMNS, THREAD, WEB_SEARCHES, US_ONLY, EFFORT, EFFORT_ROUTED, ROUTED_FROM, PURPOSE };
+
+static bool counts(const struct reckoning *r, sqlite3_value **row, int64_t at) {
+    return sqlite3_value_int64(row[ID]) > r->after_request &&
+           (!r->books->calendar || books_select(r->books, sqlite3_value_int64(row[THREAD]), at));
+}
+
+static double usd_at(const struct price *price, const struct usage *usage) {
+    return price ? price_apply(price, usage) : NAN;
+}
+
+static void add(struct savings *sum, struct savings request) {
+    sum->acted |= request.acted;
+    if (isnan(request.paid_usd + request.without_usd)) {
+        sum->unpriced_requests++;
+        return;
+    }
+    sum->requests++;
+    sum->compactions += request.compactions;
+    sum->paid_usd += request.paid_usd;
+    sum->judges_usd += request.judges_usd;
+    sum->rereading_usd += request.rereading_usd;
+    sum->without_usd += request.without_usd - request.rereading_usd;
+}
+
+static struct savings compare(struct reckoning *r, sqlite3_value **row, const struct watched_request *sent) {
+    struct str routed_from = text_in(row[ROUTED_FROM]);
+    struct billed_model *own =
+        books_model(r->books, routed_from.len ? routed_from : str_from(sent->model), false);
+    const struct price *price = billed_model_price(own);
+    struct followed_thread *thread = followed(r, sqlite3_value_int64(row[THREAD]));
+    struct steered_request request = {*sent, own->id, price ? price->window : 0,
+                                      sqlite3_value_int64(row[EFFORT_ROUTED]), thread->cuts};
+    thread->cuts = (struct cuts){0};
+    struct usage without = baseline_usage(&thread->baseline, &request);
+    struct usage rereading = baseline_rereading(&thread->baseline, &request.cuts);
+    return (struct savings){
+        .acted = routed_from.len || request.cuts.count || !usage_equal(&without, sent->usage),
+        .compactions = request.cuts.count,
+        .paid_usd = usd_at(sent->price, sent->usage),
+        .rereading_usd = request.cuts.count ? usd_at(price, &rereading) : 0,
+        .without_usd = usd_at(price, &without),
+    };
+}
+
+static void take_request(void *context, sqlite3_value **row) {
+    struct reckoning *r = context;
+    struct request_row request = request_row_read(row);
+    request.usage.web_searches = sqlite3_value_int64(row[WEB_SEARCHES]);
+    request.usage.us_only = sqlite3_value_int64(row[US_ONLY]);
+    struct billed_model *model = books_model(r->books, request.model, false);
+    struct watched_request sent = {request.at, model->id, billed_model_price(model),
+                                   books_name(r->books, text_in(row[EFFORT])), .usage = &request.usage};
+    take_compactions_before(r, request.at);
+    struct savings of_request = {.acted = true};
+    if (text_in(row[PURPOSE]).len)
+        of_request.paid_usd = of_request.judges_usd = usd_at(sent.price, sent.usage);
+    else
+        of_request = compare(r, row, &sent);
+    if (counts(r, row, request.at))
+        add(&r->savings, of_request);
+}
+
+static struct savings reckon(struct books *books, int64_t after_request) {
+    struct reckoning r = {books, .after_request = after_request};
+    read_compactions(&r);
+    /* The index of live requests gives them in time order. */
+    if (r.compactions.len || sql_run(books->ledger,
+                                     "SELECT 1 FROM requests INDEXED BY requests_steered"
+                                     " WHERE coalesce(routed_from, effort_routed, purpose) NOTNULL LIMIT 1",
+                                     NO_VALUES))
+        sql_visit(books->ledger,
+                  "SELECT visit(" LIVE_ROW ") FROM requests INDEXED BY requests_seen_live WHERE seen = 2",
+                  NO_VALUES, take_request, &r);
+    buf_free(&r.compactions);
+    map_free(&r.threads);
+    return r.savings.acted ? r.savings : (struct savings){0};
+}
+
+struct savings savings_in_books(struct books *books) {
+    return reckon(books, 0);
+}
+
+int savings_since_reset(struct arena *arena, struct ledger *ledger, struct savings *savings,
+                        struct error *err) {
+    struct books books = books_open(arena, ledger, NULL, &(struct selection){0});
+    *savings = reckon(&books, sql_run(ledger, "SELECT request FROM counters_from", NO_VALUES));
+    return books_close(&books, err);
+}

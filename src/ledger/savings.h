@@ -1,0 +1,26 @@
+#ifndef FAREBOX_LEDGER_SAVINGS_H
+#define FAREBOX_LEDGER_SAVINGS_H
+
+#include "ledger/books.h"
+
+/* What the requests that were seen live cost, against an estimate without Farebox (money/baseline.h). */
+
+/** All zero if Farebox changed nothing. A request that is unpriced either way is left out of both. */
+struct savings {
+    bool acted;
+    int64_t requests;
+    int64_t unpriced_requests;
+    int64_t compactions;
+    double paid_usd;      /* the judges included */
+    double judges_usd;    /* for Farebox's own requests */
+    double rereading_usd; /* taken off `without_usd` */
+    double without_usd;
+};
+
+/** Over the selected requests. */
+struct savings savings_in_books(struct books *books);
+
+int savings_since_reset(struct arena *arena, struct ledger *ledger, struct savings *savings,
+                        struct error *err);
+
+#endif
