@@ -28,6 +28,15 @@ void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
                INTEGER(entry->applied), INTEGER(entry->by_hook), INTEGER(entry->delay_us)));
 }
 
+void ledger_add_compaction(struct ledger *ledger, const struct origin *origin,
+                           const struct compaction_entry *entry) {
+    sql_run(ledger,
+            "INSERT INTO compactions (at, host, session, agent, cause, tokens_before, tokens_after)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            VALUES(INTEGER(origin->at), TEXT(origin->host), TEXT(origin->session), TEXT(origin->agent),
+                   TEXT(entry->cause), INTEGER(entry->tokens_before), INTEGER(entry->tokens_after)));
+}
+
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
                         const struct failure_entry *entry) {
     sql_run(ledger, "INSERT INTO failures (at, host, session, kind, detail) VALUES (?, ?, ?, ?, ?)",

@@ -28,6 +28,13 @@ struct decision_entry {
     int64_t delay_us;
 };
 
+/** The tokens are the whole context's. */
+struct compaction_entry {
+    const char *cause;
+    int64_t tokens_before;
+    int64_t tokens_after;
+};
+
 struct failure_entry {
     const char *kind;
     const char *detail;
@@ -74,6 +81,8 @@ struct refusal_entry {
 
 void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
                          const struct decision_entry *entry);
+void ledger_add_compaction(struct ledger *ledger, const struct origin *origin,
+                           const struct compaction_entry *entry);
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
                         const struct failure_entry *entry);
 void ledger_add_consultation(struct ledger *ledger, const struct origin *origin,

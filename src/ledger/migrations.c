@@ -12,6 +12,10 @@ const char *const ledger_migrations[] = {
     "CREATE TABLE failures ("
     "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, kind TEXT, detail TEXT);"
 
+    "CREATE TABLE compactions ("
+    "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, agent TEXT, cause TEXT,"
+    "  tokens_before INTEGER NOT NULL, tokens_after INTEGER NOT NULL);"
+
     "CREATE TABLE threads ("
     "  id INTEGER PRIMARY KEY, host TEXT NOT NULL, session TEXT, agent TEXT, folder TEXT, project TEXT,"
     "  mixed INTEGER NOT NULL);"
