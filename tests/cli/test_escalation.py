@@ -4,8 +4,7 @@ import pytest
 from support.prompts import BULK, HAIKU, OPUS, SONNET, STANDARD, TINY
 from support.scratch import choice
 
-CORRECTION = "no, that's wrong, you used the wrong commit message. fix it"
-BROKEN = "that didn't work, the export command still ignores --limit. fix it"
+CORRECTION = "no, wrong branch. I said main"
 
 
 def fail(adapter, pattern, **fields):
@@ -23,7 +22,7 @@ def started(home, prompt=TINY, model=HAIKU, **fields):
 def test_a_correction_moves_up_one_tier_for_the_next_two_prompts(auto):
     adapter = started(auto, STANDARD, SONNET)
     adapter.send("compacted")
-    adapter.send("prompt", text=BROKEN)
+    adapter.send("prompt", text=CORRECTION)
     answer = adapter.step()
     assert choice(answer) == (None, "high")
     assert answer["notice"].endswith("; escalated after your correction)")
@@ -41,10 +40,10 @@ def test_a_correction_moves_up_one_tier_for_the_next_two_prompts(auto):
 
 
 def test_a_correction_of_the_top_tier_or_of_nothing_changes_nothing(auto):
-    assert auto.serve(session="new").ask(BROKEN)[0] == "sonnet"
+    assert auto.serve(session="new").ask(CORRECTION)[0] == "haiku"
     adapter = started(auto, STANDARD, OPUS)
     adapter.send("compacted")
-    adapter.ask(BROKEN)
+    adapter.ask(CORRECTION)
     assert "escalated" not in [row["reason"] for row in auto.rows("decisions")]
 
 
@@ -107,7 +106,9 @@ def test_effort_is_held_once_a_change_has_lost_the_cache(home, effort, read, wri
     home.ok("set", "main", "opus", "auto")
     first = home.serve()
     respond(first, "medium", 0, 40000)
-    assert ("lost 25.0k tokens of the cache" in respond(first, effort, read, written).get("notice", "")) == held
+    assert (
+        "lost 25.0k tokens of the cache" in respond(first, effort, read, written).get("notice", "")
+    ) == held
     assert ("effort" in home.failures()) == held
 
     def effort_in(session):

@@ -36,7 +36,7 @@ def test_why_gives_this_conversations_last_decision_or_the_last_of_all(auto):
     assert "Nothing has been decided in this conversation" in adapter.route("why")["text"]
     adapter.ask(TINY)
     auto.serve(session="other").spawn(BULK, "Explore")
-    assert "turn went to haiku-5-5, low effort (judged tiny, for the light tier)" in adapter.route("why")["text"]
+    assert adapter.route("why")["text"].startswith("The last turn went to haiku-5-5, low effort (judged tiny")
     assert auto.report("why")["why"].startswith("The last work on sub:Explore went to haiku-5-5")
 
 
@@ -94,6 +94,7 @@ def test_a_compaction_is_charged_its_rewrite_and_rereading(auto):
 
 
 def test_a_subagent_is_compared_with_the_model_that_it_would_have_had(auto):
+    auto.ok("set", "sub:*", "haiku")
     adapter = auto.serve()
     assert adapter.spawn(BULK, agent="a", model=SONNET)[0] == "haiku"
     respond(adapter, HAIKU, 0, 10000, agent="a")

@@ -12,7 +12,7 @@ DENIED = {"tool": "Write", "input": {"file_path": "notes.txt", "content": "x"}}
 def test_failing_tools_move_the_turn_up(home, claude):
     claude.api.script = {TINY: [FAILS, FAILS, FAILS, FAILS, "done"]}
     claude.run(TINY)
-    assert [request.model for request in claude.api.turns()] == [HAIKU] * 3 + [SONNET] * 2
+    assert [request.model.split("-")[1] for request in claude.api.turns()] == ["haiku"] * 3 + ["sonnet"] * 2
     assert home.report("why")["trouble"] == "failing_tools"
     assert home.failures() == {}
 

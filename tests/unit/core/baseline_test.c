@@ -53,3 +53,12 @@ TEST(the_claim_ends_where_the_host_would_have_compacted) {
               endings[i].read, endings[i].written);
     }
 }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_a_cache_that_we_lost_would_have_been_warm),
+        cmocka_unit_test(what_we_cut_would_have_been_read_and_after_a_pause_written),
+        cmocka_unit_test(the_claim_ends_where_the_host_would_have_compacted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
