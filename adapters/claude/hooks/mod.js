@@ -16,7 +16,8 @@ import { Attempt } from './refusal.js'
 const SPAWN_DEADLINE_MS = 6000
 const REPLY_CHARACTERS = 8000
 // A call that was not allowed to run says nothing of the model.
-const NOT_ALLOWED = /requested permissions|requires? approval|Permission to use|doesn't want to proceed|was blocked|hook error/
+const NOT_ALLOWED =
+  /requested permissions|requires? approval|Permission to use|doesn't want to proceed|was blocked|hook error/
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
 
 const client = new Client()
@@ -28,7 +29,7 @@ const spawning = new Set()
 const rested = new Set()
 /** @type {Map<string | undefined, Attempt>} The routed request of each loop, by agent id. */
 const attempts = new Map()
-/** @type {Map<string | undefined, boolean>} Whether all of a loop's tool calls since its last request failed. */
+/** @type {Map<string | undefined, boolean>} Whether all of each loop's latest tool calls failed. */
 const toolsFailed = new Map()
 /** @type {Record<string, unknown>[]} Usage from interrupted hooks, which can reach nothing. */
 const untold = []
@@ -250,9 +251,10 @@ export const register = on => {
     const host = hostOf($)
     const where = { turn: e.turnId, agent: e.agentId }
     if (e.agentId && e.index === 0) await within(host, SPAWN_DEADLINE_MS, Promise.all(spawning))
-    const request = { step: e.index, model: e.model, effort: e.effort, tools_failed: toolsFailed.get(e.agentId) }
+    const request = { step: e.index, model: e.model, effort: e.effort }
+    const tools_failed = toolsFailed.get(e.agentId)
     toolsFailed.delete(e.agentId)
-    const answer = await tell($, 'step', { ...where, ...request })
+    const answer = await tell($, 'step', { ...where, ...request, tools_failed })
     const { model, effort } = answer
     const own = answer.own_model ? { ...e, model: answer.own_model } : e
     const step = { ...own, ...(model && { model }), ...(effort && { effort }) }
