@@ -1,5 +1,6 @@
 """A loopback stand-in for the Anthropic Messages API. It records what it is sent."""
 
+import hashlib
 import json
 import threading
 import time
@@ -26,6 +27,7 @@ class Request:
     body: dict
     agent: str | None
     status: int
+    fault: str | None = None  # why the real API would not take it
 
     @property
     def model(self):
@@ -40,13 +42,48 @@ class Request:
         return json.dumps(self.body, ensure_ascii=False)
 
 
+def blocks_of(content):
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
 def texts_of(message):
-    content = message["content"]
-    return (
-        [content]
-        if isinstance(content, str)
-        else [block["text"] for block in content if block["type"] == "text"]
-    )
+    return [block["text"] for block in blocks_of(message["content"]) if block["type"] == "text"]
+
+
+def signature(body, message_count):
+    """Binds a thinking block to the tools, system prompt and messages before it, cache marks aside."""
+
+    def unmarked(content):
+        return [
+            {key: value for key, value in block.items() if key != "cache_control"}
+            for block in blocks_of(content)
+        ]
+
+    # Claude Code's first block is for billing, and is no part of the prompt.
+    system = [
+        block for block in unmarked(body.get("system", [])) if not block["text"].startswith("x-anthropic-")
+    ]
+    messages = [(each["role"], unmarked(each["content"])) for each in body["messages"][:message_count]]
+    prefix = json.dumps([unmarked(body.get("tools", [])), system, messages], sort_keys=True)
+    return hashlib.sha256(prefix.encode()).hexdigest()
+
+
+def fault_in(body):
+    """The message of the 400 that a conversation deserves, if any."""
+    calls = set()
+    for index, message in enumerate(body["messages"]):
+        if message["role"] == "system":
+            continue
+        blocks = blocks_of(message["content"])
+        results = {block["tool_use_id"] for block in blocks if block["type"] == "tool_result"}
+        if calls - results:
+            return f"messages.{index}: `tool_use` ids without `tool_result` blocks: {calls - results}"
+        if results - calls:
+            return f"messages.{index}: `tool_result` blocks without a `tool_use`: {results - calls}"
+        if any(each["type"] == "thinking" and each["signature"] != signature(body, index) for each in blocks):
+            return f"messages.{index}: Invalid `signature` in `thinking` block"
+        calls = {block["id"] for block in blocks if block["type"] == "tool_use"}
+    return f"`tool_use` ids without `tool_result` blocks: {calls}" if calls else None
 
 
 class MessagesApi(ThreadingHTTPServer):
@@ -54,7 +91,7 @@ class MessagesApi(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
-        self.script = {}  # a phrase of the prompt -> the replies of its turn: text, or {"tool", "input"}
+        self.script = {}  # a phrase of the prompt -> the replies of its turn: text, {"tool", "input"} or a list
         self.refusals = {}  # a part of a model's id -> HTTP status
         self.substitute = None  # the model that answers, whatever was asked for
         self.before_reply = lambda request: None
@@ -63,6 +100,8 @@ class MessagesApi(ThreadingHTTPServer):
         self.retry_after = None
         self.breaks = {}  # a part of a model's id -> the event after which its stream ends in an error
         self.side_reply = "ok"
+        self.thinks = False  # each reply starts with a signed thinking block
+        self.usage = lambda request: USAGE
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def turns(self, agents=False):
@@ -110,12 +149,14 @@ class Handler(BaseHTTPRequestHandler):
         if self.path.split("?")[0] != "/v1/messages":
             return self.send_json(404, {})
         status = next((status for part, status in api.refusals.items() if part in body["model"]), 200)
-        request = Request(body, self.headers.get("x-claude-code-agent-id"), status)
+        fault = fault_in(body)
+        status = 400 if fault else status
+        request = Request(body, self.headers.get("x-claude-code-agent-id"), status, fault)
         api.requests.append(request)
         api.before_reply(request)
         if status != 200:
             return self.send_json(
-                status, {"type": "error", "error": {"type": ERROR_TYPES[status], "message": "no"}}
+                status, {"type": "error", "error": {"type": ERROR_TYPES[status], "message": fault or "no"}}
             )
 
         self.breaks_after = next((event for part, event in api.breaks.items() if part in body["model"]), None)
@@ -128,37 +169,48 @@ class Handler(BaseHTTPRequestHandler):
             time.time_ns(),
         )
         if isinstance(reply, str):
-            block, stop = {"type": "text", "text": reply}, "end_turn"
+            blocks, stop = blocks_of(reply), "end_turn"
         else:
-            block = {
-                "type": "tool_use",
-                "id": f"toolu_{serial}",
-                "name": reply["tool"],
-                "input": reply["input"],
-            }
+            calls = reply if isinstance(reply, list) else [reply]
+            blocks = [
+                {
+                    "type": "tool_use",
+                    "id": f"toolu_{serial}_{n}",
+                    "name": call["tool"],
+                    "input": call["input"],
+                }
+                for n, call in enumerate(calls)
+            ]
             stop = "tool_use"
-        message = {"id": f"msg_{serial}", "type": "message", "role": "assistant", "usage": USAGE}
+        if api.thinks and body.get("tools"):
+            signed = signature(body, len(body["messages"]))
+            blocks.insert(0, {"type": "thinking", "thinking": "Let me see.", "signature": signed})
+        message = {"id": f"msg_{serial}", "type": "message", "role": "assistant", "usage": api.usage(request)}
         message["model"] = api.substitute or body["model"]
         if body.get("stream"):
-            return self.stream(message, block, stop)
-        return self.send_json(200, message | {"content": [block], "stop_reason": stop})
+            return self.stream(message, blocks, stop)
+        return self.send_json(200, message | {"content": blocks, "stop_reason": stop})
 
-    def stream(self, message, block, stop):
+    def stream(self, message, blocks, stop):
         self.begin(200, "text/event-stream")
         self.send_event("message_start", message=message | {"content": [], "stop_reason": None})
         time.sleep(self.server.pause_after_start)
-        if block["type"] == "text":
-            empty, delta = {"text": ""}, {"type": "text_delta", "text": block["text"]}
-        else:
-            empty, delta = (
-                {"input": {}},
-                {"type": "input_json_delta", "partial_json": json.dumps(block["input"])},
-            )
-        self.send_event("content_block_start", index=0, content_block=block | empty)
-        self.send_event("content_block_delta", index=0, delta=delta)
-        time.sleep(self.server.pause_after_text)
-        self.send_event("content_block_stop", index=0)
+        for index, block in enumerate(blocks):
+            empty, deltas = in_pieces(block)
+            self.send_event("content_block_start", index=index, content_block=block | empty)
+            for delta in deltas:
+                self.send_event("content_block_delta", index=index, delta=delta)
+            time.sleep(self.server.pause_after_text)
+            self.send_event("content_block_stop", index=index)
         self.send_event(
             "message_delta", delta={"stop_reason": stop}, usage={"output_tokens": USAGE["output_tokens"]}
         )
         self.send_event("message_stop")
+
+
+def in_pieces(block):
+    """What is empty when a block starts to stream, and the deltas that fill it."""
+    if block["type"] == "tool_use":
+        return {"input": {}}, [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
+    fields = ["thinking", "signature"] if block["type"] == "thinking" else ["text"]
+    return dict.fromkeys(fields, ""), [{"type": f"{field}_delta", field: block[field]} for field in fields]
