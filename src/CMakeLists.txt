@@ -5,6 +5,7 @@ set(embedded
     adapters/claude/hooks/mod.js
     adapters/claude/hooks/paths.js
     adapters/claude/hooks/refusal.js
+    adapters/claude/hooks/rows.js
     src/money/prices.json
     src/settings/defaults.json)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)

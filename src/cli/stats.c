@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/file.h"
 #include "history/prompt_text.h"
+#include "host/host.h"
 #include "ledger/kept.h"
 #include "view/format.h"
 
@@ -53,8 +54,8 @@ static int clear(struct call *call) {
         return COMMAND_FAILED;
     if (!call_option(call, "--yes")) {
         static const char warning[] =
-            "This erases all costs, kept prompt text, routing decisions and conversations' state. Costs "
-            "whose transcripts are gone cannot be brought back.";
+            "This erases all costs, kept prompt text, routing decisions, conversations' state and what "
+            "compactions set aside. Costs whose transcripts are gone cannot be brought back.";
         if (call->event)
             return fail(&call->err, "%s To go ahead, type `/route stats clear --yes`.", warning);
         view_paragraph(call->report, TONE_WARNING, warning);
@@ -66,6 +67,10 @@ static int clear(struct call *call) {
     if (!ledger || ledger_erase_history(ledger, &call->err) < 0 ||
         file_remove_tree(call->core->paths.sessions, &call->err) < 0)
         return COMMAND_FAILED;
+    for (const struct host *const *host = hosts; *host; host++) {
+        if ((*host)->erase_originals(call->arena, &call->core->paths, &call->err) < 0)
+            return COMMAND_FAILED;
+    }
     view_flag(call->report, "cleared", NULL, true,
               "The history is erased. Your coding agents' own transcripts are untouched, and those that "
               "still exist will be read again by the next report.")

@@ -60,6 +60,10 @@ struct host {
     /** Fills in where the conversation is, and its model and effort. */
     struct host_gauge (*read_gauge)(struct arena *arena, struct json payload, struct event *event);
 
+    /** Where the agent can read what a compaction set aside. NULL if `transcript` gives no such place. */
+    const char *(*originals_folder)(struct arena *arena, const char *transcript);
+    int (*erase_originals)(struct arena *arena, const struct paths *paths, struct error *err);
+
     bool (*is_present)(struct arena *arena, const struct paths *paths);
     /** Fails if the host could not read its own settings. */
     int (*check_settings)(struct arena *arena, const struct paths *paths, struct error *err);

@@ -5,7 +5,10 @@
 
 static const char *const event_names[EVENT_KIND_COUNT] = {
     [EVENT_START] = "start",
+    [EVENT_COMPACT] = "compact",
     [EVENT_COMPACTED] = "compacted",
+    [EVENT_IDLE] = "idle",
+    [EVENT_SEND] = "send",
     [EVENT_PROMPT] = "prompt",
     [EVENT_SPAWN] = "spawn",
     [EVENT_STEP] = "step",
@@ -26,6 +29,7 @@ static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "w
     X(agent) X(turn) X(step) X(text) X(previous_reply) X(can_ask) X(results) \
     X(own_model) X(cleared_session) X(model) X(effort) X(plan_mode) X(by_user) X(background) \
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
+    X(attended) X(interrupted) X(trigger) X(messages) \
     X(parent) X(description) X(called_model) X(called_effort)
 // clang-format on
 #define AS_INDEX(name) AT_##name,
@@ -44,6 +48,11 @@ static int check_required(const struct event *event, struct error *err) {
         return fail(err, "%s needs \"turn\"", name);
     if (event->kind == EVENT_SPAWN && !is_set(event->agent))
         return fail(err, "%s needs \"agent\"", name);
+    if (event->kind == EVENT_COMPACT && event->trigger == TRIGGER_COUNT)
+        return fail(err, "%s needs \"trigger\": asked, host, turn_end, cold or ahead", name);
+    if (event->kind == EVENT_COMPACT && event->trigger != TRIGGER_AHEAD &&
+        json_type(event->messages) != JSON_ARRAY)
+        return fail(err, "%s needs \"messages\", an array", name);
     return 0;
 }
 
@@ -62,6 +71,7 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     if (kind < 0)
         return fail(err, "unknown event \"%.60s\"", json_string(arena, m[AT_event]));
     int agent_kind = json_index(m[AT_kind], agent_kinds, AGENT_KIND_COUNT);
+    int trigger = json_index(m[AT_trigger], trigger_names, TRIGGER_COUNT);
 
     event->kind = (enum event_kind)kind;
     event->host_version = json_string(arena, m[AT_host_version]);
@@ -87,6 +97,10 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->idle_ms = json_integer(m[AT_idle_ms], 0);
     event->usage = usage_from_json(m[AT_usage]);
     event->cause = json_string(arena, m[AT_cause]);
+    event->attended = json_bool(m[AT_attended], false);
+    event->interrupted = json_bool(m[AT_interrupted], false);
+    event->trigger = trigger < 0 ? TRIGGER_COUNT : (enum trigger)trigger;
+    event->messages = m[AT_messages];
     event->spawn = (struct spawn){
         .kind = agent_kind < 0 ? AGENT_SUBAGENT : (enum agent_kind)agent_kind,
         .type = json_string(arena, m[AT_type]),
@@ -106,4 +120,11 @@ void protocol_write(struct buf *out, const struct answer *answer) {
         json_put_raw(out, "ask", str_from(answer->ask));
     json_put_nonempty(out, "context", answer->context);
     json_put_nonempty(out, "notice", answer->notice);
+    if (answer->messages)
+        json_put_raw(out, "messages", str_from(answer->messages));
+    json_put_nonempty(out, "skip", answer->skip);
+    json_put_nonempty(out, "compact", answer->compact);
+    json_put_nonempty(out, "hold", answer->hold);
+    if (answer->wake_ms)
+        json_put_integer(out, "wake_ms", answer->wake_ms);
 }

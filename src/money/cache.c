@@ -15,7 +15,11 @@ void cache_note_compaction(struct cache *cache, int64_t at) {
     *cache = (struct cache){.used_at = at, .lifetime_ms = cache->lifetime_ms};
 }
 
-bool cache_is_warm(const struct cache *cache, int64_t now) {
+int64_t cache_expires_at(const struct cache *cache) {
     /* An unknown lifetime counts as the longer one: a wrong "cold" is what costs money. */
-    return is_set(cache->model) && now - cache->used_at < (cache->lifetime_ms ? cache->lifetime_ms : HOUR_MS);
+    return cache->used_at + (cache->lifetime_ms ? cache->lifetime_ms : HOUR_MS);
+}
+
+bool cache_is_warm(const struct cache *cache, int64_t now) {
+    return is_set(cache->model) && now < cache_expires_at(cache);
 }

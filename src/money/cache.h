@@ -16,6 +16,7 @@ void cache_note_response(struct cache *cache, const char *model, const struct us
 /** A compaction replaces the messages, so nothing that was cached is of use. */
 void cache_note_compaction(struct cache *cache, int64_t at);
 
+int64_t cache_expires_at(const struct cache *cache);
 bool cache_is_warm(const struct cache *cache, int64_t now);
 
 #endif

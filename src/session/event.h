@@ -8,7 +8,10 @@
 
 enum event_kind {
     EVENT_START,
+    EVENT_COMPACT,
     EVENT_COMPACTED,
+    EVENT_IDLE,
+    EVENT_SEND,
     EVENT_PROMPT,
     EVENT_SPAWN,
     EVENT_STEP,
@@ -23,6 +26,11 @@ enum event_kind {
 };
 
 enum agent_kind { AGENT_SUBAGENT, AGENT_FORK, AGENT_WORKFLOW, AGENT_TEAMMATE, AGENT_KIND_COUNT };
+
+/** Why a compaction runs. TRIGGER_AHEAD is a host preparing one that it may never use. */
+enum trigger { TRIGGER_ASKED, TRIGGER_HOST, TRIGGER_TURN_END, TRIGGER_COLD, TRIGGER_AHEAD, TRIGGER_COUNT };
+
+extern const char *const trigger_names[TRIGGER_COUNT];
 
 struct spawn {
     enum agent_kind kind;
@@ -63,6 +71,10 @@ struct event {
     bool routed;            /* the request was sent to the model that Farebox named */
     int64_t context_tokens; /* of a conversation that starts with a past */
     int64_t idle_ms;        /* since its last response */
+    bool attended;          /* someone is at the terminal */
+    bool interrupted;       /* the turn was cut short */
+    enum trigger trigger;
+    struct json messages; /* to compact */
     struct spawn spawn;
     struct usage usage;
     const char *cause;
@@ -76,6 +88,11 @@ struct answer {
     const char *ask;       /* JSON: requests for the adapter to make, before it sends the event again */
     const char *context;   /* for the model, beside the prompt */
     const char *notice;    /* for the user alone */
+    const char *messages;  /* JSON: what a compaction keeps */
+    const char *skip;      /* why no compaction is to run, not even the host's */
+    const char *compact;   /* the trigger of one for the adapter to start */
+    const char *hold;      /* why the prompt stays in its box */
+    int64_t wake_ms;       /* until EVENT_IDLE is due, if nothing happens first */
 };
 
 #endif

@@ -43,6 +43,15 @@ void on_step(struct exchange *x);
 void route_without_adapter(struct exchange *x);
 void route_by_delegation(struct exchange *x, const struct verdict *verdict);
 
+/* compacting.c: shortening the context. */
+void on_compact(struct exchange *x);
+void on_compacted(struct exchange *x);
+
+/* pausing.c: whether to do so unasked, between turns. */
+void begin_pause(struct exchange *x);
+void on_idle(struct exchange *x);
+void on_send(struct exchange *x);
+
 /* outcome.c: what came of it. */
 void on_usage(struct exchange *x);
 void on_refused(struct exchange *x);

@@ -48,6 +48,7 @@ static const struct field loop_fields[] = {
     FIELD(loop, cache.tokens, INTEGER),
     FIELD(loop, cache.used_at, INTEGER),
     FIELD(loop, cache.lifetime_ms, INTEGER),
+    FIELD(loop, compacted_tokens, INTEGER),
     FIELD(loop, shadow_model, TEXT),
     {0},
 };
@@ -71,6 +72,8 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, background, GROUP, .group = verdict_fields),
     FIELD(conversation, prompts, INTEGER),
     FIELD(conversation, compacted_after, INTEGER),
+    FIELD(conversation, retry_after, INTEGER),
+    FIELD(conversation, send_held, FLAG),
     FIELD(conversation, prefix_tokens, INTEGER),
     FIELD(conversation, meter.prompt, TEXT),
     FIELD(conversation, meter.known, FLAG),

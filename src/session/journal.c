@@ -7,11 +7,12 @@
 #include "ledger/inbox.h"
 
 struct journal_entry {
-    enum { DECISION, REQUEST, CONSULTATION, FAILURE, REFUSAL } kind;
+    enum { DECISION, REQUEST, CONSULTATION, COMPACTION, FAILURE, REFUSAL } kind;
     union {
         struct decision_entry decision;
         struct request_entry request;
         struct consultation_entry consultation;
+        struct compaction_entry compaction;
         struct failure_entry failure;
         struct refusal_entry refusal;
     };
@@ -40,6 +41,10 @@ void journal_request(struct journal *journal, const struct request_entry *reques
 
 void journal_consultation(struct journal *journal, const struct consultation_entry *consultation) {
     append(journal, (struct journal_entry){CONSULTATION, .consultation = *consultation});
+}
+
+void journal_compaction(struct journal *journal, const struct compaction_entry *compaction) {
+    append(journal, (struct journal_entry){COMPACTION, .compaction = *compaction});
 }
 
 void journal_failure(struct journal *journal, const char *kind, const char *detail) {
@@ -94,6 +99,8 @@ static int write_entries(const struct journal *journal, struct ledger *ledger, s
             ledger_add_live_request(ledger, &journal->origin, &entry->request);
         else if (entry->kind == CONSULTATION)
             ledger_add_consultation(ledger, &journal->origin, &entry->consultation);
+        else if (entry->kind == COMPACTION)
+            ledger_add_compaction(ledger, &journal->origin, &entry->compaction);
         else if (entry->kind == FAILURE)
             ledger_add_failure(ledger, &journal->origin, &entry->failure);
         else

@@ -27,6 +27,7 @@ void on_reply(struct exchange *x) {
     struct str reply = str_trim(x->event->text);
     x->conversation->digest_is_current =
         x->active && !x->settings.judge.service && reply.len && digest_reply(x, reply, &saved);
+    begin_pause(x);
 }
 
 /* The previous reply is the adapter's, or the one digested when the turn ended, or the transcript's. */
@@ -69,6 +70,7 @@ void on_prompt(struct exchange *x) {
     if (own) {
         x->conversation->prompts += prompt.words.len && json_type(event->results) == JSON_ABSENT;
         x->conversation->plan_mode = event->plan_mode;
+        x->conversation->send_held = false;
         catch_up(x);
     }
     if (!x->active || (!own && !x->loop->route))

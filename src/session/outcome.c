@@ -26,6 +26,7 @@ void on_usage(struct exchange *x) {
     if (!is_set(event->agent) && !loop->cache.used_at)
         x->conversation->prefix_tokens = usage_prompt_tokens(&event->usage);
     cache_note_response(&loop->cache, as_chosen ? chosen.id : event->model, &event->usage, event->at);
+    loop->compacted_tokens = 0;
     if (event->background && !is_set(event->agent))
         x->conversation->background = loop->work;
 }

@@ -56,6 +56,8 @@ void catch_up(struct exchange *x) {
     if ((x->past || !c->digest_is_current) &&
         recalled(x)->cache.used_at > c->main.cache.used_at + SAME_RESPONSE_MS)
         c->main.cache = x->past->cache;
+    if (c->main.cache.tokens)
+        c->main.compacted_tokens = 0;
     if (c->main.cache.tokens && !is_set(c->main.cache.model))
         c->main.cache.model = x->event->own_model;
     c->caught_up = true;

@@ -53,7 +53,7 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
         .effort_named = loop->effort_named,
         .cache = loop->cache,
         .last_effort = loop->plan.effort,
-        .context_tokens = loop->cache.tokens + loop->waiting_tokens,
+        .context_tokens = loop->cache.tokens + loop->compacted_tokens + loop->waiting_tokens,
         .prefix_tokens = c->prefix_tokens,
         .turns = c->prompts,
         .turns_since_compaction = c->prompts - c->compacted_after,

@@ -39,12 +39,6 @@ static void on_start(struct exchange *x) {
         carry_over(x);
 }
 
-static void on_compacted(struct exchange *x) {
-    cache_note_compaction(&x->loop->cache, x->event->at);
-    if (!is_set(x->event->agent))
-        x->conversation->compacted_after = x->conversation->prompts;
-}
-
 /* Before the first turn, picking a model only sets the conversation's own. */
 static void on_model_changed(struct exchange *x) {
     struct conversation *c = x->conversation;
@@ -68,7 +62,10 @@ static void on_end(struct exchange *x) {
 
 static void (*const handlers[EVENT_KIND_COUNT])(struct exchange *x) = {
     [EVENT_START] = on_start,
+    [EVENT_COMPACT] = on_compact,
     [EVENT_COMPACTED] = on_compacted,
+    [EVENT_IDLE] = on_idle,
+    [EVENT_SEND] = on_send,
     [EVENT_PROMPT] = on_prompt,
     [EVENT_SPAWN] = on_spawn,
     [EVENT_STEP] = on_step,

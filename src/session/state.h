@@ -26,6 +26,7 @@ struct loop {
     struct plan plan; /* fixed until the turn ends */
     bool mismatch_told;
     struct cache cache;
+    int64_t compacted_tokens; /* the context that a compaction left, until a response measures it */
     const char *shadow_model; /* where auto would have left the cache */
 };
 
@@ -48,6 +49,8 @@ struct conversation {
     struct verdict background; /* the last work that left a command running */
     int64_t prompts;           /* that the user has sent */
     int64_t compacted_after;   /* that many prompts */
+    int64_t retry_after;       /* that many prompts, since an unasked compaction came to nothing */
+    bool send_held;            /* and no prompt has gone since */
     int64_t prefix_tokens;     /* of its first request */
     struct {
         const char *prompt;

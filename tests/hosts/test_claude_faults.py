@@ -12,14 +12,6 @@ ECHO = {"tool": "Bash", "input": {"command": "echo hello"}}
 both_versions = pytest.mark.parametrize("version", [NEWEST, OLDEST_WITH_MODS])
 
 
-def wrap_child(home, script):
-    """Runs `script` in the child's place, and the real program after it. The command hooks are spared."""
-    program = home.data / "program/farebox"
-    real = program.rename(program.with_name("real"))
-    program.write_text(f'#!/bin/sh\nif [ "$1" = serve ]; then\n{script}\nfi\nexec "{real}" "$@"\n')
-    program.chmod(0o700)
-
-
 @both_versions
 def test_a_missing_program(home, claude):
     (home.data / "program/farebox").unlink()
@@ -30,21 +22,21 @@ def test_a_missing_program(home, claude):
 
 @both_versions
 def test_a_hung_child(home, claude):
-    wrap_child(home, "exec sleep 20")
+    home.wrap_child("exec sleep 20")
     assert "opus" in claude.ask(TINY)[0]
     assert "no answer in" in home.failures()["adapter"]["cause"]
 
 
 @pytest.mark.parametrize("script", ["kill -9 $$", "echo nonsense; exit", "echo null; exit"])
 def test_a_child_that_dies_or_babbles(home, claude, script):
-    wrap_child(home, script)
+    home.wrap_child(script)
     assert claude.ask(TINY) == (OPUS, "medium")
     assert "adapter" in home.failures()
 
 
 def test_a_child_killed_in_mid_turn_is_replaced_and_the_model_stays(home, claude):
     pids = home.root / "pids"
-    wrap_child(home, f'echo $$ >> "{pids}"')
+    home.wrap_child(f'echo $$ >> "{pids}"')
     claude.api.script = {TINY: [ECHO, ECHO, "done"]}
     claude.api.before_reply = lambda _: os.kill(int(pids.read_text().split()[-1]), signal.SIGKILL)
     claude.ask(TINY)

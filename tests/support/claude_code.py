@@ -102,6 +102,9 @@ class ClaudeCode:
     def screen(self):
         return self.tmux("capture-pane", "-p")
 
+    def is_idle(self):
+        return "esc to interrupt" not in self.screen()
+
     def wait_until(self, condition):
         deadline = time.monotonic() + 30
         while not condition():
@@ -121,5 +124,5 @@ class ClaudeCode:
         answer = f"answer number {len(self.api.requests)}"
         self.api.script = {prompt: [answer]}
         self.type(prompt)
-        self.wait_until(lambda: answer in self.screen() and "esc to interrupt" not in self.screen())
+        self.wait_until(lambda: answer in self.screen() and self.is_idle())
         return self.api.turns()[-1].choice

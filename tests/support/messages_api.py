@@ -41,6 +41,10 @@ class Request:
     def text(self):
         return json.dumps(self.body, ensure_ascii=False)
 
+    def results(self):
+        blocks = [block for message in self.body["messages"] for block in blocks_of(message["content"])]
+        return [block for block in blocks if block["type"] == "tool_result"]
+
 
 def blocks_of(content):
     return [{"type": "text", "text": content}] if isinstance(content, str) else content

@@ -101,6 +101,13 @@ class Scratch:
         with open(path or self.transcript, "a") as transcript:
             print(json.dumps(line), file=transcript)
 
+    def wrap_child(self, script):
+        """Runs `script` in the child's place, and the real program after it. The command hooks are spared."""
+        program = self.data / "program/farebox"
+        real = program.rename(program.with_name("real"))
+        program.write_text(f'#!/bin/sh\nif [ "$1" = serve ]; then\n{script}\nfi\nexec "{real}" "$@"\n')
+        program.chmod(0o700)
+
     def serve(self, **options):
         self.children.append(Adapter(self, **options))
         return self.children[-1]

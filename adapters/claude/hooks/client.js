@@ -12,6 +12,10 @@
  * @typedef {{ event: string } & Record<string, unknown>} Event
  * @typedef {{ text?: string, cause?: string, usage?: object }} Result
  *
+ * @typedef {object} Kept
+ * @property {number} source
+ * @property {{ role: 'user' | 'assistant', content: string | object[] }} [message]
+ *
  * @typedef {object} Answer
  * @property {Request[]} [ask]
  * @property {string} [model]
@@ -19,6 +23,11 @@
  * @property {string} [own_model]
  * @property {string} [context]
  * @property {string} [notice]
+ * @property {Kept[]} [messages]
+ * @property {string} [skip]
+ * @property {string} [compact]
+ * @property {string} [hold]
+ * @property {number} [wake_ms]
  * @property {string} [text]
  * @property {boolean} [failed]
  *
@@ -35,8 +44,8 @@
 
 const PROTOCOL = 1
 const DEADLINE_MS = 1500
-/** @type {Record<string, number>} These may wait on an outside judge. */
-const LONGER_DEADLINES_MS = { prompt: 5000, spawn: 5000, command: 15_000, scoring: 600_000 }
+/** @type {Record<string, number>} These may wait on an outside judge, or carry a whole conversation. */
+const LONGER_DEADLINES_MS = { prompt: 5000, spawn: 5000, compact: 10_000, command: 15_000, scoring: 600_000 }
 const REQUESTS_AT_ONCE = 4
 const FIRST_PAUSE_MS = 10_000
 const LONGEST_PAUSE_MS = 300_000

@@ -6,6 +6,7 @@
 import { Client, within } from './client.js'
 import { INBOX } from './paths.js'
 import { Attempt } from './refusal.js'
+import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from './rows.js'
 
 /**
  * @typedef {import('claude-code').EngineInterface} Engine
@@ -16,6 +17,7 @@ import { Attempt } from './refusal.js'
 const SPAWN_DEADLINE_MS = 6000
 const REPLY_CHARACTERS = 8000
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
+const TRIGGERS = { manual: 'asked', plugin: 'asked', auto: 'host', precompute: 'ahead' }
 
 const client = new Client()
 /** @type {Record<string, unknown>} What every event carries. */
@@ -32,6 +34,10 @@ const untold = []
 let clearedSession
 /** @type {string | undefined} */
 let lastReply
+/** @type {{ cancel: () => void } | undefined} Set only while the conversation is idle. */
+let idleTimer
+/** @type {string | undefined} Of the compaction that Farebox has asked for. */
+let ownTrigger
 let justForked = false
 let failures = 0
 
@@ -185,9 +191,51 @@ function noteFailedRequest(request, status) {
   if (/"model":"([^"]*)"/.exec(body)?.[1]?.includes(attempt.model) ?? true) attempt.fail(status)
 }
 
+function endPause() {
+  idleTimer?.cancel()
+  idleTimer = undefined
+}
+
+/**
+ * @param {Engine} $
+ * @param {'idle' | 'send'} event
+ */
+async function tellPause($, event) {
+  return tell($, event, { context_tokens: (await $.session.usage()).context?.tokens })
+}
+
+/**
+ * Only the command reaches this mod's own hook, and only from outside any hook.
+ *
+ * @param {Engine} $
+ * @param {string} trigger
+ */
+async function startCompaction($, trigger) {
+  ownTrigger = trigger
+  await $.command.run({ command: 'compact', args: '' }).catch(() => {})
+  ownTrigger = undefined
+}
+
+/**
+ * @param {Engine} $
+ * @param {Answer} answer
+ */
+function awaitIdle($, { wake_ms }) {
+  endPause()
+  if (!wake_ms) return
+  const timer = $.clock.after(wake_ms, async () => {
+    const answer = await tellPause($, 'idle')
+    if (idleTimer !== timer) return
+    if (answer.compact) await startCompaction($, answer.compact)
+    else awaitIdle($, answer)
+  })
+  idleTimer = timer
+}
+
 /** @param {import('claude-code').On} on */
 export const register = on => {
   on('session.start', async ($, e, next) => {
+    conversation.attended = e.isInteractive
     await $.command.register({
       name: 'route',
       description: 'Farebox: where your prompts go, and why',
@@ -212,7 +260,31 @@ export const register = on => {
 
   on('session.end', ($, e, next) => {
     clearedSession = e.sessionId
+    endPause()
     return next(e)
+  })
+
+  on('session.compact', async ($, e, next) => {
+    const { agentId } = e
+    const trigger = (!agentId && e.trigger === 'manual' && ownTrigger) || TRIGGERS[e.trigger]
+    const rows = withoutThinking(e.messages)
+    const messages = trigger === 'ahead' ? undefined : rows.map(messageOf)
+    const answer = await tell($, 'compact', { agent: agentId, trigger, text: e.instructions, messages })
+    if (answer.skip) return { skip: answer.skip }
+    if (!answer.messages) return trigger === ownTrigger ? { skip: 'Farebox did not answer' } : next(e)
+    const sent = await $.session.messages({ as: 'api', agentId })
+    const wholeCalls = callsCarryingPrompts(Array.isArray(sent) ? sent : [])
+    return { messages: compactedRows(rows, answer.messages, wholeCalls) }
+  })
+
+  // Only plain text typed at an idle terminal is sure to stay in the box when it is held.
+  on('prompt.submit', async ($, e, next) => {
+    if (e.origin.kind !== 'composer' || e.turnId || e.command || e.attachments) return next(e)
+    const { hold, compact } = await tellPause($, 'send')
+    if (!hold || !compact) return next(e)
+    endPause()
+    $.clock.after(0, () => startCompaction($, compact))
+    return { drop: hold }
   })
 
   // This runs just before the command hooks, which is how Farebox knows that they need not act.
@@ -238,6 +310,7 @@ export const register = on => {
   })
 
   on('turn.start', async ($, e, next) => {
+    if (!e.agentId) endPause()
     if (e.agentId && rested.has(e.agentId)) await tell($, 'prompt', { agent: e.agentId, text: e.text })
     return next(e)
   })
@@ -279,8 +352,9 @@ export const register = on => {
   })
 
   on('turn.complete', async ($, e, next) => {
+    const interrupted = e.reason !== 'answer'
     if (e.agentId) rested.add(e.agentId)
-    else await tell($, 'reply', { text: (lastReply = e.answer) })
+    else awaitIdle($, await tell($, 'reply', { text: (lastReply = e.answer), interrupted }))
     return next(e)
   })
 

@@ -31,6 +31,9 @@ void claude_write_hook(struct buf *out, struct json payload, const struct event 
 
 struct host_gauge claude_read_gauge(struct arena *arena, struct json payload, struct event *event);
 
+const char *claude_originals_folder(struct arena *arena, const char *transcript);
+int claude_erase_originals(struct arena *arena, const struct paths *paths, struct error *err);
+
 bool claude_is_present(struct arena *arena, const struct paths *paths);
 int claude_check_settings(struct arena *arena, const struct paths *paths, struct error *err);
 void claude_plan_adapter(struct installation *plan);

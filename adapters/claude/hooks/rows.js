@@ -1,0 +1,119 @@
+// Translates between the rows that Claude Code compacts and the Messages API's shape, which Farebox reads.
+
+/**
+ * @typedef {import('claude-code').SessionMessage} Row
+ * @typedef {import('./client.js').Kept} Kept
+ * @typedef {Record<string, any>} Block
+ */
+
+const TYPED_IN_MID_TURN = 'The user sent a new message while you were working'
+
+/**
+ * Claude Code rearranges what precedes the rows when it compacts, so no thinking block stays valid.
+ *
+ * @param {readonly Row[]} rows
+ */
+export function withoutThinking(rows) {
+  return rows.filter(({ role, text, toolUses }) => role === 'user' || text || toolUses.length)
+}
+
+/** @param {Row} row */
+export function messageOf({ role, text, toolUses, toolResults = [] }) {
+  const content = [
+    ...toolResults.map(({ tool_use_id, text: content, isError: is_error }) => (
+      { type: 'tool_result', tool_use_id, content, is_error }
+    )),
+    ...(text ? [{ type: 'text', text }] : []),
+    ...toolUses.map(({ tool_use_id: id, tool: name, input }) => ({ type: 'tool_use', id, name, input })),
+  ]
+  // A row does not show its pictures, and a prompt may be nothing else.
+  return { role, content: content.length ? content : [{ type: 'image' }] }
+}
+
+/**
+ * @param {string | Block[] | undefined} content
+ * @param {string} type
+ * @returns {Block[]}
+ */
+function blocksIn(content = [], type) {
+  const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : content
+  return blocks.filter(block => block.type === type)
+}
+
+/** @param {string | Block[] | undefined} content */
+function textIn(content) {
+  return blocksIn(content, 'text').map(({ text }) => text).join('\n')
+}
+
+/**
+ * @param {NonNullable<Kept['message']>} message
+ * @returns {Row}
+ */
+function rowOf({ role, content }) {
+  const toolUses = blocksIn(content, 'tool_use').map(({ id, name, input }) => (
+    { tool_use_id: id, tool: name, input }
+  ))
+  const toolResults = blocksIn(content, 'tool_result').map(({ tool_use_id, content, is_error }) => (
+    { tool_use_id, text: textIn(content), isError: is_error === true }
+  ))
+  return { role, text: textIn(content), toolUses, ...(toolResults.length && { toolResults }) }
+}
+
+/**
+ * What the user types during a turn has no row. It travels with the tool results before it, and only
+ * while those are Claude Code's own.
+ *
+ * @param {readonly { content?: any }[]} sent the conversation as the API gets it
+ * @returns {Set<string>} the ids of those calls
+ */
+export function callsCarryingPrompts(sent) {
+  const results = sent
+    .filter(({ content }) => JSON.stringify(content ?? '').includes(TYPED_IN_MID_TURN))
+    .flatMap(({ content }) => blocksIn(content, 'tool_result'))
+  return new Set(results.map(block => block.tool_use_id))
+}
+
+/**
+ * Builds each reply anew, as one row. One that kept its id would, when the conversation is resumed,
+ * bring back the thinking and the results that were set aside with it.
+ *
+ * @param {Row[]} rows
+ */
+function withNewReplies(rows) {
+  /** @type {Row[]} */
+  const built = []
+  /** @type {Row | undefined} Its later calls can follow the results of its first. */
+  let reply
+  const unanswered = new Set()
+  for (const row of rows) {
+    if (row.role === 'user') {
+      for (const result of row.toolResults ?? []) unanswered.delete(result.tool_use_id)
+      if (!unanswered.size || !row.toolResults) reply = undefined
+      built.push(row)
+      continue
+    }
+    if (!reply) {
+      built.push((reply = { role: 'assistant', text: '', toolUses: [] }))
+      unanswered.clear()
+    }
+    reply.text = [reply.text, row.text].filter(Boolean).join('\n\n')
+    reply.toolUses.push(...row.toolUses)
+    for (const call of row.toolUses) unanswered.add(call.tool_use_id)
+  }
+  return built
+}
+
+/**
+ * @param {readonly Row[]} rows
+ * @param {Kept[]} kept
+ * @param {Set<string>} wholeCalls ids of the calls that stay as they are, with their results
+ */
+export function compactedRows(rows, kept, wholeCalls) {
+  const compacted = rows.flatMap((row, index) => {
+    const parts = [...row.toolUses, ...(row.toolResults ?? [])]
+    if (parts.some(part => wholeCalls.has(part.tool_use_id))) return [row]
+    const remains = kept.filter(({ source }) => source === index)
+    return remains.map(({ message }) => (message ? rowOf(message) : row))
+  })
+  return withNewReplies(compacted)
+}

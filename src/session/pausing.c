@@ -1,0 +1,64 @@
+#include "session/exchange.h"
+
+#include "base/clock.h"
+#include "route/timing.h"
+#include "view/format.h"
+
+/* Time for a queued prompt to start its turn, and for an expiring cache to be gone. */
+enum { SETTLING_MS = SECOND_MS };
+
+static bool may_compact_unasked(const struct exchange *x) {
+    const struct conversation *c = x->conversation;
+    return x->active && x->event->attended && !is_set(x->event->agent) &&
+           x->settings.policy.compaction == COMPACTION_PLANNED && c->prompts >= c->retry_after;
+}
+
+static bool compaction_pays(struct exchange *x, enum pause pause) {
+    if (!x->loop->cache.tokens)
+        return false;
+    struct situation situation = situation_of(x, &x->loop->work);
+    /* A rewind shortens the context, and no response has shown it yet. */
+    if (x->event->context_tokens > 0 && x->event->context_tokens < situation.context_tokens)
+        situation.context_tokens = x->event->context_tokens;
+    return plan_compaction(&situation, pause).compact;
+}
+
+static void wake_when_cold(struct exchange *x) {
+    if (cache_is_warm(&x->loop->cache, x->event->at))
+        x->answer.wake_ms = cache_expires_at(&x->loop->cache) - x->event->at + SETTLING_MS;
+}
+
+void begin_pause(struct exchange *x) {
+    if (!may_compact_unasked(x))
+        return;
+    /* Whoever interrupts a turn is in the middle of the work. */
+    if (x->event->interrupted)
+        wake_when_cold(x);
+    else
+        x->answer.wake_ms = SETTLING_MS;
+}
+
+void on_idle(struct exchange *x) {
+    if (!may_compact_unasked(x))
+        return;
+    bool warm = cache_is_warm(&x->loop->cache, x->event->at);
+    if (compaction_pays(x, warm ? PAUSE_TURN_ENDED : PAUSE_CACHE_COLD))
+        x->answer.compact = trigger_names[warm ? TRIGGER_TURN_END : TRIGGER_COLD];
+    else
+        wake_when_cold(x);
+}
+
+void on_send(struct exchange *x) {
+    if (!may_compact_unasked(x))
+        return;
+    catch_up(x);
+    struct conversation *c = x->conversation;
+    if (c->send_held || cache_is_warm(&c->main.cache, x->event->at) || !compaction_pays(x, PAUSE_CACHE_COLD))
+        return;
+    c->send_held = true;
+    x->answer.compact = trigger_names[TRIGGER_COLD];
+    x->answer.hold = arena_printf(x->arena,
+                                  "the cache of %s tokens has expired, so Farebox compacts first. "
+                                  "Press Enter to send your prompt.",
+                                  format_tokens(x->arena, c->main.cache.tokens));
+}

@@ -1,0 +1,229 @@
+"""Compaction in the real Claude Code, against an API that checks thinking blocks and tool calls."""
+
+import json
+import os
+import re
+import signal
+import time
+
+import pytest
+from support.claude_code import NEWEST, OLDEST_WITH_MODS, agent_call
+from support.prompts import HAIKU, HARD, OPUS, STANDARD, TINY
+
+RULE = "never touch the vendor folder"
+WORK = f"{HARD}; {RULE}"
+LOGS = [{"tool": "Bash", "input": {"command": f"seq -f 'log{n} line %g is fine' 900"}} for n in range(12)]
+OLD_OUTPUT = "log1 line 450 is fine"
+
+
+@pytest.fixture(autouse=True)
+def thinking(claude):
+    claude.api.thinks = True
+    claude.api.side_reply = "<summary>a summary by the host</summary>"
+    yield
+    assert [request.fault for request in claude.api.requests if request.fault] == []
+
+
+def summaries(claude):
+    return [request for request in claude.api.requests if "<summary>" in request.text]
+
+
+def causes(home):
+    return [row["cause"] for row in home.rows("compactions")]
+
+
+def report_context(claude, tokens):
+    """Responses report `tokens` while the old output is in the request. None shows a cache's lifetime."""
+
+    def usage(request):
+        read = tokens if OLD_OUTPUT in request.text else 20_000
+        return {"input_tokens": 3, "output_tokens": 50, "cache_read_input_tokens": read}
+
+    claude.api.usage = usage
+
+
+def age(home, cache_lifetime_ms):
+    """Makes the conversation a long one whose cache is short-lived, as no test can wait five minutes."""
+    [path] = [path for path in (home.data / "sessions").glob("claude-*") if not path.suffix]
+    state = json.loads(path.read_text().splitlines()[0])
+    state["prompts"] = 20
+    state["main"]["cache.lifetime_ms"] = cache_lifetime_ms
+    path.write_text(json.dumps(state) + "\n")
+
+
+def work(claude):
+    claude.api.script = {WORK: [LOGS[:2], *LOGS[2:], "the logs are read"]}
+    if claude.socket:
+        claude.type(WORK)
+        claude.wait_until(lambda: "the logs are read" in claude.screen() and claude.is_idle())
+    else:
+        claude.ask(WORK)
+    assert OLD_OUTPUT in claude.api.turns()[-1].text
+
+
+def assert_compacted(claude, agents=False):
+    text = claude.api.turns(agents)[-1].text
+    assert RULE in text and OLD_OUTPUT not in text and "tool-results/farebox" in text
+    assert summaries(claude) == []
+
+
+def transcript(home):
+    [path] = home.path.glob(".claude/projects/*/*.jsonl")
+    return path
+
+
+def originals(home):
+    return list(home.path.glob(".claude/projects/*/*/tool-results/farebox/*"))
+
+
+@pytest.mark.parametrize("version", [NEWEST, OLDEST_WITH_MODS])
+def test_compact_makes_no_summary_and_its_originals_can_be_read_after_continue_and_fork(home, claude):
+    work(claude)
+    claude.run("/compact keep the deadlock", "--continue")
+    [original] = [path for path in originals(home) if OLD_OUTPUT in path.read_text()]
+    assert (original.stat().st_mode & 0o777, original.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+
+    claude.ask(STANDARD, "--continue")
+    assert_compacted(claude)
+    assert original.name in claude.api.turns()[-1].text
+    [row] = home.rows("compactions")
+    assert row["cause"] == "asked" and row["tokens_after"] < row["tokens_before"] * 0.4
+
+    claude.api.script = {"read it back": [{"tool": "Read", "input": {"file_path": str(original)}}]}
+    for flags in (["--fork-session"], []):
+        claude.ask("read it back", "--continue", *flags)
+        [result] = claude.api.turns()[-1].results()[-1:]
+        assert OLD_OUTPUT in json.dumps(result)
+
+    assert home.failures() == {}
+    home.ok("stats", "clear", "--yes")
+    assert originals(home) == [] and causes(home) == []
+
+
+def test_a_conversation_compacted_after_a_routed_turn_resumes_on_its_own_model(claude):
+    work(claude)
+    home = claude.home
+    home.ok("set", "main", "haiku")
+    assert claude.ask(TINY, "--continue")[0] == HAIKU
+    home.ok("preset", "auto")
+    claude.run("/compact", "--continue")
+    assert claude.ask(HARD, "--continue")[0] == OPUS
+    assert_compacted(claude)
+
+
+def test_auto_compaction_makes_no_summary(home, claude):
+    report_context(claude, 20_000)
+    work(claude)
+    report_context(claude, 990_000)
+    claude.api.script = {STANDARD: [LOGS[0], "done"]}
+    claude.ask(STANDARD, "--continue")
+    assert_compacted(claude)
+    assert causes(home) == ["host"]
+
+
+def test_a_subagent_is_compacted(home, claude):
+    def usage(request):
+        full = request.agent and OLD_OUTPUT in request.text and "log10 line 450" in request.text
+        return {"input_tokens": 990_000 if full else 9000, "output_tokens": 50}
+
+    claude.api.usage = usage
+    claude.api.script = {WORK: [*LOGS, "the logs are read"], STANDARD: [agent_call(WORK, "general-purpose")]}
+    claude.api.before_reply = lambda request: "/farebox/" in request.text and claude.api.script.pop(WORK, 0)
+    claude.ask(STANDARD)
+    assert_compacted(claude, agents=True)
+    [row] = home.rows("compactions")
+    assert (row["cause"], row["agent"]) == ("host", claude.api.turns(agents=True)[-1].agent)
+
+
+@pytest.mark.parametrize("obstacle", ["off", "compaction off", "unwritable"])
+def test_the_hosts_summary_runs_when_farebox_does_not_compact(home, claude, obstacle):
+    work(claude)
+    if obstacle == "unwritable":
+        results = transcript(home).with_suffix("") / "tool-results"
+        results.mkdir(parents=True, exist_ok=True)
+        (results / "farebox").touch()
+    else:
+        home.ok(*(["off"] if obstacle == "off" else ["config", "compaction", "off"]))
+    claude.api.script = {"<summary>": [claude.api.side_reply]}
+    claude.run("/compact", "--continue")
+    assert len(summaries(claude)) == 1 and causes(home) == []
+    assert list(home.failures()) == (["compaction"] if obstacle == "unwritable" else [])
+
+
+def test_a_send_after_an_idle_expiry_arrives_compacted_and_routed_once(home, claude):
+    report_context(claude, 110_000)
+    claude.open()
+    claude.converse(HARD)
+    age(home, cache_lifetime_ms=3000)
+    work(claude)
+    claude.tmux("send-keys", "-l", TINY)
+    claude.wait_for("compacted while the cache was cold: 110k to about")
+    sent = len(claude.api.turns())
+    claude.api.script = {TINY: ["it is pushed"]}
+    claude.tmux("send-keys", "Enter")
+    claude.wait_for("it is pushed")
+    [request] = claude.api.turns()[sent:]
+    assert (request.model, request.text.count(TINY)) == (HAIKU, 1)
+    assert_compacted(claude)
+    assert causes(home) == ["cold"] and home.failures() == {}
+
+
+def test_a_resumed_cold_send_is_held_once_but_an_unattended_one_passes(home, claude):
+    report_context(claude, 200_000)
+    work(claude)
+    age(home, cache_lifetime_ms=1)
+    claude.ask(STANDARD, "--continue")
+    assert OLD_OUTPUT in claude.api.turns()[-1].text
+
+    sent = len(claude.api.turns())
+    claude.open("--resume", transcript(home).stem)
+    claude.api.script = {TINY: ["it is pushed"]}
+    claude.type(TINY)
+    claude.wait_for("compacted while the cache was cold")
+    time.sleep(1)
+    assert re.search(f"─\n❯.{TINY}\n─", claude.screen()) and len(claude.api.turns()) == sent
+    assert "Press Enter" in claude.screen()
+    claude.tmux("send-keys", "Enter")
+    claude.wait_for("it is pushed")
+    [request] = claude.api.turns()[sent:]
+    assert (request.model, request.text.count(TINY)) == (HAIKU, 1)
+    assert_compacted(claude)
+
+
+def test_compaction_between_turns_then_a_restarted_child_rewind_and_clear(home, claude):
+    pids = home.root / "pids"
+    home.wrap_child(f'echo $$ >> "{pids}"')
+    report_context(claude, 350_000)
+    claude.open()
+    claude.converse(HARD)
+    age(home, cache_lifetime_ms=3_600_000)
+
+    def type_in_mid_turn(request):
+        if len(request.results()) == 3:
+            claude.type("and keep the API stable")
+            time.sleep(0.3)
+
+    claude.api.before_reply = type_in_mid_turn
+    work(claude)
+    claude.api.before_reply = lambda request: None
+    os.kill(int(pids.read_text().split()[-1]), signal.SIGKILL)
+    claude.wait_for("compacted between turns: 350k to about")
+    claude.converse(STANDARD)
+    assert_compacted(claude)
+    assert "and keep the API stable" in claude.api.turns()[-1].text
+
+    claude.type("/rewind")
+    claude.wait_for("Restore")
+    claude.tmux("send-keys", "Up", "Enter")
+    claude.wait_for("Restore conversation")
+    claude.tmux("send-keys", "Enter")
+    claude.wait_until(lambda: "Restore conversation" not in claude.screen())
+    claude.tmux("send-keys", "C-u")
+    claude.converse(TINY)
+    assert_compacted(claude)
+    assert STANDARD not in claude.api.turns()[-1].text
+
+    claude.type("/clear")
+    claude.wait_until(lambda: "routed:" not in claude.screen())
+    assert claude.converse("thanks") == (HAIKU, "low")
+    assert RULE not in claude.api.turns()[-1].text and causes(home) == ["turn_end"]
