@@ -69,6 +69,20 @@ struct writer {
     size_t open_calls;
 };
 
+static enum part part_of(const struct block *block) {
+    static const enum part parts[] = {
+        [BLOCK_TYPED] = PART_TYPED, [BLOCK_NOTICE] = PART_OTHER, [BLOCK_REPLY] = PART_REPLIES,
+        [BLOCK_CALL] = PART_TOOLS,  [BLOCK_RESULT] = PART_TOOLS, [BLOCK_THINKING] = PART_THINKING,
+        [BLOCK_MEDIA] = PART_OTHER, [BLOCK_STUB] = PART_STUBS,   [BLOCK_DIGEST] = PART_STUBS,
+    };
+    return parts[block->kind];
+}
+
+static void count_kept(struct writer *writer, enum part part, int64_t tokens) {
+    writer->result->parts[part].after += tokens;
+    writer->result->tokens_after += tokens;
+}
+
 static size_t find_gaps(const struct dialogue *dialogue, size_t turns_per_stub, struct gap *gaps) {
     size_t count = 0;
     size_t period = 0;
@@ -115,16 +129,18 @@ static void write_note(struct writer *writer, size_t source, struct str text) {
     open_message(&out, true);
     put_text_block(&out, text);
     close_message(writer, &out, source, true);
-    writer->result->tokens_after += tokens_in(text) + TEXT_OVERHEAD_TOKENS;
+    count_kept(writer, PART_STUBS, tokens_in(text) + TEXT_OVERHEAD_TOKENS);
 }
 
 static void put_excerpt(struct writer *writer, struct buf *out, const struct block *block) {
     struct buf text = {0};
     buf_add(&text, block->excerpt);
     buf_add_char(&text, '\n');
-    buf_add(&text, block->earlier_stub.len ? block->earlier_stub
-                                           : stub_text(writer->arena, writer->path, block->lines));
-    writer->result->tokens_after += tokens_in(buf_str(&text)) + block_overhead(block);
+    struct str stub =
+        block->earlier_stub.len ? block->earlier_stub : stub_text(writer->arena, writer->path, block->lines);
+    buf_add(&text, stub);
+    count_kept(writer, part_of(block),
+               tokens_in(block->excerpt) + tokens_in(stub) + 1 + block_overhead(block));
     if (block->kind == BLOCK_RESULT) {
         json_open_object(out, NULL);
         json_put_string(out, "type", "tool_result");
@@ -144,11 +160,12 @@ static void write_message(struct writer *writer, const struct message *message, 
     size_t kept = 0;
     for (size_t i = 0; i < message->block_count; i++) {
         const struct block *block = &message->blocks[i];
+        writer->result->parts[part_of(block)].before += block->tokens;
         if (block->fate == FATE_GONE)
             continue;
         kept++;
         whole += block->fate == FATE_WHOLE;
-        writer->result->tokens_after += block->fate == FATE_WHOLE ? block->tokens : 0;
+        count_kept(writer, part_of(block), block->fate == FATE_WHOLE ? block->tokens : 0);
         writer->open_calls += block->kind == BLOCK_CALL;
         writer->open_calls -= block->kind == BLOCK_RESULT;
     }

@@ -29,11 +29,17 @@ struct set_aside {
     struct str text;
 };
 
+enum part { PART_TYPED, PART_REPLIES, PART_TOOLS, PART_THINKING, PART_OTHER, PART_STUBS, PART_COUNT };
+
 struct compaction {
     bool within_budget;    /* if not, the host's own summary should run instead */
     int64_t budget_tokens; /* the default grows, within limits, to hold what is always kept */
     int64_t tokens_before;
     int64_t tokens_after;
+    struct {
+        int64_t before;
+        int64_t after;
+    } parts[PART_COUNT]; /* the same tokens, by kind */
     struct kept_message *messages;
     size_t message_count;
     struct set_aside *files;

@@ -17,10 +17,11 @@ static enum byte_class class_of(unsigned char c) {
 }
 
 int64_t token_hundredths_in(struct str text) {
-    /* Hundredths of a token for a byte that starts a run of its class, and for one that continues it. */
+    /* Hundredths of a token for a byte that starts a run of its class, and for one that continues it.
+     * Fitted to the growth of the prompt between requests in real transcripts. */
     static const uint8_t costs[][2] = {
-        [LOWER] = {70, 14},  [UPPER] = {90, 55}, [DIGIT] = {120, 35}, [SPACE] = {10, 5},
-        [BREAK] = {100, 20}, [MARK] = {80, 40},  [WIDE] = {100, 35},
+        [LOWER] = {73, 17}, [UPPER] = {127, 92}, [DIGIT] = {86, 79}, [SPACE] = {0, 9},
+        [BREAK] = {10, 5},  [MARK] = {168, 21},  [WIDE] = {178, 33},
     };
     int64_t hundredths = 0;
     int previous = -1;
