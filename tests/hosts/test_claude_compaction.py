@@ -8,9 +8,10 @@ import time
 
 import pytest
 from support.claude_code import NEWEST, OLDEST_WITH_MODS, agent_call
-from support.prompts import HAIKU, HARD, OPUS, STANDARD, TINY
+from support.prompts import BULK, HAIKU, HARD, OPUS, STANDARD, TINY
 
 RULE = "never touch the vendor folder"
+ASIDE = "and keep the API stable"
 WORK = f"{HARD}; {RULE}"
 LOGS = [{"tool": "Bash", "input": {"command": f"seq -f 'log{n} line %g is fine' 900"}} for n in range(12)]
 OLD_OUTPUT = "log1 line 450 is fine"
@@ -61,10 +62,22 @@ def work(claude):
     assert OLD_OUTPUT in claude.api.turns()[-1].text
 
 
+def type_in_mid_turn(claude, text):
+    def before_reply(request):
+        if len(request.results()) == 3:
+            claude.api.before_reply = lambda request: None
+            claude.type(text)
+            time.sleep(0.3)
+
+    claude.api.before_reply = before_reply
+
+
 def assert_compacted(claude, agents=False):
     text = claude.api.turns(agents)[-1].text
     assert RULE in text and OLD_OUTPUT not in text and "tool-results/farebox" in text
     assert summaries(claude) == []
+    # Claude Code makes up an error for a call whose result it has lost.
+    assert not any(result.get("is_error") for result in claude.api.turns(agents)[-1].results())
 
 
 def transcript(home):
@@ -86,6 +99,7 @@ def test_compact_makes_no_summary_and_its_originals_can_be_read_after_continue_a
     claude.ask(STANDARD, "--continue")
     assert_compacted(claude)
     assert original.name in claude.api.turns()[-1].text
+    assert "log11 line 900 is fine" in json.dumps(claude.api.turns()[-1].results())
     [row] = home.rows("compactions")
     assert row["cause"] == "asked" and row["tokens_after"] < row["tokens_before"] * 0.4
 
@@ -133,6 +147,19 @@ def test_a_subagent_is_compacted(home, claude):
     assert_compacted(claude, agents=True)
     [row] = home.rows("compactions")
     assert (row["cause"], row["agent"]) == ("host", claude.api.turns(agents=True)[-1].agent)
+
+
+def test_a_compacted_conversation_with_mid_turn_words_resumes_whole(home, claude):
+    claude.open()
+    type_in_mid_turn(claude, ASIDE)
+    work(claude)
+    claude.type("/compact")
+    claude.wait_for("with no summary")
+    claude.converse(STANDARD)
+    claude.tmux("kill-server")
+    claude.ask(TINY, "--resume", transcript(home).stem)
+    assert_compacted(claude)
+    assert claude.api.turns()[-1].text.count(ASIDE) == 1
 
 
 @pytest.mark.parametrize("obstacle", ["off", "compaction off", "unwritable"])
@@ -197,20 +224,17 @@ def test_compaction_between_turns_then_a_restarted_child_rewind_and_clear(home, 
     claude.open()
     claude.converse(HARD)
     age(home, cache_lifetime_ms=3_600_000)
-
-    def type_in_mid_turn(request):
-        if len(request.results()) == 3:
-            claude.type("and keep the API stable")
-            time.sleep(0.3)
-
-    claude.api.before_reply = type_in_mid_turn
+    type_in_mid_turn(claude, ASIDE)
     work(claude)
-    claude.api.before_reply = lambda request: None
     os.kill(int(pids.read_text().split()[-1]), signal.SIGKILL)
     claude.wait_for("compacted between turns: 350k to about")
     claude.converse(STANDARD)
     assert_compacted(claude)
-    assert "and keep the API stable" in claude.api.turns()[-1].text
+    claude.type("/compact")
+    claude.wait_until(lambda: causes(home) == ["turn_end", "asked"] and claude.is_idle())
+    claude.converse(BULK)
+    assert_compacted(claude)
+    assert claude.api.turns()[-1].text.count(ASIDE) == 1
 
     claude.type("/rewind")
     claude.wait_for("Restore")
@@ -221,9 +245,9 @@ def test_compaction_between_turns_then_a_restarted_child_rewind_and_clear(home, 
     claude.tmux("send-keys", "C-u")
     claude.converse(TINY)
     assert_compacted(claude)
-    assert STANDARD not in claude.api.turns()[-1].text
+    assert BULK not in claude.api.turns()[-1].text
 
     claude.type("/clear")
     claude.wait_until(lambda: "routed:" not in claude.screen())
     assert claude.converse("thanks") == (HAIKU, "low")
-    assert RULE not in claude.api.turns()[-1].text and causes(home) == ["turn_end"]
+    assert RULE not in claude.api.turns()[-1].text

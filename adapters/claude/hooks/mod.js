@@ -269,10 +269,10 @@ export const register = on => {
     const trigger = (!agentId && e.trigger === 'manual' && ownTrigger) || TRIGGERS[e.trigger]
     const rows = withoutThinking(e.messages)
     const messages = trigger === 'ahead' ? undefined : rows.map(messageOf)
+    const sent = messages && (await $.session.messages({ as: 'api', agentId }))
     const answer = await tell($, 'compact', { agent: agentId, trigger, text: e.instructions, messages })
     if (answer.skip) return { skip: answer.skip }
     if (!answer.messages) return trigger === ownTrigger ? { skip: 'Farebox did not answer' } : next(e)
-    const sent = await $.session.messages({ as: 'api', agentId })
     const wholeCalls = callsCarryingPrompts(Array.isArray(sent) ? sent : [])
     return { messages: compactedRows(rows, answer.messages, wholeCalls) }
   })

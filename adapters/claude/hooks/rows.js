@@ -84,21 +84,24 @@ function withNewReplies(rows) {
   const built = []
   /** @type {Row | undefined} Its later calls can follow the results of its first. */
   let reply
+  /** @type {Row[]} Nothing may stand between a call and its result. */
+  const waiting = []
+  const answered = new Set(rows.flatMap(row => row.toolResults ?? []).map(result => result.tool_use_id))
   const unanswered = new Set()
   for (const row of rows) {
-    if (row.role === 'user') {
-      for (const result of row.toolResults ?? []) unanswered.delete(result.tool_use_id)
-      if (!unanswered.size || !row.toolResults) reply = undefined
-      built.push(row)
+    if (row.role === 'assistant') {
+      if (!reply) built.push((reply = { role: 'assistant', text: '', toolUses: [] }))
+      reply.text = [reply.text, row.text].filter(Boolean).join('\n\n')
+      reply.toolUses.push(...row.toolUses)
+      for (const call of row.toolUses) if (answered.has(call.tool_use_id)) unanswered.add(call.tool_use_id)
       continue
     }
-    if (!reply) {
-      built.push((reply = { role: 'assistant', text: '', toolUses: [] }))
-      unanswered.clear()
-    }
-    reply.text = [reply.text, row.text].filter(Boolean).join('\n\n')
-    reply.toolUses.push(...row.toolUses)
-    for (const call of row.toolUses) unanswered.add(call.tool_use_id)
+    for (const result of row.toolResults ?? []) unanswered.delete(result.tool_use_id)
+    if (row.toolResults?.length) built.push(row)
+    else waiting.push(row)
+    if (unanswered.size) continue
+    built.push(...waiting.splice(0))
+    reply = undefined
   }
   return built
 }
@@ -110,10 +113,12 @@ function withNewReplies(rows) {
  */
 export function compactedRows(rows, kept, wholeCalls) {
   const compacted = rows.flatMap((row, index) => {
+    const remains = kept
+      .filter(({ source }) => source === index)
+      .map(({ message }) => (message ? rowOf(message) : row))
     const parts = [...row.toolUses, ...(row.toolResults ?? [])]
-    if (parts.some(part => wholeCalls.has(part.tool_use_id))) return [row]
-    const remains = kept.filter(({ source }) => source === index)
-    return remains.map(({ message }) => (message ? rowOf(message) : row))
+    if (!parts.some(part => wholeCalls.has(part.tool_use_id))) return remains
+    return [row, ...remains.filter(({ role, toolResults }) => role === 'user' && !toolResults)]
   })
   return withNewReplies(compacted)
 }
