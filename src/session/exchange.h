@@ -50,6 +50,15 @@ bool watch_for_trouble(struct exchange *x, struct situation *situation);
 void watch_effort(struct exchange *x, const char *model);
 bool effort_loses_cache(const struct exchange *x);
 
+/* compacting.c: shortening the context. */
+void on_compact(struct exchange *x);
+void on_compacted(struct exchange *x);
+
+/* pausing.c: whether to do so unasked, between turns. */
+void begin_pause(struct exchange *x);
+void on_idle(struct exchange *x);
+void on_send(struct exchange *x);
+
 /* outcome.c: what came of it. */
 void on_usage(struct exchange *x);
 void on_refused(struct exchange *x);

@@ -31,6 +31,7 @@ void on_usage(struct exchange *x) {
     watch_effort(x, model);
     loop->escalation.last_model = model;
     cache_note_response(&loop->cache, model, &event->usage, event->at);
+    loop->compacted_tokens = 0;
     if (event->background && !is_set(event->agent))
         x->conversation->background = loop->work;
 }

@@ -28,7 +28,8 @@ struct loop {
     struct escalation escalation;
     bool mismatch_told;
     struct cache cache;
-    int64_t cached_tokens; /* of the last request's prompt */
+    int64_t compacted_tokens; /* the context that a compaction left, until a response measures it */
+    int64_t cached_tokens;    /* of the last request's prompt */
     enum effort answered_effort;
     const char *shadow_model; /* where auto would have left the cache */
 };
@@ -53,6 +54,8 @@ struct conversation {
     struct verdict background; /* the last work that left a command running */
     int64_t prompts;           /* that the user has sent */
     int64_t compacted_after;   /* that many prompts */
+    int64_t retry_after;       /* that many prompts, since an unasked compaction came to nothing */
+    bool send_held;            /* and no prompt has gone since */
     int64_t prefix_tokens;     /* of its first request */
     struct {
         const char *prompt;
