@@ -20,8 +20,12 @@ int64_t cache_lifetime_ms(const struct cache *cache) {
     return cache->lifetime_ms ? cache->lifetime_ms : HOUR_MS;
 }
 
+int64_t cache_expires_at(const struct cache *cache) {
+    return cache->used_at + cache_lifetime_ms(cache);
+}
+
 bool cache_is_warm(const struct cache *cache, int64_t now) {
-    return is_set(cache->model) && now - cache->used_at < cache_lifetime_ms(cache);
+    return is_set(cache->model) && now < cache_expires_at(cache);
 }
 
 bool cache_is_warm_for(const struct cache *cache, const char *model, int64_t now) {

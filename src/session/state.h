@@ -1,7 +1,7 @@
 #ifndef FAREBOX_SESSION_STATE_H
 #define FAREBOX_SESSION_STATE_H
 
-#include "route/planner.h"
+#include "route/escalation.h"
 
 /*
  * What is remembered of a conversation between events. It lives in small files, not in a process,
@@ -23,9 +23,14 @@ struct loop {
 
     const char *turn;
     struct verdict work;
-    struct plan plan; /* fixed until the turn ends */
+    struct plan plan;      /* fixed until the turn ends */
+    const char *own_model; /* what the host would have used for it */
+    struct escalation escalation;
     bool mismatch_told;
     struct cache cache;
+    int64_t compacted_tokens; /* the context that a compaction left, until a response measures it */
+    int64_t cached_tokens;    /* of the last request's prompt */
+    enum effort answered_effort;
     const char *shadow_model; /* where auto would have left the cache */
 };
 
@@ -40,6 +45,7 @@ struct conversation {
     bool effort_pinned;
     bool launch_pin_lifted;
     bool plan_mode;
+    bool effort_loses_cache;
     bool caught_up; /* since it was started or resumed */
     bool digest_is_current;
     bool adapter_alive;
@@ -47,7 +53,8 @@ struct conversation {
     int64_t adapter_prompts;   /* that the adapter has handled and the command hook has yet to see */
     struct verdict background; /* the last work that left a command running */
     int64_t prompts;           /* that the user has sent */
-    int64_t compacted_after;   /* that many prompts */
+    int64_t retry_after;       /* that many prompts, since an unasked compaction came to nothing */
+    bool send_held;            /* and no prompt has gone since */
     int64_t prefix_tokens;     /* of its first request */
     struct {
         const char *prompt;

@@ -6,6 +6,7 @@
 import { Client, within } from './client.js'
 import { INBOX } from './paths.js'
 import { Attempt } from './refusal.js'
+import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from './rows.js'
 
 /**
  * @typedef {import('claude-code').EngineInterface} Engine
@@ -15,7 +16,11 @@ import { Attempt } from './refusal.js'
 
 const SPAWN_DEADLINE_MS = 6000
 const REPLY_CHARACTERS = 8000
+// A call that was not allowed to run says nothing of the model.
+const NOT_ALLOWED =
+  /requested permissions|requires? approval|Permission to use|doesn't want to proceed|was blocked|hook error/
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
+const TRIGGERS = { manual: 'asked', plugin: 'asked', auto: 'host', precompute: 'ahead' }
 
 const client = new Client()
 /** @type {Record<string, unknown>} What every event carries. */
@@ -26,12 +31,18 @@ const spawning = new Set()
 const rested = new Set()
 /** @type {Map<string | undefined, Attempt>} The routed request of each loop, by agent id. */
 const attempts = new Map()
+/** @type {Map<string | undefined, boolean>} Whether all of each loop's latest tool calls failed. */
+const toolsFailed = new Map()
 /** @type {Record<string, unknown>[]} Usage from interrupted hooks, which can reach nothing. */
 const untold = []
 /** @type {string | undefined} */
 let clearedSession
 /** @type {string | undefined} */
 let lastReply
+/** @type {{ cancel: () => void } | undefined} Set only while the conversation is idle. */
+let idleTimer
+/** @type {string | undefined} Of the compaction that Farebox has asked for. */
+let ownTrigger
 let justForked = false
 let failures = 0
 
@@ -185,13 +196,55 @@ function noteFailedRequest(request, status) {
   if (/"model":"([^"]*)"/.exec(body)?.[1]?.includes(attempt.model) ?? true) attempt.fail(status)
 }
 
+function endPause() {
+  idleTimer?.cancel()
+  idleTimer = undefined
+}
+
+/**
+ * @param {Engine} $
+ * @param {'idle' | 'send'} event
+ */
+async function tellPause($, event) {
+  return tell($, event, { context_tokens: (await $.session.usage()).context?.tokens })
+}
+
+/**
+ * Only the command reaches this mod's own hook, and only from outside any hook.
+ *
+ * @param {Engine} $
+ * @param {string} trigger
+ */
+async function startCompaction($, trigger) {
+  ownTrigger = trigger
+  await $.command.run({ command: 'compact', args: '' }).catch(() => {})
+  ownTrigger = undefined
+}
+
+/**
+ * @param {Engine} $
+ * @param {Answer} answer
+ */
+function awaitIdle($, { wake_ms }) {
+  endPause()
+  if (!wake_ms) return
+  const timer = $.clock.after(wake_ms, async () => {
+    const answer = await tellPause($, 'idle')
+    if (idleTimer !== timer) return
+    if (answer.compact) await startCompaction($, answer.compact)
+    else awaitIdle($, answer)
+  })
+  idleTimer = timer
+}
+
 /** @param {import('claude-code').On} on */
 export const register = on => {
   on('session.start', async ($, e, next) => {
+    conversation.attended = e.isInteractive
     await $.command.register({
       name: 'route',
       description: 'Farebox: where your prompts go, and why',
-      argumentHint: '[status | on | off | preset NAME | set ROUTE MODEL [EFFORT] | resume | help]',
+      argumentHint: '[status | why | on | off | preset NAME | set ROUTE MODEL [EFFORT] | resume | help]',
     })
     return next(e)
   })
@@ -212,7 +265,31 @@ export const register = on => {
 
   on('session.end', ($, e, next) => {
     clearedSession = e.sessionId
+    endPause()
     return next(e)
+  })
+
+  on('session.compact', async ($, e, next) => {
+    const { agentId } = e
+    const trigger = (!agentId && e.trigger === 'manual' && ownTrigger) || TRIGGERS[e.trigger]
+    const rows = withoutThinking(e.messages)
+    const messages = trigger === 'ahead' ? undefined : rows.map(messageOf)
+    const sent = messages && (await $.session.messages({ as: 'api', agentId }))
+    const answer = await tell($, 'compact', { agent: agentId, trigger, text: e.instructions, messages })
+    if (answer.skip) return { skip: answer.skip }
+    if (!answer.messages) return trigger === ownTrigger ? { skip: 'Farebox did not answer' } : next(e)
+    const wholeCalls = callsCarryingPrompts(Array.isArray(sent) ? sent : [])
+    return { messages: compactedRows(rows, answer.messages, wholeCalls) }
+  })
+
+  // Only plain text typed at an idle terminal is sure to stay in the box when it is held.
+  on('prompt.submit', async ($, e, next) => {
+    if (e.origin.kind !== 'composer' || e.turnId || e.command || e.attachments) return next(e)
+    const { hold, compact } = await tellPause($, 'send')
+    if (!hold || !compact) return next(e)
+    endPause()
+    $.clock.after(0, () => startCompaction($, compact))
+    return { drop: hold }
   })
 
   // This runs just before the command hooks, which is how Farebox knows that they need not act.
@@ -238,6 +315,7 @@ export const register = on => {
   })
 
   on('turn.start', async ($, e, next) => {
+    if (!e.agentId) endPause()
     if (e.agentId && rested.has(e.agentId)) await tell($, 'prompt', { agent: e.agentId, text: e.text })
     return next(e)
   })
@@ -246,7 +324,10 @@ export const register = on => {
     const host = hostOf($)
     const where = { turn: e.turnId, agent: e.agentId }
     if (e.agentId && e.index === 0) await within(host, SPAWN_DEADLINE_MS, Promise.all(spawning))
-    const answer = await tell($, 'step', { ...where, step: e.index, model: e.model, effort: e.effort })
+    const request = { step: e.index, model: e.model, effort: e.effort }
+    const tools_failed = toolsFailed.get(e.agentId)
+    toolsFailed.delete(e.agentId)
+    const answer = await tell($, 'step', { ...where, ...request, tools_failed })
     const { model, effort } = answer
     const own = answer.own_model ? { ...e, model: answer.own_model } : e
     const step = { ...own, ...(model && { model }), ...(effort && { effort }) }
@@ -270,6 +351,15 @@ export const register = on => {
     return result
   })
 
+  on('session.append', { door: 'tool-result' }, ($, e, next) => {
+    for (const block of e.message.content) {
+      if (block.type !== 'tool_result') continue
+      const failed = block.is_error === true && !NOT_ALLOWED.test(JSON.stringify(block.content))
+      toolsFailed.set(e.agentId, failed && toolsFailed.get(e.agentId) !== false)
+    }
+    return next(e)
+  })
+
   // Only the status is read. The request and the response go on untouched.
   on('http.fetch', async ($, e, next) => {
     const response = await next(e)
@@ -279,8 +369,9 @@ export const register = on => {
   })
 
   on('turn.complete', async ($, e, next) => {
+    const interrupted = e.reason !== 'answer'
     if (e.agentId) rested.add(e.agentId)
-    else await tell($, 'reply', { text: (lastReply = e.answer) })
+    else awaitIdle($, await tell($, 'reply', { text: (lastReply = e.answer), interrupted }))
     return next(e)
   })
 
