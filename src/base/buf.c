@@ -86,6 +86,11 @@ char *buf_finish(struct buf *buf, struct arena *arena) {
     return copy;
 }
 
+struct str buf_finish_str(struct buf *buf, struct arena *arena) {
+    size_t len = buf->len;
+    return (struct str){buf_finish(buf, arena), len};
+}
+
 void buf_free(struct buf *buf) {
     free(buf->ptr);
     *buf = (struct buf){0};

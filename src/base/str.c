@@ -78,6 +78,15 @@ static bool continues_character(char c) {
     return ((unsigned char)c & 0xC0) == 0x80;
 }
 
+struct str str_cut_last(struct str *rest, char separator) {
+    size_t start = rest->len;
+    while (start && rest->ptr[start - 1] != separator)
+        start--;
+    struct str last = str_skip(*rest, start);
+    rest->len = start ? start - 1 : 0;
+    return last;
+}
+
 struct str str_head(struct str s, size_t count) {
     size_t at = 0;
     for (; at < s.len && count > 0; count--) {

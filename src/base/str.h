@@ -51,6 +51,8 @@ struct str str_trim(struct str s);
 
 /** Returns what precedes the first `separator` and leaves what follows it in `rest`. */
 struct str str_cut(struct str *rest, char separator);
+/** The same from the end: returns what follows the last `separator`. */
+struct str str_cut_last(struct str *rest, char separator);
 
 /** The first or last `count` UTF-8 characters. The time taken does not depend on `s.len`. */
 struct str str_head(struct str s, size_t count);

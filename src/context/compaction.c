@@ -50,8 +50,7 @@ static struct str set_aside(struct arena *arena, struct dialogue *dialogue) {
         block->lines.first = lines + 1;
         block->lines.last = lines += count_lines(str_skip(buf_str(&file), start));
     }
-    size_t len = file.len;
-    return (struct str){buf_finish(&file, arena), len};
+    return buf_finish_str(&file, arena);
 }
 
 /* ---- The messages that are left ---- */
@@ -113,8 +112,7 @@ static void open_message(struct buf *out, bool from_user) {
 static void close_message(struct writer *writer, struct buf *out, size_t source, bool from_user) {
     json_close_array(out);
     json_close_object(out);
-    add_message(writer,
-                (struct kept_message){source, true, from_user, str_from(buf_finish(out, writer->arena))});
+    add_message(writer, (struct kept_message){source, true, from_user, buf_finish_str(out, writer->arena)});
 }
 
 static void put_text_block(struct buf *out, struct str text) {
@@ -192,7 +190,7 @@ static void write_messages(struct writer *writer, const struct dialogue *dialogu
     struct gap *gaps = ARENA_NEW(writer->arena, struct gap, dialogue->turns + 1);
     size_t gap_count = find_gaps(dialogue, selection.turns_per_stub, gaps);
     size_t count = dialogue->message_count;
-    writer->result->messages = ARENA_NEW(writer->arena, struct kept_message, count + gap_count + 1);
+    writer->result->messages = ARENA_NEW(writer->arena, struct kept_message, count + gap_count + 2);
     size_t written = 0;
     for (size_t i = 0; i <= count; i++) {
         size_t source = i < count ? i : count - 1;
@@ -210,6 +208,11 @@ static void write_messages(struct writer *writer, const struct dialogue *dialogu
         if (i < count)
             write_message(writer, &dialogue->messages[i], i);
     }
+    /* If it was the model's turn to speak, it must still be. */
+    const struct compaction *result = writer->result;
+    if (gap_count && dialogue->messages[count - 1].from_user &&
+        !result->messages[result->message_count - 1].from_user)
+        write_note(writer, count - 1, stub_text(writer->arena, writer->path, gaps[gap_count - 1].lines));
 }
 
 /* Returns false, and changes nothing, if the conversation is too long or the API would refuse it. */
@@ -229,7 +232,7 @@ int compact(struct arena *arena, const struct compaction_job *job, struct compac
         return -1;
     *result = (struct compaction){.tokens_before = dialogue.tokens};
     struct selection selection = {
-        .budget_tokens = job->budget_tokens ? job->budget_tokens : compaction_budget(dialogue.tokens),
+        .budget_tokens = starting_budget(job, &dialogue),
         .turns_per_stub = 1,
     };
     if (!keep_everything(&dialogue, selection.budget_tokens))

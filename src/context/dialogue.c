@@ -7,11 +7,6 @@ enum { TYPE, TEXT, THINKING, ID, NAME, INPUT, RESULT_OF, CONTENT, IS_ERROR, FIEL
 static const char *const fields[FIELDS] = {"type",  "text",        "thinking", "id",      "name",
                                            "input", "tool_use_id", "content",  "is_error"};
 
-static struct str finish(struct buf *text, struct arena *arena) {
-    size_t len = text->len;
-    return (struct str){buf_finish(text, arena), len};
-}
-
 static void add_fields(struct buf *out, struct json container) {
     for (struct json_cursor each = json_walk(container); json_next(&each);) {
         json_add_text(out, each.key);
@@ -27,6 +22,10 @@ static void add_fields(struct buf *out, struct json container) {
     }
 }
 
+static bool is_pictured(struct json type) {
+    return json_is(type, "image") || json_is(type, "document");
+}
+
 static void read_result(struct arena *arena, struct json content, struct block *block) {
     if (json_type(content) != JSON_ARRAY) {
         block->text = json_text(arena, content);
@@ -37,7 +36,7 @@ static void read_result(struct arena *arena, struct json content, struct block *
         struct json part[TEXT + 1];
         json_get_all(each.value, fields, part, COUNT(part));
         buf_add_text(&text, text.len ? "\n" : "");
-        bool pictured = json_is(part[TYPE], "image") || json_is(part[TYPE], "document");
+        bool pictured = is_pictured(part[TYPE]);
         block->has_media |= !json_is(part[TYPE], "text");
         block->tokens += pictured ? MEDIA_TOKENS : 0;
         if (json_is(part[TYPE], "text"))
@@ -45,7 +44,11 @@ static void read_result(struct arena *arena, struct json content, struct block *
         else
             buf_add(&text, pictured ? part[TYPE].span : each.value.span);
     }
-    block->text = finish(&text, arena);
+    block->text = buf_finish_str(&text, arena);
+}
+
+bool relays_user(struct str text) {
+    return str_contains(str_skip(text, str_find(text, STR("<system-reminder>"))), "The user sent ");
 }
 
 static enum block_kind kind_of_user_text(struct arena *arena, struct block *block) {
@@ -57,8 +60,7 @@ static enum block_kind kind_of_user_text(struct arena *arena, struct block *bloc
     block->earlier_stub = stub_take(&block->text);
     struct str text = str_trim(block->text);
     bool typed_as_it_is =
-        str_starts_with(text, "!") || str_starts_with(text, "<bash-input>") ||
-        (str_starts_with(text, "<system-reminder>") && str_contains(text, "The user sent "));
+        str_starts_with(text, "!") || str_starts_with(text, "<bash-input>") || relays_user(text);
     block->words = typed_as_it_is ? text : claude_host.read_prompt(arena, text).words;
     /* A teammate's first message is its brief. */
     bool from_host = (block->message && str_starts_with(text, "<teammate-message")) ||
@@ -86,7 +88,7 @@ static int read_block(struct arena *arena, bool from_user, struct block *block, 
         struct buf text = {0};
         add_fields(&text, field[INPUT]);
         block->kind = BLOCK_CALL;
-        block->text = finish(&text, arena);
+        block->text = buf_finish_str(&text, arena);
         block->id = field[ID];
         block->tool = json_text(arena, field[NAME]);
         block->input = field[INPUT];
@@ -100,12 +102,13 @@ static int read_block(struct arena *arena, bool from_user, struct block *block, 
     } else if (json_is(field[TYPE], "thinking") || json_is(field[TYPE], "redacted_thinking")) {
         block->kind = BLOCK_THINKING;
         block->text = json_text(arena, field[THINKING]);
+        block->tokens = block->text.len ? 0 : HIDDEN_THINKING_TOKENS;
     } else {
-        bool pictured = json_is(field[TYPE], "image") || json_is(field[TYPE], "document");
+
         block->kind = BLOCK_MEDIA;
         block->has_media = true;
         block->text = block->json.span;
-        block->tokens = pictured ? MEDIA_TOKENS : tokens_in(block->text);
+        block->tokens = is_pictured(field[TYPE]) ? MEDIA_TOKENS : tokens_in(block->text);
     }
     return 0;
 }
@@ -184,6 +187,7 @@ static void link_blocks(struct dialogue *dialogue) {
             answered |= block->kind == BLOCK_STUB;
             block->turn = dialogue->turns;
             dialogue->tokens += block->tokens;
+            dialogue->thinking_tokens += block->kind == BLOCK_THINKING ? block->tokens : 0;
         }
     }
     pair_calls(dialogue);

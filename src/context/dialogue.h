@@ -64,12 +64,16 @@ struct dialogue {
     size_t block_count;
     size_t turns;
     int64_t tokens;
+    int64_t thinking_tokens; /* among those */
 };
 
 int dialogue_read(struct arena *arena, struct json messages, struct dialogue *dialogue, struct error *err);
 
 /** A call without its result, a result without its call, or empty text: the API refuses each. */
 bool block_is_unsound(const struct block *block);
+
+/** Whether the host has put into `text` something that the user typed in the middle of a turn. */
+bool relays_user(struct str text);
 
 /** The tokens that it costs besides its text. */
 int64_t block_overhead(const struct block *block);

@@ -93,6 +93,6 @@ struct str excerpt_of(struct arena *arena, struct str text, int64_t tokens, enum
             buf_add(&out, str_skip(STR(CUT_MARK), !out.len || str_ends_with(buf_str(&out), "\n")));
     }
     buf_free(&list);
-    size_t len = out.len - str_ends_with(buf_str(&out), "\n");
-    return (struct str){buf_finish(&out, arena), len};
+    buf_truncate(&out, out.len - str_ends_with(buf_str(&out), "\n"));
+    return buf_finish_str(&out, arena);
 }

@@ -1,13 +1,12 @@
 #include "context/names.h"
 
-#include "context/standing.h"
 #include "context/tokens.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORTEST_NAME = 4, LONGEST_IDENTIFIER = 64, LONGEST_PATH = 200, LONGEST_EXTENSION = 5 };
+enum { SHORTEST_NAME = 4, LONGEST_IDENTIFIER = 64, LONGEST_PATH = 200 };
 
 /* ---- Finding names in text ---- */
 
@@ -33,6 +32,10 @@ static bool joins_words(char c) {
     return c == '/' || c == '.' || c == '-' || c == '@' || c == '~';
 }
 
+static bool is_code_mark(char c) {
+    return c == '(' || c == '`' || c == '{' || c == '[' || c == '=';
+}
+
 /* snake_case, camelCase, or a short hash: what nobody could guess again, unlike a plain word. */
 static bool is_identifier(struct str word) {
     enum { SHORTEST_HASH = 7 };
@@ -51,25 +54,22 @@ static bool is_identifier(struct str word) {
     return letters && (jointed || (digits && word.len >= SHORTEST_HASH));
 }
 
-/* A path, a file's name, or a hyphenated name; but not a chain of fields, whose parts are enough. */
+/* A path, a file's name, a hyphenated name or a chain of fields. */
 static bool is_compound(struct str run) {
-    if (run.len < SHORTEST_NAME || run.len > LONGEST_PATH)
-        return false;
-    size_t ending = 0;
-    while (ending < run.len && is_lower(run.ptr[run.len - 1 - ending]))
-        ending++;
-    if (ending && ending <= LONGEST_EXTENSION && ending < run.len && run.ptr[run.len - 1 - ending] == '.')
-        return true;
     bool lettered = false;
-    for (size_t i = 0; i < run.len && !lettered; i++)
-        lettered = is_lower(run.ptr[i]) || is_upper(run.ptr[i]);
-    return lettered && (memchr(run.ptr, '/', run.len) || memchr(run.ptr, '-', run.len));
+    bool joined = false;
+    for (size_t i = 0; i < run.len && run.len <= LONGEST_PATH; i++) {
+        lettered |= is_lower(run.ptr[i]) || is_upper(run.ptr[i]);
+        joined |= joins_words(run.ptr[i]);
+    }
+    return lettered && joined && run.len >= SHORTEST_NAME;
 }
 
-static void visit_run(struct str run, name_visitor *visit, void *context) {
+/* `in_code` makes a name of a plain word too. */
+static void visit_run(struct str run, bool in_code, name_visitor *visit, void *context) {
     while (run.len && !in_word(run.ptr[run.len - 1]))
         run.len--;
-    if (is_compound(run))
+    if (is_compound(run) || (in_code && run.len >= SHORTEST_NAME && run.len <= LONGEST_IDENTIFIER))
         visit(context, run);
     size_t word = 0;
     size_t file = 0;
@@ -85,24 +85,21 @@ static void visit_run(struct str run, name_visitor *visit, void *context) {
         visit(context, str_skip(run, file));
 }
 
-/* Returns the next run of words and what joins them, passing over plain lower-case words. */
-static struct str next_run(struct str *rest) {
-    const char *at = rest->ptr;
-    const char *end = at + rest->len;
-    while (at < end) {
-        const char *start = at;
-        while (at < end && is_lower(*at))
+/* Splits `text` into runs of words and what joins them. With `every_word`, each run counts as code. */
+static void visit_names(struct str text, bool every_word, name_visitor *visit, void *context) {
+    for (size_t at = 0; at < text.len; at++) {
+        size_t start = at;
+        while (at < text.len && is_lower(text.ptr[at]))
             at++;
-        const char *plain_end = at;
-        while (at < end && (in_word(*at) || joins_words(*at)))
+        size_t plain_end = at;
+        while (at < text.len && (in_word(text.ptr[at]) || joins_words(text.ptr[at])))
             at++;
-        if (at > plain_end && at - start >= SHORTEST_NAME) {
-            *rest = (struct str){at, (size_t)(end - at)};
-            return (struct str){start, (size_t)(at - start)};
-        }
-        at += at < end;
+        if (at - start < SHORTEST_NAME)
+            continue;
+        bool in_code = every_word || (at < text.len && is_code_mark(text.ptr[at]));
+        if (in_code || at > plain_end)
+            visit_run(str_slice(text, start, at), in_code, visit, context);
     }
-    return *rest = (struct str){0};
 }
 
 /* ---- Their heat ---- */
@@ -149,8 +146,7 @@ void names_gather(struct names *names, struct dialogue *dialogue) {
             continue;
         gathering.block = block;
         buf_truncate(&gathering.found, 0);
-        for (struct str rest = block->text; rest.len;)
-            visit_run(next_run(&rest), note_mention, &gathering);
+        visit_names(block->text, block->kind == BLOCK_DIGEST, note_mention, &gathering);
         block->name_count = BUF_COUNT(&gathering.found, struct name *);
         block->names = (void *)arena_copy(names->arena, buf_str(&gathering.found));
         double heat = mention_weight(block) / (1 + (double)tokens_since / cooling_tokens);
@@ -175,28 +171,26 @@ static void cover_name(void *context, struct str text) {
 }
 
 void names_cover(struct names *names, struct str text) {
-    while (text.len)
-        visit_run(next_run(&text), cover_name, names);
+    visit_names(text, true, cover_name, names);
 }
 
-static int64_t listing_tokens(const struct name *name) {
-    return tokens_in(name->text) + 1;
+static int64_t listing_hundredths(const struct name *name) {
+    return token_hundredths_in(name->text) + token_hundredths_in(STR(" "));
 }
 
 int64_t names_missing_tokens(const struct names *names) {
-    int64_t tokens = 0;
+    int64_t hundredths = 0;
     for (size_t i = 0; i < BUF_COUNT(&names->all, struct name *); i++) {
         const struct name *name = BUF_ITEMS(&names->all, struct name *)[i];
-        tokens += name->in_context ? 0 : listing_tokens(name);
+        hundredths += name->in_context ? 0 : listing_hundredths(name);
     }
-    return tokens;
+    return hundredths / 100;
 }
 
 struct candidate {
     struct name *name;
     size_t order;
     double worth;
-    bool chosen;
 };
 
 static int by_worth(const void *a, const void *b) {
@@ -209,6 +203,23 @@ static int by_order(const void *a, const void *b) {
     return COMPARE(((const struct candidate *)a)->order, ((const struct candidate *)b)->order);
 }
 
+struct listing {
+    struct names *names;
+    const struct name *name; /* the one being listed */
+    int64_t hundredths_left;
+};
+
+/* A name that is part of a longer one, as a file's name is of its path, gives its place back. */
+static void cover_part(void *context, struct str text) {
+    struct listing *listing = context;
+    struct name *part = map_get(&listing->names->by_text, str_mix(0, text));
+    if (part && part != listing->name && part->listed) {
+        part->listed = false;
+        listing->hundredths_left += listing_hundredths(part);
+    }
+    cover_name(listing->names, text);
+}
+
 struct str names_list(struct names *names, int64_t tokens) {
     size_t total = BUF_COUNT(&names->all, struct name *);
     struct candidate *candidates = ARENA_NEW(names->arena, struct candidate, total);
@@ -216,28 +227,28 @@ struct str names_list(struct names *names, int64_t tokens) {
     for (size_t i = 0; i < total; i++) {
         struct name *name = BUF_ITEMS(&names->all, struct name *)[i];
         if (!name->in_context)
-            candidates[count++] =
-                (struct candidate){name, i, name->heat / (double)listing_tokens(name), false};
+            candidates[count++] = (struct candidate){name, i, name->heat / (double)listing_hundredths(name)};
     }
     qsort(candidates, count, sizeof(*candidates), by_worth);
-    int64_t left = tokens * 100;
+    struct listing listing = {.names = names, .hundredths_left = tokens * 100};
     for (size_t i = 0; i < count; i++) {
         struct name *name = candidates[i].name;
-        int64_t cost = token_hundredths_in(name->text) + token_hundredths_in(STR(" "));
-        if (name->in_context || cost > left)
+        int64_t cost = listing_hundredths(name);
+        if (name->in_context || cost > listing.hundredths_left)
             continue;
-        left -= cost;
-        candidates[i].chosen = true;
-        names_cover(names, name->text);
+        listing.hundredths_left -= cost;
+        listing.name = name;
+        name->listed = true;
+        visit_names(name->text, true, cover_part, &listing);
     }
     /* In the order of first mention, a file's identifiers follow its path. */
     qsort(candidates, count, sizeof(*candidates), by_order);
     struct buf list = {0};
     for (size_t i = 0; i < count; i++) {
-        if (candidates[i].chosen)
+        if (candidates[i].name->listed)
             buf_printf(&list, "%s%.*s", list.len ? " " : "", STR_ARG(candidates[i].name->text));
     }
-    return str_from(buf_finish(&list, names->arena));
+    return buf_finish_str(&list, names->arena);
 }
 
 void names_free(struct names *names) {

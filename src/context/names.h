@@ -11,6 +11,7 @@ struct name {
     double heat;     /* how much, and how lately, the work has turned on it */
     size_t blocks;   /* how many mention it */
     bool in_context; /* something that is kept has it */
+    bool listed;
     const struct block *last_block;
 };
 

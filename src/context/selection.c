@@ -11,7 +11,7 @@
 /* Percentages of the budget that each stage may spend. */
 enum { TYPED_SHARE = 50, STUB_SHARE = 5, ERROR_SHARE = 12, LATEST_SHARE = 20, ASKED_SHARE = 25 };
 /* Of what is left after those. */
-enum { NAMES_SHARE = 80 };
+enum { NAMES_SHARE = 70 };
 
 /* The most tokens of one block that each stage keeps. */
 enum { PASTE_TOKENS = 1000, ERROR_TOKENS = 250, LATEST_TOKENS = 1500, RANKED_TOKENS = 600 };
@@ -160,7 +160,8 @@ static void keep_earlier_stubs(struct selector *selector) {
 static size_t reserve_stubs(struct selector *selector) {
     size_t most = (size_t)larger(1, selector->budget * STUB_SHARE / 100 / selector->stub_tokens);
     size_t turns_per_stub = selector->dialogue->turns / most + 1;
-    selector->spent += (int64_t)(selector->dialogue->turns / turns_per_stub + 1) * selector->stub_tokens;
+    size_t stubs = selector->dialogue->turns / turns_per_stub + 2; /* one may be needed to end with */
+    selector->spent += (int64_t)stubs * selector->stub_tokens;
     return turns_per_stub;
 }
 
@@ -197,7 +198,7 @@ static void keep_latest(struct selector *selector) {
         if (block->kind == BLOCK_MEDIA && block->turn == dialogue->turns &&
             dialogue->messages[block->message].from_user && selector->spent + block->tokens <= limit)
             set_fate(selector, block, FATE_WHOLE);
-        if (!leads_step(block) || block->standing == STANDING_STALE)
+        if (!leads_step(block) || block_is_unsound(block) || (block->standing == STANDING_STALE && !newest))
             continue;
         /* In the middle of a turn, the model has yet to read the newest result. */
         int64_t most = newest ? larger(LATEST_TOKENS, (limit - selector->spent) * 2 / 3) : LATEST_TOKENS;
@@ -333,11 +334,18 @@ static void cover_kept_names(struct selector *selector) {
     }
 }
 
+int64_t starting_budget(const struct compaction_job *job, const struct dialogue *dialogue) {
+    return job->budget_tokens ? job->budget_tokens
+                              : compaction_budget(dialogue->tokens - dialogue->thinking_tokens);
+}
+
 /* The default budget leaves room to work in beside what is always kept, if the saving stays large. */
 static int64_t stretched_budget(const struct selector *selector) {
     enum { WORKING_TOKENS = 14000, MOST_PERCENT = 38 };
     int64_t room = smaller(WORKING_TOKENS, selector->budget * 3 / 5);
-    int64_t most = larger(COMPACTION_MOST_TOKENS, selector->dialogue->tokens * MOST_PERCENT / 100);
+    int64_t most =
+        larger(COMPACTION_MOST_TOKENS,
+               (selector->dialogue->tokens - selector->dialogue->thinking_tokens) * MOST_PERCENT / 100);
     return larger(selector->budget, smaller(selector->spent + room, most));
 }
 
@@ -349,7 +357,7 @@ struct selection select_blocks(struct arena *arena, const struct compaction_job 
         .asked = topic_of_request(job->instructions),
         .names = {.arena = arena},
         .stub_tokens = stub_most_tokens(arena, job->folder),
-        .budget = job->budget_tokens ? job->budget_tokens : compaction_budget(dialogue->tokens),
+        .budget = starting_budget(job, dialogue),
     };
     standing_assign(arena, dialogue);
     names_gather(&selector.names, dialogue);

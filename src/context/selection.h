@@ -10,6 +10,9 @@ struct selection {
     struct str digest;     /* empty if there is nothing to list */
 };
 
+/** The job's, or else the default before it has grown. */
+int64_t starting_budget(const struct compaction_job *job, const struct dialogue *dialogue);
+
 /** Gives each block its fate. What is kept exceeds the budget only if what is always kept does. */
 struct selection select_blocks(struct arena *arena, const struct compaction_job *job,
                                struct dialogue *dialogue);

@@ -21,7 +21,7 @@ static bool changes_file(const struct block *call) {
     return str_index(call->tool, editors, COUNT(editors)) >= 0;
 }
 
-struct str call_file(struct arena *arena, const struct block *call) {
+static struct str call_file(struct arena *arena, const struct block *call) {
     return json_text(
         arena, json_get(call->input, str_is(call->tool, "NotebookEdit") ? "notebook_path" : "file_path"));
 }
@@ -45,7 +45,19 @@ static bool carries_users_words(const struct block *call) {
         return true;
     if (call->partner->failed && str_contains(result, "the user said:"))
         return true;
-    return str_contains(str_skip(result, str_find(result, STR("<system-reminder>"))), "The user sent ");
+    return relays_user(result);
+}
+
+/* A command that is piped into another succeeds whatever became of it, so its output has to tell. */
+static bool went_wrong(const struct block *call) {
+    static const char *const signs[] = {"FAILED ", "--- FAIL", "Traceback (most recent", ": error",
+                                        "error[E"};
+    bool piped = json_get(call->input, "command").span.len && str_contains(call->text, "2>&1");
+    for (size_t i = 0; piped && i < COUNT(signs); i++) {
+        if (str_contains(call->partner->text, signs[i]))
+            return true;
+    }
+    return call->partner->failed;
 }
 
 static bool has_open_todo(struct json todos) {
@@ -106,7 +118,7 @@ static enum standing standing_of_call(struct arena *arena, struct map *later, co
         return STANDING_STALE;
     bool made_again = learn(later, CALL_MADE, aim_of(arena, call));
     enum standing standing = made_again ? STANDING_STALE : STANDING_UNRESOLVED;
-    if (!call->partner->failed)
+    if (!went_wrong(call))
         standing = standing_of_success(arena, later, call, made_again);
     return carries_users_words(call) ? STANDING_ESSENTIAL : standing;
 }
@@ -148,5 +160,5 @@ struct str changed_files(struct arena *arena, const struct dialogue *dialogue) {
         }
     }
     map_free(&listed);
-    return str_from(buf_finish(&list, arena));
+    return buf_finish_str(&list, arena);
 }

@@ -9,7 +9,4 @@ void standing_assign(struct arena *arena, struct dialogue *dialogue);
 /** Every file that a call changed, in this conversation or before an earlier compaction: a line each. */
 struct str changed_files(struct arena *arena, const struct dialogue *dialogue);
 
-/** The file that a call reads or changes, if any. */
-struct str call_file(struct arena *arena, const struct block *call);
-
 #endif

@@ -33,13 +33,11 @@ struct str stub_named_path(struct str stub) {
 }
 
 struct str stub_take(struct str *text) {
-    size_t start = text->len;
-    while (start && text->ptr[start - 1] != '\n')
-        start--;
-    struct str line = str_skip(*text, start);
+    struct str rest = *text;
+    struct str line = str_cut_last(&rest, '\n');
     if (!stub_named_path(line).len)
         return (struct str){0};
-    text->len = start ? start - 1 : 0;
+    *text = rest;
     return line;
 }
 

@@ -25,10 +25,11 @@ static const struct json_want line_wants[] = {
 /* One line of the main conversation. */
 struct entry {
     uint64_t uuid;
-    uint64_t parent;   /* 0 at the root */
+    uint64_t parent;   /* 0 if it names none: then it follows the line before */
     uint64_t response; /* shared by the lines of one response */
     bool from_user;
     struct json content; /* absent if the model never sees it */
+    bool is_boundary;    /* a compaction */
     bool live;
     struct entry *next;
 };
@@ -46,10 +47,11 @@ static uint64_t key_of(struct json id) {
 
 static struct entry entry_of(const struct json *found) {
     struct entry entry = {.uuid = key_of(found[UUID]), .parent = key_of(found[PARENT])};
+    entry.is_boundary = json_is(found[SUBTYPE], "compact_boundary");
     entry.from_user = !json_is(found[TYPE], "assistant");
     if (!entry.from_user && !json_bool(found[IS_ERROR], false)) {
         entry.content = found[CONTENT];
-        entry.response = key_of(found[RESPONSE]) ? key_of(found[RESPONSE]) : entry.uuid;
+        entry.response = key_of(found[found[RESPONSE].span.len ? RESPONSE : UUID]);
     } else if (json_is(found[TYPE], "user")) {
         entry.content = found[CONTENT];
     } else if (json_is(found[ATTACHED], "queued_command")) {
@@ -58,45 +60,41 @@ static struct entry entry_of(const struct json *found) {
     return entry;
 }
 
-static struct str take_last_line(struct str *text) {
-    size_t start = text->len;
-    while (start && text->ptr[start - 1] != '\n')
-        start--;
-    struct str line = str_skip(*text, start);
-    text->len = start ? start - 1 : 0;
-    return line;
+/* When a lost line breaks the chain, all that lies between it and the compaction before is the best guess. */
+static void bridge_break(struct reading *reading, const struct entry *oldest_live) {
+    for (struct entry *entry = reading->first; entry != oldest_live; entry = entry->next) {
+        entry->live = true;
+        if (entry->is_boundary)
+            reading->first = entry;
+    }
 }
 
 /* Reads from the end along the chain of parents, so that nothing before the last compaction is parsed. */
 static void read_chain(struct reading *reading, struct str text) {
-    uint64_t wanted = 0;
-    struct entry *oldest_live = NULL;
+    const struct entry *oldest_live = NULL;
     while (text.len) {
         struct json found[SLOTS] = {0};
         struct json root;
         struct error damage;
-        if (json_parse_picking(take_last_line(&text), line_wants, found, &root, &damage) < 0 ||
-            !found[UUID].span.len || json_bool(found[SIDECHAIN], false))
+        if (json_parse_picking(str_cut_last(&text, '\n'), line_wants, found, &root, &damage) < 0 ||
+            json_bool(found[SIDECHAIN], false))
             continue;
-        if (json_is(found[SUBTYPE], "compact_boundary") && (!oldest_live || key_of(found[UUID]) == wanted))
-            return;
         struct entry *entry = ARENA_NEW(&reading->arena, struct entry, 1);
         *entry = entry_of(found);
         entry->next = reading->first;
         reading->first = entry;
-        entry->live = oldest_live ? entry->uuid == wanted : entry->content.span.len;
+        entry->live = oldest_live && oldest_live->parent ? entry->uuid == oldest_live->parent
+                                                         : entry->content.span.len || entry->is_boundary;
         if (!entry->live)
             continue;
         oldest_live = entry;
-        wanted = entry->parent;
         if (entry->response)
             map_put(&reading->responses, entry->response, entry);
-        if (!wanted)
+        if (entry->is_boundary || json_type(found[PARENT]) == JSON_NULL)
             return;
     }
-    /* The chain is broken by a lost line. What came before that line is the best guess. */
-    for (struct entry *entry = reading->first; oldest_live && entry != oldest_live; entry = entry->next)
-        entry->live = true;
+    if (oldest_live)
+        bridge_break(reading, oldest_live);
 }
 
 static struct json *result_of(const struct reading *reading, struct json call) {
@@ -170,7 +168,7 @@ static void write_block(struct writer *writer, struct reading *reading, bool fro
 }
 
 static void write_entry(struct writer *writer, struct reading *reading, const struct entry *entry) {
-    if (!entry->from_user && entry->response != writer->response) {
+    if (!entry->from_user && (!entry->response || entry->response != writer->response)) {
         end_response(writer);
         writer->response = entry->response;
     }
@@ -200,8 +198,7 @@ int history_messages(struct arena *arena, const char *path, uint64_t end_offset,
     }
     end_response(&writer);
     buf_add_text(&writer.out, writer.speaker == NOBODY ? "]" : "]}]");
-    size_t len = writer.out.len;
-    *messages = (struct json){{buf_finish(&writer.out, arena), len}};
+    *messages = (struct json){buf_finish_str(&writer.out, arena)};
 
     buf_free(&writer.results);
     buf_free(&writer.waiting);
