@@ -60,7 +60,7 @@ static void choose_passages(struct arena *arena, struct passage *passages, size_
     struct passage **ranked = ARENA_NEW(arena, struct passage *, count);
     for (size_t i = 0; i < count; i++)
         ranked[i] = &passages[i];
-    qsort((void *)ranked, count, sizeof(*ranked), by_rank);
+    qsort((void *)ranked, count, sizeof(struct passage *), by_rank);
     int64_t mark = token_hundredths_in(STR(CUT_MARK));
     int64_t left = tokens * 100 - mark;
     for (size_t i = 0; i < count; i++) {

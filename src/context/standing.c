@@ -127,14 +127,14 @@ void standing_assign(struct arena *arena, struct dialogue *dialogue) {
     struct map later = {0};
     for (size_t i = dialogue->block_count; i-- > 0;) {
         struct block *block = &dialogue->blocks[i];
-        if (block_is_unsound(block) || block->kind == BLOCK_THINKING || block->kind == BLOCK_DIGEST)
+        bool repeated = block->kind == BLOCK_NOTICE && learn(&later, OUTPUT_SEEN, block->text);
+        if (repeated || block_is_unsound(block) || block->kind == BLOCK_THINKING ||
+            block->kind == BLOCK_DIGEST)
             block->standing = STANDING_STALE;
         else if (block->kind == BLOCK_TYPED)
             block->standing = STANDING_ESSENTIAL;
         else if (block->kind == BLOCK_CALL)
             block->standing = block->partner->standing = standing_of_call(arena, &later, block);
-        else if (block->kind == BLOCK_NOTICE && learn(&later, OUTPUT_SEEN, block->text))
-            block->standing = STANDING_STALE;
     }
     map_free(&later);
 }
