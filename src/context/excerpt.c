@@ -17,9 +17,10 @@ struct passage {
 /* A line; or of a long line, a sentence; or failing that, what fits. */
 static struct str next_passage(struct str *rest) {
     enum { SHORTEST_SENTENCE = 40, LONGEST_PASSAGE = 400 };
-    struct str most = str_head(*rest, LONGEST_PASSAGE);
-    size_t len = str_find(most, STR("\n")) + 1;
-    if (len > most.len && most.len < rest->len)
+    size_t len = str_find(str_slice(*rest, 0, LONGEST_PASSAGE), STR("\n")) + 1;
+    bool is_long = len > LONGEST_PASSAGE;
+    struct str most = is_long ? str_head(*rest, LONGEST_PASSAGE) : *rest;
+    if (is_long)
         len = SHORTEST_SENTENCE + str_find(str_skip(most, SHORTEST_SENTENCE), STR(". ")) + 2;
     struct str passage = str_slice(most, 0, len);
     *rest = str_skip(*rest, passage.len);

@@ -34,6 +34,10 @@ def kept(home, messages, *options):
     return json.dumps(compact(home, messages, *options)["messages"], ensure_ascii=False)
 
 
+def buried(words):
+    return f"{prose(random.Random(1), 200)}\n{words}\n{prose(random.Random(2), 200)}"
+
+
 def read(home, lines, tail=""):
     home.transcript.write_text("".join(json.dumps(line) + "\n" for line in lines) + tail)
     return home.report("compact", home.transcript)["messages"]
@@ -137,7 +141,7 @@ def test_a_superseded_read_goes_even_if_it_is_recent(home):
 
 def test_instructions_choose_what_else_stays(home):
     finding = "the invoices are rounded twice"
-    output = f"{prose(random.Random(1), 200)}\n{finding}\n{prose(random.Random(2), 200)}"
+    output = buried(finding)
     messages = [user("go"), *step("Bash", output, command="audit"), assistant("ok"), *work(40)]
     assert finding not in kept(home, messages)
     assert finding in kept(home, messages, "--instructions", "keep the Invoice rounding")
@@ -145,7 +149,7 @@ def test_instructions_choose_what_else_stays(home):
 
 
 def test_names_outlive_the_output_that_held_them(home):
-    output = f"{prose(random.Random(1), 200)}\nsrc/tax/rates.py calls roundHalfEven\n{prose(random.Random(2), 200)}"
+    output = buried("src/tax/rates.py calls roundHalfEven")
     left = kept(home, [user("go"), *step("Bash", output, command="audit"), assistant("ok"), *work(40)])
     assert "src/tax/rates.py roundHalfEven" in left
 
