@@ -17,9 +17,10 @@ struct passage {
 /* A line; or of a long line, a sentence; or failing that, what fits. */
 static struct str next_passage(struct str *rest) {
     enum { SHORTEST_SENTENCE = 40, LONGEST_PASSAGE = 400 };
-    struct str most = str_head(*rest, LONGEST_PASSAGE);
-    size_t len = str_find(most, STR("\n")) + 1;
-    if (len > most.len && most.len < rest->len)
+    size_t len = str_find(str_slice(*rest, 0, LONGEST_PASSAGE), STR("\n")) + 1;
+    bool is_long = len > LONGEST_PASSAGE;
+    struct str most = is_long ? str_head(*rest, LONGEST_PASSAGE) : *rest;
+    if (is_long)
         len = SHORTEST_SENTENCE + str_find(str_skip(most, SHORTEST_SENTENCE), STR(". ")) + 2;
     struct str passage = str_slice(most, 0, len);
     *rest = str_skip(*rest, passage.len);
@@ -60,7 +61,7 @@ static void choose_passages(struct arena *arena, struct passage *passages, size_
     struct passage **ranked = ARENA_NEW(arena, struct passage *, count);
     for (size_t i = 0; i < count; i++)
         ranked[i] = &passages[i];
-    qsort((void *)ranked, count, sizeof(*ranked), by_rank);
+    qsort((void *)ranked, count, sizeof(struct passage *), by_rank);
     int64_t mark = token_hundredths_in(STR(CUT_MARK));
     int64_t left = tokens * 100 - mark;
     for (size_t i = 0; i < count; i++) {
@@ -93,6 +94,6 @@ struct str excerpt_of(struct arena *arena, struct str text, int64_t tokens, enum
             buf_add(&out, str_skip(STR(CUT_MARK), !out.len || str_ends_with(buf_str(&out), "\n")));
     }
     buf_free(&list);
-    size_t len = out.len - str_ends_with(buf_str(&out), "\n");
-    return (struct str){buf_finish(&out, arena), len};
+    buf_truncate(&out, out.len - str_ends_with(buf_str(&out), "\n"));
+    return buf_finish_str(&out, arena);
 }
