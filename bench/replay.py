@@ -22,7 +22,10 @@ def rows(path: Path) -> list[Any]:
 
 def buckets_by_uuid(history: Path) -> dict[str, str]:
     data = Path(os.environ["FAREBOX_DATA"]) / "prompts"
-    labels = {row["id"]: row["bucket"] for row in rows(ROOT / "model/labels/prompts.jsonl") + rows(data / "labels.jsonl")}
+    labels = {
+        row["id"]: row["bucket"]
+        for row in rows(ROOT / "model/labels/prompts.jsonl") + rows(data / "labels.jsonl")
+    }
     prompts = rows(data / "real.jsonl") + rows(data / "real_overflow.jsonl")
     by_text: dict[str, str | None] = {}
     for row in prompts:
@@ -35,7 +38,9 @@ def buckets_by_uuid(history: Path) -> dict[str, str]:
                 continue
             entry = json.loads(line)
             content = entry.get("message", {}).get("content", "")
-            text = content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
+            text = (
+                content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
+            )
             if bucket := by_text.get(text.strip()[:MATCHED_CHARACTERS]):
                 buckets[entry["uuid"]] = bucket
     return buckets
@@ -50,15 +55,30 @@ def main() -> None:
     history = Path(sys.argv[1]).resolve()
     farebox = Path(sys.argv[2] if len(sys.argv) > 2 else ROOT / "build") / "farebox"
     buckets = buckets_by_uuid(history)
-    print("| Cache | Prompts | Saved | Hard on Opus | Standard on Haiku | Prompts a compaction | Model / bill | Seconds |")
+    print(
+        "| Cache | Prompts | Saved | Hard on Opus | Standard on Haiku | Prompts a compaction | Model / bill | Seconds |"
+    )
     print("|--:|--:|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as home:
         for ttl in ("60", "5"):
-            command = [str(farebox), "replay", "--json", "--turns", "--preset", "auto", "--base", "opus", "--ttl", ttl]
+            command = [
+                str(farebox),
+                "replay",
+                "--json",
+                "--turns",
+                "--preset",
+                "auto",
+                "--base",
+                "opus",
+                "--ttl",
+                ttl,
+            ]
             seconds = []
             for _ in range(2):
                 started = time.perf_counter()
-                output = subprocess.check_output(command, env={"HOME": home, "CLAUDE_CONFIG_DIR": str(history)}, stderr=subprocess.DEVNULL)
+                output = subprocess.check_output(
+                    command, env={"HOME": home, "CLAUDE_CONFIG_DIR": str(history)}, stderr=subprocess.DEVNULL
+                )
                 seconds.append(time.perf_counter() - started)
             report = json.loads(output)
             turns = report["turns"]

@@ -17,20 +17,25 @@ struct plan_of_replay {
     bool compares;
 };
 
-static void add_scenario(struct buf *scenarios, const struct plan_of_replay *plan, const char *name, struct policy policy, const char *model) {
+static void add_scenario(struct buf *scenarios, const struct plan_of_replay *plan, const char *name,
+                         struct policy policy, const char *model) {
     BUF_PUSH(scenarios, struct scenario, name, policy, model, .lifetime_ms = plan->lifetime_ms);
 }
 
 static struct policy policy_named(struct call *call, const struct settings *settings, const char *name) {
-    return same_text(name, settings->policy.preset) ? settings->policy : settings_preset(call->arena, settings, name);
+    return same_text(name, settings->policy.preset) ? settings->policy
+                                                    : settings_preset(call->arena, settings, name);
 }
 
-static void add_comparisons(struct call *call, const struct settings *settings, const struct plan_of_replay *plan, const struct catalogue *catalogue, struct buf *scenarios) {
+static void add_comparisons(struct call *call, const struct settings *settings,
+                            const struct plan_of_replay *plan, const struct catalogue *catalogue,
+                            struct buf *scenarios) {
     struct policy untouched = {0};
     BUF_PUSH(scenarios, struct scenario, .name = "as recorded");
     for (enum tier tier = TIER_HEAVY; tier >= TIER_STANDARD; tier--) {
         struct model model = catalogue_tier_model(catalogue, &settings->policy, tier);
-        add_scenario(scenarios, plan, arena_printf(call->arena, "all on %s", model.request), untouched, model.id);
+        add_scenario(scenarios, plan, arena_printf(call->arena, "all on %s", model.request), untouched,
+                     model.id);
     }
     struct policy blind = settings_preset(call->arena, settings, "auto");
     blind.compaction = COMPACTION_OFF;
@@ -45,12 +50,14 @@ static void add_comparisons(struct call *call, const struct settings *settings, 
     }
 }
 
-static int play(struct call *call, const struct settings *settings, struct plan_of_replay plan, struct replay *replay) {
+static int play(struct call *call, const struct settings *settings, struct plan_of_replay plan,
+                struct replay *replay) {
     struct catalogue *catalogue = ARENA_NEW(call->arena, struct catalogue, 1);
     *catalogue = claude_host.catalogue(NULL);
     plan.base = plan.base ? catalogue_model(catalogue, plan.base).id : NULL;
     if (plan.base && !price_find(plan.base, &(struct price){0}))
-        return fail(&call->err, "\"%.60s\" has no price; name opus, sonnet, haiku, fable or a model's id", plan.base);
+        return fail(&call->err, "\"%.60s\" has no price; name opus, sonnet, haiku, fable or a model's id",
+                    plan.base);
     struct ledger *ledger = call_ledger(call);
     if (!ledger)
         return -1;
@@ -58,14 +65,24 @@ static int play(struct call *call, const struct settings *settings, struct plan_
     struct buf scenarios = {0};
     add_scenario(&scenarios, &plan, "baseline", (struct policy){0}, plan.base);
     add_scenario(&scenarios, &plan, plan.preset, policy, plan.base);
-    add_scenario(&scenarios, &plan, "compaction alone", (struct policy){.compaction = policy.compaction}, plan.base);
+    add_scenario(&scenarios, &plan, "compaction alone", (struct policy){.compaction = policy.compaction},
+                 plan.base);
     if (plan.compares)
         add_comparisons(call, settings, &plan, catalogue, &scenarios);
     size_t count = BUF_COUNT(&scenarios, struct scenario);
     struct progress progress = progress_start("Replaying", "conversations", 1);
-    *replay = (struct replay){call->arena, claude_host.history, catalogue, call->core->paths.home, call->core->paths.model, ledger,
+    *replay = (struct replay){call->arena,
+                              claude_host.history,
+                              catalogue,
+                              call->core->paths.home,
+                              call->core->paths.model,
+                              ledger,
                               plan.days ? clock_now_ms() - plan.days * DAY_MS : 0,
-                              (const struct scenario *)buf_finish(&scenarios, call->arena), count, REPLAY_ROUTED, progress_show, .context = &progress};
+                              (const struct scenario *)buf_finish(&scenarios, call->arena),
+                              count,
+                              REPLAY_ROUTED,
+                              progress_show,
+                              .context = &progress};
     int status = replay_run(replay, &call->err);
     progress_end(&progress);
     replay->context = NULL;
@@ -74,25 +91,32 @@ static int play(struct call *call, const struct settings *settings, struct plan_
 
 /* inherit changes nothing, so there is more to learn from auto. */
 static const char *usual_preset(const struct settings *settings) {
-    return same_text(settings->policy.preset, "inherit") && !settings->policy.customised ? "auto" : settings->policy.preset;
+    return same_text(settings->policy.preset, "inherit") && !settings->policy.customised
+               ? "auto"
+               : settings->policy.preset;
 }
 
 void replay_last_month(struct call *call, const struct settings *settings) {
     struct replay replay = {0};
-    if (play(call, settings, (struct plan_of_replay){usual_preset(settings), .days = 30}, &replay) < 0 || !replay.bills[REPLAY_ROUTED].turns)
+    if (play(call, settings, (struct plan_of_replay){usual_preset(settings), .days = 30}, &replay) < 0 ||
+        !replay.bills[REPLAY_ROUTED].turns)
         return;
     struct view *estimate = view_group(call->report, "last_30_days", NULL);
     view_number(estimate, "baseline_usd", NULL, replay.bills[REPLAY_BASELINE].usd, NULL);
     view_number(estimate, "routed_usd", NULL, replay.bills[REPLAY_ROUTED].usd, NULL);
-    view_paragraph(estimate, TONE_STRONG, arena_printf(call->arena, "In the last 30 days, at API prices, %s `farebox replay` shows how.", replay_headline(call->arena, &replay)));
+    view_paragraph(estimate, TONE_STRONG,
+                   arena_printf(call->arena,
+                                "In the last 30 days, at API prices, %s `farebox replay` shows how.",
+                                replay_headline(call->arena, &replay)));
 }
 
 static int read_options(struct call *call, const struct settings *settings, struct plan_of_replay *plan) {
     const char *ttl = call_option(call, "--ttl");
     const char *days = call_option(call, "--days");
     char *end = NULL;
-    *plan = (struct plan_of_replay){or_else(call_option(call, "--preset"), usual_preset(settings)), call_option(call, "--base"),
-                                    .days = days ? strtol(days, &end, 10) : 0, .compares = true};
+    *plan = (struct plan_of_replay){or_else(call_option(call, "--preset"), usual_preset(settings)),
+                                    call_option(call, "--base"), .days = days ? strtol(days, &end, 10) : 0,
+                                    .compares = true};
     if (days && (*end || plan->days < 1 || plan->days > 36500))
         return fail(&call->err, "--days takes a number of days, not \"%.60s\"", days);
     if (ttl && !same_text(ttl, "5") && !same_text(ttl, "60"))
@@ -106,7 +130,8 @@ static int run(struct call *call) {
     struct settings settings;
     struct plan_of_replay plan;
     struct replay replay = {0};
-    if (call_settings(call, &settings) < 0 || read_options(call, &settings, &plan) < 0 || play(call, &settings, plan, &replay) < 0)
+    if (call_settings(call, &settings) < 0 || read_options(call, &settings, &plan) < 0 ||
+        play(call, &settings, plan, &replay) < 0)
         return COMMAND_FAILED;
     replay_view(call->report, &replay, call_option(call, "--turns"));
     return COMMAND_DONE;
@@ -122,5 +147,6 @@ static const struct command_option options[] = {
 };
 
 const struct command command_replay = {
-    "replay", NULL, "Estimate what each preset would have saved on your own history", run, IN_TERMINAL, .options = options,
+    "replay", NULL,        "Estimate what each preset would have saved on your own history",
+    run,      IN_TERMINAL, .options = options,
 };

@@ -81,8 +81,7 @@ static struct str text_of(struct arena *arena, const struct record *record) {
 }
 
 static void read_prompt(struct arena *arena, const struct json *found, struct record *record) {
-    if (found[RESULT_OF].span.len || json_bool(found[IS_META], false) ||
-        json_bool(found[IS_SUMMARY], false))
+    if (found[RESULT_OF].span.len || json_bool(found[IS_META], false) || json_bool(found[IS_SUMMARY], false))
         return;
     if (json_bool(found[SIDECHAIN], false) || found[INNER_LINE].span.len) {
         record->kind = RECORD_WAKING;
@@ -97,7 +96,8 @@ static void read_prompt(struct arena *arena, const struct json *found, struct re
         record->command = str_from(arena_printf(arena, "/%.*s", STR_ARG(record->command)));
     if (str_starts_with(text, "[Request interrupted"))
         return;
-    record->kind = text.len && !claude_host.read_prompt(arena, text).words.len ? RECORD_WAKING : RECORD_PROMPT;
+    record->kind =
+        text.len && !claude_host.read_prompt(arena, text).words.len ? RECORD_WAKING : RECORD_PROMPT;
     record->plan_mode = json_is(found[MODE], "plan");
 }
 

@@ -7,7 +7,7 @@ enum record_kind {
     RECORD_OTHER,
     RECORD_RESPONSE,   /* a response, or one more sighting of it */
     RECORD_PROMPT,     /* that the user sent to the conversation itself */
-    RECORD_WAKING, /* what else starts a turn: a notification, or an agent's brief */
+    RECORD_WAKING,     /* what else starts a turn: a notification, or an agent's brief */
     RECORD_COMPACTION, /* with the usage of the request for its summary, if no response has that */
     RECORD_REFUSAL,    /* the provider answered with an error */
     RECORD_TOTAL,   /* what a model has used so far, of all that shares the key; its growth is what counts */
@@ -43,8 +43,8 @@ struct record {
     struct usage usage;
     double host_usd;              /* the host's own figure for a response, if it is above zero */
     const struct outlay *ceiling; /* of a total: that of all models together */
-    struct str id;  /* of its line */
-    bool plan_mode; /* of a prompt */
+    struct str id;                /* of its line */
+    bool plan_mode;               /* of a prompt */
     struct str command;           /* a prompt's slash command, with the slash */
     struct str detail;            /* a command's arguments, or a refusal's cause */
     struct json content;          /* for history_format.text, as few callers need it */

@@ -104,7 +104,8 @@ static int older_first(const void *left, const void *right) {
 
 void sources_sort(struct history_search *search) {
     if (search->sources.len)
-        qsort(search->sources.ptr, BUF_COUNT(&search->sources, struct source), sizeof(struct source), older_first);
+        qsort(search->sources.ptr, BUF_COUNT(&search->sources, struct source), sizeof(struct source),
+              older_first);
 }
 
 int sources_plan(struct history_search *search, struct ledger *ledger, struct buf *batches,

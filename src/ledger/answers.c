@@ -6,7 +6,8 @@
 
 struct map ledger_answers(struct arena *arena, struct ledger *ledger) {
     struct map answers = {0};
-    struct rows rows = sql_query(ledger, "SELECT key, numbers FROM answers WHERE length(numbers) = ?", VALUES(INTEGER(ANSWER_NUMBERS * sizeof(float))));
+    struct rows rows = sql_query(ledger, "SELECT key, numbers FROM answers WHERE length(numbers) = ?",
+                                 VALUES(INTEGER(ANSWER_NUMBERS * sizeof(float))));
     while (sql_next(&rows)) {
         struct answer_entry *answer = ARENA_NEW(arena, struct answer_entry, 1);
         answer->key = (uint64_t)sql_integer(&rows, 0);

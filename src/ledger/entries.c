@@ -56,6 +56,19 @@ void ledger_add_compaction(struct ledger *ledger, const struct origin *origin,
                    TEXT(entry->cause), INTEGER(entry->tokens_before), INTEGER(entry->tokens_after)));
 }
 
+void ledger_recent_compactions(struct ledger *ledger, int64_t most, int64_t *turns, int64_t *compactions) {
+    struct rows rows = sql_query(
+        ledger,
+        "SELECT turns, (SELECT count(*) FROM compactions WHERE at >= since AND cause IN ('turn_end', 'cold'))"
+        " FROM (SELECT count(*) AS turns, min(at) AS since FROM"
+        " (SELECT at FROM decisions WHERE route IN ('main', 'plan') ORDER BY id DESC LIMIT ?))",
+        VALUES(INTEGER(most)));
+    while (sql_next(&rows)) {
+        *turns = sql_integer(&rows, 0);
+        *compactions = sql_integer(&rows, 1);
+    }
+}
+
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
                         const struct failure_entry *entry) {
     sql_run(ledger, "INSERT INTO failures (at, host, session, kind, detail) VALUES (?, ?, ?, ?, ?)",

@@ -83,6 +83,9 @@ struct refusal_entry {
 
 void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
                          const struct decision_entry *entry);
+/** Counts the last turns of all conversations, up to `most`, and the unasked compactions since the first. */
+void ledger_recent_compactions(struct ledger *ledger, int64_t most, int64_t *turns, int64_t *compactions);
+
 void ledger_add_compaction(struct ledger *ledger, const struct origin *origin,
                            const struct compaction_entry *entry);
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,

@@ -1,8 +1,7 @@
 #include "money/baseline.h"
 
-#include "money/forecast.h"
-
 #include "base/clock.h"
+#include "money/forecast.h"
 
 /* A host compacts short of its window, and Claude Code has been seen to at this size of a million. */
 enum { HOST_MARGIN_TOKENS = 33000, HOST_MOST_TOKENS = 367000, UNKNOWN_WINDOW_TOKENS = 200000 };

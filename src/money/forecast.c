@@ -3,7 +3,8 @@
 #include <math.h>
 
 static double request_cost(const struct price *price, int64_t lifetime_ms, double context, bool warm) {
-    struct usage usage = cache_usage((int64_t)context + REQUEST_ADDED_TOKENS, warm ? (int64_t)context : 0, lifetime_ms);
+    struct usage usage =
+        cache_usage((int64_t)context + REQUEST_ADDED_TOKENS, warm ? (int64_t)context : 0, lifetime_ms);
     usage.output = REQUEST_OUTPUT_TOKENS;
     return price_apply(price, &usage);
 }
@@ -19,6 +20,7 @@ double forecast_turn(const char *model, const struct cache *cache, int64_t conte
     struct price price;
     if (!price_find(model, &price))
         return NAN;
-    return forecast_at_price(&price, (struct coming_turn){fmax((double)context_tokens, USUAL_PREFIX_TOKENS), requests,
-                                                          cache_is_warm_for(cache, model, now), cache->lifetime_ms});
+    return forecast_at_price(&price,
+                             (struct coming_turn){fmax((double)context_tokens, USUAL_PREFIX_TOKENS), requests,
+                                                  cache_is_warm_for(cache, model, now), cache->lifetime_ms});
 }

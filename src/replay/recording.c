@@ -22,22 +22,28 @@ struct recorded_file {
     int64_t damaged_lines;
 };
 
-static struct start *start_of(struct recorded_file *file, struct file_reading *reading, const struct record *record, struct str reply) {
+static struct start *start_of(struct recorded_file *file, struct file_reading *reading,
+                              const struct record *record, struct str reply) {
     struct arena *arena = &file->arena;
     struct start *start = ARENA_NEW(arena, struct start, 1);
-    *start = (struct start){arena_copy(arena, record->id), file->source->path, record->locator, .plan_mode = record->plan_mode};
+    *start = (struct start){arena_copy(arena, record->id), file->source->path, record->locator,
+                            .plan_mode = record->plan_mode};
     if (record->kind == RECORD_PROMPT || record->thread.agent.len)
-        start->subject.text = str_from(arena_copy(arena, file->source->format->text(&reading->arena, record)));
+        start->subject.text =
+            str_from(arena_copy(arena, file->source->format->text(&reading->arena, record)));
     if (record->kind == RECORD_PROMPT)
         start->subject.previous_reply = str_from(arena_copy(arena, reply));
     return start;
 }
 
-static void take(struct recorded_file *file, struct file_reading *reading, const struct record *record, struct buf *reply) {
+static void take(struct recorded_file *file, struct file_reading *reading, const struct record *record,
+                 struct buf *reply) {
     bool starts = record->kind == RECORD_PROMPT || record->kind == RECORD_WAKING;
     if (record->thread.mixed || !(starts || record->kind == RECORD_RESPONSE))
         return;
-    struct str text = starts || record->thread.agent.len ? (struct str){0} : file->source->format->text(&reading->arena, record);
+    struct str text = starts || record->thread.agent.len
+                          ? (struct str){0}
+                          : file->source->format->text(&reading->arena, record);
     if (text.len) {
         buf_truncate(reply, 0);
         buf_add(reply, str_tail(text, JUDGED_REPLY_CHARACTERS));
@@ -45,8 +51,10 @@ static void take(struct recorded_file *file, struct file_reading *reading, const
     if (!starts && !usage_prompt_tokens(&record->usage))
         return;
     struct happening *happening = ARENA_NEW(&file->arena, struct happening, 1);
-    *happening = (struct happening){record->kind, record->key, record->at, arena_copy(&file->arena, record->model), record->usage,
-                                    .start = starts ? start_of(file, reading, record, buf_str(reply)) : NULL};
+    *happening = (struct happening){
+        record->kind,  record->key,
+        record->at,    arena_copy(&file->arena, record->model),
+        record->usage, .start = starts ? start_of(file, reading, record, buf_str(reply)) : NULL};
     BUF_PUSH(&file->sightings, struct sighting, happening, str_mix(0, record->thread.session),
              record->thread.agent.len ? str_mix(0, record->thread.agent) : 0);
 }
@@ -54,7 +62,8 @@ static void take(struct recorded_file *file, struct file_reading *reading, const
 static void read_file(void *files, size_t index) {
     struct recorded_file *file = &((struct recorded_file *)files)[index];
     struct file_reading reading = {.path = file->source->path};
-    struct line_reader lines = {.fd = open(reading.path, O_RDONLY | O_CLOEXEC), .name = reading.path, .limit = HISTORY_LINE_LIMIT};
+    struct line_reader lines = {
+        .fd = open(reading.path, O_RDONLY | O_CLOEXEC), .name = reading.path, .limit = HISTORY_LINE_LIMIT};
     struct buf reply = {0};
     struct str line;
     struct error counted;
@@ -109,7 +118,8 @@ static void gather(struct gathering *g, const struct sighting *sighting) {
     strand->last = happening;
 }
 
-struct recording recording_read(struct arena *arena, const struct history_format *format, const char *home, int64_t since) {
+struct recording recording_read(struct arena *arena, const struct history_format *format, const char *home,
+                                int64_t since) {
     struct history_search search = {.arena = arena, .format = format};
     format->find(&search, arena, home);
     sources_sort(&search);

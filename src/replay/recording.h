@@ -47,7 +47,8 @@ struct recording {
 };
 
 /** Reads the files that have changed since `since`. */
-struct recording recording_read(struct arena *arena, const struct history_format *format, const char *home, int64_t since);
+struct recording recording_read(struct arena *arena, const struct history_format *format, const char *home,
+                                int64_t since);
 void recording_free(struct recording *recording);
 
 #endif

@@ -38,15 +38,18 @@ static int judge_start(struct job *job, struct builtin *model, struct start *sta
     uint64_t key = str_mix(str_mix(builtin_id(model), start->subject.text), start->subject.previous_reply);
     const struct answer_entry *answer = recall(job, key);
     if (!answer) {
-        static const struct question *const questions[] = {&question_bucket, &question_correction, &question_work};
+        static const struct question *const questions[] = {&question_bucket, &question_correction,
+                                                           &question_work};
         struct finding findings[COUNT(questions)];
-        if (judge_ask(&job->judge, &(struct inquiry){start->subject, questions, COUNT(questions), findings}, err) < 0)
+        if (judge_ask(&job->judge, &(struct inquiry){start->subject, questions, COUNT(questions), findings},
+                      err) < 0)
             return -1;
         float *numbers = new_answer(job, key)->numbers;
         for (size_t i = 0; i < BUCKET_COUNT; i++)
             numbers[i] = findings[0].probabilities[i];
         numbers[TRUSTED] = findings[0].trusted;
-        numbers[CORRECTION] = findings[1].trusted ? (float)finding_score(&findings[1], &question_correction) : 0;
+        numbers[CORRECTION] =
+            findings[1].trusted ? (float)finding_score(&findings[1], &question_correction) : 0;
         numbers[REQUESTS] = (float)finding_requests(&findings[2]);
         answer = job->new_answers;
     }
@@ -77,16 +80,19 @@ static double share_of_budget(const struct start *start) {
     struct compaction_job job = {.folder = file_folder(&arena, start->path)};
     struct compaction result;
     struct error none_is_made;
-    bool made = history_messages(&arena, start->path, (uint64_t)start->offset, &job.messages, &none_is_made) == 0 &&
-                compact(&arena, &job, &result, &none_is_made) == 0 && result.within_budget;
+    bool made =
+        history_messages(&arena, start->path, (uint64_t)start->offset, &job.messages, &none_is_made) == 0 &&
+        compact(&arena, &job, &result, &none_is_made) == 0 && result.within_budget;
     arena_free(&arena);
     /* A small result is not believed: the transcript may hold less than the context did. */
-    return made ? fmax(1, (double)result.tokens_after / (double)compaction_budget(result.tokens_before)) : NAN;
+    return made ? fmax(1, (double)result.tokens_after / (double)compaction_budget(result.tokens_before))
+                : NAN;
 }
 
 static double compact_before(void *context, const struct start *start) {
     struct job *job = context;
-    uint64_t key = str_mix(str_mix((uint64_t)start->offset, str_from(start->path)), STR(FAREBOX_VERSION)) + str_mix(0, str_from(start->id));
+    uint64_t key = str_mix(str_mix((uint64_t)start->offset, str_from(start->path)), STR(FAREBOX_VERSION)) +
+                   str_mix(0, str_from(start->id));
     if (!recall(job, key))
         new_answer(job, key)->numbers[0] = (float)share_of_budget(start);
     return recall(job, key)->numbers[0];
@@ -136,7 +142,8 @@ static struct simulation *simulations_for(const struct replay *replay) {
     struct simulation *simulations = ARENA_NEW(replay->arena, struct simulation, replay->scenario_count);
     for (size_t i = 0; i < replay->scenario_count; i++) {
         bool detailed = same_text(replay->scenarios[i].name, replay->scenarios[replay->detailed].name);
-        simulations[i] = (struct simulation){&replay->scenarios[i], replay->catalogue, replay->since, .compact = detailed ? compact_before : NULL};
+        simulations[i] = (struct simulation){&replay->scenarios[i], replay->catalogue, replay->since,
+                                             .compact = detailed ? compact_before : NULL};
     }
     return simulations;
 }
@@ -146,7 +153,8 @@ int replay_run(struct replay *replay, struct error *err) {
     struct map remembered = ledger_answers(replay->arena, replay->ledger);
     struct job *jobs = ARENA_NEW(replay->arena, struct job, recording.count);
     for (size_t i = 0; i < recording.count; i++)
-        jobs[i] = (struct job){&remembered, recording.conversations[i], .judge.model_path = replay->model_path};
+        jobs[i] =
+            (struct job){&remembered, recording.conversations[i], .judge.model_path = replay->model_path};
     struct simulation *simulations = simulations_for(replay);
     replay->damaged_lines = recording.damaged_lines;
     struct buf turns = {0};
@@ -155,7 +163,8 @@ int replay_run(struct replay *replay, struct error *err) {
     for (size_t i = 0; i < recording.count && status == 0; i++) {
         pipeline_wait(pipeline, i, 0);
         play(replay, &jobs[i], simulations, &turns);
-        status = jobs[i].failure ? fail(err, "%s", jobs[i].failure->message) : ledger_add_answers(replay->ledger, jobs[i].new_answers, err);
+        status = jobs[i].failure ? fail(err, "%s", jobs[i].failure->message)
+                                 : ledger_add_answers(replay->ledger, jobs[i].new_answers, err);
         free_job(&jobs[i]);
         replay->progress(replay->context, i + 1, recording.count);
     }

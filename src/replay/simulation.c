@@ -13,7 +13,7 @@ struct playing {
     struct simulation *simulation;
     struct situation situation; /* with the cache that there would have been */
     struct cache recorded;
-    int64_t removed_tokens; /* by which the context is smaller than the recorded one */
+    int64_t removed_tokens;        /* by which the context is smaller than the recorded one */
     const struct happening *start; /* of a turn that has had no request yet */
     const char *prefix_on; /* the model that still has the tools and system prompt, after a compaction */
     struct plan plan;
@@ -50,7 +50,8 @@ static bool compact_in_pause(struct playing *p, int64_t until) {
     const char *warm_on = cache_is_warm(&s->cache, until) ? s->cache.model : NULL;
     s->now = s->cache.used_at;
     s->context_tokens = s->cache.tokens;
-    if (!plan_compaction(s, PAUSE_TURN_ENDED).compact && (cache_is_warm(&s->cache, until) || !plan_compaction(s, PAUSE_CACHE_COLD).compact))
+    if (!plan_compaction(s, PAUSE_TURN_ENDED).compact &&
+        (cache_is_warm(&s->cache, until) || !plan_compaction(s, PAUSE_CACHE_COLD).compact))
         return false;
     double share = simulation->compact ? simulation->compact(simulation->context, p->start->start) : 1;
     if (isnan(share))
@@ -92,7 +93,8 @@ static void begin_turn(struct playing *p, const struct happening *response) {
     if (p->is_agent || response->at < simulation->since)
         return;
     if (typed || !simulation->turns.len)
-        BUF_PUSH(&simulation->turns, struct replayed_turn, typed ? start->id : NULL, response->at, p->plan.model.id, .effort = p->plan.effort);
+        BUF_PUSH(&simulation->turns, struct replayed_turn, typed ? start->id : NULL, response->at,
+                 p->plan.model.id, .effort = p->plan.effort);
     turn_at(simulation, INT64_MAX)->compactions += compacted;
 }
 
@@ -106,7 +108,8 @@ static void go_on_with_turn(struct playing *p, const struct happening *response)
 /* How much of the recorded context the host left unchanged; where the cache was cold that cannot be seen. */
 static int64_t unchanged_tokens(const struct playing *p, const struct happening *response) {
     int64_t context = usage_prompt_tokens(&response->usage);
-    bool shown = cache_is_warm_for(&p->recorded, response->model, response->at) || context < p->recorded.tokens / 2;
+    bool shown =
+        cache_is_warm_for(&p->recorded, response->model, response->at) || context < p->recorded.tokens / 2;
     return shown ? response->usage.cache_read : p->situation.cache.tokens + p->removed_tokens;
 }
 
@@ -116,11 +119,13 @@ static struct usage usage_on(struct playing *p, const struct happening *response
     int64_t context = usage_prompt_tokens(recorded);
     int64_t unchanged = least(unchanged_tokens(p, response), context);
     int64_t prefix = situation_prefix(&p->situation);
-    int64_t read = unchanged > prefix + p->removed_tokens ? unchanged - p->removed_tokens : least(unchanged, prefix);
+    int64_t read =
+        unchanged > prefix + p->removed_tokens ? unchanged - p->removed_tokens : least(unchanged, prefix);
     if (!p->recorded.used_at) /* other conversations may have cached the same prefix */
         read = model_same(model, p->situation.own_model) ? recorded->cache_read : 0;
     else if (!cache_is_warm_for(cache, model, response->at))
-        read = p->prefix_on && model_same(p->prefix_on, model) ? prefix / 2 : 0; /* as hosts' own compactions show */
+        read = p->prefix_on && model_same(p->prefix_on, model) ? prefix / 2
+                                                               : 0; /* as hosts' own compactions show */
     p->prefix_on = NULL;
     /* After the host's own compaction, what we had removed is gone from the recording too. */
     if (context < p->recorded.tokens / 2 || context - p->removed_tokens < prefix)
@@ -142,7 +147,8 @@ static double play_response(struct playing *p, const struct happening *response)
         begin_turn(p, response);
     else if (!p->simulation->scenario->blind)
         go_on_with_turn(p, response);
-    const char *model = p->plan.model.request ? p->plan.model.id : or_else(p->simulation->scenario->model, response->model);
+    const char *model =
+        p->plan.model.request ? p->plan.model.id : or_else(p->simulation->scenario->model, response->model);
     struct usage usage = usage_on(p, response, model);
     if (!p->recorded.used_at)
         s->prefix_tokens = usage_prompt_tokens(&usage);
@@ -154,8 +160,9 @@ static double play_response(struct playing *p, const struct happening *response)
 
 static void play(struct simulation *simulation, const struct strand *strand) {
     struct playing p = {simulation,
-                        {&simulation->scenario->policy, simulation->catalogue, strand->is_agent ? "sub:*" : "main",
-                         .own_effort = EFFORT_MEDIUM, .one_turn = strand->is_agent},
+                        {&simulation->scenario->policy, simulation->catalogue,
+                         strand->is_agent ? "sub:*" : "main", .own_effort = EFFORT_MEDIUM,
+                         .one_turn = strand->is_agent},
                         .is_agent = strand->is_agent};
     p.situation.cache.lifetime_ms = simulation->scenario->lifetime_ms;
     for (const struct happening *each = strand->first; each; each = each->next) {

@@ -43,7 +43,7 @@ struct simulation {
     struct replayed_bill bill;
     int64_t prompts;
     uint8_t recent[RECENT_PROMPTS]; /* the compactions at each of the last prompts, as a ring */
-    struct buf turns; /* of struct replayed_turn, for the last conversation */
+    struct buf turns;               /* of struct replayed_turn, for the last conversation */
 };
 
 /** Adds to the bill. Conversations must come oldest first. */

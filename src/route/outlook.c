@@ -25,7 +25,8 @@ static const double compaction_nuisance = 0.08;
 
 enum { TURNS_AHEAD = 6 };
 
-static const double sizes[OUTLOOK_SIZES] = {10e3, 40e3, 60e3, 79e3, 81e3, 100e3, 130e3, 170e3, 220e3, 300e3, 500e3, 1000e3};
+static const double sizes[OUTLOOK_SIZES] = {10e3,  40e3,  60e3,  79e3,  81e3,  100e3,
+                                            130e3, 170e3, 220e3, 300e3, 500e3, 1000e3};
 
 double outlook_requests(enum tier tier) {
     return usual[tier == TIER_NONE ? TIER_UNSURE : tier].requests;
@@ -41,7 +42,8 @@ static double rest_at(const double *rest, double context) {
 
 double outlook_turn(const struct outlook *o, size_t model, size_t cached, double context, double requests) {
     struct coming_turn turn = {context, requests, model == cached, o->lifetime_ms};
-    return forecast_at_price(&o->prices[model], turn) + rest_at(o->rest[model], context + requests * REQUEST_ADDED_TOKENS);
+    return forecast_at_price(&o->prices[model], turn) +
+           rest_at(o->rest[model], context + requests * REQUEST_ADDED_TOKENS);
 }
 
 /* The next turn and all after it, for each model that may hold the cache, and for none. */
@@ -57,7 +59,10 @@ static void next_turn(const struct outlook *o, double context, enum tier last, d
         }
         for (size_t cached = 0; cached <= NO_CACHE; cached++) {
             bool may_stay = o->allowed[tier] >> cached & 1;
-            costs[cached] += chance * (may_stay ? fmin(afresh, outlook_turn(o, cached, cached, context, usual[tier].requests)) : afresh);
+            costs[cached] +=
+                chance * (may_stay
+                              ? fmin(afresh, outlook_turn(o, cached, cached, context, usual[tier].requests))
+                              : afresh);
         }
     }
 }
@@ -70,13 +75,17 @@ double outlook_compacted(const struct outlook *o, double context, enum tier last
 }
 
 static double compacted_if_allowed(const struct outlook *o, double context, enum tier last) {
-    return o->may_compact && context >= LEAST_COMPACTED_TOKENS ? outlook_compacted(o, context, last) * (1 + compaction_nuisance) : INFINITY;
+    return o->may_compact && context >= LEAST_COMPACTED_TOKENS
+               ? outlook_compacted(o, context, last) * (1 + compaction_nuisance)
+               : INFINITY;
 }
 
 /* If the pause outlasts the cache, there is a second chance to compact. */
 static double waiting(const struct outlook *o, const double *costs, size_t cached, double compacted) {
     double goes_cold = o->lifetime_ms == 5 * MINUTE_MS ? cold_after_5_minutes : cold_after_an_hour;
-    return cached == NO_CACHE ? costs[NO_CACHE] : (1 - goes_cold) * costs[cached] + goes_cold * fmin(costs[NO_CACHE], compacted);
+    return cached == NO_CACHE
+               ? costs[NO_CACHE]
+               : (1 - goes_cold) * costs[cached] + goes_cold * fmin(costs[NO_CACHE], compacted);
 }
 
 double outlook_pause(const struct outlook *o, size_t cached, double context, enum tier last) {

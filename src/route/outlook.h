@@ -27,9 +27,11 @@ struct outlook {
 void outlook_solve(struct outlook *outlook);
 
 /** A turn on `model`, and all that follows it. */
-double outlook_turn(const struct outlook *outlook, size_t model, size_t cached, double context, double requests);
+double outlook_turn(const struct outlook *outlook, size_t model, size_t cached, double context,
+                    double requests);
 
-/** All that follows a pause, without a compaction and with one. The last turn's tier is the likeliest next. */
+/** All that follows a pause, without a compaction and with one. The last turn's tier is the likeliest next.
+ */
 double outlook_pause(const struct outlook *outlook, size_t cached, double context, enum tier last);
 double outlook_compacted(const struct outlook *outlook, double context, enum tier last);
 

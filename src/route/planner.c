@@ -90,14 +90,17 @@ static struct plan wanted_model(const struct situation *s, const struct route *r
 }
 
 int64_t situation_prefix(const struct situation *s) {
-    enum { MOST_TOKENS = 2 * USUAL_PREFIX_TOKENS }; /* a resumed conversation's first request has its past too */
+    enum {
+        MOST_TOKENS = 2 * USUAL_PREFIX_TOKENS
+    }; /* a resumed conversation's first request has its past too */
     if (!s->prefix_tokens)
         return USUAL_PREFIX_TOKENS;
     return s->prefix_tokens < MOST_TOKENS ? s->prefix_tokens : MOST_TOKENS;
 }
 
 bool plan_may_use(const struct situation *s, struct model model) {
-    return !model.request || (!situation_refuses(s, model.id) && plan_context_fits(model.id, s->own_model, s->context_tokens));
+    return !model.request ||
+           (!situation_refuses(s, model.id) && plan_context_fits(model.id, s->own_model, s->context_tokens));
 }
 
 struct plan plan_least(const struct situation *s) {
@@ -138,7 +141,8 @@ struct plan plan_work(const struct situation *s) {
 
     enum effort level = plan.effort == EFFORT_INHERIT ? s->own_effort : plan.effort;
     enum effort last = s->last_effort == EFFORT_INHERIT ? s->own_effort : s->last_effort;
-    bool may_wait = level < last || (level > last && s->effort_loses_cache && plan.reason != REASON_UNSURE && s->verdict.tier != TIER_HEAVY);
+    bool may_wait = level < last || (level > last && s->effort_loses_cache && plan.reason != REASON_UNSURE &&
+                                     s->verdict.tier != TIER_HEAVY);
     if (route.effort == EFFORT_AUTO && may_wait && effort_change_loses_cache(s, plan.model.id)) {
         plan.effort = s->last_effort;
         plan.reason = REASON_HELD;

@@ -49,11 +49,11 @@ struct situation {
     enum effort last_effort;
     bool effort_loses_cache; /* as this conversation has shown */
     int64_t context_tokens;
-    int64_t prefix_tokens;          /* system prompt and tools, which no compaction removes; 0 if unknown */
+    int64_t prefix_tokens;      /* system prompt and tools, which no compaction removes; 0 if unknown */
     int64_t recent_prompts;     /* in all conversations, up to RECENT_PROMPTS */
     int64_t recent_compactions; /* made unasked since the first of those */
-    bool one_turn;                  /* a subagent's context ends with its task */
-    const char *const *refused;     /* model ids; ends with NULL */
+    bool one_turn;              /* a subagent's context ends with its task */
+    const char *const *refused; /* model ids; ends with NULL */
     int64_t now;
 };
 
@@ -70,7 +70,7 @@ struct plan {
     struct model model;
     enum effort effort;
     enum reason reason;
-    bool may_rise; /* the model stands for a tier, so a stronger one will do */
+    bool may_rise;                              /* the model stands for a tier, so a stronger one will do */
     struct priced_option options[MOST_OPTIONS]; /* cheapest first; a NULL model ends them */
 };
 

@@ -24,7 +24,8 @@ bool prospects_of(const struct situation *s, struct prospects *p) {
         o->allowed[tier] = 1U << place_of(p, least[tier].model);
     }
     if (cache_is_warm(&s->cache, s->now))
-        p->cached = place_of(p, plan_on(s, catalogue_model_again(s->catalogue, s->cache.model), REASON_HELD).model);
+        p->cached =
+            place_of(p, plan_on(s, catalogue_model_again(s->catalogue, s->cache.model), REASON_HELD).model);
     double ranks[OUTLOOK_MODELS];
     for (size_t i = 0; i < p->count; i++) {
         if (!price_find(catalogue_priced_as(s->catalogue, p->models[i].id), &o->prices[i]))
@@ -67,16 +68,21 @@ struct plan cheapest_plan(const struct situation *s, struct plan least) {
         return least;
     if (!prospects_of(s, &p)) {
         /* What leaving a warm cache would cost is not known. */
-        bool holds = p.cached != NO_CACHE && model_same(s->cache.model, s->own_model) &&
-                     !(catalogue_rank(s->catalogue, least.model.id) >= catalogue_rank(s->catalogue, s->own_model));
+        bool holds =
+            p.cached != NO_CACHE && model_same(s->cache.model, s->own_model) &&
+            !(catalogue_rank(s->catalogue, least.model.id) >= catalogue_rank(s->catalogue, s->own_model));
         return holds ? plan_own(s, REASON_HELD) : least;
     }
     /* The judge's figure is a typical turn's, and the long ones make the mean larger. */
-    double requests = sqrt(outlook_requests(s->verdict.tier) * (s->verdict.requests ? 1.5 * s->verdict.requests : outlook_requests(s->verdict.tier)));
+    double requests =
+        sqrt(outlook_requests(s->verdict.tier) *
+             (s->verdict.requests ? 1.5 * s->verdict.requests : outlook_requests(s->verdict.tier)));
     struct plan plan = least;
     for (size_t i = 0; i < p.count; i++) {
         if (p.outlook.allowed[s->verdict.tier] >> i & 1)
-            add_option(&plan, (struct priced_option){p.models[i].id, outlook_turn(&p.outlook, i, p.cached, p.context_tokens, requests)});
+            add_option(&plan,
+                       (struct priced_option){p.models[i].id, outlook_turn(&p.outlook, i, p.cached,
+                                                                           p.context_tokens, requests)});
     }
     if (!model_same(plan.options[0].model, least.model.id)) {
         size_t best = place_of(&p, (struct model){.id = plan.options[0].model});

@@ -127,8 +127,6 @@ void on_compact(struct exchange *x) {
 
 void on_compacted(struct exchange *x) {
     cache_note_compaction(&x->loop->cache, x->event->at);
-    if (!is_set(x->event->agent)) {
-        x->conversation->compacted_after = x->conversation->prompts;
+    if (!is_set(x->event->agent))
         x->conversation->retry_after = 0;
-    }
 }

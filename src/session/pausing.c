@@ -20,6 +20,11 @@ static bool compaction_pays(struct exchange *x, enum pause pause) {
     /* A rewind shortens the context, and no response has shown it yet. */
     if (x->event->context_tokens > 0 && x->event->context_tokens < situation.context_tokens)
         situation.context_tokens = x->event->context_tokens;
+    struct error reported_when_writing;
+    struct ledger *ledger = core_ledger(x->core, &reported_when_writing);
+    if (ledger)
+        ledger_recent_compactions(ledger, RECENT_PROMPTS, &situation.recent_prompts,
+                                  &situation.recent_compactions);
     return plan_compaction(&situation, pause).compact;
 }
 

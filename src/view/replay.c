@@ -13,7 +13,8 @@ const char *replay_headline(struct arena *arena, const struct replay *replay) {
     const struct scenario *routed = &replay->scenarios[REPLAY_ROUTED];
     double saved = saved_share(replay, REPLAY_ROUTED);
     return arena_printf(arena, "%s would have cost an estimated %s, against %s on %s: %s %s.", routed->name,
-                        format_usd(arena, replay->bills[REPLAY_ROUTED].usd), format_usd(arena, replay->bills[REPLAY_BASELINE].usd),
+                        format_usd(arena, replay->bills[REPLAY_ROUTED].usd),
+                        format_usd(arena, replay->bills[REPLAY_BASELINE].usd),
                         routed->model ? format_model(arena, routed->model) : "the models that you used",
                         format_percent(arena, fabs(saved)), saved < 0 ? "more" : "less");
 }
@@ -30,7 +31,8 @@ static void add_scenarios(struct view *root, const struct replay *replay) {
         struct view *row = view_row(table);
         view_text(row, "name", "", replay->scenarios[i].name);
         add_usd(row, "usd", "cost", bill->usd);
-        view_number(row, "saved", "saved", saved_share(replay, i), format_percent(arena, saved_share(replay, i)));
+        view_number(row, "saved", "saved", saved_share(replay, i),
+                    format_percent(arena, saved_share(replay, i)));
         view_count(row, "compactions", "compactions", bill->compactions)->expendable = 1;
         for (size_t j = 0; j < MAX_ALIASES && replay->catalogue->aliases[j].alias; j++) {
             const char *family = replay->catalogue->aliases[j].alias;
@@ -45,7 +47,8 @@ static void add_levers(struct view *root, const struct replay *replay) {
     const struct replayed_bill *routed = &replay->bills[REPLAY_ROUTED];
     double compaction = baseline->usd - replay->bills[REPLAY_COMPACTION_ALONE].usd;
     double agents = baseline->agents_usd - routed->agents_usd;
-    struct view *levers = view_group(root, "saved_usd", arena_printf(root->arena, "Saved by %s", replay->scenarios[REPLAY_ROUTED].name));
+    struct view *levers = view_group(
+        root, "saved_usd", arena_printf(root->arena, "Saved by %s", replay->scenarios[REPLAY_ROUTED].name));
     add_usd(levers, "compaction", "compaction alone", compaction);
     add_usd(levers, "switching", "switching models too", baseline->usd - routed->usd - compaction - agents);
     add_usd(levers, "subagents", "routing subagents", agents);
@@ -53,7 +56,8 @@ static void add_levers(struct view *root, const struct replay *replay) {
 
 static void add_turns(struct view *root, const struct replay *replay) {
     struct view *table = view_table(root, "turns", "Turns");
-    for (const struct replayed_turn *turn = replay->turns; turn < replay->turns + replay->turn_count; turn++) {
+    for (const struct replayed_turn *turn = replay->turns; turn < replay->turns + replay->turn_count;
+         turn++) {
         struct view *row = view_row(table);
         view_text(row, "uuid", "prompt", turn->id)->fit = FIT_CUT;
         view_text(row, "model", "model", turn->model);
@@ -66,16 +70,25 @@ static void add_turns(struct view *root, const struct replay *replay) {
 static void add_assumptions(struct view *root, const struct replay *replay) {
     struct arena *arena = root->arena;
     int64_t lifetime = replay->scenarios[REPLAY_ROUTED].lifetime_ms;
-    const char *text = arena_printf(arena,
-        "The agent is taken to do the same work on any model: prices can be replayed, quality cannot. Caches last %s. Every "
-        "rewrite is charged, and 15k tokens of reading again for each compaction. Nothing is claimed for effort, second opinions or "
-        "delegation. Side calls, and moving up after failing tools, are left out. These requests really cost %s at API prices%s.",
-        lifetime ? format_span(arena, lifetime) : "as long as they did", format_usd(arena, replay->billed_usd),
-        replay->unpriced_requests ? arena_printf(arena, ", without %s", format_count(arena, replay->unpriced_requests, "unpriced request")) : "");
+    const char *text =
+        arena_printf(arena,
+                     "The agent is taken to do the same work on any model: prices can be replayed, quality "
+                     "cannot. Caches last %s. Every "
+                     "rewrite is charged, and 15k tokens of reading again for each compaction. Nothing is "
+                     "claimed for effort, second opinions or "
+                     "delegation. Side calls, and moving up after failing tools, are left out. These "
+                     "requests really cost %s at API prices%s.",
+                     lifetime ? format_span(arena, lifetime) : "as long as they did",
+                     format_usd(arena, replay->billed_usd),
+                     replay->unpriced_requests
+                         ? arena_printf(arena, ", without %s",
+                                        format_count(arena, replay->unpriced_requests, "unpriced request"))
+                         : "");
     view_datum(root, "assumptions", text);
     view_paragraph(view_group(root, NULL, NULL), TONE_DIM, text);
     if (replay->damaged_lines)
-        view_line(root, TONE_WARNING, "Skipped %s.", format_count(arena, replay->damaged_lines, "damaged line"));
+        view_line(root, TONE_WARNING, "Skipped %s.",
+                  format_count(arena, replay->damaged_lines, "damaged line"));
 }
 
 void replay_view(struct view *root, const struct replay *replay, bool with_turns) {
@@ -88,10 +101,14 @@ void replay_view(struct view *root, const struct replay *replay, bool with_turns
     view_number(root, "billed_usd", NULL, replay->billed_usd, NULL);
     view_number(root, "unpriced_requests", NULL, (double)replay->unpriced_requests, NULL);
     if (!routed->turns) {
-        view_paragraph(root, TONE_PLAIN, "There is no Claude Code history to replay. If it is not in the usual place, set CLAUDE_CONFIG_DIR.");
+        view_paragraph(root, TONE_PLAIN,
+                       "There is no Claude Code history to replay. If it is not in the usual place, set "
+                       "CLAUDE_CONFIG_DIR.");
     } else {
-        view_paragraph(root, TONE_STRONG, arena_printf(arena, "Over %s in %s, %s", format_count(arena, routed->turns, "prompt"),
-                       format_count(arena, replay->conversations, "conversation"), replay_headline(arena, replay)));
+        view_paragraph(root, TONE_STRONG,
+                       arena_printf(arena, "Over %s in %s, %s", format_count(arena, routed->turns, "prompt"),
+                                    format_count(arena, replay->conversations, "conversation"),
+                                    replay_headline(arena, replay)));
         add_scenarios(root, replay);
         add_levers(root, replay);
         add_assumptions(root, replay);

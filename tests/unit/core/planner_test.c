@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "host/host.h"
 #include "money/price.h"
-#include "route/planner.h"
+#include "route/timing.h"
 #include "settings/settings.h"
 
 #include <string.h>
@@ -30,9 +30,10 @@ static void check_promises(const struct situation *s, const struct plan *plan) {
     assert_false(model_same(plan->model.id, s->refused[0]));
     int64_t window = price_of(plan->model.id).window;
     assert_true(window > s->context_tokens || window >= price_of(s->own_model).window);
-    double warm = price_of(s->cache.model).rates.output;
-    if (cache_is_warm(&s->cache, s->now) && warm <= price_of(s->own_model).rates.output)
-        assert_true(price_of(plan->model.id).rates.output >= warm);
+    if (s->verdict.tier == TIER_STANDARD && !strstr(s->own_model, "haiku"))
+        assert_null(strstr(plan->model.id, "haiku"));
+    for (size_t i = 1; i < MOST_OPTIONS && plan->options[i].model; i++)
+        assert_true(plan->options[0].usd <= plan->options[i].usd);
     if (s->verdict.tier == TIER_HEAVY)
         assert_false(strstr(plan->model.id, "haiku") || strstr(plan->model.id, "sonnet"));
 }
@@ -65,6 +66,38 @@ TEST(auto_keeps_its_promises_in_any_situation) {
     arena_free(&arena);
 }
 
+TEST(moves_are_chosen_by_what_they_will_cost) {
+    struct arena arena = {0};
+    struct policy policy = settings_preset(&arena, &(struct settings){0}, "auto");
+    struct catalogue catalogue = claude_host.catalogue(NULL);
+    const char *opus = "claude-opus-5-6";
+    struct situation s = {&policy,
+                          &catalogue,
+                          "main",
+                          {TIER_STANDARD},
+                          opus,
+                          .cache = {opus, 70000, 1, HOUR_MS},
+                          .context_tokens = 70000};
+    assert_int_equal(plan_work(&s).reason, REASON_HELD);
+    s.now = 2 * HOUR_MS;
+    assert_string_equal(plan_work(&s).model.id, "claude-sonnet-5-6");
+    assert_false(plan_compaction(&s, PAUSE_CACHE_COLD).compact);
+
+    s.context_tokens = s.cache.tokens = 100000;
+    assert_true(plan_compaction(&s, PAUSE_CACHE_COLD).compact);
+    s.recent_prompts = 800;
+    s.recent_compactions = 120;
+    assert_false(plan_compaction(&s, PAUSE_CACHE_COLD).compact);
+    s.recent_compactions = 0;
+    s.now = 1;
+    assert_false(plan_compaction(&s, PAUSE_TURN_ENDED).compact);
+    s.context_tokens = s.cache.tokens = 300000;
+    assert_true(plan_compaction(&s, PAUSE_TURN_ENDED).saving_usd > 0.5);
+    policy.compaction = COMPACTION_ASKED;
+    assert_false(plan_compaction(&s, PAUSE_TURN_ENDED).compact);
+    arena_free(&arena);
+}
+
 TEST(stripping_tags_keeps_the_users_words) {
     static const char *const markup[] = {"<system-reminder>x</system-reminder>",
                                          "<pasted_content id=\"1\">",
@@ -94,6 +127,7 @@ TEST(stripping_tags_keeps_the_users_words) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(auto_keeps_its_promises_in_any_situation),
+        cmocka_unit_test(moves_are_chosen_by_what_they_will_cost),
         cmocka_unit_test(stripping_tags_keeps_the_users_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
