@@ -5,6 +5,7 @@
 #include "context/compaction.h"
 #include "view/format.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 const char *const trigger_names[TRIGGER_COUNT] = {
@@ -24,6 +25,19 @@ static int write_original(const char *path, struct str text, struct error *err) 
     int status = file_write_fd(fd, text) < 0 ? fail_errno(err, "write", path) : 0;
     close(fd);
     return status;
+}
+
+static bool touch(void *context, const char *path, const struct stat *status) {
+    (void)context;
+    (void)status;
+    utimensat(AT_FDCWD, path, NULL, 0);
+    return true;
+}
+
+void renew_originals(struct exchange *x) {
+    const char *folder = x->event->host->originals_folder(x->arena, x->event->transcript);
+    if (folder)
+        file_walk(folder, 0, touch, NULL);
 }
 
 /* Nothing is written for a result that is over its budget. */

@@ -46,6 +46,8 @@ void route_by_delegation(struct exchange *x, const struct verdict *verdict);
 /* compacting.c: shortening the context. */
 void on_compact(struct exchange *x);
 void on_compacted(struct exchange *x);
+/** A host deletes files by their age, and what was set aside must last as long as the transcript. */
+void renew_originals(struct exchange *x);
 
 /* pausing.c: whether to do so unasked, between turns. */
 void begin_pause(struct exchange *x);

@@ -37,6 +37,7 @@ static void on_start(struct exchange *x) {
             (struct cache){.tokens = event->context_tokens, .used_at = event->at - event->idle_ms};
     if (is_set(event->cleared_session))
         carry_over(x);
+    renew_originals(x);
 }
 
 /* Before the first turn, picking a model only sets the conversation's own. */
@@ -57,6 +58,7 @@ static void on_effort_changed(struct exchange *x) {
 }
 
 static void on_end(struct exchange *x) {
+    renew_originals(x);
     state_sweep(x->arena, x->core->paths.sessions, x->event->at);
 }
 

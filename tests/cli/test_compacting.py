@@ -1,5 +1,7 @@
 """Compaction and its timing, through `farebox serve`."""
 
+import os
+
 import pytest
 from support.prompts import HARD, OPUS, TINY
 from support.scratch import choice
@@ -55,6 +57,16 @@ def test_the_originals_are_written_before_the_answer_and_the_ledger_has_the_whol
     [row] = home.rows("compactions")
     assert (row["session"], row["agent"], row["cause"], row["tokens_before"]) == ("s", None, "asked", 150_053)
     assert 15_000 < row["tokens_after"] < 45_000
+
+
+@pytest.mark.parametrize("event", ["start", "end"])
+def test_the_originals_age_with_the_conversation(home, adapter, event):
+    adapter.send("compact", trigger="asked", messages=conversation())
+    file = next((home.root / "conversation/tool-results/farebox").iterdir())
+    written = file.stat().st_mtime
+    os.utime(file, (0, 0))
+    adapter.send(event)
+    assert file.stat().st_mtime >= written
 
 
 def test_a_compaction_makes_the_next_switch_free(adapter):

@@ -208,13 +208,34 @@ def test_a_resumed_cold_send_is_held_once_but_an_unattended_one_passes(home, cla
     claude.type(TINY)
     claude.wait_for("compacted while the cache was cold")
     time.sleep(1)
-    assert re.search(f"─\n❯.{TINY}\n─", claude.screen()) and len(claude.api.turns()) == sent
+    assert re.search(f"─\n..{TINY}\n─", claude.screen()) and len(claude.api.turns()) == sent
     assert "Press Enter" in claude.screen()
     claude.tmux("send-keys", "Enter")
     claude.wait_for("it is pushed")
     [request] = claude.api.turns()[sent:]
     assert (request.model, request.text.count(TINY)) == (HAIKU, 1)
     assert_compacted(claude)
+
+
+def test_a_queued_prompt_goes_before_any_compaction(home, claude):
+    report_context(claude, 350_000)
+    claude.open()
+    claude.converse(HARD)
+    age(home, cache_lifetime_ms=3_600_000)
+    made_meanwhile = []
+
+    def before_reply(request):
+        if ASIDE in request.text:
+            time.sleep(2)
+            made_meanwhile.append(causes(home))
+        elif len(request.results()) == len(LOGS):
+            claude.type(ASIDE)
+            time.sleep(0.3)
+
+    claude.api.before_reply = before_reply
+    work(claude)
+    claude.wait_for("compacted between turns")
+    assert made_meanwhile == [[]] and OLD_OUTPUT in claude.api.turns()[-1].text
 
 
 def test_compaction_between_turns_then_a_restarted_child_rewind_and_clear(home, claude):

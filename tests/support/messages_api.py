@@ -95,7 +95,7 @@ class MessagesApi(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
-        self.script = {}  # a phrase of the prompt -> the replies of its turn: text, {"tool", "input"} or a list
+        self.script = {}  # a phrase of the prompt -> its turn's replies: text, {"tool", "input"} or a list
         self.refusals = {}  # a part of a model's id -> HTTP status
         self.substitute = None  # the model that answers, whatever was asked for
         self.before_reply = lambda request: None
