@@ -1,6 +1,6 @@
 """Scores `farebox replay` on a folder of real sessions: python3 bench/replay.py CLAUDE_CONFIG_DIR [BUILD].
 
-Prompts take their labels, by their text where that is unique, from the folder that FAREBOX_DATA names and from model/labels.
+Prompts take their labels, by their text where that is unique, from FAREBOX_DATA and model/labels.
 """
 
 import json
@@ -56,7 +56,8 @@ def main() -> None:
     farebox = Path(sys.argv[2] if len(sys.argv) > 2 else ROOT / "build") / "farebox"
     buckets = buckets_by_uuid(history)
     print(
-        "| Cache | Prompts | Saved | Hard on Opus | Standard on Haiku | Prompts a compaction | Model / bill | Seconds |"
+        "| Cache | Prompts | Saved | Hard on Opus | Standard on Haiku"
+        " | Prompts a compaction | Model / bill | Seconds |"
     )
     print("|--:|--:|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as home:
@@ -84,9 +85,11 @@ def main() -> None:
             turns = report["turns"]
             print(
                 f"| {ttl} min | {len(turns)} | {1 - report['routed_usd'] / report['baseline_usd']:.1%}"
-                f" | {share_on('opus', 'hard', turns, buckets)} | {share_on('haiku', 'standard', turns, buckets)}"
+                f" | {share_on('opus', 'hard', turns, buckets)}"
+                f" | {share_on('haiku', 'standard', turns, buckets)}"
                 f" | {len(turns) / sum(turn['compactions'] for turn in turns):.1f}"
-                f" | {report['scenarios'][0]['usd'] / report['billed_usd']:.3f} | {seconds[0]:.1f}, then {seconds[1]:.1f} |"
+                f" | {report['scenarios'][0]['usd'] / report['billed_usd']:.3f}"
+                f" | {seconds[0]:.1f}, then {seconds[1]:.1f} |"
             )
 
 

@@ -58,9 +58,6 @@ static int play(struct call *call, const struct settings *settings, struct plan_
     if (plan.base && !price_find(plan.base, &(struct price){0}))
         return fail(&call->err, "\"%.60s\" has no price; name opus, sonnet, haiku, fable or a model's id",
                     plan.base);
-    struct ledger *ledger = call_ledger(call);
-    if (!ledger)
-        return -1;
     struct policy policy = policy_named(call, settings, plan.preset);
     struct buf scenarios = {0};
     add_scenario(&scenarios, &plan, "baseline", (struct policy){0}, plan.base);
@@ -70,20 +67,24 @@ static int play(struct call *call, const struct settings *settings, struct plan_
     if (plan.compares)
         add_comparisons(call, settings, &plan, catalogue, &scenarios);
     size_t count = BUF_COUNT(&scenarios, struct scenario);
+    int64_t since = plan.days ? clock_now_ms() - plan.days * DAY_MS : 0;
+    struct recording recording =
+        recording_read(call->arena, claude_host.history, call->core->paths.home, since);
     struct progress progress = progress_start("Replaying", "conversations", 1);
-    *replay = (struct replay){call->arena,
-                              claude_host.history,
-                              catalogue,
-                              call->core->paths.home,
-                              call->core->paths.model,
-                              ledger,
-                              plan.days ? clock_now_ms() - plan.days * DAY_MS : 0,
-                              (const struct scenario *)buf_finish(&scenarios, call->arena),
-                              count,
-                              REPLAY_ROUTED,
-                              progress_show,
-                              .context = &progress};
-    int status = replay_run(replay, &call->err);
+    *replay = (struct replay){
+        .arena = call->arena,
+        .catalogue = catalogue,
+        .model_path = call->core->paths.model,
+        .ledger = recording.count ? call_ledger(call) : NULL,
+        .since = since,
+        .scenarios = (const struct scenario *)buf_finish(&scenarios, call->arena),
+        .scenario_count = count,
+        .detailed = REPLAY_ROUTED,
+        .progress = progress_show,
+        .context = &progress,
+    };
+    int status = recording.count && !replay->ledger ? -1 : replay_run(replay, recording, &call->err);
+    recording_free(&recording);
     progress_end(&progress);
     replay->context = NULL;
     return status;

@@ -148,9 +148,8 @@ static struct simulation *simulations_for(const struct replay *replay) {
     return simulations;
 }
 
-int replay_run(struct replay *replay, struct error *err) {
-    struct recording recording = recording_read(replay->arena, replay->format, replay->home, replay->since);
-    struct map remembered = ledger_answers(replay->arena, replay->ledger);
+int replay_run(struct replay *replay, struct recording recording, struct error *err) {
+    struct map remembered = recording.count ? ledger_answers(replay->arena, replay->ledger) : (struct map){0};
     struct job *jobs = ARENA_NEW(replay->arena, struct job, recording.count);
     for (size_t i = 0; i < recording.count; i++)
         jobs[i] =
@@ -179,6 +178,5 @@ int replay_run(struct replay *replay, struct error *err) {
     replay->turn_count = BUF_COUNT(&turns, struct replayed_turn);
     replay->turns = (struct replayed_turn *)buf_finish(&turns, replay->arena);
     map_free(&remembered);
-    recording_free(&recording);
     return status;
 }

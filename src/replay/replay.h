@@ -6,11 +6,9 @@
 
 struct replay {
     struct arena *arena;
-    const struct history_format *format;
     const struct catalogue *catalogue;
-    const char *home;
     const char *model_path;
-    struct ledger *ledger; /* remembers the judge's and the compactor's answers */
+    struct ledger *ledger; /* remembers the judge's and the compactor's answers; unused without a history */
     int64_t since;
     const struct scenario *scenarios;
     size_t scenario_count;
@@ -28,6 +26,6 @@ struct replay {
 };
 
 /** Plays the history under every scenario, on every core, and fills in the second half. */
-int replay_run(struct replay *replay, struct error *err);
+int replay_run(struct replay *replay, struct recording recording, struct error *err);
 
 #endif

@@ -77,9 +77,13 @@ struct plan cheapest_plan(const struct situation *s, struct plan least) {
     double requests =
         sqrt(outlook_requests(s->verdict.tier) *
              (s->verdict.requests ? 1.5 * s->verdict.requests : outlook_requests(s->verdict.tier)));
+    /* A model that the user chose gives way only to a warm cache. */
+    unsigned allowed = p.outlook.allowed[s->verdict.tier == TIER_NONE ? TIER_UNSURE : s->verdict.tier];
+    if (least.reason == REASON_ROUTE || is_set(s->policy->tiers[s->verdict.tier].model))
+        allowed &= 1U << place_of(&p, least.model) | 1U << p.cached;
     struct plan plan = least;
     for (size_t i = 0; i < p.count; i++) {
-        if (p.outlook.allowed[s->verdict.tier] >> i & 1)
+        if (allowed >> i & 1)
             add_option(&plan,
                        (struct priced_option){p.models[i].id, outlook_turn(&p.outlook, i, p.cached,
                                                                            p.context_tokens, requests)});

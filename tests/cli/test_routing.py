@@ -142,8 +142,11 @@ def test_prompts_typed_together_take_the_hardest(auto):
 def test_a_warm_cache_holds_the_model_and_a_compaction_frees_it(auto):
     adapter = auto.serve()
     adapter.ask(STANDARD)
-    adapter.answered(SONNET)
+    adapter.answered(SONNET, tokens=150_000)
     assert adapter.ask(TINY) == ("sonnet", "low")
+    options = auto.report("why")["options"]
+    assert [option["model"] for option in options] == [SONNET, HAIKU, OPUS]
+    assert 0 < options[0]["usd"] < options[1]["usd"]
     adapter.send("compacted")
     assert adapter.ask(TINY) == ("haiku", "low")
     assert reasons(auto) == ["judged", "held", "judged"]
@@ -154,8 +157,8 @@ def test_a_warm_cache_holds_the_model_and_a_compaction_frees_it(auto):
 )
 def test_a_resumed_conversations_cache_is_read_from_its_transcript(auto, hour, minutes, model):
     usage = {
-        "cache_creation_input_tokens": 9000,
-        "cache_creation": {"ephemeral_1h_input_tokens": 9000 * hour},
+        "cache_creation_input_tokens": 75_000,
+        "cache_creation": {"ephemeral_1h_input_tokens": 75_000 * hour},
     }
     auto.add_response(minutes_ago=minutes, usage=usage)
     assert auto.serve().ask(TINY)[0] == model
@@ -165,6 +168,7 @@ def test_effort_is_held_where_a_change_would_lose_the_cache(auto):
     adapter = auto.serve(own_model="claude-opus-4-8")
     assert adapter.ask(HARD) == (None, "high")
     adapter.answered("claude-opus-4-8", routed=False)
+    auto.ok("set", "main", "inherit", "auto")
     assert adapter.ask(TINY) == (None, "high")
 
 
@@ -287,7 +291,7 @@ def test_inherit_records_what_auto_would_have_done_with_its_own_cache(home):
     adapter = home.serve()
     for prompt in (TINY, STANDARD, TINY):
         assert adapter.ask(prompt) == UNCHANGED
-        adapter.answered(OPUS, routed=False)
+        adapter.answered(OPUS, tokens=150_000, routed=False)
     rows = home.rows("decisions")
     assert [(row["model"], row["applied"]) for row in rows] == [(HAIKU, 0), (SONNET, 0), (SONNET, 0)]
     assert all(row["delay_us"] > 0 for row in rows)

@@ -74,7 +74,7 @@ TEST(moves_are_chosen_by_what_they_will_cost) {
     struct situation s = {&policy,
                           &catalogue,
                           "main",
-                          {TIER_STANDARD},
+                          {.tier = TIER_STANDARD},
                           opus,
                           .cache = {opus, 70000, 1, HOUR_MS},
                           .context_tokens = 70000};
@@ -92,7 +92,7 @@ TEST(moves_are_chosen_by_what_they_will_cost) {
     s.now = 1;
     assert_false(plan_compaction(&s, PAUSE_TURN_ENDED).compact);
     s.context_tokens = s.cache.tokens = 300000;
-    assert_true(plan_compaction(&s, PAUSE_TURN_ENDED).saving_usd > 0.5);
+    assert_true(plan_compaction(&s, PAUSE_TURN_ENDED).compact);
     policy.compaction = COMPACTION_ASKED;
     assert_false(plan_compaction(&s, PAUSE_TURN_ENDED).compact);
     arena_free(&arena);
