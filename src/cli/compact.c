@@ -4,6 +4,7 @@
 #include "base/json_write.h"
 #include "context/compaction.h"
 #include "history/messages.h"
+#include "host/host.h"
 #include "view/format.h"
 
 #include <stdlib.h>
@@ -120,7 +121,7 @@ static int run(struct call *call) {
     const char *path = call->words[0];
     struct compaction_job job = {
         .instructions = str_from(call_option(call, "--instructions")),
-        .folder = arena_printf(call->arena, "%s/set-aside", call->core->paths.data),
+        .folder = or_else(claude_host.originals_folder(call->arena, path), "set-aside"),
     };
     struct str text;
     if (read_budget(call, &job.budget_tokens) < 0 || file_map(path, &text, &call->err) < 0)

@@ -75,7 +75,7 @@ int model_compare(struct str a, struct str b) {
 }
 
 bool model_same(const char *a, const char *b) {
-    return model_compare(model_core_id(a), model_core_id(b)) == 0;
+    return same_text(a, b) || model_compare(model_core_id(a), model_core_id(b)) == 0;
 }
 
 struct model_names model_names(const char *model) {

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 static struct rates read_rates(struct json entry) {
     static const char *const keys[] = {"input", "output", "read", "write_5m", "write_1h"};
@@ -44,6 +45,7 @@ static struct overrides {
     size_t count;
     uint64_t digest;
 } overrides;
+static _Atomic uint64_t overrides_version;
 static pthread_mutex_t overrides_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct overrides read_overrides(struct json prices) {
@@ -76,6 +78,7 @@ void price_override(struct json prices) {
     if (!overrides.source.ptr || !str_equal(overrides.source, prices.span)) {
         arena_free(&overrides.arena);
         overrides = read_overrides(prices);
+        atomic_store(&overrides_version, overrides.digest);
     }
     pthread_mutex_unlock(&overrides_lock);
 }
@@ -145,7 +148,7 @@ static struct rates usual_cache_rates(double input) {
     return (struct rates){NAN, NAN, .read = input / 10, .write_5m = input * 1.25, .write_1h = input * 2};
 }
 
-bool price_find(const char *model, struct price *price) {
+static bool look_up(const char *model, struct price *price) {
     struct override own = users_values(model);
     struct json entry = listed_entry(model);
     struct rates rates =
@@ -160,6 +163,22 @@ bool price_find(const char *model, struct price *price) {
     if (own.window)
         price->window = own.window;
     return true;
+}
+
+/* The planner asks about the same few models many times for each decision. */
+bool price_find(const char *model, struct price *price) {
+    static _Thread_local struct {
+        uint64_t key;
+        bool found;
+        struct price price;
+    } recent[32];
+    uint64_t key = str_mix(atomic_load(&overrides_version), str_from(model));
+    size_t slot = key % COUNT(recent);
+    if (recent[slot].key != key)
+        recent[slot].found = look_up(model, &recent[slot].price);
+    recent[slot].key = key;
+    *price = recent[slot].price;
+    return recent[slot].found;
 }
 
 double price_apply(const struct price *price, const struct usage *usage) {

@@ -157,9 +157,10 @@ def test_a_warm_cache_holds_the_model_and_a_compaction_frees_it(auto):
 )
 def test_a_resumed_conversations_cache_is_read_from_its_transcript(auto, hour, minutes, model):
     usage = {
-        "cache_creation_input_tokens": 75_000,
-        "cache_creation": {"ephemeral_1h_input_tokens": 75_000 * hour},
+        "cache_creation_input_tokens": 300_000,
+        "cache_creation": {"ephemeral_1h_input_tokens": 300_000 * hour},
     }
+    auto.ok("config", "compaction", "asked")
     auto.add_response(minutes_ago=minutes, usage=usage)
     assert auto.serve().ask(TINY)[0] == model
 
@@ -176,7 +177,7 @@ def test_never_a_model_that_the_context_does_not_fit(auto):
     auto.ok("set", "main", "claude-haiku-4-5")
     adapter = auto.serve()
     assert adapter.ask(TINY)[0] == "claude-haiku-4-5"
-    adapter.answered("claude-haiku-4-5", tokens=190_000)
+    adapter.answered("claude-haiku-4-5", tokens=1300_000)
     assert choice(adapter.step(1))[0] is None
     assert adapter.ask(TINY)[0] is None
     assert auto.serve(session="pasted").ask("word " * 200_000)[0] is None

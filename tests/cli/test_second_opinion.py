@@ -56,6 +56,7 @@ def test_it_is_not_asked_when_the_answer_could_not_pay(auto, adapter):
         == {}
     )
     assert auto.serve(session="no way to ask").send("prompt", text=UNREADABLE) == {}
+    auto.ok("config", "compaction", "asked")
     adapter.answered(OPUS, tokens=150_000, routed=False)
     assert adapter.send("prompt", text=UNREADABLE) == {}, "a warm cache holds the model"
     adapter.send("compacted")
