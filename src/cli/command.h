@@ -70,7 +70,7 @@ const char *call_folder(const struct call *call);
 
 int call_settings(struct call *call, struct settings *settings);
 
-int call_check_preset(struct call *call, const struct settings *settings, const char *name);
+int call_check_preset(struct call *call, const struct settings *settings, const char *preset);
 
 /** Fails for a /route that the user did not type. */
 int call_may_change(struct call *call);

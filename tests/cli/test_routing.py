@@ -177,7 +177,7 @@ def test_never_a_model_that_the_context_does_not_fit(auto):
     auto.ok("set", "main", "claude-haiku-4-5")
     adapter = auto.serve()
     assert adapter.ask(TINY)[0] == "claude-haiku-4-5"
-    adapter.answered("claude-haiku-4-5", tokens=1300_000)
+    adapter.answered("claude-haiku-4-5", tokens=190_000)
     assert choice(adapter.step(1))[0] is None
     assert adapter.ask(TINY)[0] is None
     assert auto.serve(session="pasted").ask("word " * 200_000)[0] is None

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from support.claude_code import NEWEST, OLDEST_WITH_MODS, agent_call
+from support.messages_api import USAGE
 from support.prompts import (
     BULK,
     FABLE,
@@ -112,7 +113,8 @@ def test_an_approval_is_rated_as_the_work_it_approves(claude, offer, model, flag
     assert claude.ask("yes, do it", *flags)[0] == model
 
 
-def test_it_never_steps_down_on_a_warm_cache(claude):
+def test_a_large_warm_cache_holds_the_model(claude):
+    claude.api.usage = lambda request: USAGE | {"cache_creation_input_tokens": 70_000}
     assert claude.ask(STANDARD) == (SONNET, "medium")
     assert claude.ask(TINY, "--continue") == (SONNET, "low")
     assert claude.ask(HARD, "--continue") == (OPUS, "high")
