@@ -114,7 +114,7 @@ def test_an_approval_is_rated_as_the_work_it_approves(claude, offer, model, flag
 
 
 def test_a_large_warm_cache_holds_the_model(claude):
-    claude.api.usage = lambda request: USAGE | {"cache_creation_input_tokens": 70_000}
+    claude.api.usage = lambda request: USAGE | {"cache_creation_input_tokens": 150_000}
     assert claude.ask(STANDARD) == (SONNET, "medium")
     assert claude.ask(TINY, "--continue") == (SONNET, "low")
     assert claude.ask(HARD, "--continue") == (OPUS, "high")
