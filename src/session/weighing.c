@@ -68,6 +68,16 @@ static bool get_second_opinion(struct exchange *x, struct panel *panel, const st
     return ruling.result != PANEL_PENDING;
 }
 
+static struct ruling ask_built_in(struct exchange *x, struct panel *panel, const struct inquiry *inquiry) {
+    if (!x->event->from_hook || x->event->kind != EVENT_SPAWN)
+        return panel_ask(panel, JUDGE_BUILT_IN, inquiry);
+    /* On a busy machine, parallel hooks that took turns to judge would run out of time. */
+    state_release(&x->state);
+    struct ruling ruling = panel_ask(panel, JUDGE_BUILT_IN, inquiry);
+    state_retake(&x->state);
+    return ruling;
+}
+
 bool weigh(struct exchange *x, const struct subject *subject, struct verdict *verdict) {
     const struct policy *policy = &x->settings.policy;
     struct panel panel = {x->core, x->journal, x->settings.judge, panel_relay(x->arena, x->event),
@@ -81,7 +91,7 @@ bool weigh(struct exchange *x, const struct subject *subject, struct verdict *ve
     }
     struct finding findings[QUESTION_COUNT];
     struct ruling ruling =
-        panel_ask(&panel, JUDGE_BUILT_IN, &(struct inquiry){*subject, questions, QUESTION_COUNT, findings});
+        ask_built_in(x, &panel, &(struct inquiry){*subject, questions, QUESTION_COUNT, findings});
     *verdict = ruling_verdict(&ruling, &findings[BUCKET]);
     if (ruling.result == PANEL_ANSWERED)
         verdict->requests = finding_requests(&findings[WORK]);

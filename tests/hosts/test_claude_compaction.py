@@ -1,5 +1,6 @@
 """Compaction in the real Claude Code, against an API that checks thinking blocks and tool calls."""
 
+import fcntl
 import json
 import os
 import re
@@ -46,10 +47,12 @@ def report_context(claude, tokens):
 def age(home, cache_lifetime_ms):
     """Makes the conversation a long one whose cache is short-lived, as no test can wait five minutes."""
     [path] = [path for path in (home.data / "sessions").glob("claude-*") if not path.suffix]
-    state = json.loads(path.read_text().splitlines()[0])
-    state["prompts"] = 20
-    state["main"]["cache.lifetime_ms"] = cache_lifetime_ms
-    path.write_text(json.dumps(state) + "\n")
+    with open(path) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # or an event that is being handled would write over the change
+        state = json.loads(path.read_text().splitlines()[0])
+        state["prompts"] = 20
+        state["main"]["cache.lifetime_ms"] = cache_lifetime_ms
+        path.write_text(json.dumps(state) + "\n")
 
 
 def work(claude):
