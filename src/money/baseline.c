@@ -16,8 +16,9 @@ static int64_t cached_by(const struct usage *usage) {
 }
 
 static void set_writes(struct usage *usage, int64_t tokens, int64_t lifetime_ms) {
-    usage->write_1h = lifetime_ms == HOUR_MS ? tokens : 0;
-    usage->write_5m = tokens - usage->write_1h;
+    struct usage writes = cache_usage(tokens, 0, lifetime_ms);
+    usage->write_5m = writes.write_5m;
+    usage->write_1h = writes.write_1h;
 }
 
 /* Returns whether the context would have been replaced without us too. */
@@ -76,7 +77,5 @@ struct usage baseline_usage(struct baseline *baseline, const struct steered_requ
 }
 
 struct usage baseline_rereading(const struct baseline *baseline, const struct cuts *cuts) {
-    struct usage usage = {0};
-    set_writes(&usage, cuts->count * REREAD_TOKENS, baseline->watch.lifetime_ms);
-    return usage;
+    return cache_usage(cuts->count * REREAD_TOKENS, 0, baseline->watch.lifetime_ms);
 }

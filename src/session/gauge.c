@@ -37,9 +37,8 @@ static void read_cache(struct gauge *gauge, const struct cache *cache) {
     gauge->cache_expires_at = host->cache_expires_at;
     if (!gauge->cache_expires_at && is_set(cache->model) && lifetime)
         gauge->cache_expires_at = cache->used_at + lifetime;
-    struct usage rewrite = {0};
-    *(lifetime == HOUR_MS ? &rewrite.write_1h : &rewrite.write_5m) =
-        host->context_tokens ? host->context_tokens : cache->tokens;
+    struct usage rewrite =
+        cache_usage(host->context_tokens ? host->context_tokens : cache->tokens, 0, lifetime);
     gauge->cold_usd = price_request(gauge->model, &rewrite);
 }
 
