@@ -7,7 +7,7 @@ from scipy.special import log_expit, log_softmax
 # In units of what the turn costs on the heavy tier.
 STANDARD_SAVES = 0.45  # against heavy
 LIGHT_SAVES = 0.25  # against standard
-HARD_BELOW_HEAVY = 5.0  # the work is done again, and the user's time and trust are lost
+HARD_BELOW_HEAVY = 3.3  # the work is done again, and the user's time and trust are lost
 STANDARD_ON_LIGHT = 1.25
 HARD_LEFT_UNSURE = 0.75  # the conversation's own model may be weaker than the heavy tier
 

@@ -14,12 +14,13 @@
 enum {
     TYPE = USAGE_SLOTS, SUBTYPE, UUID, PARENT, TIME, SESSION, AGENT, SIDECHAIN, CWD, EFFORT, REQUEST, COST,
     IS_META, IS_SUMMARY, IS_ERROR, ERROR, ASKED_MODEL, MESSAGE, MESSAGE_ID, MODEL, USAGE, CONTENT, RESULT_OF,
-    DATA, INNER_LINE, INNER_TYPE, INNER_TIME, INNER_AGENT, ATTACHMENT, SENT, CAME, MODE, SLOTS
+    DATA, INNER_LINE, INNER_TYPE, INNER_TIME, INNER_AGENT, ATTACHMENT, SENT, CAME, MODE, RESULT_FAILED, SLOTS
 };
 // clang-format on
 _Static_assert((int)SLOTS <= MOST_SLOTS, "too many slots");
 
-static const struct json_want block[] = {WANT("tool_use_id", RESULT_OF), {0}};
+static const struct json_want block[] = {
+    WANT("tool_use_id", RESULT_OF), WANT("is_error", RESULT_FAILED), {0}};
 static const struct json_want message[] = {
     WANT("id", MESSAGE_ID),
     WANT("model", MODEL),
@@ -81,6 +82,8 @@ static struct str text_of(struct arena *arena, const struct record *record) {
 }
 
 static void read_prompt(struct arena *arena, const struct json *found, struct record *record) {
+    if (found[RESULT_OF].span.len)
+        record->outcome = json_bool(found[RESULT_FAILED], false) ? TOOLS_FAILED : TOOLS_WORKED;
     if (found[RESULT_OF].span.len || json_bool(found[IS_META], false) || json_bool(found[IS_SUMMARY], false))
         return;
     if (json_bool(found[SIDECHAIN], false) || found[INNER_LINE].span.len) {

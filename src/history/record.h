@@ -14,6 +14,9 @@ enum record_kind {
     RECORD_DAMAGED, /* valid JSON, with a value that the host would never write */
 };
 
+/** In rising order of precedence: one call that worked is progress. */
+enum tool_outcome { TOOLS_UNSEEN, TOOLS_FAILED, TOOLS_WORKED };
+
 /** One conversation, or one of its agents: a run of requests that share a cache. */
 struct thread_name {
     struct str session;
@@ -45,6 +48,7 @@ struct record {
     const struct outlay *ceiling; /* of a total: that of all models together */
     struct str id;                /* of its line */
     bool plan_mode;               /* of a prompt */
+    enum tool_outcome outcome;    /* of a line of results, which is RECORD_OTHER */
     struct str command;           /* a prompt's slash command, with the slash */
     struct str detail;            /* a command's arguments, or a refusal's cause */
     struct json content;          /* for history_format.text, as few callers need it */

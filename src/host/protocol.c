@@ -30,7 +30,7 @@ static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "w
     X(own_model) X(cleared_session) X(model) X(effort) X(plan_mode) X(by_user) X(background) \
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
     X(attended) X(interrupted) X(trigger) X(messages) \
-    X(parent) X(description) X(called_model) X(called_effort) X(tools_failed)
+    X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on)
 // clang-format on
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
@@ -49,7 +49,7 @@ static int check_required(const struct event *event, struct error *err) {
     if (event->kind == EVENT_SPAWN && !is_set(event->agent))
         return fail(err, "%s needs \"agent\"", name);
     if (event->kind == EVENT_COMPACT && event->trigger == TRIGGER_COUNT)
-        return fail(err, "%s needs \"trigger\": asked, host, turn_end, cold or ahead", name);
+        return fail(err, "%s needs \"trigger\": asked, host, turn_end, cold, mid_turn or ahead", name);
     if (event->kind == EVENT_COMPACT && event->trigger != TRIGGER_AHEAD &&
         json_type(event->messages) != JSON_ARRAY)
         return fail(err, "%s needs \"messages\", an array", name);
@@ -92,6 +92,7 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->plan_mode = json_bool(m[AT_plan_mode], false);
     event->by_user = json_bool(m[AT_by_user], false);
     event->background = json_bool(m[AT_background], false);
+    event->goes_on = json_bool(m[AT_goes_on], false);
     event->tools_failed = json_bool(m[AT_tools_failed], false);
     event->routed = json_bool(m[AT_routed], false);
     event->context_tokens = json_integer(m[AT_context_tokens], 0);

@@ -34,6 +34,18 @@ struct verdict verdict_from(const struct finding *bucket, struct cutoffs cutoffs
     return verdict;
 }
 
+const struct question *const verdict_questions[VERDICT_QUESTION_COUNT] = {
+    [ASKS_BUCKET] = &question_bucket,
+    [ASKS_WORK] = &question_work,
+    [ASKS_CORRECTION] = &question_correction,
+};
+
+void verdict_add_outlook(struct verdict *verdict, const struct finding *findings) {
+    const struct finding *correction = &findings[ASKS_CORRECTION];
+    verdict->requests = finding_requests(&findings[ASKS_WORK]);
+    verdict->correction = correction->trusted ? finding_score(correction, &question_correction) : 0;
+}
+
 enum bucket verdict_work(const struct verdict *verdict) {
     if (verdict->tier != TIER_LIGHT)
         return verdict->tier == TIER_STANDARD ? BUCKET_STANDARD : BUCKET_HARD;

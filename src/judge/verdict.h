@@ -26,6 +26,13 @@ struct verdict {
 
 struct verdict verdict_from(const struct finding *bucket, struct cutoffs cutoffs, const char *judge);
 
+/** What routing asks. All but the bucket go only to the built-in judge, which answers them for nothing. */
+enum { ASKS_BUCKET, ASKS_WORK, ASKS_CORRECTION, VERDICT_QUESTION_COUNT };
+extern const struct question *const verdict_questions[VERDICT_QUESTION_COUNT];
+
+/** Fills in `requests` and `correction` from the findings on all of verdict_questions. */
+void verdict_add_outlook(struct verdict *verdict, const struct finding *findings);
+
 /** The bucket to treat the work as. Caution can lift it above the likeliest one. Needs a sure tier. */
 enum bucket verdict_work(const struct verdict *verdict);
 

@@ -15,6 +15,7 @@ static void write_options(struct buf *out, const struct priced_option *options) 
     for (size_t i = 0; i < MOST_OPTIONS && options[i].model; i++) {
         json_open_object(out, NULL);
         json_put_nonempty(out, "model", options[i].model);
+        json_put_nonempty(out, "move", move_names[options[i].move]);
         json_put_number(out, "usd", options[i].usd);
         json_close_object(out);
     }
@@ -57,12 +58,13 @@ void ledger_add_compaction(struct ledger *ledger, const struct origin *origin,
 }
 
 void ledger_recent_compactions(struct ledger *ledger, int64_t most, int64_t *turns, int64_t *compactions) {
-    struct rows rows = sql_query(
-        ledger,
-        "SELECT turns, (SELECT count(*) FROM compactions WHERE at >= since AND cause IN ('turn_end', 'cold'))"
-        " FROM (SELECT count(*) AS turns, min(at) AS since FROM"
-        " (SELECT at FROM decisions WHERE route IN ('main', 'plan') ORDER BY id DESC LIMIT ?))",
-        VALUES(INTEGER(most)));
+    struct rows rows =
+        sql_query(ledger,
+                  "SELECT turns, (SELECT count(*) FROM compactions WHERE at >= since AND cause NOT IN "
+                  "('asked', 'host'))"
+                  " FROM (SELECT count(*) AS turns, min(at) AS since FROM"
+                  " (SELECT at FROM decisions WHERE route IN ('main', 'plan') ORDER BY id DESC LIMIT ?))",
+                  VALUES(INTEGER(most)));
     while (sql_next(&rows)) {
         *turns = sql_integer(&rows, 0);
         *compactions = sql_integer(&rows, 1);

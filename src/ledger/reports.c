@@ -27,9 +27,12 @@ static void read_options(struct arena *arena, struct str text, struct priced_opt
     if (json_parse(text, &list, &none) < 0)
         return;
     struct json_cursor each = json_walk(list);
-    for (size_t i = 0; i < MOST_OPTIONS && json_next(&each); i++)
+    for (size_t i = 0; i < MOST_OPTIONS && json_next(&each); i++) {
+        int move = str_index(json_text(arena, json_get(each.value, "move")), move_names, MOVE_COUNT);
         options[i] = (struct priced_option){json_string(arena, json_get(each.value, "model")),
-                                            json_number(json_get(each.value, "usd"), NAN)};
+                                            json_number(json_get(each.value, "usd"), NAN),
+                                            move < 0 ? MOVE_MODEL : (enum move)move};
+    }
 }
 
 #define DECISION_COLUMNS                                                                                \

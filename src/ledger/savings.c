@@ -35,7 +35,7 @@ static struct followed_thread *followed(struct reckoning *r, int64_t id) {
 
 static void read_compactions(struct reckoning *r) {
     struct rows rows = sql_query(r->books->ledger,
-                                 "SELECT at, host, session, agent, cause IN ('turn_end', 'cold'),"
+                                 "SELECT at, host, session, agent, cause NOT IN ('asked', 'host'),"
                                  " tokens_before - tokens_after FROM compactions ORDER BY at",
                                  NO_VALUES);
     while (sql_next(&rows)) {

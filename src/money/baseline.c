@@ -1,10 +1,9 @@
 #include "money/baseline.h"
 
-#include "base/clock.h"
 #include "money/forecast.h"
 
 /* A host compacts short of its window, and Claude Code has been seen to at this size of a million. */
-enum { HOST_MARGIN_TOKENS = 33000, HOST_MOST_TOKENS = 367000, UNKNOWN_WINDOW_TOKENS = 200000 };
+enum { HOST_MARGIN_TOKENS = 33000, HOST_MOST_TOKENS = 367000 };
 
 static int64_t within(int64_t value, int64_t least, int64_t most) {
     value = value > most ? most : value;
@@ -51,8 +50,7 @@ static bool we_changed_cache(const struct baseline *baseline, const struct steer
 struct usage baseline_usage(struct baseline *baseline, const struct steered_request *request) {
     struct cache_watch *watch = &baseline->watch;
     int64_t was_cached = cached_by(&baseline->sent) + baseline->uncut_tokens;
-    /* As everywhere, an unknown lifetime counts as the longer one. */
-    int64_t lifetime_ms = watch->lifetime_ms ? watch->lifetime_ms : HOUR_MS;
+    int64_t lifetime_ms = cache_lifetime_ms(&(struct cache){.lifetime_ms = watch->lifetime_ms});
     bool warm = !follow_context(baseline, request) && watch->last.usage &&
                 request->sent.at - watch->last.at < lifetime_ms &&
                 model_same(request->own_model, baseline->own_model);

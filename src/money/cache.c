@@ -3,8 +3,22 @@
 #include "base/clock.h"
 #include "money/model_id.h"
 
+static void leave(struct cache *cache) {
+    if (!is_set(cache->model))
+        return;
+    if (!model_same(cache->left[0].model, cache->model))
+        cache->left[1] = cache->left[0];
+    cache->left[0] = (struct left_cache){cache->model, cache->tokens, .used_at = cache->used_at};
+}
+
 void cache_note_response(struct cache *cache, const char *model, const struct usage *usage, int64_t at) {
     int64_t lifetime = usage_cache_lifetime_ms(usage);
+    if (!model_same(model, cache->model))
+        leave(cache);
+    for (struct left_cache *left = cache->left; left < cache->left + COUNT(cache->left); left++) {
+        if (left->tokens && ++left->requests_since > LOOKBACK_REQUESTS)
+            left->tokens = 0;
+    }
     cache->model = model;
     cache->tokens = usage_prompt_tokens(usage) + usage->output;
     cache->used_at = at;
@@ -13,7 +27,12 @@ void cache_note_response(struct cache *cache, const char *model, const struct us
 }
 
 void cache_note_compaction(struct cache *cache, int64_t at) {
-    *cache = (struct cache){.used_at = at, .lifetime_ms = cache->lifetime_ms};
+    leave(cache);
+    for (size_t i = 0; i < COUNT(cache->left); i++)
+        cache->left[i].tokens = 0;
+    cache->model = NULL;
+    cache->tokens = 0;
+    cache->used_at = at;
 }
 
 int64_t cache_lifetime_ms(const struct cache *cache) {
@@ -30,6 +49,18 @@ bool cache_is_warm(const struct cache *cache, int64_t now) {
 
 bool cache_is_warm_for(const struct cache *cache, const char *model, int64_t now) {
     return cache_is_warm(cache, now) && model_same(model, cache->model);
+}
+
+int64_t cache_readable(const struct cache *cache, const char *model, int64_t prefix, int64_t now) {
+    if (cache_is_warm_for(cache, model, now))
+        return cache->tokens;
+    for (const struct left_cache *left = cache->left; left < cache->left + COUNT(cache->left); left++) {
+        /* Tools and system prompt are about half of a first request, as hosts' own compactions show. */
+        if (is_set(left->model) && model_same(left->model, model) &&
+            now < left->used_at + cache_lifetime_ms(cache))
+            return left->tokens ? left->tokens : prefix / 2;
+    }
+    return 0;
 }
 
 struct usage cache_usage(int64_t tokens, int64_t read, int64_t lifetime_ms) {

@@ -2,17 +2,17 @@
 
 #include <math.h>
 
-static double request_cost(const struct price *price, int64_t lifetime_ms, double context, bool warm) {
+static double request_cost(const struct price *price, int64_t lifetime_ms, double context, double cached) {
     struct usage usage =
-        cache_usage((int64_t)context + REQUEST_ADDED_TOKENS, warm ? (int64_t)context : 0, lifetime_ms);
+        cache_usage((int64_t)context + REQUEST_ADDED_TOKENS, (int64_t)fmin(cached, context), lifetime_ms);
     usage.output = REQUEST_OUTPUT_TOKENS;
     return price_apply(price, &usage);
 }
 
 double forecast_at_price(const struct price *price, struct coming_turn turn) {
     double midway = turn.context_tokens + turn.requests * REQUEST_ADDED_TOKENS / 2;
-    return request_cost(price, turn.lifetime_ms, turn.context_tokens, turn.warm) +
-           (turn.requests - 1) * request_cost(price, turn.lifetime_ms, midway, true);
+    return request_cost(price, turn.lifetime_ms, turn.context_tokens, turn.cached_tokens) +
+           (turn.requests - 1) * request_cost(price, turn.lifetime_ms, midway, midway);
 }
 
 double forecast_turn(const char *model, const struct cache *cache, int64_t context_tokens, double requests,
@@ -20,7 +20,9 @@ double forecast_turn(const char *model, const struct cache *cache, int64_t conte
     struct price price;
     if (!price_find(model, &price))
         return NAN;
-    return forecast_at_price(&price,
-                             (struct coming_turn){fmax((double)context_tokens, USUAL_PREFIX_TOKENS), requests,
-                                                  cache_is_warm_for(cache, model, now), cache->lifetime_ms});
+    double context = fmax((double)context_tokens, USUAL_PREFIX_TOKENS);
+    double cached = cache_is_warm_for(cache, model, now)
+                        ? context
+                        : (double)cache_readable(cache, model, USUAL_PREFIX_TOKENS, now);
+    return forecast_at_price(&price, (struct coming_turn){context, requests, cached, cache->lifetime_ms});
 }

@@ -13,7 +13,7 @@ enum { REREAD_TOKENS = 15000 };
 struct coming_turn {
     double context_tokens;
     double requests;
-    bool warm;
+    double cached_tokens; /* of the context, for the model that is priced */
     int64_t lifetime_ms;
 };
 

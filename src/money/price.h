@@ -53,4 +53,7 @@ uint64_t price_fingerprint(void);
 /** What a request cost, in dollars; NAN, never 0, for a model that has no price. */
 double price_request(const char *model, const struct usage *usage);
 
+/** Assumed of a model whose window is not known. */
+enum { UNKNOWN_WINDOW_TOKENS = 200000 };
+
 #endif

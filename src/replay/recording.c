@@ -20,14 +20,15 @@ struct recorded_file {
     struct arena arena;
     struct buf sightings;
     int64_t damaged_lines;
+    struct buf reply;
+    enum tool_outcome outcome; /* of the calls since the last response */
 };
 
 static struct start *start_of(struct recorded_file *file, struct file_reading *reading,
                               const struct record *record, struct str reply) {
     struct arena *arena = &file->arena;
     struct start *start = ARENA_NEW(arena, struct start, 1);
-    *start = (struct start){arena_copy(arena, record->id), file->source->path, record->locator,
-                            .plan_mode = record->plan_mode};
+    *start = (struct start){arena_copy(arena, record->id), .plan_mode = record->plan_mode};
     if (record->kind == RECORD_PROMPT || record->thread.agent.len)
         start->subject.text =
             str_from(arena_copy(arena, file->source->format->text(&reading->arena, record)));
@@ -36,8 +37,10 @@ static struct start *start_of(struct recorded_file *file, struct file_reading *r
     return start;
 }
 
-static void take(struct recorded_file *file, struct file_reading *reading, const struct record *record,
-                 struct buf *reply) {
+static void take(struct recorded_file *file, struct file_reading *reading, const struct record *record) {
+    struct buf *reply = &file->reply;
+    if (record->outcome > file->outcome)
+        file->outcome = record->outcome;
     bool starts = record->kind == RECORD_PROMPT || record->kind == RECORD_WAKING;
     if (record->thread.mixed || !(starts || record->kind == RECORD_RESPONSE))
         return;
@@ -51,10 +54,16 @@ static void take(struct recorded_file *file, struct file_reading *reading, const
     if (!starts && !usage_prompt_tokens(&record->usage))
         return;
     struct happening *happening = ARENA_NEW(&file->arena, struct happening, 1);
-    *happening = (struct happening){
-        record->kind,  record->key,
-        record->at,    arena_copy(&file->arena, record->model),
-        record->usage, .start = starts ? start_of(file, reading, record, buf_str(reply)) : NULL};
+    *happening = (struct happening){record->kind,
+                                    record->key,
+                                    record->at,
+                                    arena_copy(&file->arena, record->model),
+                                    record->usage,
+                                    file->source->path,
+                                    record->locator,
+                                    file->outcome == TOOLS_FAILED,
+                                    .start = starts ? start_of(file, reading, record, buf_str(reply)) : NULL};
+    file->outcome = TOOLS_UNSEEN;
     BUF_PUSH(&file->sightings, struct sighting, happening, str_mix(0, record->thread.session),
              record->thread.agent.len ? str_mix(0, record->thread.agent) : 0);
 }
@@ -64,7 +73,6 @@ static void read_file(void *files, size_t index) {
     struct file_reading reading = {.path = file->source->path};
     struct line_reader lines = {
         .fd = open(reading.path, O_RDONLY | O_CLOEXEC), .name = reading.path, .limit = HISTORY_LINE_LIMIT};
-    struct buf reply = {0};
     struct str line;
     struct error counted;
     for (int got; (got = line_reader_next(&lines, &line, &counted)) != 0;) {
@@ -72,10 +80,10 @@ static void read_file(void *files, size_t index) {
         bool whole = got > 0 && history_read_line(file->source->format, &reading, line, &record);
         record.locator = (int64_t)lines.line_offset;
         if (whole)
-            take(file, &reading, &record, &reply);
+            take(file, &reading, &record);
         file->damaged_lines += !whole && !lines.unfinished;
     }
-    buf_free(&reply);
+    buf_free(&file->reply);
     line_reader_free(&lines);
     arena_free(&reading.arena);
     if (lines.fd >= 0)

@@ -13,14 +13,15 @@ struct happening {
     int64_t at;
     const char *model;
     struct usage usage;
+    const char *path;
+    int64_t offset;
+    bool tools_failed;   /* every call of the response before this one did */
     struct start *start; /* of a turn */
     struct happening *next;
 };
 
 struct start {
-    const char *id; /* of its line */
-    const char *path;
-    int64_t offset;
+    const char *id;         /* of its line */
     struct subject subject; /* no text if it is never judged */
     bool plan_mode;
     struct verdict verdict;

@@ -38,19 +38,17 @@ static int judge_start(struct job *job, struct builtin *model, struct start *sta
     uint64_t key = str_mix(str_mix(builtin_id(model), start->subject.text), start->subject.previous_reply);
     const struct answer_entry *answer = recall(job, key);
     if (!answer) {
-        static const struct question *const questions[] = {&question_bucket, &question_correction,
-                                                           &question_work};
-        struct finding findings[COUNT(questions)];
-        if (judge_ask(&job->judge, &(struct inquiry){start->subject, questions, COUNT(questions), findings},
-                      err) < 0)
+        struct finding findings[VERDICT_QUESTION_COUNT];
+        struct inquiry inquiry = {start->subject, verdict_questions, VERDICT_QUESTION_COUNT, findings};
+        if (judge_ask(&job->judge, &inquiry, err) < 0)
             return -1;
+        verdict_add_outlook(&start->verdict, findings);
         float *numbers = new_answer(job, key)->numbers;
         for (size_t i = 0; i < BUCKET_COUNT; i++)
-            numbers[i] = findings[0].probabilities[i];
-        numbers[TRUSTED] = findings[0].trusted;
-        numbers[CORRECTION] =
-            findings[1].trusted ? (float)finding_score(&findings[1], &question_correction) : 0;
-        numbers[REQUESTS] = (float)finding_requests(&findings[2]);
+            numbers[i] = findings[ASKS_BUCKET].probabilities[i];
+        numbers[TRUSTED] = findings[ASKS_BUCKET].trusted;
+        numbers[CORRECTION] = (float)start->verdict.correction;
+        numbers[REQUESTS] = (float)start->verdict.requests;
         answer = job->new_answers;
     }
     struct finding bucket = {.trusted = answer->numbers[TRUSTED] > 0};
@@ -75,13 +73,13 @@ static int judge_conversation(struct job *job, struct error *err) {
     return 0;
 }
 
-static double share_of_budget(const struct start *start) {
+static double share_of_budget(const struct happening *next) {
     struct arena arena = {0};
-    struct compaction_job job = {.folder = file_folder(&arena, start->path)};
+    struct compaction_job job = {.folder = file_folder(&arena, next->path)};
     struct compaction result;
     struct error none_is_made;
     bool made =
-        history_messages(&arena, start->path, (uint64_t)start->offset, &job.messages, &none_is_made) == 0 &&
+        history_messages(&arena, next->path, (uint64_t)next->offset, &job.messages, &none_is_made) == 0 &&
         compact(&arena, &job, &result, &none_is_made) == 0 && result.within_budget;
     arena_free(&arena);
     /* A small result is not believed: the transcript may hold less than the context did. */
@@ -89,12 +87,12 @@ static double share_of_budget(const struct start *start) {
                 : NAN;
 }
 
-static double compact_before(void *context, const struct start *start) {
+static double compact_before(void *context, const struct happening *next) {
     struct job *job = context;
-    uint64_t key = str_mix(str_mix((uint64_t)start->offset, str_from(start->path)), STR(FAREBOX_VERSION)) +
-                   str_mix(0, str_from(start->id));
+    uint64_t key =
+        str_mix(str_mix((uint64_t)next->offset, str_from(next->path)), STR(FAREBOX_VERSION)) + next->key;
     if (!recall(job, key))
-        new_answer(job, key)->numbers[0] = (float)share_of_budget(start);
+        new_answer(job, key)->numbers[0] = (float)share_of_budget(next);
     return recall(job, key)->numbers[0];
 }
 

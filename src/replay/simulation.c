@@ -15,7 +15,8 @@ struct playing {
     struct cache recorded;
     int64_t removed_tokens;        /* by which the context is smaller than the recorded one */
     const struct happening *start; /* of a turn that has had no request yet */
-    const char *prefix_on; /* the model that still has the tools and system prompt, after a compaction */
+    int64_t compacted_tokens;      /* that a compaction left, until a response measures it */
+    int64_t retry_after;           /* that many prompts, since a compaction came to nothing */
     struct plan plan;
     struct escalation escalation;
     bool is_agent;
@@ -38,31 +39,40 @@ static struct replayed_turn *turn_at(const struct simulation *simulation, int64_
     return count ? &turns[count - 1] : NULL;
 }
 
-/* The choice is made when the last turn ends, and again if the cache expires: before the prompt is known. */
-static bool compact_in_pause(struct playing *p, int64_t until) {
+static bool compaction_pays(struct playing *p, enum pause pause) {
     struct situation *s = &p->situation;
-    struct simulation *simulation = p->simulation;
-    int64_t prompts = simulation->prompts;
-    s->recent_prompts = least(prompts, RECENT_PROMPTS);
-    s->recent_compactions = 0;
-    for (size_t i = 0; i < RECENT_PROMPTS; i++)
-        s->recent_compactions += simulation->recent[i];
-    const char *warm_on = cache_is_warm(&s->cache, until) ? s->cache.model : NULL;
+    const struct simulation *simulation = p->simulation;
+    if (p->is_agent || simulation->prompts < p->retry_after)
+        return false;
+    s->recent_prompts = least(simulation->prompts, RECENT_PROMPTS);
+    s->recent_compactions = simulation->recent_total;
     s->now = s->cache.used_at;
     s->context_tokens = s->cache.tokens;
-    if (!plan_compaction(s, PAUSE_TURN_ENDED).compact &&
-        (cache_is_warm(&s->cache, until) || !plan_compaction(s, PAUSE_CACHE_COLD).compact))
+    return plan_compaction(s, pause).compact;
+}
+
+static bool compact_before(struct playing *p, const struct happening *next) {
+    struct situation *s = &p->situation;
+    struct simulation *simulation = p->simulation;
+    double share = simulation->compact ? simulation->compact(simulation->context, next) : 1;
+    if (isnan(share)) {
+        p->retry_after = simulation->prompts + PROMPTS_BEFORE_RETRY;
         return false;
-    double share = simulation->compact ? simulation->compact(simulation->context, p->start->start) : 1;
-    if (isnan(share))
-        return false;
+    }
     int64_t prefix = situation_prefix(s);
-    int64_t left = prefix + (int64_t)(share * (double)compaction_budget(s->cache.tokens - prefix));
-    p->removed_tokens += s->cache.tokens - left - REREAD_TOKENS;
+    p->compacted_tokens = prefix + (int64_t)(share * (double)compaction_budget(s->cache.tokens - prefix));
+    p->removed_tokens += s->cache.tokens - p->compacted_tokens - REREAD_TOKENS;
     cache_note_compaction(&s->cache, s->now);
-    p->prefix_on = warm_on;
-    simulation->recent[prompts % RECENT_PROMPTS]++;
+    simulation->recent[simulation->prompts % RECENT_PROMPTS]++;
+    simulation->recent_total++;
     return true;
+}
+
+/* The choice is made when the last turn ends, and again if the cache expires: before the prompt is known. */
+static bool compact_in_pause(struct playing *p, int64_t until) {
+    bool goes_cold = !cache_is_warm(&p->situation.cache, until);
+    return (compaction_pays(p, PAUSE_TURN_ENDED) || (goes_cold && compaction_pays(p, PAUSE_CACHE_COLD))) &&
+           compact_before(p, p->start);
 }
 
 static void begin_turn(struct playing *p, const struct happening *response) {
@@ -71,18 +81,20 @@ static void begin_turn(struct playing *p, const struct happening *response) {
     struct situation *s = &p->situation;
     const struct start *start = p->start ? p->start->start : &(struct start){0};
     bool typed = p->start && p->start->kind == RECORD_PROMPT;
-    bool compacted = !p->is_agent && p->start && s->cache.used_at && compact_in_pause(p, response->at);
+    bool compacted = p->start && s->cache.used_at && compact_in_pause(p, response->at);
     if (start->subject.text.len || s->verdict.tier == TIER_NONE)
         s->verdict = start->subject.text.len ? start->verdict : (struct verdict){.tier = TIER_UNSURE};
     else
         s->verdict.judge = NULL;
     if (typed) {
         s->route = start->plan_mode ? "plan" : "main";
-        simulation->recent[++simulation->prompts % RECENT_PROMPTS] = 0;
+        uint16_t *oldest = &simulation->recent[++simulation->prompts % RECENT_PROMPTS];
+        simulation->recent_total -= *oldest;
+        *oldest = 0;
     }
     s->own_model = or_else(scenario->model, response->model);
     s->now = response->at;
-    s->context_tokens = s->cache.tokens + usage_tokens_in(start->subject.text.len);
+    s->context_tokens = s->cache.tokens + p->compacted_tokens + usage_tokens_in(start->subject.text.len);
     s->last_effort = p->plan.effort;
     struct situation seen = *s;
     seen.one_turn |= scenario->blind;
@@ -99,10 +111,14 @@ static void begin_turn(struct playing *p, const struct happening *response) {
 }
 
 static void go_on_with_turn(struct playing *p, const struct happening *response) {
-    p->situation.now = response->at;
-    p->situation.context_tokens = p->situation.cache.tokens;
-    escalation_note_request(&p->escalation, false);
-    escalation_step_up(&p->escalation, &p->situation, &p->plan);
+    struct situation *s = &p->situation;
+    struct replayed_turn *turn = turn_at(p->simulation, INT64_MAX);
+    if (compaction_pays(p, PAUSE_MID_TURN) && compact_before(p, response) && turn)
+        turn->compactions++;
+    s->now = response->at;
+    s->context_tokens = s->cache.tokens + p->compacted_tokens;
+    escalation_note_request(&p->escalation, response->tools_failed);
+    escalation_step_up(&p->escalation, s, &p->plan);
 }
 
 /* How much of the recorded context the host left unchanged; where the cache was cold that cannot be seen. */
@@ -110,7 +126,7 @@ static int64_t unchanged_tokens(const struct playing *p, const struct happening 
     int64_t context = usage_prompt_tokens(&response->usage);
     bool shown =
         cache_is_warm_for(&p->recorded, response->model, response->at) || context < p->recorded.tokens / 2;
-    return shown ? response->usage.cache_read : p->situation.cache.tokens + p->removed_tokens;
+    return shown ? response->usage.cache_read : p->recorded.tokens;
 }
 
 static struct usage usage_on(struct playing *p, const struct happening *response, const char *model) {
@@ -124,9 +140,7 @@ static struct usage usage_on(struct playing *p, const struct happening *response
     if (!p->recorded.used_at) /* other conversations may have cached the same prefix */
         read = model_same(model, p->situation.own_model) ? recorded->cache_read : 0;
     else if (!cache_is_warm_for(cache, model, response->at))
-        read = p->prefix_on && model_same(p->prefix_on, model) ? prefix / 2
-                                                               : 0; /* as hosts' own compactions show */
-    p->prefix_on = NULL;
+        read = least(read, cache_readable(cache, model, prefix, response->at));
     /* After the host's own compaction, what we had removed is gone from the recording too. */
     if (context < p->recorded.tokens / 2 || context - p->removed_tokens < prefix)
         p->removed_tokens = 0;
@@ -153,6 +167,7 @@ static double play_response(struct playing *p, const struct happening *response)
     if (!p->recorded.used_at)
         s->prefix_tokens = usage_prompt_tokens(&usage);
     cache_note_response(&s->cache, model, &usage, response->at);
+    p->compacted_tokens = 0;
     p->escalation.last_model = model;
     cache_note_response(&p->recorded, response->model, &response->usage, response->at);
     return price_request(catalogue_priced_as(s->catalogue, model), &usage);

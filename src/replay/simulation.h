@@ -20,7 +20,7 @@ struct replayed_turn {
     int64_t at;
     const char *model;
     enum effort effort;
-    int64_t compactions; /* before it, and before those later turns */
+    int64_t compactions; /* before it, and until the next prompt's */
     double usd;
 };
 
@@ -36,14 +36,15 @@ struct simulation {
     const struct scenario *scenario;
     const struct catalogue *catalogue;
     int64_t since; /* what came earlier is played, and not counted */
-    /** The share of its budget that compacting just before `start` would use; NAN if it cannot be reached.
+    /** The share of its budget that compacting just before `next` would use; NAN if it cannot be reached.
      *  Without it, all of the budget is used. */
-    double (*compact)(void *context, const struct start *start);
+    double (*compact)(void *context, const struct happening *next);
     void *context;
     struct replayed_bill bill;
     int64_t prompts;
-    uint8_t recent[RECENT_PROMPTS]; /* the compactions at each of the last prompts, as a ring */
-    struct buf turns;               /* of struct replayed_turn, for the last conversation */
+    int64_t recent_total;
+    uint16_t recent[RECENT_PROMPTS]; /* the compactions at each of the last prompts, as a ring */
+    struct buf turns;                /* of struct replayed_turn, for the last conversation */
 };
 
 /** Adds to the bill. Conversations must come oldest first. */

@@ -32,7 +32,8 @@ double outlook_requests(enum tier tier) {
     return usual[tier == TIER_NONE ? TIER_UNSURE : tier].requests;
 }
 
-static double rest_at(const double *rest, double context) {
+double outlook_rest(const struct outlook *o, size_t model, double context) {
+    const double *rest = o->rest[model];
     size_t above = 1;
     while (above < OUTLOOK_SIZES - 1 && sizes[above] < context)
         above++;
@@ -40,10 +41,10 @@ static double rest_at(const double *rest, double context) {
     return rest[above - 1] + along * (rest[above] - rest[above - 1]);
 }
 
-double outlook_turn(const struct outlook *o, size_t model, size_t cached, double context, double requests) {
-    struct coming_turn turn = {context, requests, model == cached, o->lifetime_ms};
+double outlook_turn(const struct outlook *o, size_t model, struct coming_turn turn) {
+    turn.lifetime_ms = o->lifetime_ms;
     return forecast_at_price(&o->prices[model], turn) +
-           rest_at(o->rest[model], context + requests * REQUEST_ADDED_TOKENS);
+           outlook_rest(o, model, turn.context_tokens + turn.requests * REQUEST_ADDED_TOKENS);
 }
 
 /* The next turn and all after it, for each model that may hold the cache, and for none. */
@@ -52,25 +53,28 @@ static void next_turn(const struct outlook *o, double context, enum tier last, d
     double repeats = last == TIER_NONE ? 0 : same_tier_again;
     for (enum tier tier = TIER_LIGHT; tier < TIER_COUNT; tier++) {
         double chance = (1 - repeats) * usual[tier].share + (tier == last ? repeats : 0);
+        struct coming_turn cold = {context, .requests = usual[tier].requests};
+        struct coming_turn warm = {context, cold.requests, .cached_tokens = context};
         double afresh = INFINITY;
         for (size_t model = 0; model < OUTLOOK_MODELS; model++) {
             if (o->allowed[tier] >> model & 1)
-                afresh = fmin(afresh, outlook_turn(o, model, NO_CACHE, context, usual[tier].requests));
+                afresh = fmin(afresh, outlook_turn(o, model, cold));
         }
         for (size_t cached = 0; cached <= NO_CACHE; cached++) {
             bool may_stay = o->allowed[tier] >> cached & 1;
-            costs[cached] +=
-                chance * (may_stay
-                              ? fmin(afresh, outlook_turn(o, cached, cached, context, usual[tier].requests))
-                              : afresh);
+            costs[cached] += chance * (may_stay ? fmin(afresh, outlook_turn(o, cached, warm)) : afresh);
         }
     }
 }
 
+double outlook_after_compaction(const struct outlook *o, double context) {
+    return o->prefix_tokens + (double)compaction_budget((int64_t)(context - o->prefix_tokens)) +
+           REREAD_TOKENS;
+}
+
 double outlook_compacted(const struct outlook *o, double context, enum tier last) {
-    double kept = (double)compaction_budget((int64_t)(context - o->prefix_tokens));
     double costs[NO_CACHE + 1];
-    next_turn(o, o->prefix_tokens + kept + REREAD_TOKENS, last, costs);
+    next_turn(o, outlook_after_compaction(o, context), last, costs);
     return costs[NO_CACHE];
 }
 

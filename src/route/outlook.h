@@ -27,8 +27,13 @@ struct outlook {
 void outlook_solve(struct outlook *outlook);
 
 /** A turn on `model`, and all that follows it. */
-double outlook_turn(const struct outlook *outlook, size_t model, size_t cached, double context,
-                    double requests);
+double outlook_turn(const struct outlook *outlook, size_t model, struct coming_turn turn);
+
+/** All that follows a turn that leaves `context` tokens in the cache of `model`. */
+double outlook_rest(const struct outlook *outlook, size_t model, double context);
+
+/** The size of `context` once it has been compacted, and what is needed has been read again. */
+double outlook_after_compaction(const struct outlook *outlook, double context);
 
 /** All that follows a pause, without a compaction and with one. The last turn's tier is the likeliest next.
  */

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { ANSWER_ROOM_TOKENS = 32000, UNKNOWN_WINDOW_TOKENS = 200000 };
+enum { ANSWER_ROOM_TOKENS = 32000 };
 
 const struct reason_text reasons[REASON_COUNT] = {
     [REASON_INHERIT] = {"inherit", NULL},
@@ -25,6 +25,13 @@ const struct reason_text reasons[REASON_COUNT] = {
     [REASON_INLINE] = {"inline", NULL},
     [REASON_HOOKS_ONLY] = {"hooks_only", "without the mod only subagents can be routed"},
     [REASON_ESCALATED] = {"escalated", "escalated"},
+    [REASON_HANDED_ON] = {"handed_on", "the cache is warm, so a light subagent gets the work"},
+};
+
+const char *const move_names[MOVE_COUNT] = {
+    [MOVE_MODEL] = "model",
+    [MOVE_EFFORT] = "effort",
+    [MOVE_DELEGATION] = "delegation",
 };
 
 static int64_t window_of(const char *model) {
@@ -141,13 +148,23 @@ struct plan plan_work(const struct situation *s) {
 
     enum effort level = plan.effort == EFFORT_INHERIT ? s->own_effort : plan.effort;
     enum effort last = s->last_effort == EFFORT_INHERIT ? s->own_effort : s->last_effort;
-    bool may_wait = level < last || (level > last && s->effort_loses_cache && plan.reason != REASON_UNSURE &&
-                                     s->verdict.tier != TIER_HEAVY);
-    if (route.effort == EFFORT_AUTO && may_wait && effort_change_loses_cache(s, plan.model.id)) {
+    if (route.effort != EFFORT_AUTO || level == last || !effort_change_loses_cache(s, plan.model.id))
+        return plan;
+    bool holds = level < last
+                     ? s->effort_loses_cache || !lower_effort_pays(s, &plan, (int)(last - level))
+                     : s->effort_loses_cache && plan.reason != REASON_UNSURE && s->verdict.tier != TIER_HEAVY;
+    if (holds) {
         plan.effort = s->last_effort;
         plan.reason = REASON_HELD;
     }
     return plan;
+}
+
+struct model delegate_for(const struct situation *s, enum tier tier) {
+    /* A call to a subagent can name only an alias. */
+    const char *alias = catalogue_alias(s->catalogue, catalogue_tier_model(s->catalogue, s->policy, tier).id);
+    struct model model = catalogue_model(s->catalogue, alias);
+    return alias && !catalogue_serves(s->catalogue, s->own_model, model) ? model : (struct model){0};
 }
 
 struct plan plan_delegation(const struct situation *s) {
@@ -160,18 +177,16 @@ struct plan plan_delegation(const struct situation *s) {
         return plan_own(s, REASON_INLINE);
     if (s->model_pinned)
         return plan_own(s, REASON_PINNED);
-    /* A call to a subagent can name only an alias. */
-    const char *alias = catalogue_alias(s->catalogue, catalogue_tier_model(s->catalogue, s->policy, tier).id);
-    struct model model = catalogue_model(s->catalogue, alias);
-    if (!alias || catalogue_serves(s->catalogue, s->own_model, model))
+    struct model model = delegate_for(s, tier);
+    if (!model.alias)
         return plan_own(s, REASON_INLINE);
     if (situation_refuses(s, model.id))
         return plan_own(s, REASON_REFUSED);
     return (struct plan){.model = model, .reason = REASON_DELEGATED};
 }
 
-const char *delegation_instruction(struct arena *arena, const struct situation *s, const struct plan *plan) {
-    const char *alias = plan->model.alias;
+const char *delegation_instruction(struct arena *arena, const struct situation *s, struct model delegate) {
+    const char *alias = delegate.alias;
     /* Before its first answer a host may not say what the model is, but the model knows. */
     const char *proviso =
         is_set(s->own_model) ? "" : arena_printf(arena, " Skip all this if you are %s yourself.", alias);

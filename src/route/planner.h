@@ -23,6 +23,7 @@ enum reason {
     REASON_INLINE,
     REASON_HOOKS_ONLY,
     REASON_ESCALATED,
+    REASON_HANDED_ON,
     REASON_COUNT
 };
 
@@ -52,24 +53,32 @@ struct situation {
     int64_t prefix_tokens;      /* system prompt and tools, which no compaction removes; 0 if unknown */
     int64_t recent_prompts;     /* in all conversations, up to RECENT_PROMPTS */
     int64_t recent_compactions; /* made unasked since the first of those */
+    bool never_idle;            /* no one is there, so no pause can be used to compact */
+    bool may_delegate;          /* the model can still be told to */
     bool one_turn;              /* a subagent's context ends with its task */
     const char *const *refused; /* model ids; ends with NULL */
     int64_t now;
 };
 
-/** A model that was weighed, and what the coming turns were expected to cost if this one ran on it. */
+enum move { MOVE_MODEL, MOVE_EFFORT, MOVE_DELEGATION, MOVE_COUNT };
+
+extern const char *const move_names[MOVE_COUNT];
+
+/** A way to run this turn, and what it was expected to cost with the coming ones. */
 struct priced_option {
-    const char *model;
+    const char *model; /* the subagent's, for a delegation */
     double usd;
+    enum move move;
 };
 
-enum { MOST_OPTIONS = 4 };
+enum { MOST_OPTIONS = 6 };
 
 /** A NULL `model.request` and EFFORT_INHERIT leave the host's choice alone; `model.id` is always set. */
 struct plan {
     struct model model;
     enum effort effort;
     enum reason reason;
+    struct model delegate;                      /* the subagent's, if the work is to be handed to one */
     bool may_rise;                              /* the model stands for a tier, so a stronger one will do */
     struct priced_option options[MOST_OPTIONS]; /* cheapest first; a NULL model ends them */
 };
@@ -95,9 +104,12 @@ struct plan plan_work(const struct situation *situation);
 /** Under a delegating preset: REASON_DELEGATED with the subagent's model, or the conversation's own. */
 struct plan plan_delegation(const struct situation *situation);
 
+/** The model that a subagent for `tier` can be asked for; its `alias` is NULL if there is none to ask for. */
+struct model delegate_for(const struct situation *situation, enum tier tier);
+
 /** What the conversation's model is told when its work is delegated. */
 const char *delegation_instruction(struct arena *arena, const struct situation *situation,
-                                   const struct plan *plan);
+                                   struct model delegate);
 
 /** Whether `tokens` of context, and an answer, fit `model` no worse than they fit `own_model`. */
 bool plan_context_fits(const char *model, const char *own_model, int64_t tokens);

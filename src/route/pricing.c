@@ -1,7 +1,5 @@
 #include "route/pricing.h"
 
-#include "context/compaction.h"
-
 #include <math.h>
 
 static size_t place_of(struct prospects *p, struct model model) {
@@ -42,11 +40,11 @@ bool prospects_of(const struct situation *s, struct prospects *p) {
     }
     o->lifetime_ms = cache_lifetime_ms(&s->cache);
     o->prefix_tokens = (double)situation_prefix(s);
-    o->may_compact = s->policy->compaction == COMPACTION_PLANNED;
-    /* The size that a compaction left is not known until the next response. */
+    o->may_compact = s->policy->compaction == COMPACTION_PLANNED && !s->never_idle;
+    p->context_tokens = (double)s->context_tokens + (s->cache.used_at ? 0 : o->prefix_tokens);
     bool just_compacted = s->cache.used_at && !s->cache.tokens;
-    double unseen = just_compacted ? (double)compaction_budget(LEAST_COMPACTED_TOKENS) + REREAD_TOKENS : 0;
-    p->context_tokens = (double)s->context_tokens + (s->cache.tokens ? 0 : o->prefix_tokens + unseen);
+    if (just_compacted)
+        p->context_tokens = fmax(p->context_tokens, o->prefix_tokens) + REREAD_TOKENS;
     if (!s->one_turn)
         outlook_solve(o);
     return true;
@@ -62,6 +60,37 @@ static void add_option(struct plan *plan, struct priced_option option) {
     }
 }
 
+/* The judge's figure is a typical turn's, and the long ones make the mean larger. */
+static double expected_requests(const struct verdict *verdict) {
+    double usual = outlook_requests(verdict->tier);
+    return verdict->requests ? sqrt(usual * 1.5 * verdict->requests) : usual;
+}
+
+static double cost_on(const struct situation *s, const struct prospects *p, size_t model, double requests) {
+    double cached = model == p->cached
+                        ? p->context_tokens
+                        : (double)cache_readable(&s->cache, p->models[model].id, situation_prefix(s), s->now);
+    return outlook_turn(&p->outlook, model,
+                        (struct coming_turn){p->context_tokens, requests, .cached_tokens = cached});
+}
+
+/* A subagent knows only its brief, which is enough only for mechanical work. */
+static struct model possible_delegate(const struct situation *s, const struct prospects *p) {
+    bool suits = s->may_delegate && p->cached != NO_CACHE && s->verdict.tier == TIER_LIGHT &&
+                 s->verdict.bucket == BUCKET_BULK;
+    struct model model = suits ? delegate_for(s, TIER_LIGHT) : (struct model){0};
+    return model.alias && !situation_refuses(s, model.id) ? model : (struct model){0};
+}
+
+/* The conversation writes a brief and passes on the result, and grows by no more than that. */
+static double cost_of_delegating(const struct situation *s, const struct prospects *p,
+                                 struct model delegate) {
+    enum { BRIEFING_REQUESTS = 3 };
+    return cost_on(s, p, p->cached, BRIEFING_REQUESTS) +
+           forecast_turn(catalogue_priced_as(s->catalogue, delegate.id), &(struct cache){0},
+                         situation_prefix(s) + REREAD_TOKENS, expected_requests(&s->verdict), s->now);
+}
+
 struct plan cheapest_plan(const struct situation *s, struct plan least) {
     struct prospects p;
     if (!least.may_rise)
@@ -73,10 +102,6 @@ struct plan cheapest_plan(const struct situation *s, struct plan least) {
             !(catalogue_rank(s->catalogue, least.model.id) >= catalogue_rank(s->catalogue, s->own_model));
         return holds ? plan_own(s, REASON_HELD) : least;
     }
-    /* The judge's figure is a typical turn's, and the long ones make the mean larger. */
-    double requests =
-        sqrt(outlook_requests(s->verdict.tier) *
-             (s->verdict.requests ? 1.5 * s->verdict.requests : outlook_requests(s->verdict.tier)));
     /* A model that the user chose gives way only to a warm cache. */
     unsigned allowed = p.outlook.allowed[s->verdict.tier == TIER_NONE ? TIER_UNSURE : s->verdict.tier];
     if (least.reason == REASON_ROUTE || is_set(s->policy->tiers[s->verdict.tier].model))
@@ -84,14 +109,39 @@ struct plan cheapest_plan(const struct situation *s, struct plan least) {
     struct plan plan = least;
     for (size_t i = 0; i < p.count; i++) {
         if (allowed >> i & 1)
-            add_option(&plan,
-                       (struct priced_option){p.models[i].id, outlook_turn(&p.outlook, i, p.cached,
-                                                                           p.context_tokens, requests)});
+            add_option(&plan, (struct priced_option){
+                                  p.models[i].id, .usd = cost_on(s, &p, i, expected_requests(&s->verdict))});
     }
     if (!model_same(plan.options[0].model, least.model.id)) {
         size_t best = place_of(&p, (struct model){.id = plan.options[0].model});
         plan.model = p.models[best];
         plan.reason = best == p.cached ? REASON_HELD : REASON_AHEAD;
     }
+    struct model delegate = possible_delegate(s, &p);
+    if (delegate.alias && allowed >> p.cached & 1)
+        add_option(&plan,
+                   (struct priced_option){delegate.id, cost_of_delegating(s, &p, delegate), MOVE_DELEGATION});
+    if (plan.options[0].move == MOVE_DELEGATION) {
+        plan.model = p.models[p.cached];
+        plan.delegate = delegate;
+        plan.reason = REASON_HANDED_ON;
+    }
     return plan;
+}
+
+bool lower_effort_pays(const struct situation *s, struct plan *plan, int levels) {
+    /* Small tasks have been measured at 9% less on low than on high. Long ones gain more. */
+    const double saved_by_a_level = 0.045;
+    const char *model = catalogue_priced_as(s->catalogue, plan->model.id);
+    double requests = expected_requests(&s->verdict);
+    double warm = forecast_turn(model, &s->cache, s->context_tokens, requests, s->now);
+    double cold = forecast_turn(model, &(struct cache){.lifetime_ms = s->cache.lifetime_ms},
+                                s->context_tokens, requests, s->now);
+    double dearer_by = cold * (1 - saved_by_a_level * levels) - warm;
+    if (isnan(dearer_by))
+        return false;
+    if (!plan->options[0].model)
+        add_option(plan, (struct priced_option){plan->model.id, .usd = warm});
+    add_option(plan, (struct priced_option){plan->model.id, plan->options[0].usd + dearer_by, MOVE_EFFORT});
+    return dearer_by < 0;
 }

@@ -16,7 +16,14 @@ struct prospects {
 /** False if one of the models has no price. */
 bool prospects_of(const struct situation *situation, struct prospects *prospects);
 
-/** Of `least` and the stronger models that the situation allows, the one that will cost least in all. */
+/** Of `least` and the stronger models that the situation allows, and handing the work to a subagent, what
+ * will cost least in all. */
 struct plan cheapest_plan(const struct situation *situation, struct plan least);
+
+/**
+ * Whether effort that is `levels` lower is worth the cache that changing it loses. Adds that move to the
+ * plan's options.
+ */
+bool lower_effort_pays(const struct situation *situation, struct plan *plan, int levels);
 
 #endif

@@ -3,18 +3,20 @@
 #include "base/file.h"
 #include "base/json_write.h"
 #include "context/compaction.h"
+#include "route/timing.h"
 #include "view/format.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 const char *const trigger_names[TRIGGER_COUNT] = {
-    [TRIGGER_ASKED] = "asked", [TRIGGER_HOST] = "host",   [TRIGGER_TURN_END] = "turn_end",
-    [TRIGGER_COLD] = "cold",   [TRIGGER_AHEAD] = "ahead",
+    [TRIGGER_ASKED] = "asked", [TRIGGER_HOST] = "host",         [TRIGGER_TURN_END] = "turn_end",
+    [TRIGGER_COLD] = "cold",   [TRIGGER_MID_TURN] = "mid_turn", [TRIGGER_AHEAD] = "ahead",
 };
 
 static bool is_unasked(const struct event *event) {
-    return event->trigger == TRIGGER_TURN_END || event->trigger == TRIGGER_COLD;
+    return event->trigger == TRIGGER_TURN_END || event->trigger == TRIGGER_COLD ||
+           event->trigger == TRIGGER_MID_TURN;
 }
 
 /* Unsynced, like the host's transcript: there may be hundreds, and the host is waiting. */
@@ -90,6 +92,7 @@ static const char *notice_of(const struct exchange *x, const struct compaction_e
     static const char *const occasions[TRIGGER_COUNT] = {
         [TRIGGER_TURN_END] = " between turns",
         [TRIGGER_COLD] = " while the cache was cold",
+        [TRIGGER_MID_TURN] = " in a long turn",
     };
     return arena_printf(
         x->arena, "compacted%s%s: %s to about %s tokens, with no summary",
@@ -99,7 +102,6 @@ static const char *notice_of(const struct exchange *x, const struct compaction_e
 
 /* A summary costs money and loses the exact words, so it is never the result of Farebox's own idea. */
 static void give_up(struct exchange *x, const char *why) {
-    enum { PROMPTS_BEFORE_RETRY = 8 };
     if (is_unasked(x->event)) {
         x->answer.skip = why;
         x->conversation->retry_after = x->conversation->prompts + PROMPTS_BEFORE_RETRY;

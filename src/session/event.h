@@ -28,7 +28,15 @@ enum event_kind {
 enum agent_kind { AGENT_SUBAGENT, AGENT_FORK, AGENT_WORKFLOW, AGENT_TEAMMATE, AGENT_KIND_COUNT };
 
 /** Why a compaction runs. TRIGGER_AHEAD is a host preparing one that it may never use. */
-enum trigger { TRIGGER_ASKED, TRIGGER_HOST, TRIGGER_TURN_END, TRIGGER_COLD, TRIGGER_AHEAD, TRIGGER_COUNT };
+enum trigger {
+    TRIGGER_ASKED,
+    TRIGGER_HOST,
+    TRIGGER_TURN_END,
+    TRIGGER_COLD,
+    TRIGGER_MID_TURN,
+    TRIGGER_AHEAD,
+    TRIGGER_COUNT
+};
 
 extern const char *const trigger_names[TRIGGER_COUNT];
 
@@ -68,6 +76,7 @@ struct event {
     bool plan_mode;
     bool by_user;           /* typed, rather than sent by a program or another conversation */
     bool background;        /* the response left a command running */
+    bool goes_on;           /* the response called tools, so the turn is not over */
     bool tools_failed;      /* every call of the response before this step did */
     bool routed;            /* the request was sent to the model that Farebox named */
     int64_t context_tokens; /* of a conversation that starts with a past */

@@ -41,6 +41,8 @@ const char *route_name(const struct exchange *x);
 struct situation situation_of(struct exchange *x, const struct verdict *verdict);
 void on_step(struct exchange *x);
 void route_without_adapter(struct exchange *x);
+/** Tells the model to hand the waiting work to a subagent, if that is the cheapest way to do it. */
+void offer_delegation(struct exchange *x);
 void route_by_delegation(struct exchange *x, const struct verdict *verdict);
 
 /* watching.c: what a turn shows as it runs. */
@@ -56,7 +58,8 @@ void on_compacted(struct exchange *x);
 /** A host deletes files by their age, and what was set aside must last as long as the transcript. */
 void renew_originals(struct exchange *x);
 
-/* pausing.c: whether to do so unasked, between turns. */
+/* pausing.c: whether to do so unasked. */
+void between_requests(struct exchange *x);
 void begin_pause(struct exchange *x);
 void on_idle(struct exchange *x);
 void on_send(struct exchange *x);

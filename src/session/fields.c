@@ -27,6 +27,14 @@ static const struct field verdict_fields[] = {
     {0},
 };
 
+static const struct field left_cache_fields[] = {
+    FIELD(left_cache, model, TEXT),
+    FIELD(left_cache, tokens, INTEGER),
+    FIELD(left_cache, used_at, INTEGER),
+    FIELD(left_cache, requests_since, INTEGER),
+    {0},
+};
+
 static const struct field loop_fields[] = {
     FIELD(loop, route, TEXT),
     FIELD(loop, model_named, FLAG),
@@ -35,6 +43,7 @@ static const struct field loop_fields[] = {
     FIELD(loop, waiting, GROUP, .group = verdict_fields),
     FIELD(loop, waiting_is_stale, FLAG),
     FIELD(loop, undecided, FLAG),
+    FIELD(loop, waiting_delegated, FLAG),
     FIELD(loop, waiting_tokens, INTEGER),
     FIELD(loop, waiting_delay_us, INTEGER),
     FIELD(loop, turn, TEXT),
@@ -58,6 +67,8 @@ static const struct field loop_fields[] = {
     FIELD(loop, cache.tokens, INTEGER),
     FIELD(loop, cache.used_at, INTEGER),
     FIELD(loop, cache.lifetime_ms, INTEGER),
+    FIELD(loop, cache.left[0], GROUP, .group = left_cache_fields),
+    FIELD(loop, cache.left[1], GROUP, .group = left_cache_fields),
     FIELD(loop, compacted_tokens, INTEGER),
     FIELD(loop, shadow_model, TEXT),
     {0},

@@ -97,6 +97,8 @@ void on_prompt(struct exchange *x) {
         route_by_delegation(x, &verdict);
     else if (event->from_hook)
         route_without_adapter(x);
+    else if (own)
+        offer_delegation(x);
 }
 
 static const char *route_of(struct arena *arena, const struct spawn *spawn) {

@@ -34,6 +34,8 @@ void on_usage(struct exchange *x) {
     loop->compacted_tokens = 0;
     if (event->background && !is_set(event->agent))
         x->conversation->background = loop->work;
+    if (event->goes_on)
+        between_requests(x);
 }
 
 void on_refused(struct exchange *x) {

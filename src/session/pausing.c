@@ -7,10 +7,15 @@
 /* Time for a queued prompt to start its turn, and for an expiring cache to be gone. */
 enum { SETTLING_MS = SECOND_MS };
 
-static bool may_compact_unasked(const struct exchange *x) {
+static bool may_compact_at_all(const struct exchange *x) {
     const struct conversation *c = x->conversation;
-    return x->active && x->event->attended && !is_set(x->event->agent) &&
-           x->settings.policy.compaction == COMPACTION_PLANNED && c->prompts >= c->retry_after;
+    return x->active && !is_set(x->event->agent) && x->settings.policy.compaction == COMPACTION_PLANNED &&
+           c->prompts >= c->retry_after;
+}
+
+/* Nobody waits in the pauses of an unattended run. */
+static bool may_compact_unasked(const struct exchange *x) {
+    return x->event->attended && may_compact_at_all(x);
 }
 
 static bool compaction_pays(struct exchange *x, enum pause pause) {
@@ -31,6 +36,12 @@ static bool compaction_pays(struct exchange *x, enum pause pause) {
 static void wake_when_cold(struct exchange *x) {
     if (cache_is_warm(&x->loop->cache, x->event->at))
         x->answer.wake_ms = cache_expires_at(&x->loop->cache) - x->event->at + SETTLING_MS;
+}
+
+void between_requests(struct exchange *x) {
+    if (x->loop->cache.tokens >= LEAST_MID_TURN_TOKENS && may_compact_at_all(x) &&
+        compaction_pays(x, PAUSE_MID_TURN))
+        x->answer.compact = trigger_names[TRIGGER_MID_TURN];
 }
 
 void begin_pause(struct exchange *x) {

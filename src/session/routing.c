@@ -23,7 +23,7 @@ static const char *const *refused_models(const struct exchange *x) {
 /* An effort that differs from the host's usual one was set by the user, or by a skill for its turn. */
 static bool effort_was_changed(struct exchange *x) {
     struct conversation *c = x->conversation;
-    if (!is_main(x) || x->event->effort == EFFORT_INHERIT)
+    if (!is_main(x) || x->event->effort == EFFORT_INHERIT || x->event->kind == EVENT_USAGE)
         return false;
     if (c->usual_effort == EFFORT_INHERIT)
         c->usual_effort = x->event->effort;
@@ -35,10 +35,11 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
     const struct conversation *c = x->conversation;
     const struct loop *loop = x->loop;
     struct launch launch = event->host->launch(x->arena, event);
-    const char *own_model = or_else(event->model, or_else(c->own_model, launch.model));
+    const char *asked = event->kind == EVENT_USAGE ? loop->own_model : event->model;
+    const char *own_model = or_else(asked, or_else(c->own_model, launch.model));
     /* A skill or command can name a model for its turn. */
     bool turn_names_model =
-        is_main(x) && is_set(event->model) && is_set(c->own_model) && !model_same(event->model, c->own_model);
+        is_main(x) && is_set(asked) && is_set(c->own_model) && !model_same(asked, c->own_model);
     return (struct situation){
         .policy = &x->settings.policy,
         .catalogue = &x->catalogue,
@@ -56,6 +57,8 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
         .effort_loses_cache = effort_loses_cache(x),
         .context_tokens = loop->cache.tokens + loop->compacted_tokens + loop->waiting_tokens,
         .prefix_tokens = c->prefix_tokens,
+        .never_idle = !event->attended,
+        .may_delegate = loop->waiting_delegated,
         .one_turn = !is_main(x),
         .refused = refused_models(x),
         .now = event->at,
@@ -135,6 +138,7 @@ static void stop_waiting(struct loop *loop) {
     loop->waiting = (struct verdict){0};
     loop->waiting_is_stale = false;
     loop->undecided = false;
+    loop->waiting_delegated = false;
     loop->waiting_tokens = 0;
     loop->waiting_delay_us = 0;
 }
@@ -195,13 +199,27 @@ void route_without_adapter(struct exchange *x) {
     x->answer.effort = plan->effort;
 }
 
+void offer_delegation(struct exchange *x) {
+    struct loop *loop = x->loop;
+    if (loop->waiting.bucket != BUCKET_BULK || x->conversation->plan_mode)
+        return;
+    struct situation situation = situation_of(x, &loop->waiting);
+    situation.may_delegate = true;
+    struct escalation escalation = loop->escalation;
+    escalation_begin_turn(&escalation, &situation);
+    struct model delegate = plan_escalated(&escalation, &situation).delegate;
+    loop->waiting_delegated = delegate.alias != NULL;
+    if (loop->waiting_delegated)
+        x->answer.context = delegation_instruction(x->arena, &situation, delegate);
+}
+
 void route_by_delegation(struct exchange *x, const struct verdict *verdict) {
     struct situation situation = situation_of(x, verdict);
     /* A plan is for the user to approve before any subagent carries it out. */
     struct plan plan =
         x->conversation->plan_mode ? plan_own(&situation, REASON_INLINE) : plan_delegation(&situation);
     if (plan.reason == REASON_DELEGATED)
-        x->answer.context = delegation_instruction(x->arena, &situation, &plan);
+        x->answer.context = delegation_instruction(x->arena, &situation, plan.model);
     record(x, &situation, plan, true);
     if (x->event->from_hook)
         stop_waiting(x->loop);

@@ -18,6 +18,7 @@ struct loop {
     struct verdict waiting; /* on the prompts that the next turn will answer */
     bool waiting_is_stale;  /* a running turn may have taken them in already */
     bool undecided;         /* a second opinion was asked for, and has not come */
+    bool waiting_delegated; /* the model has been told to hand them to a subagent */
     int64_t waiting_tokens;
     int64_t waiting_delay_us;
 

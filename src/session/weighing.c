@@ -4,15 +4,10 @@
 #include "route/stakes.h"
 #include "session/panel.h"
 
-/* All but the bucket are asked only of the built-in judge, which answers them for nothing. */
-enum { BUCKET, WORK, CORRECTION, QUESTION_COUNT };
-static const struct question *const questions[QUESTION_COUNT] = {&question_bucket, &question_work,
-                                                                 &question_correction};
-
 /* The built-in judge needs only a digest of the previous reply; the others need its text. */
 static struct inquiry bucket_inquiry(struct exchange *x, const struct subject *subject,
                                      struct finding *finding) {
-    struct inquiry inquiry = {*subject, questions, 1, finding};
+    struct inquiry inquiry = {*subject, verdict_questions, 1, finding};
     if (x->loop == &x->conversation->main && !subject->previous_reply.len)
         inquiry.subject.previous_reply = recalled(x)->last_reply;
     return inquiry;
@@ -89,14 +84,12 @@ bool weigh(struct exchange *x, const struct subject *subject, struct verdict *ve
         *verdict = ask_outside(x, &panel, subject);
         return true;
     }
-    struct finding findings[QUESTION_COUNT];
-    struct ruling ruling =
-        ask_built_in(x, &panel, &(struct inquiry){*subject, questions, QUESTION_COUNT, findings});
-    *verdict = ruling_verdict(&ruling, &findings[BUCKET]);
+    struct finding findings[VERDICT_QUESTION_COUNT];
+    struct ruling ruling = ask_built_in(
+        x, &panel, &(struct inquiry){*subject, verdict_questions, VERDICT_QUESTION_COUNT, findings});
+    *verdict = ruling_verdict(&ruling, &findings[ASKS_BUCKET]);
     if (ruling.result == PANEL_ANSWERED)
-        verdict->requests = finding_requests(&findings[WORK]);
-    if (findings[CORRECTION].trusted)
-        verdict->correction = finding_score(&findings[CORRECTION], &question_correction);
+        verdict_add_outlook(verdict, findings);
     x->loop->undecided =
         steers && ruling.result == PANEL_ANSWERED && !get_second_opinion(x, &panel, subject, verdict);
     return !x->loop->undecided;

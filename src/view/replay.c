@@ -76,7 +76,7 @@ static void add_assumptions(struct view *root, const struct replay *replay) {
                      "cannot. Caches last %s. Every "
                      "rewrite is charged, and 15k tokens of reading again for each compaction. Nothing is "
                      "claimed for effort, second opinions or "
-                     "delegation. Side calls, and moving up after failing tools, are left out. These "
+                     "delegation. Side calls are left out. These "
                      "requests really cost %s at API prices%s.",
                      lifetime ? format_span(arena, lifetime) : "as long as they did",
                      format_usd(arena, replay->billed_usd),

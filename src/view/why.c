@@ -25,6 +25,11 @@ static void add_grounds(struct buf *line, const struct past_decision *decision) 
 }
 
 const char *why_sentence(struct arena *arena, const struct past_decision *decision) {
+    static const char *const ways[MOVE_COUNT] = {
+        [MOVE_MODEL] = "on",
+        [MOVE_EFFORT] = "at a lower effort on",
+        [MOVE_DELEGATION] = "with a subagent on",
+    };
     struct buf line = {0};
     bool main = same_text(decision->route, "main");
     buf_printf(&line, "The last %s%s %s to %s%s (", main ? "turn" : "work on ", main ? "" : decision->route,
@@ -36,8 +41,9 @@ const char *why_sentence(struct arena *arena, const struct past_decision *decisi
     const struct priced_option *options = decision->options;
     for (size_t i = 0; i < MOST_OPTIONS && options[i].model; i++) {
         const char *joint = i + 1 < MOST_OPTIONS && options[i + 1].model ? "," : " and";
-        buf_printf(&line, "%s %s on %s", i ? joint : "; with what follows, it was expected to cost",
-                   format_usd(arena, options[i].usd), format_model(arena, options[i].model));
+        buf_printf(&line, "%s %s %s %s", i ? joint : "; with what follows, it was expected to cost",
+                   format_usd(arena, options[i].usd), ways[options[i].move],
+                   format_model(arena, options[i].model));
     }
     buf_add_text(&line, ".");
     return buf_finish(&line, arena);
@@ -49,6 +55,7 @@ void options_view(struct view *parent, const struct past_decision *decision) {
     for (size_t i = 0; i < MOST_OPTIONS && decision->options[i].model; i++) {
         struct view *row = view_row(table);
         view_datum(row, "model", decision->options[i].model);
+        view_datum(row, "move", move_names[decision->options[i].move]);
         view_number(row, "usd", NULL, decision->options[i].usd, NULL);
     }
 }

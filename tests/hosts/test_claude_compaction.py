@@ -138,6 +138,31 @@ def test_auto_compaction_makes_no_summary(home, claude):
     assert causes(home) == ["host"]
 
 
+@pytest.mark.parametrize("version", [NEWEST, OLDEST_WITH_MODS])
+def test_a_long_turn_is_compacted_once_and_the_window_is_put_back(home, claude):
+    def usage(request):
+        long = OLD_OUTPUT in request.text and "log10 line 450" in request.text
+        return {
+            "input_tokens": 3,
+            "output_tokens": 50,
+            "cache_read_input_tokens": 300_000 if long else 20_000,
+        }
+
+    def before_reply(request):
+        if "tool-results/farebox" in request.text:
+            claude.api.reply_to = lambda _: next(afterwards)
+
+    afterwards = iter(
+        [{"tool": "Bash", "input": {"command": "printenv CLAUDE_CODE_AUTO_COMPACT_WINDOW"}}, "done"]
+    )
+    claude.api.usage, claude.api.before_reply = usage, before_reply
+    claude.api.script = {WORK: [*LOGS, "the logs are read"]}
+    claude.ask(WORK, CLAUDE_CODE_AUTO_COMPACT_WINDOW="900000")
+    assert_compacted(claude)
+    assert causes(home) == ["mid_turn"]
+    assert "900000" in json.dumps(claude.api.turns()[-1].results()[-1])
+
+
 def test_a_subagent_is_compacted(home, claude):
     def usage(request):
         full = request.agent and OLD_OUTPUT in request.text and "log10 line 450" in request.text

@@ -43,6 +43,8 @@ let lastReply
 let idleTimer
 /** @type {string | undefined} Of the compaction that Farebox has asked for. */
 let ownTrigger
+/** @type {{ window: string | undefined } | undefined} The user's own setting, while ours replaces it. */
+let lowered
 let justForked = false
 let failures = 0
 
@@ -169,6 +171,26 @@ async function tellSpawn($, e, started) {
 }
 
 /**
+ * In mid-turn only Claude Code can start a compaction, and it does when the context nears its window.
+ *
+ * @param {Engine} $
+ * @param {string} trigger
+ */
+async function lowerWindow($, trigger) {
+  const { tokens } = (await $.session.usage()).context
+  lowered ??= { window: await $.env.get('CLAUDE_CODE_AUTO_COMPACT_WINDOW') }
+  ownTrigger = trigger
+  await $.env.set('CLAUDE_CODE_AUTO_COMPACT_WINDOW', String(tokens))
+}
+
+/** @param {Engine} $ */
+async function restoreWindow($) {
+  if (!lowered) return
+  await $.env.set('CLAUDE_CODE_AUTO_COMPACT_WINDOW', lowered.window)
+  lowered = ownTrigger = undefined
+}
+
+/**
  * @param {Engine} $
  * @param {Step} step as it was sent
  * @param {import('claude-code').TurnStepResult} result
@@ -180,8 +202,9 @@ async function tellUsage($, step, { usage, toolUses }, routed, signal) {
   const background = toolUses.some(({ input }) => Object(input).run_in_background === true)
   const { turnId: turn, agentId: agent, effort } = step
   const fields = { turn, agent, model: usage.model, effort, usage, routed, background }
-  if (signal.aborted) untold.push({ ...conversation, ...fields })
-  else await tell($, 'usage', fields)
+  if (signal.aborted) return void untold.push({ ...conversation, ...fields })
+  const { compact } = await tell($, 'usage', { ...fields, goes_on: toolUses.length > 0 })
+  if (compact) await lowerWindow($, compact)
 }
 
 /**
@@ -271,13 +294,16 @@ export const register = on => {
 
   on('session.compact', async ($, e, next) => {
     const { agentId } = e
-    const trigger = (!agentId && e.trigger === 'manual' && ownTrigger) || TRIGGERS[e.trigger]
+    if (agentId && lowered) return { skip: 'the window is lowered for the conversation alone' }
+    const ours = !agentId && e.trigger === (lowered ? 'auto' : 'manual') && ownTrigger
+    const trigger = ours || TRIGGERS[e.trigger]
+    if (ours) await restoreWindow($)
     const rows = withoutThinking(e.messages)
     const messages = trigger === 'ahead' ? undefined : rows.map(messageOf)
     const sent = messages && (await $.session.messages({ as: 'api', agentId }))
     const answer = await tell($, 'compact', { agent: agentId, trigger, text: e.instructions, messages })
     if (answer.skip) return { skip: answer.skip }
-    if (!answer.messages) return trigger === ownTrigger ? { skip: 'Farebox did not answer' } : next(e)
+    if (!answer.messages) return ours ? { skip: 'Farebox did not answer' } : next(e)
     const wholeCalls = callsCarryingPrompts(Array.isArray(sent) ? sent : [])
     return { messages: compactedRows(rows, answer.messages, wholeCalls) }
   })
@@ -323,6 +349,7 @@ export const register = on => {
   on('turn.step', async function* ($, e, next) {
     const host = hostOf($)
     const where = { turn: e.turnId, agent: e.agentId }
+    if (!e.agentId) await restoreWindow($)
     if (e.agentId && e.index === 0) await within(host, SPAWN_DEADLINE_MS, Promise.all(spawning))
     const request = { step: e.index, model: e.model, effort: e.effort }
     const tools_failed = toolsFailed.get(e.agentId)
@@ -370,6 +397,7 @@ export const register = on => {
 
   on('turn.complete', async ($, e, next) => {
     const interrupted = e.reason !== 'answer'
+    if (!e.agentId) await restoreWindow($)
     if (e.agentId) rested.add(e.agentId)
     else awaitIdle($, await tell($, 'reply', { text: (lastReply = e.answer), interrupted }))
     return next(e)
