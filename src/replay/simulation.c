@@ -44,6 +44,7 @@ static bool compaction_pays(struct playing *p, enum pause pause) {
     const struct simulation *simulation = p->simulation;
     if (p->is_agent || simulation->prompts < p->retry_after)
         return false;
+    s->turn_requests = p->escalation.requests;
     s->recent_prompts = least(simulation->prompts, RECENT_PROMPTS);
     s->recent_compactions = simulation->recent_total;
     s->now = s->cache.used_at;

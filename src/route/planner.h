@@ -51,6 +51,7 @@ struct situation {
     bool effort_loses_cache; /* as this conversation has shown */
     int64_t context_tokens;
     int64_t prefix_tokens;      /* system prompt and tools, which no compaction removes; 0 if unknown */
+    int64_t turn_requests;      /* made so far, in mid-turn */
     int64_t recent_prompts;     /* in all conversations, up to RECENT_PROMPTS */
     int64_t recent_compactions; /* made unasked since the first of those */
     bool never_idle;            /* no one is there, so no pause can be used to compact */

@@ -66,12 +66,24 @@ static double expected_requests(const struct verdict *verdict) {
     return verdict->requests ? sqrt(usual * 1.5 * verdict->requests) : usual;
 }
 
+/* After a short turn elsewhere, the cache that was left is still there to come back to. */
+static double worth_of_way_back(const struct situation *s, const struct prospects *p, size_t model) {
+    if (p->cached == NO_CACHE || s->verdict.requests <= 0)
+        return 0;
+    /* A turn's requests are about log-normal around the judge's figure, with a deviation of 1. */
+    double is_short = erfc(log(s->verdict.requests / (LOOKBACK_REQUESTS + 0.5)) / M_SQRT2) / 2;
+    double context = p->context_tokens + LOOKBACK_REQUESTS * REQUEST_ADDED_TOKENS / 2.0;
+    return is_short *
+           fmax(0, outlook_rest(&p->outlook, model, context) - outlook_rest(&p->outlook, p->cached, context));
+}
+
 static double cost_on(const struct situation *s, const struct prospects *p, size_t model, double requests) {
     double cached = model == p->cached
                         ? p->context_tokens
                         : (double)cache_readable(&s->cache, p->models[model].id, situation_prefix(s), s->now);
     return outlook_turn(&p->outlook, model,
-                        (struct coming_turn){p->context_tokens, requests, .cached_tokens = cached});
+                        (struct coming_turn){p->context_tokens, requests, .cached_tokens = cached}) -
+           worth_of_way_back(s, p, model);
 }
 
 /* A subagent knows only its brief, which is enough only for mechanical work. */

@@ -14,10 +14,10 @@ static struct compaction_plan weigh(const struct situation *s, double without, d
     return (struct compaction_plan){without > with * (1 + least_gain(s)), without - with};
 }
 
-/* Turns are so uneven that one which is running has about as far to go as a new one. */
+/* Turns are so uneven that the longer one has run, the further it probably has to go. */
 static struct compaction_plan in_mid_turn(const struct situation *s, const struct prospects *p) {
     const struct outlook *o = &p->outlook;
-    double requests = outlook_requests(s->verdict.tier);
+    double requests = 1.5 * outlook_requests(s->verdict.tier) + 0.5 * (double)s->turn_requests;
     struct coming_turn as_it_is = {p->context_tokens, requests, .cached_tokens = p->context_tokens};
     struct coming_turn compacted = {outlook_after_compaction(o, p->context_tokens), .requests = requests};
     return weigh(s, outlook_turn(o, p->cached, as_it_is), outlook_turn(o, p->cached, compacted));

@@ -57,6 +57,7 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
         .effort_loses_cache = effort_loses_cache(x),
         .context_tokens = loop->cache.tokens + loop->compacted_tokens + loop->waiting_tokens,
         .prefix_tokens = c->prefix_tokens,
+        .turn_requests = loop->escalation.requests,
         .never_idle = !event->attended,
         .may_delegate = loop->waiting_delegated,
         .one_turn = !is_main(x),

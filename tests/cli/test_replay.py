@@ -75,6 +75,18 @@ def test_a_compaction_is_charged_its_rewrite_and_rereading(home):
     assert turns[2]["usd"] == pytest.approx((20_000 + 25_000 + 15_000 + 1000) * 8 / 1e6, abs=0.005)
 
 
+@pytest.mark.parametrize(("failed", "dollars_a_million"), [(False, 0.1), (True, 8)])
+def test_failing_tools_move_a_replayed_turn_up(home, failed, dollars_a_million):
+    lines = conversation([(STANDARD, 0, 30_000)])
+    for number in range(1, 4):
+        result = {"type": "tool_result", "tool_use_id": f"t{number}", "is_error": failed}
+        lines.append({"type": "user", "sessionId": "s", "message": {"role": "user", "content": [result]}})
+        lines.append(response(number, START + 1 + number, OPUS, "s", 0, 30_000, 0, True))
+    write_lines(home.path / ".claude/projects/p/s.jsonl", lines)
+    expected = 30_000 * (4 + 0.1 + 0.1 + dollars_a_million) / 1e6
+    assert home.report("replay")["routed_usd"] == pytest.approx(expected, abs=0.002)
+
+
 def test_decisions_do_not_see_the_future(home):
     past = [(STANDARD, 0, 20_000), (TINY, 1, 90_000), (STANDARD, 1, 40_000)]
     early = replay(home, past)["turns"]

@@ -326,3 +326,16 @@ def test_older_hosts_are_given_ids_and_a_providers_ids_are_used(auto):
     assert auto.serve(host_version="2.1.300").ask(STANDARD)[0] == "claude-sonnet-5-5"
     env = {"ANTHROPIC_DEFAULT_HAIKU_MODEL": "us.anthropic.claude-haiku-4-5-v1:0"}
     assert auto.serve(host_version="2.1.300", env=env).ask(TINY)[0] == env["ANTHROPIC_DEFAULT_HAIKU_MODEL"]
+
+
+def test_bulk_work_on_a_warm_cache_is_handed_to_a_subagent(home):
+    home.ok("preset", "auto")
+    adapter = home.serve(attended=True)
+    adapter.ask(HARD)
+    usage = {"cache_creation_input_tokens": 70_000, "ephemeral_1h_input_tokens": 70_000}
+    adapter.answered(OPUS, usage=usage, routed=False)
+    assert 'model "haiku"' in adapter.send("prompt", text=BULK)["context"]
+    assert "model" not in adapter.step()
+    why = home.report("why")
+    assert (why["reason"], why["options"][0]["move"]) == ("handed_on", "delegation")
+    assert "context" not in adapter.send("prompt", text=STANDARD)

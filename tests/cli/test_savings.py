@@ -42,7 +42,7 @@ def test_why_gives_this_conversations_last_decision_or_the_last_of_all(auto):
 
 def test_the_options_are_shown_with_their_prices(auto):
     auto.serve().ask(STANDARD)
-    options = [{"model": SONNET, "usd": 0.42}, {"model": OPUS, "usd": 0.9}]
+    options = [{"model": SONNET, "move": "model", "usd": 0.42}, {"model": OPUS, "move": "model", "usd": 0.9}]
     execute(auto, "UPDATE decisions SET options = ?", json.dumps(options))
     why, status = auto.report("why"), auto.report("status")
     assert why["options"] == status["last_decisions"][0]["options"] == options

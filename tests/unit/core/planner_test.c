@@ -98,6 +98,87 @@ TEST(moves_are_chosen_by_what_they_will_cost) {
     arena_free(&arena);
 }
 
+static struct situation warm_on(struct arena *arena, const char *model, int64_t tokens,
+                                struct verdict verdict) {
+    struct policy *policy = ARENA_NEW(arena, struct policy, 1);
+    struct catalogue *catalogue = ARENA_NEW(arena, struct catalogue, 1);
+    *policy = settings_preset(arena, &(struct settings){0}, "auto");
+    *catalogue = claude_host.catalogue(NULL);
+    return (struct situation){policy,
+                              catalogue,
+                              "main",
+                              verdict,
+                              model,
+                              EFFORT_HIGH,
+                              .cache = {model, tokens, 1, HOUR_MS},
+                              .context_tokens = tokens};
+}
+
+TEST(a_short_turn_elsewhere_keeps_the_way_back) {
+    struct arena arena = {0};
+    const char *opus = "claude-opus-5-6";
+    struct situation s = warm_on(&arena, opus, 60000, (struct verdict){TIER_LIGHT, .requests = 0.3});
+    assert_string_equal(plan_work(&s).model.id, "claude-haiku-5-5");
+    s.verdict.requests = 0;
+    assert_int_equal(plan_work(&s).reason, REASON_HELD);
+
+    for (int requests = 1; requests <= LOOKBACK_REQUESTS + 1; requests++) {
+        cache_note_response(&s.cache, "claude-haiku-5-5", &(struct usage){.write_1h = 61000}, 2);
+        assert_int_equal(cache_readable(&s.cache, opus, 20000, 3),
+                         requests <= LOOKBACK_REQUESTS ? 60000 : 10000);
+    }
+    assert_int_equal(cache_readable(&s.cache, opus, 20000, HOUR_MS + 1), 0);
+    assert_int_equal(cache_readable(&s.cache, "claude-sonnet-5-6", 20000, 3), 0);
+    cache_note_compaction(&s.cache, 3);
+    assert_int_equal(cache_readable(&s.cache, "claude-haiku-5-5", 20000, 4), 10000);
+    arena_free(&arena);
+}
+
+TEST(bulk_work_is_delegated_only_where_that_is_cheapest) {
+    struct arena arena = {0};
+    struct situation s = warm_on(&arena, "claude-opus-5-6", 70000,
+                                 (struct verdict){TIER_LIGHT, .bucket = BUCKET_BULK, .requests = 30});
+    assert_null(plan_work(&s).delegate.alias);
+    s.may_delegate = true;
+    struct plan plan = plan_work(&s);
+    assert_string_equal(plan.delegate.alias, "haiku");
+    assert_null(plan.model.request);
+    assert_int_equal(plan.options[0].move, MOVE_DELEGATION);
+    s.now = 2 * HOUR_MS;
+    assert_null(plan_work(&s).delegate.alias);
+    arena_free(&arena);
+}
+
+TEST(lower_effort_is_priced_where_it_loses_the_cache) {
+    struct arena arena = {0};
+    struct situation s =
+        warm_on(&arena, "claude-opus-4-8", 150000, (struct verdict){TIER_STANDARD, .requests = 5});
+    s.model_named = true;
+    struct plan plan = plan_work(&s);
+    assert_int_equal(plan.reason, REASON_HELD);
+    assert_int_equal(plan.options[1].move, MOVE_EFFORT);
+    assert_true(plan.options[1].usd > plan.options[0].usd + 1);
+    s.context_tokens = s.cache.tokens = 20000;
+    s.verdict.requests = 2000;
+    assert_int_equal(plan_work(&s).effort, EFFORT_MEDIUM);
+    s.effort_loses_cache = true;
+    assert_int_equal(plan_work(&s).reason, REASON_HELD);
+    arena_free(&arena);
+}
+
+TEST(a_running_turn_is_compacted_only_when_it_is_large) {
+    struct arena arena = {0};
+    struct situation s = warm_on(&arena, "claude-opus-5-6", 199000, (struct verdict){.tier = TIER_HEAVY});
+    s.turn_requests = 60;
+    assert_false(plan_compaction(&s, PAUSE_MID_TURN).compact);
+    s.context_tokens = s.cache.tokens = 201000;
+    assert_true(plan_compaction(&s, PAUSE_MID_TURN).compact);
+    s.turn_requests = 0;
+    s.verdict.tier = TIER_LIGHT;
+    assert_false(plan_compaction(&s, PAUSE_MID_TURN).compact);
+    arena_free(&arena);
+}
+
 TEST(stripping_tags_keeps_the_users_words) {
     static const char *const markup[] = {"<system-reminder>x</system-reminder>",
                                          "<pasted_content id=\"1\">",
@@ -128,6 +209,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(auto_keeps_its_promises_in_any_situation),
         cmocka_unit_test(moves_are_chosen_by_what_they_will_cost),
+        cmocka_unit_test(a_short_turn_elsewhere_keeps_the_way_back),
+        cmocka_unit_test(bulk_work_is_delegated_only_where_that_is_cheapest),
+        cmocka_unit_test(lower_effort_is_priced_where_it_loses_the_cache),
+        cmocka_unit_test(a_running_turn_is_compacted_only_when_it_is_large),
         cmocka_unit_test(stripping_tags_keeps_the_users_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
