@@ -241,10 +241,7 @@ int compact(struct arena *arena, const struct compaction_job *job, struct compac
     struct str originals = set_aside(arena, &dialogue);
     struct writer writer = {
         .arena = arena, .path = stub_path(arena, job->folder, originals), .result = result};
-    if (originals.len) {
-        result->files = ARENA_NEW(arena, struct set_aside, 1);
-        result->files[result->file_count++] = (struct set_aside){strrchr(writer.path, '/') + 1, originals};
-    }
+    result->file = (struct set_aside){strrchr(writer.path, '/') + 1, originals};
     write_messages(&writer, &dialogue, selection);
     result->budget_tokens = selection.budget_tokens;
     result->within_budget = result->tokens_after <= selection.budget_tokens;

@@ -6,7 +6,8 @@
 /*
  * Verbatim compaction: exact text is kept or set aside, and nothing is summarised. It touches no file.
  * dialogue.c reads the messages into blocks, standing.c says which must stay and which are stale,
- * selection.c spends the budget, and compaction.c writes out what is left and what is set aside.
+ * ranking.c orders the rest, selection.c spends the budget, and compaction.c writes out what is left and
+ * what is set aside.
  */
 
 struct compaction_job {
@@ -42,8 +43,7 @@ struct compaction {
     } parts[PART_COUNT]; /* the same tokens, by kind */
     struct kept_message *messages;
     size_t message_count;
-    struct set_aside *files;
-    size_t file_count;
+    struct set_aside file; /* its text is empty if nothing was set aside */
 };
 
 enum { COMPACTION_MOST_TOKENS = 25000, COMPACTION_LEAST_TOKENS = 8000 };

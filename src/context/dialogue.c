@@ -1,5 +1,6 @@
 #include "context/dialogue.h"
 
+#include "base/map.h"
 #include "context/tokens.h"
 #include "host/host.h"
 
@@ -47,8 +48,9 @@ static void read_result(struct arena *arena, struct json content, struct block *
     block->text = buf_finish_str(&text, arena);
 }
 
-bool relays_user(struct str text) {
-    return str_contains(str_skip(text, str_find(text, STR("<system-reminder>"))), "The user sent ");
+struct str relayed_from_user(struct str text) {
+    struct str reminders = str_skip(text, str_find(text, STR("<system-reminder>")));
+    return str_contains(reminders, "The user sent ") ? reminders : (struct str){0};
 }
 
 static enum block_kind kind_of_user_text(struct arena *arena, struct block *block) {
@@ -60,7 +62,7 @@ static enum block_kind kind_of_user_text(struct arena *arena, struct block *bloc
     block->earlier_stub = stub_take(&block->text);
     struct str text = str_trim(block->text);
     bool typed_as_it_is =
-        str_starts_with(text, "!") || str_starts_with(text, "<bash-input>") || relays_user(text);
+        str_starts_with(text, "!") || str_starts_with(text, "<bash-input>") || relayed_from_user(text).len;
     block->words = typed_as_it_is ? text : claude_host.read_prompt(arena, text).words;
     /* A teammate's first message is its brief. */
     bool from_host = (block->message && str_starts_with(text, "<teammate-message")) ||
@@ -104,7 +106,6 @@ static int read_block(struct arena *arena, bool from_user, struct block *block, 
         block->text = json_text(arena, field[THINKING]);
         block->tokens = block->text.len ? 0 : HIDDEN_THINKING_TOKENS;
     } else {
-
         block->kind = BLOCK_MEDIA;
         block->has_media = true;
         block->text = block->json.span;
@@ -153,23 +154,25 @@ static int read_message(struct arena *arena, struct message *message, size_t ind
     return 0;
 }
 
-/* A result answers the oldest open call with its id. A new prompt closes every call. */
+/* A result answers the first open call with its id. A new prompt closes every call. */
 static void pair_calls(struct dialogue *dialogue) {
-    struct block *oldest_open = dialogue->blocks;
+    struct map calls = {0};
+    const struct block *prompt = dialogue->blocks;
     for (size_t i = 0; i < dialogue->block_count; i++) {
-        struct block *result = &dialogue->blocks[i];
-        if (result->kind == BLOCK_TYPED && i && result[-1].kind != BLOCK_RESULT)
-            oldest_open = result;
-        while (oldest_open < result && (oldest_open->kind != BLOCK_CALL || oldest_open->partner))
-            oldest_open++;
-        for (struct block *call = oldest_open; result->kind == BLOCK_RESULT && call < result; call++) {
-            if (call->kind == BLOCK_CALL && !call->partner && str_equal(call->id.span, result->id.span)) {
-                call->partner = result;
-                result->partner = call;
-                break;
-            }
+        struct block *block = &dialogue->blocks[i];
+        if (block->kind == BLOCK_TYPED && i && block[-1].kind != BLOCK_RESULT)
+            prompt = block;
+        uint64_t id = str_mix(0, block->id.span);
+        struct block *call = map_get(&calls, id);
+        bool is_open = call && call >= prompt && !call->partner;
+        if (block->kind == BLOCK_CALL && !is_open) {
+            map_put(&calls, id, block);
+        } else if (block->kind == BLOCK_RESULT && is_open) {
+            call->partner = block;
+            block->partner = call;
         }
     }
+    map_free(&calls);
 }
 
 static void link_blocks(struct dialogue *dialogue) {

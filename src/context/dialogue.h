@@ -19,7 +19,13 @@ enum block_kind {
 };
 
 /** A call's standing goes for its result too. */
-enum standing { STANDING_ORDINARY, STANDING_STALE, STANDING_UNRESOLVED, STANDING_ESSENTIAL };
+enum standing {
+    STANDING_ORDINARY,
+    STANDING_STALE,
+    STANDING_UNRESOLVED,
+    STANDING_RELAYING, /* output that ends with the user's words. From here on, it is always kept */
+    STANDING_ESSENTIAL,
+};
 
 enum fate { FATE_GONE, FATE_EXCERPT, FATE_WHOLE };
 
@@ -72,8 +78,18 @@ int dialogue_read(struct arena *arena, struct json messages, struct dialogue *di
 /** A call without its result, a result without its call, or empty text: the API refuses each. */
 bool block_is_unsound(const struct block *block);
 
-/** Whether the host has put into `text` something that the user typed in the middle of a turn. */
-bool relays_user(struct str text);
+/** A step is a notice, a reply, or a call with its result. */
+static inline bool block_leads_step(const struct block *block) {
+    return block->kind == BLOCK_NOTICE || block->kind == BLOCK_REPLY || block->kind == BLOCK_CALL;
+}
+
+/** Whether it leads a step that is not kept yet, and may be. */
+static inline bool block_is_candidate(const struct block *block) {
+    return block_leads_step(block) && block->fate == FATE_GONE && block->standing != STANDING_STALE;
+}
+
+/** The end of `text`, if the host has put there something that the user typed in the middle of a turn. */
+struct str relayed_from_user(struct str text);
 
 /** The tokens that it costs besides its text. */
 int64_t block_overhead(const struct block *block);

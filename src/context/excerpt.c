@@ -1,16 +1,22 @@
 #include "context/excerpt.h"
 
 #include "base/buf.h"
+#include "base/map.h"
 #include "context/tokens.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #define CUT_MARK "\n[...]\n"
 
+/* What speaks for a passage. Each outweighs all those before it. */
+enum merit { WEAK_WORD = 1, STRONG_WORD = 2, WANTED_WORD = 4, UNUSUAL = 8, UNQUOTED = 16, AT_AN_END = 32 };
+
 struct passage {
     struct str text;
     size_t index;
-    size_t rank; /* lowest first */
+    size_t from_end; /* the nearer one */
+    unsigned merits;
     bool chosen;
 };
 
@@ -30,11 +36,65 @@ static struct str next_passage(struct str *rest) {
 static int by_rank(const void *a, const void *b) {
     const struct passage *x = *(const struct passage *const *)a;
     const struct passage *y = *(const struct passage *const *)b;
-    return x->rank != y->rank ? COMPARE(x->rank, y->rank) : COMPARE(x->index, y->index);
+    if (x->merits != y->merits)
+        return COMPARE(y->merits, x->merits);
+    return x->from_end != y->from_end ? COMPARE(x->from_end, y->from_end) : COMPARE(x->index, y->index);
 }
 
-static void rank_passages(struct passage *passages, size_t count, enum excerpt_kind kind,
-                          const struct topic *wanted) {
+static void mark_unquoted(struct passage *passages, size_t count) {
+    bool fenced = false;
+    bool pasted = false;
+    for (size_t i = 0; i < count; i++) {
+        struct str line = str_trim(passages[i].text);
+        bool was_quoted = fenced || pasted;
+        fenced ^= !pasted && str_starts_with(line, "```");
+        pasted = (pasted || str_contains(line, PASTE_OPENER)) && !str_contains(line, PASTE_CLOSER);
+        passages[i].merits |= was_quoted && (fenced || pasted) ? 0 : UNQUOTED;
+    }
+}
+
+/* Letters with spaces around them, as in a sentence: not a number, a path or an id. Empty for any other. */
+static struct str next_plain_word(struct str *rest) {
+    struct str word = str_trim(str_cut(rest, ' '));
+    while (word.len && ispunct((unsigned char)word.ptr[word.len - 1]))
+        word.len--;
+    for (size_t i = 0; i < word.len; i++) {
+        if (!isalpha((unsigned char)word.ptr[i]) && !(word.ptr[i] & 0x80))
+            return (struct str){0};
+    }
+    return word;
+}
+
+static size_t *uses_of(struct arena *arena, struct map *uses, struct str word) {
+    uint64_t key = str_mix(0, word);
+    if (!map_get(uses, key))
+        map_put(uses, key, ARENA_NEW(arena, size_t, 1));
+    return map_get(uses, key);
+}
+
+/* A log or a table says the same few words again and again, and a person's remark among it does not. */
+static void mark_unusual(struct arena *arena, struct passage *passages, size_t count) {
+    enum { ENOUGH_BYTES = 12, ENOUGH_PART = 5 };
+    size_t most_uses = 3 + count / 100;
+    struct map uses = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (struct str rest = passages[i].text; rest.len;)
+            ++*uses_of(arena, &uses, next_plain_word(&rest));
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t rare_bytes = 0;
+        for (struct str rest = passages[i].text; rest.len;) {
+            struct str word = next_plain_word(&rest);
+            rare_bytes += *uses_of(arena, &uses, word) <= most_uses ? word.len : 0;
+        }
+        if (rare_bytes >= ENOUGH_BYTES || rare_bytes * ENOUGH_PART >= passages[i].text.len)
+            passages[i].merits |= UNUSUAL;
+    }
+    map_free(&uses);
+}
+
+static void mark_ends_and_words(struct passage *passages, size_t count, enum excerpt_kind kind,
+                                const struct topic *wanted) {
     enum { ENDS = 2 };
     struct topic strong = topic_of_words(
         kind == EXCERPT_OF_PROSE ? STR("never always must don not constraint remember important rule avoid")
@@ -43,17 +103,16 @@ static void rank_passages(struct passage *passages, size_t count, enum excerpt_k
         kind == EXCERPT_OF_PROSE ? STR("please should only keep use make ensure need want require i we")
                                  : STR("warning expected assert missing undefined"));
     for (size_t i = 0; i < count; i++) {
-        size_t from_end = i < count - 1 - i ? i : count - 1 - i;
-        size_t class = 4;
-        if (from_end < ENDS)
-            class = 0;
-        else if (topic_matches(wanted, passages[i].text))
-            class = 1;
-        else if (topic_matches(&strong, passages[i].text))
-            class = 2;
-        else if (topic_matches(&weak, passages[i].text))
-            class = 3;
-        passages[i].rank = class * count + from_end;
+        struct passage *passage = &passages[i];
+        passage->from_end = i < count - 1 - i ? i : count - 1 - i;
+        if (passage->from_end < ENDS)
+            passage->merits |= AT_AN_END;
+        else if (topic_matches(wanted, passage->text))
+            passage->merits |= WANTED_WORD;
+        else if (topic_matches(&strong, passage->text))
+            passage->merits |= STRONG_WORD;
+        else if (topic_matches(&weak, passage->text))
+            passage->merits |= WEAK_WORD;
     }
 }
 
@@ -83,7 +142,11 @@ struct str excerpt_of(struct arena *arena, struct str text, int64_t tokens, enum
     for (; text.len; count++)
         BUF_PUSH(&list, struct passage, .text = next_passage(&text), .index = count);
     struct passage *passages = BUF_ITEMS(&list, struct passage);
-    rank_passages(passages, count, kind, wanted);
+    mark_ends_and_words(passages, count, kind, wanted);
+    if (kind == EXCERPT_OF_PROSE) {
+        mark_unquoted(passages, count);
+        mark_unusual(arena, passages, count);
+    }
     choose_passages(arena, passages, count, tokens);
 
     struct buf out = {0};

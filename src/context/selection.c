@@ -2,14 +2,12 @@
 
 #include "context/excerpt.h"
 #include "context/names.h"
+#include "context/ranking.h"
 #include "context/standing.h"
 #include "context/tokens.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 /* Percentages of the budget that each stage may spend. */
-enum { TYPED_SHARE = 50, STUB_SHARE = 5, ERROR_SHARE = 12, LATEST_SHARE = 20, ASKED_SHARE = 25 };
+enum { TYPED_SHARE = 50, STUB_SHARE = 5, ERROR_SHARE = 30, LATEST_SHARE = 20, ASKED_SHARE = 25 };
 /* Of what is left after those. */
 enum { NAMES_SHARE = 70 };
 
@@ -36,14 +34,6 @@ static int64_t larger(int64_t a, int64_t b) {
 
 /* ---- Keeping one step: a block, or a call with its result ---- */
 
-static bool leads_step(const struct block *block) {
-    return block->kind == BLOCK_NOTICE || block->kind == BLOCK_REPLY || block->kind == BLOCK_CALL;
-}
-
-static bool is_open(const struct block *block) {
-    return leads_step(block) && block->fate == FATE_GONE && block->standing != STANDING_STALE;
-}
-
 /* The block of a step that may be cut: a call's input never is, lest the model copy the cut. */
 static struct block *body_of(struct block *step) {
     return step->kind == BLOCK_CALL ? step->partner : step;
@@ -64,9 +54,16 @@ static bool worth_cutting(const struct selector *selector, const struct block *b
 }
 
 static void cut(struct selector *selector, struct block *block, int64_t most) {
-    struct str text = block->kind == BLOCK_TYPED ? block->words : block->text;
+    /* The host's tags around a paste stay, as they tell it from what was typed. */
+    bool unwraps = block->kind == BLOCK_TYPED && !str_contains(block->text, PASTE_OPENER);
+    struct str text = unwraps ? block->words : block->text;
+    struct str relayed = block->kind == BLOCK_RESULT ? relayed_from_user(text) : (struct str){0};
+    text.len -= relayed.len;
     enum excerpt_kind kind = block->kind == BLOCK_RESULT ? EXCERPT_OF_OUTPUT : EXCERPT_OF_PROSE;
     block->excerpt = excerpt_of(selector->arena, text, most, kind, &selector->asked);
+    if (relayed.len)
+        block->excerpt =
+            str_from(arena_printf(selector->arena, "%.*s\n%.*s", STR_ARG(block->excerpt), STR_ARG(relayed)));
     set_fate(selector, block, FATE_EXCERPT);
 }
 
@@ -102,6 +99,12 @@ static int64_t limit_for(const struct selector *selector, int share) {
 
 /* ---- What is always kept ---- */
 
+/* The host writes these in the user's role. They are long, but are all that is left of what came before. */
+static bool carries_earlier_work(const struct block *block) {
+    return str_starts_with(block->words, "This session is being continued from") ||
+           str_starts_with(block->words, "Implement the following plan:");
+}
+
 /* Pastes shrink, the longest first, only while typed text takes more than `allowance`. */
 static void keep_typed(struct selector *selector, int64_t allowance) {
     struct dialogue *dialogue = selector->dialogue;
@@ -113,7 +116,7 @@ static void keep_typed(struct selector *selector, int64_t allowance) {
                 continue;
             bool wrapped =
                 block->words.len < block->text.len && worth_cutting(selector, block, tokens_in(block->words));
-            if (wrapped || worth_cutting(selector, block, most))
+            if (!carries_earlier_work(block) && (wrapped || worth_cutting(selector, block, most)))
                 cut(selector, block, most);
             else
                 set_fate(selector, block, FATE_WHOLE);
@@ -126,12 +129,13 @@ static void keep_typed(struct selector *selector, int64_t allowance) {
 static void keep_essential_calls(struct selector *selector) {
     for (size_t i = 0; i < selector->dialogue->block_count; i++) {
         struct block *block = &selector->dialogue->blocks[i];
-        if (block->kind != BLOCK_CALL || block->standing != STANDING_ESSENTIAL)
+        if (block->kind != BLOCK_CALL || block->standing < STANDING_RELAYING)
             continue;
         /* The approval of a plan repeats it. */
         struct str plan = json_text(selector->arena, json_get(block->input, "plan"));
         bool echoes = plan.len && str_find(block->partner->text, str_trim(plan)) < block->partner->text.len;
-        keep(selector, block, echoes ? ERROR_TOKENS : block->partner->tokens);
+        int64_t most = block->standing == STANDING_RELAYING ? LATEST_TOKENS : block->partner->tokens;
+        keep(selector, block, echoes ? ERROR_TOKENS : most);
     }
 }
 
@@ -171,7 +175,7 @@ static size_t reserve_stubs(struct selector *selector) {
 static void keep_last_reply(struct selector *selector) {
     for (size_t i = selector->dialogue->block_count; i-- > 0;) {
         struct block *block = &selector->dialogue->blocks[i];
-        if (block->kind == BLOCK_REPLY && is_open(block)) {
+        if (block->kind == BLOCK_REPLY && block_is_candidate(block)) {
             keep(selector, block, selector->budget * LATEST_SHARE / 100);
             return;
         }
@@ -182,7 +186,7 @@ static void keep_unresolved(struct selector *selector) {
     int64_t limit = limit_for(selector, ERROR_SHARE);
     for (size_t i = selector->dialogue->block_count; i-- > 0;) {
         struct block *block = &selector->dialogue->blocks[i];
-        if (is_open(block) && block->standing == STANDING_UNRESOLVED)
+        if (block_is_candidate(block) && block->standing == STANDING_UNRESOLVED)
             keep_within(selector, block, ERROR_TOKENS, limit);
     }
 }
@@ -198,7 +202,8 @@ static void keep_latest(struct selector *selector) {
         if (block->kind == BLOCK_MEDIA && block->turn == dialogue->turns &&
             dialogue->messages[block->message].from_user && selector->spent + block->tokens <= limit)
             set_fate(selector, block, FATE_WHOLE);
-        if (!leads_step(block) || block_is_unsound(block) || (block->standing == STANDING_STALE && !newest))
+        if (!block_leads_step(block) || block_is_unsound(block) ||
+            (block->standing == STANDING_STALE && !newest))
             continue;
         /* In the middle of a turn, the model has yet to read the newest result. */
         int64_t most = newest ? larger(LATEST_TOKENS, (limit - selector->spent) * 2 / 3) : LATEST_TOKENS;
@@ -211,102 +216,19 @@ static void keep_latest(struct selector *selector) {
     }
 }
 
-struct ranked_step {
-    struct block *step;
-    double worth;
-    uint64_t matches;
-};
-
-static int by_worth(const void *a, const void *b) {
-    const struct ranked_step *x = a;
-    const struct ranked_step *y = b;
-    return x->worth != y->worth ? COMPARE(y->worth, x->worth) : COMPARE(y->step, x->step);
-}
-
-/* A word counts for more the fewer steps have it. */
-static void weigh_matches(struct ranked_step *steps, size_t count, const struct topic *topic) {
-    size_t having[TOPIC_MOST_WORDS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        struct block *step = steps[i].step;
-        steps[i].matches = topic_matches(topic, step->text);
-        if (step->kind == BLOCK_CALL)
-            steps[i].matches |= topic_matches(topic, step->partner->text);
-        for (size_t k = 0; k < topic->count; k++)
-            having[k] += steps[i].matches >> k & 1;
-    }
-    for (size_t i = 0; i < count; i++) {
-        steps[i].worth = 0;
-        for (size_t k = 0; k < topic->count; k++)
-            steps[i].worth += steps[i].matches >> k & 1 ? log(1 + (double)count / (double)having[k]) : 0;
-    }
-}
-
-static struct ranked_step *open_steps(struct selector *selector, size_t *count) {
-    struct dialogue *dialogue = selector->dialogue;
-    struct ranked_step *steps = ARENA_NEW(selector->arena, struct ranked_step, dialogue->block_count);
-    *count = 0;
-    for (size_t i = 0; i < dialogue->block_count; i++) {
-        if (is_open(&dialogue->blocks[i]))
-            steps[(*count)++].step = &dialogue->blocks[i];
-    }
-    return steps;
-}
-
 static void keep_asked(struct selector *selector) {
-    size_t count = 0;
-    struct ranked_step *steps = open_steps(selector, &count);
-    weigh_matches(steps, count, &selector->asked);
-    qsort(steps, count, sizeof(*steps), by_worth);
+    struct ranking ranking = rank_by_topic(selector->arena, selector->dialogue, &selector->asked);
     int64_t limit = limit_for(selector, ASKED_SHARE);
-    for (size_t i = 0; i < count && steps[i].matches; i++) {
-        if (!keep_within(selector, steps[i].step, LATEST_TOKENS, limit))
-            keep_within(selector, steps[i].step, ERROR_TOKENS, limit);
+    for (size_t i = 0; i < ranking.count && ranking.steps[i].matches; i++) {
+        if (!keep_within(selector, ranking.steps[i].step, LATEST_TOKENS, limit))
+            keep_within(selector, ranking.steps[i].step, ERROR_TOKENS, limit);
     }
-}
-
-static double heat_of(const struct block *block) {
-    double heat = 0;
-    for (size_t i = 0; i < block->name_count; i++)
-        heat += block->names[i]->heat / (double)block->names[i]->blocks;
-    return heat;
-}
-
-/* Conclusions cannot be had again by running a tool, and output can. */
-static double weight_of(const struct dialogue *dialogue, const struct block *step) {
-    const struct block *next = step + 1;
-    if (step->standing == STANDING_UNRESOLVED)
-        return 4;
-    if (step->kind == BLOCK_REPLY)
-        return next == dialogue->blocks + dialogue->block_count || next->kind != BLOCK_CALL ? 6 : 1;
-    return str_is(step->tool, "Agent") || str_is(step->tool, "Task") ? 4 : 1;
-}
-
-static struct topic latest_request(const struct dialogue *dialogue) {
-    for (size_t i = dialogue->block_count; i-- > 0;) {
-        if (dialogue->blocks[i].kind == BLOCK_TYPED)
-            return topic_of_request(str_head(dialogue->blocks[i].words, 1000));
-    }
-    return (struct topic){0};
 }
 
 static void keep_relevant(struct selector *selector, int64_t limit) {
-    struct dialogue *dialogue = selector->dialogue;
-    size_t count = 0;
-    struct ranked_step *steps = open_steps(selector, &count);
-    struct topic request = latest_request(dialogue);
-    weigh_matches(steps, count, &request);
-    for (size_t i = 0; i < count; i++) {
-        struct block *step = steps[i].step;
-        struct block *result = step->partner;
-        double heat = heat_of(step) + (result ? heat_of(result) : 0);
-        double size = (double)(step->tokens + (result ? result->tokens : 0));
-        double age = (double)(count - i) / (double)count;
-        steps[i].worth =
-            weight_of(dialogue, step) * (1 + heat + steps[i].worth / 4) / sqrt(size + 200) / (0.3 + age);
-    }
-    qsort(steps, count, sizeof(*steps), by_worth);
-    for (size_t i = 0; i < count; i++)
-        keep_within(selector, steps[i].step, RANKED_TOKENS, limit);
+    struct ranking ranking = rank_by_relevance(selector->arena, selector->dialogue);
+    for (size_t i = 0; i < ranking.count; i++)
+        keep_within(selector, ranking.steps[i].step, RANKED_TOKENS, limit);
 }
 
 /* Only a message that is kept whole can hold media. */

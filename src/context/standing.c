@@ -39,13 +39,13 @@ static struct str aim_of(struct arena *arena, const struct block *call) {
     return command;
 }
 
-static bool carries_users_words(const struct block *call) {
+static bool answered_by_user(const struct block *call) {
     struct str result = call->partner->text;
     if (str_is(call->tool, "AskUserQuestion"))
         return true;
-    if (call->partner->failed && str_contains(result, "the user said:"))
-        return true;
-    return relays_user(result);
+    bool gives_reason =
+        str_contains(result, "the user said:") || str_contains(result, "reason for the rejection:");
+    return call->partner->failed && gives_reason;
 }
 
 /* A command that is piped into another succeeds whatever became of it, so its output has to tell. */
@@ -120,7 +120,9 @@ static enum standing standing_of_call(struct arena *arena, struct map *later, co
     enum standing standing = made_again ? STANDING_STALE : STANDING_UNRESOLVED;
     if (!went_wrong(call))
         standing = standing_of_success(arena, later, call, made_again);
-    return carries_users_words(call) ? STANDING_ESSENTIAL : standing;
+    if (standing == STANDING_ESSENTIAL || answered_by_user(call))
+        return STANDING_ESSENTIAL;
+    return relayed_from_user(call->partner->text).len ? STANDING_RELAYING : standing;
 }
 
 void standing_assign(struct arena *arena, struct dialogue *dialogue) {

@@ -4,8 +4,11 @@
 #include "base/json_write.h"
 #include "base/map.h"
 
+#include <string.h>
+
 // clang-format off
-enum { TYPE, SUBTYPE, UUID, PARENT, SIDECHAIN, IS_ERROR, MESSAGE, RESPONSE, CONTENT, ATTACHMENT, ATTACHED, PROMPT, SLOTS };
+enum { TYPE, SUBTYPE, UUID, PARENT, SIDECHAIN, IS_ERROR, MESSAGE, RESPONSE, CONTENT, ATTACHMENT, ATTACHED, PROMPT,
+       COMPACTION, SLOTS };
 // clang-format on
 
 static const struct json_want message_wants[] = {WANT("id", RESPONSE), WANT("content", CONTENT), {0}};
@@ -17,12 +20,13 @@ static const struct json_want line_wants[] = {
     WANT("parentUuid", PARENT),
     WANT("isSidechain", SIDECHAIN),
     WANT("isApiErrorMessage", IS_ERROR),
+    WANT("compactMetadata", COMPACTION),
     WANT_WITH("message", MESSAGE, message_wants),
     WANT_WITH("attachment", ATTACHMENT, attachment_wants),
     {0},
 };
 
-/* One line of the main conversation. */
+/* One line of the conversation. */
 struct entry {
     uint64_t uuid;
     uint64_t parent;   /* 0 if it names none: then it follows the line before */
@@ -36,9 +40,9 @@ struct entry {
 
 struct reading {
     struct arena arena;
+    bool of_subagent; /* whose lines are all marked as a side chain */
     struct entry *first;
-    struct map responses; /* the live ones */
-    struct map results;   /* the live results, by the id of their call */
+    struct map results; /* the live results, by the id of their call */
 };
 
 static uint64_t key_of(struct json id) {
@@ -69,32 +73,66 @@ static void bridge_break(struct reading *reading, const struct entry *oldest_liv
     }
 }
 
-/* Reads from the end along the chain of parents, so that nothing before the last compaction is parsed. */
-static void read_chain(struct reading *reading, struct str text) {
-    const struct entry *oldest_live = NULL;
-    while (text.len) {
-        struct json found[SLOTS] = {0};
+/* Takes lines off the end of `text` until one belongs to the conversation. NULL if none does. */
+static struct entry *previous_entry(struct reading *reading, struct str *text, struct json *found) {
+    while (text->len) {
+        memset(found, 0, SLOTS * sizeof(*found));
         struct json root;
         struct error damage;
-        if (json_parse_picking(str_cut_last(&text, '\n'), line_wants, found, &root, &damage) < 0 ||
-            json_bool(found[SIDECHAIN], false))
+        if (json_parse_picking(str_cut_last(text, '\n'), line_wants, found, &root, &damage) < 0 ||
+            json_bool(found[SIDECHAIN], false) != reading->of_subagent)
             continue;
         struct entry *entry = ARENA_NEW(&reading->arena, struct entry, 1);
         *entry = entry_of(found);
+        return entry;
+    }
+    return NULL;
+}
+
+/* The host's summary can be followed by the latest messages, which stay where they were in the file. */
+static void restore_preserved(struct reading *reading, struct str text, struct json segment) {
+    uint64_t anchor_id = key_of(json_get(segment, "anchorUuid"));
+    uint64_t head = key_of(json_get(segment, "headUuid"));
+    uint64_t wanted = key_of(json_get(segment, "tailUuid"));
+    struct entry *anchor = reading->first;
+    while (anchor && anchor->uuid != anchor_id)
+        anchor = anchor->next;
+    struct json found[SLOTS];
+    for (struct entry *entry; anchor && wanted && (entry = previous_entry(reading, &text, found));) {
+        entry->next = anchor->next;
+        anchor->next = entry;
+        entry->live = entry->uuid == wanted;
+        if (entry->live)
+            wanted = entry->uuid == head ? 0 : entry->parent;
+    }
+}
+
+/* Reads from the end along the chain of parents, so that nothing before the last compaction is parsed. */
+static void read_chain(struct reading *reading, struct str text) {
+    const struct entry *oldest_live = NULL;
+    struct json found[SLOTS];
+    for (struct entry *entry; (entry = previous_entry(reading, &text, found));) {
         entry->next = reading->first;
         reading->first = entry;
-        entry->live = oldest_live && oldest_live->parent ? entry->uuid == oldest_live->parent
-                                                         : entry->content.span.len || entry->is_boundary;
-        if (!entry->live)
+        bool chained = entry->uuid && oldest_live && oldest_live->parent;
+        entry->live =
+            chained ? entry->uuid == oldest_live->parent : entry->content.span.len || entry->is_boundary;
+        if (!entry->live || (!entry->uuid && !entry->is_boundary))
             continue;
         oldest_live = entry;
-        if (entry->response)
-            map_put(&reading->responses, entry->response, entry);
+        if (entry->is_boundary)
+            restore_preserved(reading, text, json_get(found[COMPACTION], "preservedSegment"));
         if (entry->is_boundary || json_type(found[PARENT]) == JSON_NULL)
             return;
     }
     if (oldest_live)
         bridge_break(reading, oldest_live);
+}
+
+static bool has_content(const struct entry *entry) {
+    while (entry && !entry->content.span.len)
+        entry = entry->next;
+    return entry;
 }
 
 static struct json *result_of(const struct reading *reading, struct json call) {
@@ -103,8 +141,13 @@ static struct json *result_of(const struct reading *reading, struct json call) {
 
 /* Parallel calls and their results branch off the chain, but belong to a response that is on it. */
 static void gather_branches(struct reading *reading) {
+    struct map responses = {0};
     for (struct entry *entry = reading->first; entry; entry = entry->next) {
-        entry->live |= entry->response && map_get(&reading->responses, entry->response);
+        if (entry->live && entry->response)
+            map_put(&responses, entry->response, entry);
+    }
+    for (struct entry *entry = reading->first; entry; entry = entry->next) {
+        entry->live |= entry->response && map_get(&responses, entry->response);
         for (struct json_cursor each = json_walk(entry->content); entry->from_user && json_next(&each);) {
             uint64_t call = key_of(json_get(each.value, "tool_use_id"));
             if (call && (entry->live || !map_get(&reading->results, call))) {
@@ -114,6 +157,7 @@ static void gather_branches(struct reading *reading) {
             }
         }
     }
+    map_free(&responses);
 }
 
 struct writer {
@@ -144,14 +188,16 @@ static void end_response(struct writer *writer) {
     buf_truncate(&writer->waiting, 0);
 }
 
-static bool is_blank(struct json text) {
-    return text.span.len <= 2;
+/* Models often put a few line breaks before their thinking. The API refuses them as a block. */
+static bool is_blank(struct arena *arena, struct json text) {
+    enum { LONGEST_BLANK = 64 };
+    return text.span.len <= LONGEST_BLANK && !str_trim(json_text(arena, text)).len;
 }
 
 static void write_block(struct writer *writer, struct reading *reading, bool from_user, struct json block) {
     struct json type = json_get(block, "type");
     if (json_type(type) != JSON_STRING || json_is(type, "tool_result") ||
-        (json_is(type, "text") && is_blank(json_get(block, "text"))))
+        (json_is(type, "text") && is_blank(&reading->arena, json_get(block, "text"))))
         return;
     if (from_user) {
         json_put_raw(&writer->waiting, NULL, block.span);
@@ -187,7 +233,12 @@ int history_messages(struct arena *arena, const char *path, uint64_t end_offset,
     if (file_map(path, &bytes, err) < 0)
         return -1;
     struct reading reading = {0};
-    read_chain(&reading, str_without_bom(end_offset ? str_slice(bytes, 0, end_offset) : bytes));
+    struct str text = str_without_bom(end_offset ? str_slice(bytes, 0, end_offset) : bytes);
+    read_chain(&reading, text);
+    if (!has_content(reading.first)) {
+        reading = (struct reading){.arena = reading.arena, .of_subagent = true};
+        read_chain(&reading, text);
+    }
     gather_branches(&reading);
 
     struct writer writer = {0};
@@ -202,7 +253,6 @@ int history_messages(struct arena *arena, const char *path, uint64_t end_offset,
 
     buf_free(&writer.results);
     buf_free(&writer.waiting);
-    map_free(&reading.responses);
     map_free(&reading.results);
     arena_free(&reading.arena);
     file_unmap(bytes);

@@ -17,7 +17,7 @@ static bool is_unasked(const struct event *event) {
     return event->trigger == TRIGGER_TURN_END || event->trigger == TRIGGER_COLD;
 }
 
-/* Unsynced, like the host's transcript: there may be hundreds, and the host is waiting. */
+/* Unsynced, like the host's transcript, as the host is waiting. */
 static int write_original(const char *path, struct str text, struct error *err) {
     int fd = file_open_private(path, err);
     if (fd < 0)
@@ -49,12 +49,10 @@ static int compact_and_set_aside(struct exchange *x, struct compaction *result, 
         return fail(err, "the conversation has no transcript to keep the originals beside");
     if (compact(x->arena, &job, result, err) < 0)
         return -1;
-    for (size_t i = 0; result->within_budget && i < result->file_count; i++) {
-        const struct set_aside *file = &result->files[i];
-        if (write_original(arena_printf(x->arena, "%s/%s", job.folder, file->name), file->text, err) < 0)
-            return -1;
-    }
-    return 0;
+    if (!result->within_budget || !result->file.text.len)
+        return 0;
+    return write_original(arena_printf(x->arena, "%s/%s", job.folder, result->file.name), result->file.text,
+                          err);
 }
 
 static const char *messages_json(struct arena *arena, const struct compaction *result) {

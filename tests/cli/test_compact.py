@@ -91,6 +91,63 @@ def test_constraints_survive_five_compactions_and_nothing_nests(home):
         files = set(STUB.findall(left))
 
 
+def log(lines):
+    return "\n".join(f"12:00:{n} ERROR could not use pool {n}: it must retry" for n in range(lines))
+
+
+def essay(lines):
+    rng = random.Random(lines)
+    return "\n".join("You must " + "".join(rng.choices("abcdefgh  ", k=60)) for _ in range(lines))
+
+
+def command(arguments):
+    return f"<command-name>/fix</command-name>\n<command-args>{arguments}</command-args>"
+
+
+def refusal(words):
+    return step("Edit", f"The user doesn't want to proceed with this tool use. {words}", True, file_path="/a")
+
+
+def relay(words):
+    return f"<system-reminder>\nThe user sent the following message:\n{words}\n</system-reminder>"
+
+
+RULE = "Staging listens on port 8443."
+IMAGE = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "AAAA"}}
+AROUND = "Hello.\nSome context.\nMore of it."
+PLACES = {
+    "amid a log": [user(f"{log(1500)}\n{RULE}\n{log(1500)}")],
+    "between fences": [user(f"```\n{essay(900)}\n```\n{AROUND}\n{RULE}\n{AROUND}\n```\n{essay(901)}\n```")],
+    "between tagged pastes": [
+        user(f"\n{RULE}\n".join([f'<pasted_content id="a">\n{essay(900)}\n</pasted_content id="a">'] * 2))
+    ],
+    "in a command's arguments": [user(command(RULE))],
+    "beside an image": [user(IMAGE, RULE)],
+    "in a refusal": [user("go"), *refusal(f"To tell you how to proceed, the user said:\n{RULE}")],
+    "in an older refusal": [
+        user("go"),
+        *refusal(f"The user provided the following reason for the rejection: {RULE}"),
+        *step("Edit", "ok", file_path="/a"),
+    ],
+    "after long output": [user("go"), *step("Bash", f"{log(3000)}\n{relay(RULE)}", command="tail")],
+    "in the host's summary": [
+        user(f"This session is being continued from a previous one.\n{essay(50)}\n{RULE}\n{essay(51)}")
+    ],
+    "in an approved plan": [user(f"Implement the following plan:\n{essay(50)}\n{RULE}\n{essay(51)}")],
+}
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_constraint_survives_five_compactions_beside_other_pastes(home, place):
+    messages = [*PLACES[place], assistant("ok")]
+    for _ in range(5):
+        pastes = [m for _ in range(2) for m in (user(log(1000)), assistant("ok"))]
+        result = compact(home, [*messages, *pastes, *work(10)])
+        messages = result["messages"]
+        assert result["within_budget"] and RULE in json.dumps(messages)
+    assert result["tokens_after"] < 35000
+
+
 def test_a_long_message_stays_whole_while_there_is_room(home):
     letter = user(prose(random.Random(1), 300))
     assert letter["content"][0] in blocks(compact(home, [letter, assistant("ok"), *work(30)])["messages"])
@@ -131,6 +188,14 @@ def test_the_plan_open_todos_answers_and_unresolved_errors_stay(home):
         assert words in left
     for words in ("an older list", "a finished task", "a passing trouble"):
         assert words not in left
+
+
+def test_a_dozen_unresolved_errors_all_stay(home):
+    failures = [
+        m for n in range(12) for m in step("Bash", f"job {n} broke\n{log(90)}", True, command=f"job {n}")
+    ]
+    left = kept(home, [user("go"), *failures, assistant("ok"), *work(40)])
+    assert all(f"job {n} broke" in left for n in range(12))
 
 
 def test_a_superseded_read_goes_even_if_it_is_recent(home):
@@ -179,6 +244,47 @@ def test_a_transcript_is_read_along_its_live_chain(home):
     assert read(home, lines, '{"type": "assis') == [user("first"), assistant("reply"), user("second", "also")]
     del lines[3]
     assert blocks(read(home, lines))[0] == text("first")
+
+
+def test_the_messages_that_the_hosts_summary_preserved_follow_it(home):
+    call, result = step("Bash", "out", command="ls")
+    preserved = {"preservedSegment": {"headUuid": "3", "tailUuid": "5", "anchorUuid": "7"}}
+    boundary = {"type": "system", "subtype": "compact_boundary", "uuid": "6", "parentUuid": None}
+    lines = [
+        line("1", None, user("summarised")),
+        line("2", "1", assistant("also summarised")),
+        line("3", "2", user(RULE)),
+        line("4", "3", call),
+        line("5", "4", result),
+        boundary | {"compactMetadata": preserved},
+        line("7", "6", user("the summary")),
+        line("8", "7", assistant("done")),
+    ]
+    assert read(home, lines) == [user("the summary", RULE), call, result, assistant("done")]
+
+
+def test_a_line_without_an_id_is_read_where_it_stands(home):
+    added = {"type": "user", "message": user(RULE)}
+    lines = [line("1", None, user("go")), added, line("2", "1", assistant("done"))]
+    assert read(home, lines) == [user("go", RULE), assistant("done")]
+
+
+def test_a_subagents_transcript_is_read(home):
+    messages = [user("the brief"), assistant("the report")]
+    lines = [line("1", None, messages[0], isSidechain=True), line("2", "1", messages[1], isSidechain=True)]
+    assert read(home, lines) == messages
+
+
+def test_blank_text_does_not_make_a_short_transcript_compact(home):
+    thinking = {"type": "thinking", "thinking": "hm", "signature": "s"}
+    lines = [line("1", None, user("go")), line("2", "1", assistant("\n\n", thinking, "done"))]
+    assert read(home, lines) == [user("go"), assistant(thinking, "done")]
+
+
+def test_a_call_that_is_made_twice_at_once_is_kept_once(home):
+    call, result = (message["content"][0] for message in step("Bash", "out", command="ls"))
+    after = compact(home, [user("go"), assistant(call, call), user(result, result)])["messages"]
+    assert blocks(after, "tool_use") == [call]
 
 
 def test_parallel_calls_are_gathered_from_their_branches(home):

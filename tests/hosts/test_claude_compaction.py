@@ -9,6 +9,7 @@ import time
 
 import pytest
 from support.claude_code import NEWEST, OLDEST_WITH_MODS, agent_call
+from support.messages_api import texts_of
 from support.prompts import BULK, HAIKU, HARD, OPUS, STANDARD, TINY
 
 RULE = "never touch the vendor folder"
@@ -220,6 +221,38 @@ def test_a_resumed_cold_send_is_held_once_but_an_unattended_one_passes(home, cla
     assert_compacted(claude)
 
 
+def test_a_task_notification_is_not_held_when_the_cache_is_cold(home, claude):
+    finish = home.root / "finish"
+    waiting = {"command": f'until [ -e "{finish}" ]; do sleep 0.1; done', "run_in_background": True}
+    report_context(claude, 110_000)
+    claude.open()
+    claude.api.script = {HARD: [{"tool": "Bash", "input": waiting}, "it has started"]}
+    claude.type(HARD)
+    claude.wait_until(lambda: "it has started" in claude.screen() and claude.is_idle())
+    work(claude)
+    time.sleep(2)  # for the pause to have found the cache warm
+    age(home, cache_lifetime_ms=1)
+    sent = len(claude.api.turns())
+    finish.touch()
+    claude.wait_for("compacted while the cache was cold")  # so a typed prompt would have been held
+    [request] = claude.api.turns()[sent:]
+    assert "task-notification" in request.text and OLD_OUTPUT in request.text
+    assert "Press Enter" not in claude.screen()
+
+
+def test_replies_that_become_neighbours_each_end_with_their_own_stub(home, claude):
+    remarks = ["\n".join(f"remark {n} has line {k}" for k in range(900)) for n in range(4)]
+    steps = [[remark, LOGS[0]] for remark in remarks]
+    claude.api.script = {STANDARD: [*steps, "noted"]}
+    claude.ask(STANDARD)
+    claude.run("/compact", "--continue")
+    claude.api.script = {}
+    claude.ask(TINY, "--continue")
+    replies = [each for each in claude.api.turns()[-1].body["messages"] if each["role"] == "assistant"]
+    texts = [text for reply in replies for text in texts_of(reply) if "remark" in text]
+    assert [text.count("[Farebox") for text in texts] == [1] * len(remarks)
+
+
 def test_a_queued_prompt_goes_before_any_compaction(home, claude):
     report_context(claude, 350_000)
     claude.open()
@@ -265,7 +298,7 @@ def test_compaction_between_turns_then_a_restarted_child_rewind_and_clear(home, 
     claude.tmux("send-keys", "Up", "Enter")
     claude.wait_for("Restore conversation")
     claude.tmux("send-keys", "Enter")
-    claude.wait_until(lambda: "Restore conversation" not in claude.screen())
+    claude.wait_until(lambda: re.search(f"─\n..{re.escape(BULK)}", claude.screen()))  # back in the box
     claude.tmux("send-keys", "C-u")
     claude.converse(TINY)
     assert_compacted(claude)

@@ -177,7 +177,9 @@ class Handler(BaseHTTPRequestHandler):
         else:
             calls = reply if isinstance(reply, list) else [reply]
             blocks = [
-                {
+                {"type": "text", "text": call}
+                if isinstance(call, str)
+                else {
                     "type": "tool_use",
                     "id": f"toolu_{serial}_{n}",
                     "name": call["tool"],

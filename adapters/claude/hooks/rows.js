@@ -90,7 +90,10 @@ function withNewReplies(rows) {
   const unanswered = new Set()
   for (const row of rows) {
     if (row.role === 'assistant') {
-      if (!reply) built.push((reply = { role: 'assistant', text: '', toolUses: [] }))
+      // Texts stay apart where they can, as a later compaction finds a stub only at the end of one.
+      if (!reply || (row.text && !reply.toolUses.length)) {
+        built.push((reply = { role: 'assistant', text: '', toolUses: [] }))
+      }
       reply.text = [reply.text, row.text].filter(Boolean).join('\n\n')
       reply.toolUses.push(...row.toolUses)
       for (const call of row.toolUses) if (answered.has(call.tool_use_id)) unanswered.add(call.tool_use_id)
@@ -112,10 +115,11 @@ function withNewReplies(rows) {
  * @param {Set<string>} wholeCalls ids of the calls that stay as they are, with their results
  */
 export function compactedRows(rows, kept, wholeCalls) {
+  /** @type {Kept['message'][][]} */
+  const keptOf = rows.map(() => [])
+  for (const { source, message } of kept) keptOf[source]?.push(message)
   const compacted = rows.flatMap((row, index) => {
-    const remains = kept
-      .filter(({ source }) => source === index)
-      .map(({ message }) => (message ? rowOf(message) : row))
+    const remains = (keptOf[index] ?? []).map(message => (message ? rowOf(message) : row))
     const parts = [...row.toolUses, ...(row.toolResults ?? [])]
     if (!parts.some(part => wholeCalls.has(part.tool_use_id))) return remains
     return [row, ...remains.filter(({ role, toolResults }) => role === 'user' && !toolResults)]

@@ -51,7 +51,7 @@ static struct compaction compact_turns(struct arena *arena, const struct compact
     assert_int_equal(json_parse(buf_finish_str(&list, arena), &job.messages, &err), 0);
     assert_int_equal(compact(arena, &job, &result, &err), 0);
     assert_true(result.within_budget);
-    assert_int_equal(result.file_count, 1);
+    assert_true(result.file.text.len > 0);
     return result;
 }
 
@@ -59,7 +59,7 @@ TEST(every_long_output_lies_in_the_file) {
     struct arena arena = {0};
     struct compaction result = compact_turns(&arena, NULL, 0);
     for (int turn = 0; turn < TURNS; turn++)
-        assert_true(str_contains(result.files[0].text, output_of(&arena, turn)));
+        assert_true(str_contains(result.file.text, output_of(&arena, turn)));
     arena_free(&arena);
 }
 
@@ -72,9 +72,9 @@ TEST(a_stub_names_the_file_and_the_lines_of_its_original) {
     assert_true(json_next(&first));
     struct str excerpt = json_text(&arena, json_get(first.value, "content"));
     struct str stub = stub_take(&excerpt);
-    assert_true(str_is(stub_named_path(stub), arena_printf(&arena, "/aside/%s", result.files[0].name)));
+    assert_true(str_is(stub_named_path(stub), arena_printf(&arena, "/aside/%s", result.file.name)));
 
-    struct str original = result.files[0].text;
+    struct str original = result.file.text;
     for (long line = strtol(str_cut_last(&stub, ' ').ptr, NULL, 10); line > 0; line--)
         str_cut(&original, '\n');
     assert_true(str_starts_with(original, output_of(&arena, TURNS - 1)));
@@ -97,7 +97,7 @@ TEST(no_file_leads_to_another) {
     struct compaction result = compact_turns(&arena, NULL, 0);
     for (int round = 1; round < 5; round++) {
         result = compact_turns(&arena, &result, round * TURNS);
-        assert_false(str_contains(result.files[0].text, "[Farebox"));
+        assert_false(str_contains(result.file.text, "[Farebox"));
     }
     arena_free(&arena);
 }
