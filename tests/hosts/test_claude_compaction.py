@@ -37,6 +37,8 @@ def causes(home):
 
 def report_context(claude, tokens):
     """Responses report `tokens` while the old output is in the request. None shows a cache's lifetime."""
+    # Or Farebox would have the turn compacted while it runs.
+    claude.env["DISABLE_AUTO_COMPACT"] = "" if tokens > 900_000 else "1"
 
     def usage(request):
         read = tokens if OLD_OUTPUT in request.text else 20_000
@@ -130,6 +132,7 @@ def test_a_conversation_compacted_after_a_routed_turn_resumes_on_its_own_model(c
 
 
 def test_auto_compaction_makes_no_summary(home, claude):
+    home.ok("config", "compaction", "asked")
     report_context(claude, 20_000)
     work(claude)
     report_context(claude, 990_000)

@@ -349,7 +349,7 @@ export const register = on => {
   on('turn.step', async function* ($, e, next) {
     const host = hostOf($)
     const where = { turn: e.turnId, agent: e.agentId }
-    if (!e.agentId) await restoreWindow($)
+    await restoreWindow($)
     if (e.agentId && e.index === 0) await within(host, SPAWN_DEADLINE_MS, Promise.all(spawning))
     const request = { step: e.index, model: e.model, effort: e.effort }
     const tools_failed = toolsFailed.get(e.agentId)
