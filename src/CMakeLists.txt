@@ -16,11 +16,11 @@ add_custom_command(OUTPUT embedded_files.c
     VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    cli/*.c context/*.c
+    cli/*.c context/*.c guard/*.c guard/*/*.c
     history/*.c host/*.c host/*/*.c judge/*.c ledger/*.c money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
 # Objects, not an archive: the base refers to the embedded files, which an archive would not yet have given.
 add_library(farebox_core OBJECT ${sources} embedded_files.c)
-target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqlite3 lib::pcre2-8 lib::zstd)
+target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqlite3 lib::pcre2-8 lib::zstd lib::cmark)
 
 add_executable(farebox main.c)
 target_link_libraries(farebox farebox_core)

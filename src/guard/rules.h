@@ -1,0 +1,56 @@
+#ifndef FAREBOX_GUARD_RULES_H
+#define FAREBOX_GUARD_RULES_H
+
+#include "guard/change.h"
+#include "judge/judge.h"
+
+/* The rules in an instruction file, and what breaks them. Nothing here finds or reads files. */
+
+struct rule {
+    int64_t line;      /* from 1: where its sentence starts */
+    const char *words; /* the sentence, on one line */
+    /** What it forbids, where and with what exceptions. With none, only understanding can check it. */
+    const struct ban *bans;
+    size_t ban_count;
+};
+
+struct rule_list {
+    const struct rule *rules;
+    size_t count;
+};
+
+/** Takes any bytes. `judge` lends its encoder; if it has no model, patterns alone are used. */
+struct rule_list rules_read(struct arena *arena, struct str markdown, struct judge *judge);
+
+/** For a cache that only this build of the program reads. rules_unpack returns false for damaged bytes. */
+struct str rules_pack(struct arena *arena, struct rule_list list);
+bool rules_unpack(struct arena *arena, struct str bytes, struct rule_list *list);
+
+/** Such as "the call console.log, under src/, except in tests". NULL if it has no bans. */
+const char *rule_describe(struct arena *arena, const struct rule *rule);
+
+/** A change, with what has been worked out about it, so that many rules can be checked quickly. */
+struct examination;
+
+/** A command is taken apart into its simple commands, and the files that those write, move and delete. */
+struct examination *examine(struct arena *arena, const struct change *change);
+
+struct breach {
+    const char *what;    /* such as "adds `console.log`" or "runs `npm install`" */
+    const char *path;    /* of the file concerned; NULL for a command that is itself forbidden */
+    int64_t line;        /* in the changed file; 0 if that is not known */
+    const char *instead; /* what the rule recommends; NULL if it does not say */
+};
+
+/** Where a rule holds. */
+struct reach {
+    const char *root;      /* the folder that its paths start from; it holds only in there */
+    const char *globs;     /* from the file's front matter, one a line; unset for all files */
+    const char *rule_file; /* which may name what it forbids */
+};
+
+/** Whether what the change adds breaks the rule. Time is linear in the size of the change. */
+bool rule_is_broken(struct examination *examination, const struct rule *rule, const struct reach *reach,
+                    struct breach *breach);
+
+#endif
