@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -88,30 +89,79 @@ static bool read_until(int fd, int64_t deadline_us, struct buf *out) {
     }
 }
 
-int process_output(const char *const *argv, int limit_ms, struct buf *out, struct error *err) {
+/** Returns the end of a pipe that has the child's output. For `input` and `errors`, -1 means none. */
+static int start(const char *const *argv, int input, int errors, pid_t *child, struct error *err) {
     int ends[2];
     if (pipe(ends) < 0)
         return fail_errno(err, "run", argv[0]);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    pid_t child = 0;
-    int refused = posix_spawn(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
+    const int streams[] = {[STDIN_FILENO] = input, [STDOUT_FILENO] = ends[1], [STDERR_FILENO] = errors};
+    for (int fd = 0; fd < (int)COUNT(streams); fd++) {
+        if (streams[fd] < 0)
+            posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
+        else
+            posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
+    }
+    int refused = posix_spawnp(child, argv[0], &actions, NULL, (char *const *)argv, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    bool finished = !refused && read_until(ends[0], clock_ticks_us() + (int64_t)limit_ms * 1000, out);
+    if (!refused)
+        return ends[0];
     close(ends[0]);
-    if (refused) {
-        errno = refused;
-        return fail_errno(err, "run", argv[0]);
-    }
+    errno = refused;
+    return fail_errno(err, "run", argv[0]);
+}
+
+static bool ends_well(pid_t child, bool finished) {
     if (!finished)
         kill(child, SIGKILL);
     int status = 0;
     waitpid(child, &status, 0);
-    if (!finished)
-        return fail(err, "%s gave no answer in %d ms", argv[0], limit_ms);
-    return status == 0 ? 0 : fail(err, "%s failed", argv[0]);
+    return finished && status == 0;
+}
+
+int process_output(const char *const *argv, int limit_ms, struct buf *out, struct error *err) {
+    pid_t child = 0;
+    int output = start(argv, -1, -1, &child, err);
+    if (output < 0)
+        return -1;
+    bool finished = read_until(output, clock_ticks_us() + (int64_t)limit_ms * 1000, out);
+    close(output);
+    if (ends_well(child, finished))
+        return 0;
+    return finished ? fail(err, "%s failed", argv[0])
+                    : fail(err, "%s gave no answer in %d ms", argv[0], limit_ms);
+}
+
+static int filter_files(const char *const *argv, FILE *input, FILE *errors, struct buf *out,
+                        struct error *err) {
+    pid_t child = 0;
+    int output = start(argv, fileno(input), fileno(errors), &child, err);
+    if (output < 0)
+        return -1;
+    bool finished = file_read_fd(output, argv[0], SIZE_MAX / 2, out, err) >= 0;
+    close(output);
+    if (ends_well(child, finished))
+        return 0;
+    char line[256];
+    ssize_t got = pread(fileno(errors), line, sizeof(line), 0);
+    struct str complaint = {line, got > 0 ? (size_t)got : 0};
+    return fail(err, "%s failed: %.*s", argv[0],
+                STR_ARG(str_slice(complaint, 0, str_find(complaint, STR("\n")))));
+}
+
+int process_filter(const char *const *argv, struct str input, struct buf *out, struct error *err) {
+    /* Files, unlike pipes, cannot fill up while we wait on the output. */
+    FILE *given = tmpfile();
+    FILE *errors = tmpfile();
+    bool ready =
+        given && errors && file_write_fd(fileno(given), input) == 0 && lseek(fileno(given), 0, SEEK_SET) == 0;
+    int status = ready ? filter_files(argv, given, errors, out, err)
+                       : fail_errno(err, "make a temporary file for", argv[0]);
+    if (given)
+        (void)fclose(given);
+    if (errors)
+        (void)fclose(errors);
+    return status;
 }

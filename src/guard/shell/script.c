@@ -1,6 +1,8 @@
 /* syntax.c cuts a line into steps; wrappers.c finds the commands inside commands, and effects.c the files. */
 
 #include "guard/shell.h"
+
+#include "base/file.h"
 #include "guard/shell/effects.h"
 #include "guard/shell/options.h"
 #include "guard/shell/wrappers.h"
@@ -120,9 +122,20 @@ static void read_code(struct reading *reading, struct str code, struct setting s
     read_steps(reading, shell_steps(reading->arena, code), setting);
 }
 
+/** One text can go to many files. Past `allowance` bytes it is left out, so that callers stay linear too. */
+static void limit_texts(struct buf *files, size_t allowance) {
+    for (size_t i = 0; i < BUF_COUNT(files, struct change); i++) {
+        struct change *file = &BUF_ITEMS(files, struct change)[i];
+        if (file->before.len + file->after.len > allowance)
+            file->before = file->after = STR("");
+        allowance -= file->before.len + file->after.len;
+    }
+}
+
 struct shell_script shell_read(struct arena *arena, struct str line, const char *folder) {
     struct reading reading = {.arena = arena, .code_allowance = 4 * line.len};
     read_code(&reading, str_without_bom(line), (struct setting){.folder = or_else(folder, "/")});
+    limit_texts(&reading.files, MIB + 4 * line.len);
     struct shell_script script = {
         .command_count = BUF_COUNT(&reading.commands, struct shell_command),
         .file_count = BUF_COUNT(&reading.files, struct change),
