@@ -178,8 +178,8 @@ static int list_entries(const struct repository *repository, bool staged, const 
     return list_untracked(repository, entries, err);
 }
 
-int diff_read(struct arena *arena, bool staged, const char *range, struct diff *diff, struct error *err) {
-    struct repository repository = {arena, "."};
+int diff_read(struct arena *arena, const char *folder, bool staged, const char *range, struct diff *diff, struct error *err) {
+    struct repository repository = {arena, or_else(folder, ".")};
     repository.root = ask_git(&repository, ARGUMENTS("rev-parse", "--show-toplevel"), err);
     if (!repository.root)
         return -1;
@@ -195,7 +195,7 @@ int diff_read(struct arena *arena, bool staged, const char *range, struct diff *
         add_changes(&entries[i], &changes);
     }
     buf_free(&listed);
-    *diff = (struct diff){repository.root, .count = BUF_COUNT(&changes, struct change)};
+    *diff = (struct diff){.count = BUF_COUNT(&changes, struct change)};
     diff->changes = (const void *)buf_finish(&changes, arena);
     return status;
 }

@@ -4,10 +4,9 @@
 #include "base/error.h"
 #include "guard/change.h"
 
-/* What git says has changed, in the repository that holds the current folder. */
+/* What git says has changed, in the repository that holds a folder. */
 
 struct diff {
-    const char *root; /* of the working tree */
     /**
      * With whole texts; none for a binary file, a link or a submodule. A rename deletes the old path and
      * creates the new one with the old text `before`, so that only what it adds counts.
@@ -20,6 +19,6 @@ struct diff {
  * Reads the index against HEAD if `staged`; else `range`, which is as for `git diff`; or, if that is NULL,
  * the working tree and its untracked files against HEAD. Runs git at most six times.
  */
-int diff_read(struct arena *arena, bool staged, const char *range, struct diff *diff, struct error *err);
+int diff_read(struct arena *arena, const char *folder, bool staged, const char *range, struct diff *diff, struct error *err);
 
 #endif

@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/map.h"
+#include "base/path.h"
 #include "history/sources.h"
+#include "host/host.h"
 
 #include <string.h>
 
@@ -22,6 +24,19 @@ static const struct json_want line_wants[] = {
     WANT("toolUseResult", DETAILS),
     {0},
 };
+
+bool past_change(struct arena *arena, const struct past_call *call, const char *folder, struct change *change) {
+    struct json original = json_get(call->details, "originalFile");
+    struct tool_call made = {
+        .name = json_string(arena, call->tool),
+        .input = call->input,
+        .folder = or_else(json_string(arena, call->folder), folder),
+        .is_past = true,
+        .original = original.span.len ? original : json_get(call->details, "originalFileContents"),
+        .overwrote = json_is(json_get(call->details, "type"), "update"),
+    };
+    return claude_host.read_change(arena, &made, change);
+}
 
 /** `found` is left empty for a damaged line. */
 static void pick(struct str line, struct json found[SLOTS]) {
@@ -80,8 +95,8 @@ static bool began_under(struct arena *arena, struct str lines, const char *root)
     struct json found[SLOTS] = {0};
     while (lines.len && !found[CWD].span.len)
         pick(str_cut(&lines, '\n'), found);
-    struct str folder = json_text(arena, found[CWD]);
-    return str_is(folder, root) || str_starts_with(folder, arena_printf(arena, "%s/", root));
+    const char *folder = json_string(arena, found[CWD]);
+    return is_set(folder) && path_within(root, path_resolve(arena, "/", folder));
 }
 
 struct sifting {

@@ -2,6 +2,7 @@
 #define FAREBOX_HISTORY_CALLS_H
 
 #include "base/json.h"
+#include "guard/change.h"
 
 /* The tool calls in Claude Code's transcripts, each with its result. Damaged lines are passed over. */
 
@@ -15,6 +16,9 @@ struct past_call {
     struct json details; /* what the host kept beside that, such as an edited file's old text */
     bool failed;         /* or was refused */
 };
+
+/** What an edit or command did, or tried to; false for any other call. `folder` stands in for a missing one. */
+bool past_change(struct arena *arena, const struct past_call *call, const char *folder, struct change *change);
 
 /** `call` lasts until it returns. */
 typedef void call_taker(void *context, const struct past_call *call);

@@ -108,6 +108,16 @@ double transcript_turn_usd(const struct history_format *format, const char *path
     return record.kind == RECORD_PROMPT ? usd : NAN;
 }
 
+size_t transcript_turn_offset(const struct history_format *format, const char *path) {
+    struct tail tail;
+    struct record record;
+    tail_open(&tail, format, path, RECALL_BYTES);
+    while (tail_next(&tail, &record) && record.kind != RECORD_PROMPT)
+        ;
+    tail_close(&tail);
+    return tail.end;
+}
+
 static struct str line_at(struct line_reader *lines, int64_t offset) {
     uint64_t ahead = (uint64_t)offset;
     if (!compressed_attach(lines) && lseek(lines->fd, (off_t)offset, SEEK_SET) >= 0)

@@ -25,6 +25,9 @@ struct cache transcript_cache(struct arena *arena, const struct history_format *
 /** The conversation's own requests since its last prompt; NAN if that lies further back. */
 double transcript_turn_usd(const struct history_format *format, const char *path);
 
+/** Where the last prompt's line starts, or as far back as transcript_recall would look. */
+size_t transcript_turn_offset(const struct history_format *format, const char *path);
+
 /** The words of the prompt that an import found at `locator`; empty if it is no longer there. */
 struct str transcript_prompt(struct arena *arena, const struct history_format *format, const char *path,
                              int64_t locator, uint64_t key);
