@@ -1,5 +1,9 @@
 #include "base/front_matter.h"
 
+#include "base/buf.h"
+
+#include <ctype.h>
+
 static struct str scalar(struct str text) {
     if (str_starts_with(text, "\"") || str_starts_with(text, "'")) {
         struct str rest = str_skip(text, 1);
@@ -8,16 +12,52 @@ static struct str scalar(struct str text) {
     return str_starts_with(text, "#") ? STR("") : str_trim(str_slice(text, 0, str_find(text, STR(" #"))));
 }
 
-struct str front_matter_value(struct str markdown, const char *key) {
+/* All that follows the key's colon, to the end of the file. */
+static struct str after_key(struct str markdown, const char *key) {
     struct str rest = str_trim(str_without_bom(markdown));
     if (!str_is(str_trim(str_cut(&rest, '\n')), "---"))
         return (struct str){0};
-    while (rest.len) {
+    while (rest.len && !str_starts_with(rest, "---")) {
+        struct str value = rest;
         struct str line = str_cut(&rest, '\n');
-        if (str_starts_with(line, "---"))
-            break;
-        if (str_starts_with(line, key) && str_is(str_trim(str_cut(&line, ':')), key))
-            return scalar(str_trim(line));
+        if (str_starts_with(line, key) && str_contains(line, ":") &&
+            str_is(str_trim(str_cut(&value, ':')), key))
+            return value;
     }
     return (struct str){0};
+}
+
+struct str front_matter_value(struct str markdown, const char *key) {
+    struct str rest = after_key(markdown, key);
+    return scalar(str_trim(str_cut(&rest, '\n')));
+}
+
+/* A comma between braces belongs to a glob. */
+static void add_items(struct buf *items, struct str line) {
+    line = str_trim(str_slice(line, 0, str_find(line, STR(" #"))));
+    line = str_skip(line, str_starts_with(line, "- ") || str_starts_with(line, "["));
+    line.len -= str_ends_with(line, "]");
+    int depth = 0;
+    for (size_t start = 0, at = 0; at <= line.len && !str_starts_with(line, "#"); at++) {
+        char c = at < line.len ? line.ptr[at] : '\0';
+        depth += (c == '{') - (c == '}');
+        if (at < line.len && (c != ',' || depth > 0))
+            continue;
+        struct str item = str_trim(str_slice(line, start, at));
+        item = str_skip(item, str_starts_with(item, "\"") || str_starts_with(item, "'"));
+        item.len -= str_ends_with(item, "\"") || str_ends_with(item, "'");
+        if (item.len)
+            buf_printf(items, "%.*s\n", STR_ARG(item));
+        start = at + 1;
+    }
+}
+
+const char *front_matter_list(struct arena *arena, struct str markdown, const char *key) {
+    struct str rest = after_key(markdown, key);
+    struct buf items = {0};
+    do
+        add_items(&items, str_cut(&rest, '\n'));
+    while (rest.len &&
+           (isspace((unsigned char)rest.ptr[0]) || rest.ptr[0] == '#' || str_starts_with(rest, "- ")));
+    return buf_finish(&items, arena);
 }

@@ -14,11 +14,11 @@
 #include <unistd.h>
 
 const struct command *const commands[] = {
-    &command_init,     &command_uninstall, &command_doctor,  &command_status,  &command_why,
-    &command_cost,     &command_replay,    &command_stats,   &command_on,      &command_off,
-    &command_resume,   &command_preset,    &command_set,     &command_config,  &command_reset,
-    &command_selftest, &command_pick,      &command_compact, &command_decide,  &command_statusline,
-    &command_hook,     &command_serve,     &command_help,    &command_version,
+    &command_init,       &command_uninstall, &command_doctor,  &command_status, &command_why,
+    &command_cost,       &command_replay,    &command_stats,   &command_on,     &command_off,
+    &command_resume,     &command_preset,    &command_set,     &command_config, &command_reset,
+    &command_selftest,   &command_pick,      &command_compact, &command_rules,  &command_decide,
+    &command_statusline, &command_hook,      &command_serve,   &command_help,   &command_version,
 };
 const size_t command_count = COUNT(commands);
 

@@ -97,7 +97,8 @@ void help_for_command(struct call *call, const struct command *command);
 
 extern const struct command command_compact, command_config, command_cost, command_decide, command_doctor,
     command_help, command_hook, command_init, command_off, command_on, command_pick, command_preset,
-    command_replay, command_reset, command_resume, command_selftest, command_serve, command_set,
-    command_stats, command_status, command_statusline, command_uninstall, command_version, command_why;
+    command_replay, command_reset, command_resume, command_rules, command_selftest, command_serve,
+    command_set, command_stats, command_status, command_statusline, command_uninstall, command_version,
+    command_why;
 
 #endif

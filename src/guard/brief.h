@@ -1,6 +1,7 @@
 #ifndef FAREBOX_GUARD_BRIEF_H
 #define FAREBOX_GUARD_BRIEF_H
 
+#include "base/memory.h"
 #include "judge/judge.h"
 
 /* What a subagent that is to change files needs to be told. */

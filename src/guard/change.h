@@ -18,4 +18,13 @@ struct change {
     const char *syntax; /* an extension, such as "py", where the path's own does not tell */
 };
 
+/** The whole lines that lie between what the two texts start and end with alike. */
+struct change_lines {
+    struct str removed;
+    struct str added;
+    int64_t first; /* the number of the first, from 1 */
+};
+
+struct change_lines change_lines(const struct change *change);
+
 #endif

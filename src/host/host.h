@@ -1,6 +1,8 @@
 #ifndef FAREBOX_HOST_HOST_H
 #define FAREBOX_HOST_HOST_H
 
+#include "guard/brief.h"
+#include "guard/change.h"
 #include "history/format.h"
 #include "route/catalogue.h"
 #include "session/event.h"
@@ -37,6 +39,7 @@ struct host_gauge {
 
 struct installation;
 struct checkup;
+struct rulebook;
 
 /** All that differs from one coding agent to another. */
 struct host {
@@ -50,6 +53,14 @@ struct host {
     struct launch (*launch)(struct arena *arena, const struct event *event);
     struct agent_definition (*agent_definition)(struct arena *arena, const struct paths *paths,
                                                 const struct event *spawn);
+
+    /** Each returns false for a call of another kind. */
+    bool (*read_change)(struct arena *arena, const struct tool_call *call, struct change *change);
+    bool (*read_brief)(struct arena *arena, const struct tool_call *call, struct brief *brief);
+    /** The root of the project that `folder`, which has its links resolved, is in. */
+    const char *(*project_of)(struct arena *arena, const char *folder);
+    /** Adds the instruction files of one folder, or for NULL those that hold everywhere. */
+    void (*add_instructions)(struct rulebook *book, const char *folder);
 
     /** Fills in `event` and returns true, or returns false for a payload that Farebox has no use for. */
     bool (*read_hook)(struct arena *arena, struct json payload, struct event *event);

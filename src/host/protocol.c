@@ -11,9 +11,11 @@ static const char *const event_names[EVENT_KIND_COUNT] = {
     [EVENT_SEND] = "send",
     [EVENT_PROMPT] = "prompt",
     [EVENT_SPAWN] = "spawn",
+    [EVENT_TOOL] = "tool",
     [EVENT_STEP] = "step",
     [EVENT_USAGE] = "usage",
     [EVENT_REFUSED] = "refused",
+    [EVENT_STOP] = "stop",
     [EVENT_REPLY] = "reply",
     [EVENT_MODEL_CHANGED] = "model_changed",
     [EVENT_EFFORT_CHANGED] = "effort_changed",
@@ -30,7 +32,8 @@ static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "w
     X(own_model) X(cleared_session) X(model) X(effort) X(plan_mode) X(by_user) X(background) \
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
     X(attended) X(interrupted) X(trigger) X(messages) \
-    X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on)
+    X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
+    X(tool) X(input) X(sent_back)
 // clang-format on
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
@@ -102,6 +105,8 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->attended = json_bool(m[AT_attended], false);
     event->interrupted = json_bool(m[AT_interrupted], false);
     event->trigger = trigger < 0 ? TRIGGER_COUNT : (enum trigger)trigger;
+    event->call = (struct tool_call){json_string(arena, m[AT_tool]), m[AT_input], .folder = event->folder};
+    event->sent_back = json_bool(m[AT_sent_back], false);
     event->messages = m[AT_messages];
     event->spawn = (struct spawn){
         .kind = agent_kind < 0 ? AGENT_SUBAGENT : (enum agent_kind)agent_kind,
@@ -122,6 +127,8 @@ void protocol_write(struct buf *out, const struct answer *answer) {
         json_put_raw(out, "ask", str_from(answer->ask));
     json_put_nonempty(out, "context", answer->context);
     json_put_nonempty(out, "notice", answer->notice);
+    json_put_nonempty(out, "deny", answer->deny);
+    json_put_nonempty(out, "confirm", answer->confirm);
     if (answer->messages)
         json_put_raw(out, "messages", str_from(answer->messages));
     json_put_nonempty(out, "skip", answer->skip);

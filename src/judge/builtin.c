@@ -96,6 +96,10 @@ uint64_t builtin_id(const struct builtin *model) {
     return encoder_id(model->encoder);
 }
 
+struct encoder *builtin_encoder(struct builtin *model) {
+    return model->encoder;
+}
+
 struct cutoffs builtin_cutoffs(const struct builtin *model) {
     return (struct cutoffs){model->cutoffs[0], model->cutoffs[1], model->cutoffs[2]};
 }

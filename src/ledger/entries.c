@@ -71,6 +71,13 @@ void ledger_recent_compactions(struct ledger *ledger, int64_t most, int64_t *tur
     }
 }
 
+void ledger_add_guard(struct ledger *ledger, const struct origin *origin, const struct guard_entry *entry) {
+    static const char *const outcomes[GUARD_OUTCOME_COUNT] = {"blocked", "asked", "warned"};
+    sql_run(ledger, "INSERT INTO guards (at, host, session, guard, outcome, rule) VALUES (?, ?, ?, ?, ?, ?)",
+            VALUES(INTEGER(origin->at), TEXT(origin->host), TEXT(origin->session), TEXT(entry->guard),
+                   TEXT(outcomes[entry->outcome]), TEXT(entry->rule)));
+}
+
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
                         const struct failure_entry *entry) {
     sql_run(ledger, "INSERT INTO failures (at, host, session, kind, detail) VALUES (?, ?, ?, ?, ?)",

@@ -36,6 +36,14 @@ struct compaction_entry {
     int64_t tokens_after;
 };
 
+enum guard_outcome { GUARD_BLOCKED, GUARD_ASKED, GUARD_WARNED, GUARD_OUTCOME_COUNT };
+
+struct guard_entry {
+    const char *guard;
+    enum guard_outcome outcome;
+    const char *rule; /* its id */
+};
+
 struct failure_entry {
     const char *kind;
     const char *detail;
@@ -88,6 +96,7 @@ void ledger_recent_compactions(struct ledger *ledger, int64_t most, int64_t *tur
 
 void ledger_add_compaction(struct ledger *ledger, const struct origin *origin,
                            const struct compaction_entry *entry);
+void ledger_add_guard(struct ledger *ledger, const struct origin *origin, const struct guard_entry *entry);
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
                         const struct failure_entry *entry);
 void ledger_add_consultation(struct ledger *ledger, const struct origin *origin,

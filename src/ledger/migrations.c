@@ -86,5 +86,9 @@ const char *const ledger_migrations[] = {
     "CREATE TABLE counters_from (at INTEGER, decision INTEGER, failure INTEGER, request INTEGER, "
     "consultation INTEGER);"
     "INSERT INTO counters_from VALUES (0, 0, 0, 0, 0);",
+
+    "CREATE TABLE guards ("
+    "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, guard TEXT, outcome TEXT, rule "
+    "TEXT);",
 };
 const size_t ledger_migration_count = COUNT(ledger_migrations);

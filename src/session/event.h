@@ -14,9 +14,11 @@ enum event_kind {
     EVENT_SEND,
     EVENT_PROMPT,
     EVENT_SPAWN,
+    EVENT_TOOL,
     EVENT_STEP,
     EVENT_USAGE,
     EVENT_REFUSED,
+    EVENT_STOP,
     EVENT_REPLY,
     EVENT_MODEL_CHANGED,
     EVENT_EFFORT_CHANGED,
@@ -47,6 +49,14 @@ struct spawn {
     struct str description;
     const char *called_model; /* as named in the call */
     enum effort called_effort;
+};
+
+/** As the host spells it. */
+struct tool_call {
+    const char *name;
+    struct json input;
+    const char *folder; /* that it is made in */
+    bool is_past;       /* so the files are no longer as it found them */
 };
 
 /** Texts that an event lacks are unset. */
@@ -86,6 +96,8 @@ struct event {
     enum trigger trigger;
     struct json messages; /* to compact */
     struct spawn spawn;
+    struct tool_call call;
+    bool sent_back; /* a hook has already kept this turn from ending */
     struct usage usage;
     const char *cause;
 };
@@ -96,8 +108,10 @@ struct answer {
     enum effort effort;
     const char *own_model; /* the conversation's, where the host has it wrong */
     const char *ask;       /* JSON: requests for the adapter to make, before it sends the event again */
-    const char *context;   /* for the model, beside the prompt */
+    const char *context;   /* for the model, beside the prompt or the call's result */
     const char *notice;    /* for the user alone */
+    const char *deny;      /* for the model: why a call is not made, or a turn does not end */
+    const char *confirm;   /* for the user: why a call needs their consent */
     const char *messages;  /* JSON: what a compaction keeps */
     const char *skip;      /* why no compaction is to run, not even the host's */
     const char *compact;   /* the trigger of one for the adapter to start */

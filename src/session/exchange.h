@@ -64,6 +64,10 @@ void begin_pause(struct exchange *x);
 void on_idle(struct exchange *x);
 void on_send(struct exchange *x);
 
+/* guarding.c: whether it may go ahead. */
+void on_tool(struct exchange *x);
+void on_stop(struct exchange *x);
+
 /* outcome.c: what came of it. */
 void on_usage(struct exchange *x);
 void on_refused(struct exchange *x);

@@ -95,6 +95,8 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, prompts, INTEGER),
     FIELD(conversation, retry_after, INTEGER),
     FIELD(conversation, send_held, FLAG),
+    FIELD(conversation, blocked, TEXT),
+    FIELD(conversation, rules_fault_told, FLAG),
     FIELD(conversation, prefix_tokens, INTEGER),
     FIELD(conversation, meter.prompt, TEXT),
     FIELD(conversation, meter.known, FLAG),

@@ -7,12 +7,13 @@
 #include "ledger/inbox.h"
 
 struct journal_entry {
-    enum { DECISION, REQUEST, CONSULTATION, COMPACTION, FAILURE, REFUSAL } kind;
+    enum { DECISION, REQUEST, CONSULTATION, COMPACTION, GUARD, FAILURE, REFUSAL } kind;
     union {
         struct decision_entry decision;
         struct request_entry request;
         struct consultation_entry consultation;
         struct compaction_entry compaction;
+        struct guard_entry guard;
         struct failure_entry failure;
         struct refusal_entry refusal;
     };
@@ -45,6 +46,10 @@ void journal_consultation(struct journal *journal, const struct consultation_ent
 
 void journal_compaction(struct journal *journal, const struct compaction_entry *compaction) {
     append(journal, (struct journal_entry){COMPACTION, .compaction = *compaction});
+}
+
+void journal_guard(struct journal *journal, const struct guard_entry *guard) {
+    append(journal, (struct journal_entry){GUARD, .guard = *guard});
 }
 
 void journal_failure(struct journal *journal, const char *kind, const char *detail) {
@@ -101,6 +106,8 @@ static int write_entries(const struct journal *journal, struct ledger *ledger, s
             ledger_add_consultation(ledger, &journal->origin, &entry->consultation);
         else if (entry->kind == COMPACTION)
             ledger_add_compaction(ledger, &journal->origin, &entry->compaction);
+        else if (entry->kind == GUARD)
+            ledger_add_guard(ledger, &journal->origin, &entry->guard);
         else if (entry->kind == FAILURE)
             ledger_add_failure(ledger, &journal->origin, &entry->failure);
         else

@@ -19,6 +19,7 @@ void journal_decision(struct journal *journal, const struct decision_entry *deci
 void journal_request(struct journal *journal, const struct request_entry *request);
 void journal_consultation(struct journal *journal, const struct consultation_entry *consultation);
 void journal_compaction(struct journal *journal, const struct compaction_entry *compaction);
+void journal_guard(struct journal *journal, const struct guard_entry *guard);
 void journal_failure(struct journal *journal, const char *kind, const char *detail);
 
 /** Counts the failure too. `cause` is an HTTP status or the host's name for the error, if known. */

@@ -25,6 +25,8 @@ static bool digest_reply(struct exchange *x, struct str reply, struct saved_repl
 void on_reply(struct exchange *x) {
     if (is_set(x->event->agent))
         return;
+    if (x->event->from_hook)
+        on_stop(x);
     struct saved_reply saved;
     struct str reply = str_trim(x->event->text);
     x->conversation->digest_is_current =

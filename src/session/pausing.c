@@ -9,8 +9,8 @@ enum { SETTLING_MS = SECOND_MS };
 
 static bool may_compact_at_all(const struct exchange *x) {
     const struct conversation *c = x->conversation;
-    return x->active && !is_set(x->event->agent) && x->settings.policy.compaction == COMPACTION_PLANNED &&
-           c->prompts >= c->retry_after;
+    return x->active && !x->event->from_hook && !is_set(x->event->agent) &&
+           x->settings.policy.compaction == COMPACTION_PLANNED && c->prompts >= c->retry_after;
 }
 
 /* Nobody waits in the pauses of an unattended run. */

@@ -58,7 +58,7 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
         .context_tokens = loop->cache.tokens + loop->compacted_tokens + loop->waiting_tokens,
         .prefix_tokens = c->prefix_tokens,
         .turn_requests = loop->escalation.requests,
-        .never_idle = !event->attended,
+        .never_idle = !event->attended || event->from_hook,
         .may_delegate = loop->waiting_delegated,
         .one_turn = !is_main(x),
         .refused = refused_models(x),

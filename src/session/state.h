@@ -56,7 +56,9 @@ struct conversation {
     int64_t prompts;           /* that the user has sent */
     int64_t retry_after;       /* that many prompts, since an unasked compaction came to nothing */
     bool send_held;            /* and no prompt has gone since */
-    int64_t prefix_tokens;     /* of its first request */
+    const char *blocked;       /* marks of the latest changes that a rule has stopped */
+    bool rules_fault_told;
+    int64_t prefix_tokens; /* of its first request */
     struct {
         const char *prompt;
         bool known;

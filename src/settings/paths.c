@@ -1,6 +1,7 @@
 #include "settings/paths.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 
 #include <limits.h>
@@ -45,20 +46,12 @@ const char *paths_shorten(struct arena *arena, const struct paths *paths, const 
     return inside ? arena_printf(arena, "~%s", path + len) : path;
 }
 
-static const char *resolved(struct arena *arena, const char *path) {
-    char real[PATH_MAX];
-    return realpath(path, real) ? arena_copy(arena, str_from(real)) : path;
-}
-
 bool paths_contain(struct arena *arena, const char *root, const char *folder) {
-    root = resolved(arena, root);
-    struct str path = str_from(resolved(arena, folder));
-    struct str below = str_skip(path, strlen(root));
-    return str_starts_with(path, root) && (below.len == 0 || below.ptr[0] == '/' || same_text(root, "/"));
+    return path_within(path_resolve(arena, NULL, root), path_resolve(arena, NULL, folder));
 }
 
 const char *paths_repository(struct arena *arena, const char *folder) {
-    const char *start = resolved(arena, folder);
+    const char *start = path_resolve(arena, NULL, folder);
     for (const char *at = start; at[0] == '/' && at[1]; at = file_folder(arena, at)) {
         if (file_exists(arena_printf(arena, "%s/.git", at)))
             return at;

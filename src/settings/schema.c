@@ -2,11 +2,14 @@
 
 #include "base/embedded.h"
 #include "base/json_write.h"
+#include "guard/modes.h"
 #include "judge/remote.h"
 #include "route/routes.h"
 
 #include <ctype.h>
 #include <string.h>
+
+#define CHOICES(names) .choices = (names), .choice_count = COUNT(names)
 
 const struct setting schema[] = {
     {"enabled", SETTING_SWITCH, .about = "Judge and route; the accounts are kept either way"},
@@ -14,33 +17,49 @@ const struct setting schema[] = {
     {"ceiling", SETTING_SWITCH, .about = "auto never picks a model dearer than the conversation's own"},
     {"notices", SETTING_SWITCH, .about = "Show a routed: line for each decision"},
     {"keep_prompt_text", SETTING_SWITCH, .about = "Keep the first 120 characters of each prompt"},
-    {"compaction", SETTING_COMPACTION, .about = "Verbatim compaction, in place of the preset's choice"},
+    {"compaction", SETTING_CHOICE, "Verbatim compaction, in place of the preset's choice",
+     CHOICES(compaction_mode_names)},
+    {"rules.mode", SETTING_CHOICE, "What a broken rule does, in place of the preset's choice",
+     CHOICES(rule_mode_names)},
+    {"rules.ask", SETTING_SWITCH, .about = "Send edits to a judge, for the rules that need understanding"},
+    {"rules.muted.NAME", SETTING_TEXT, .about = "A rule that is not checked; `rules mute` adds one"},
+    {"briefs", SETTING_SWITCH,
+     .about = "Send an incomplete brief back once, in place of the preset's choice"},
+    {"verify", SETTING_SWITCH, .about = "Send back a claim of being done that no test or build supports"},
     {"off_in", SETTING_FOLDERS, .about = "Repositories where Farebox is off"},
     {"routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "A route's model, in place of the preset's"},
-    {"routes.ROUTE.effort", SETTING_EFFORT, .about = "A route's effort, in place of the preset's"},
+    {"routes.ROUTE.effort", SETTING_CHOICE, "A route's effort, in place of the preset's",
+     CHOICES(effort_names)},
     {"tiers.TIER.host", SETTING_HOST, .about = "The host that the tier's model belongs to"},
     {"tiers.TIER.model", SETTING_MODEL, .about = "The tier's model, in place of the host's usual one"},
-    {"tiers.TIER.effort", SETTING_EFFORT, .about = "The tier's effort; auto follows the bucket"},
-    {"tiers.TIER.min_effort", SETTING_EFFORT, .about = "The least effort that auto gives in the tier"},
+    {"tiers.TIER.effort", SETTING_CHOICE, "The tier's effort; auto follows the bucket",
+     CHOICES(effort_names)},
+    {"tiers.TIER.min_effort", SETTING_CHOICE, "The least effort that auto gives in the tier",
+     CHOICES(effort_names)},
     {"judge.name", SETTING_JUDGE, .about = "Who judges; any but built-in is sent your prompts"},
-    {"judge.second_opinion", SETTING_OPINION, .about = "When the built-in judge asks the host's small model"},
+    {"judge.second_opinion", SETTING_CHOICE, "When the built-in judge asks the host's small model",
+     CHOICES(second_opinion_names)},
     /* The hooks' and adapters' own deadlines allow for the most. */
-    {"judge.timeout_ms", SETTING_NUMBER, "How long to wait for another judge", 50, 4000},
-    {"judge.message_characters", SETTING_NUMBER, "The most of a prompt that is sent to one", 100, 60000},
-    {"judge.reply_characters", SETTING_NUMBER, "The most of the previous reply that is sent", 0, 4000},
+    {"judge.timeout_ms", SETTING_NUMBER, "How long to wait for another judge", .least = 50, .most = 4000},
+    {"judge.message_characters", SETTING_NUMBER, "The most of a prompt that is sent to one", .least = 100,
+     .most = 60000},
+    {"judge.reply_characters", SETTING_NUMBER, "The most of the previous reply that is sent", .least = 0,
+     .most = 4000},
     {"judges.JUDGE.url", SETTING_URL, .about = "An outside judge's address"},
     {"judges.JUDGE.model", SETTING_TEXT, .about = "The model to ask it for"},
     {"presets.NAME.about", SETTING_TEXT, .about = "What a preset of your own is for"},
     {"presets.NAME.routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "Its model for a route"},
-    {"presets.NAME.routes.ROUTE.effort", SETTING_EFFORT, .about = "Its effort for a route"},
-    {"presets.NAME.compaction", SETTING_COMPACTION, .about = "When it compacts verbatim"},
-    {"presets.NAME.delegate.BUCKET", SETTING_TIER, .about = "The tier that it delegates a bucket to"},
+    {"presets.NAME.routes.ROUTE.effort", SETTING_CHOICE, "Its effort for a route", CHOICES(effort_names)},
+    {"presets.NAME.compaction", SETTING_CHOICE, "When it compacts verbatim", CHOICES(compaction_mode_names)},
+    {"presets.NAME.delegate.BUCKET", SETTING_CHOICE, "The tier that it delegates a bucket to",
+     CHOICES(tier_names)},
     {"prices.MODEL.input", SETTING_PRICE, .about = "Your price for input, in dollars per million tokens"},
     {"prices.MODEL.output", SETTING_PRICE, .about = "Your price for output"},
     {"prices.MODEL.read", SETTING_PRICE, .about = "Your price for cache reads"},
     {"prices.MODEL.write_5m", SETTING_PRICE, .about = "Your price for writes to the 5-minute cache"},
     {"prices.MODEL.write_1h", SETTING_PRICE, .about = "Your price for writes to the 1-hour cache"},
-    {"prices.MODEL.window", SETTING_NUMBER, "The model's context window, in tokens", 1000, 100000000},
+    {"prices.MODEL.window", SETTING_NUMBER, "The model's context window, in tokens", .least = 1000,
+     .most = 100000000},
 };
 const size_t schema_count = COUNT(schema);
 
@@ -217,20 +236,14 @@ static int check_type(struct arena *arena, const struct json_file *file, const s
     case SETTING_MODEL:
     case SETTING_ROUTE_MODEL:
         return check_model(arena, value, setting->type == SETTING_ROUTE_MODEL, err);
-    case SETTING_EFFORT:
-        return check_choice(arena, value, effort_names, EFFORT_COUNT, err);
-    case SETTING_TIER:
-        return check_choice(arena, value, tier_names, TIER_COUNT, err);
+    case SETTING_CHOICE:
+        return check_choice(arena, value, setting->choices, setting->choice_count, err);
     case SETTING_NUMBER:
         return check_number(setting, value, err);
     case SETTING_PRICE:
         return check_price(value, err);
     case SETTING_JUDGE:
         return service_named(json_string(arena, value), &service, err);
-    case SETTING_COMPACTION:
-        return check_choice(arena, value, compaction_mode_names, COMPACTION_MODE_COUNT, err);
-    case SETTING_OPINION:
-        return check_choice(arena, value, second_opinion_names, OPINION_COUNT, err);
     case SETTING_URL:
         return http_url_is_plain(json_text(arena, value))
                    ? 0

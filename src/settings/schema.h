@@ -13,13 +13,10 @@ enum setting_type {
     SETTING_HOST,
     SETTING_MODEL,
     SETTING_ROUTE_MODEL,
-    SETTING_EFFORT,
-    SETTING_TIER,
+    SETTING_CHOICE,
     SETTING_NUMBER,
     SETTING_PRICE,
     SETTING_JUDGE,
-    SETTING_OPINION,
-    SETTING_COMPACTION,
     SETTING_URL,
 };
 
@@ -29,6 +26,8 @@ struct setting {
     const char *about;
     int least; /* for a number */
     int most;
+    const char *const *choices;
+    size_t choice_count;
 };
 
 extern const struct setting schema[];

@@ -81,6 +81,22 @@ int settings_judge(struct arena *arena, const struct settings *settings, const c
     return 0;
 }
 
+static struct guard_settings guards_of(const struct settings *settings) {
+    struct json root = settings->file.root;
+    struct json rules = json_get(root, "rules");
+    bool steers = !same_text(settings->policy.preset, "inherit");
+    int mode = json_index(json_get(rules, "mode"), rule_mode_names, RULE_MODE_COUNT);
+    return (struct guard_settings){
+        .rules = mode >= 0 ? (enum rule_mode)mode
+                 : steers  ? RULES_BLOCK
+                           : RULES_WARN,
+        .muted = json_get(rules, "muted"),
+        .ask = json_bool(json_get(rules, "ask"), false),
+        .briefs = json_bool(json_get(root, "briefs"), steers),
+        .verify = json_bool(json_get(root, "verify"), false),
+    };
+}
+
 int settings_load(struct arena *arena, const char *path, struct settings *settings, struct error *err) {
     *settings = (struct settings){0};
     if (json_file_read(arena, path, &settings->file, err) < 0 ||
@@ -92,6 +108,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     settings->keep_prompt_text = json_bool(settings_value(settings, JSON_PATH("keep_prompt_text")), false);
     settings->policy =
         settings_preset(arena, settings, json_string(arena, settings_value(settings, JSON_PATH("preset"))));
+    settings->guards = guards_of(settings);
     struct json routes = json_get(settings->file.root, "routes");
     policy_add_routes(arena, &settings->policy, routes);
     for (struct json_cursor route = json_walk(routes); json_next(&route);) {

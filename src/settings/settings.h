@@ -2,6 +2,7 @@
 #define FAREBOX_SETTINGS_SETTINGS_H
 
 #include "base/json_file.h"
+#include "guard/modes.h"
 #include "judge/remote.h"
 #include "route/routes.h"
 
@@ -13,6 +14,7 @@ struct settings {
     bool keep_prompt_text;
     struct policy policy;
     struct judge_settings judge;
+    struct guard_settings guards;
 };
 
 /** Also puts the user's prices in force, for the whole process: they outlive `arena`. */

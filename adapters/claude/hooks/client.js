@@ -23,6 +23,8 @@
  * @property {string} [own_model]
  * @property {string} [context]
  * @property {string} [notice]
+ * @property {string} [deny]
+ * @property {string} [confirm]
  * @property {Kept[]} [messages]
  * @property {string} [skip]
  * @property {string} [compact]
@@ -45,7 +47,14 @@
 const PROTOCOL = 1
 const DEADLINE_MS = 1500
 /** @type {Record<string, number>} These may wait on an outside judge, or carry a whole conversation. */
-const LONGER_DEADLINES_MS = { prompt: 5000, spawn: 5000, compact: 10_000, command: 15_000, scoring: 600_000 }
+const LONGER_DEADLINES_MS = {
+  prompt: 5000,
+  spawn: 5000,
+  tool: 5000,
+  compact: 10_000,
+  command: 15_000,
+  scoring: 600_000,
+}
 const REQUESTS_AT_ONCE = 4
 const FIRST_PAUSE_MS = 10_000
 const LONGEST_PAUSE_MS = 300_000

@@ -20,6 +20,7 @@ const REPLY_CHARACTERS = 8000
 const NOT_ALLOWED =
   /requested permissions|requires? approval|Permission to use|doesn't want to proceed|was blocked|hook error/
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
+const NEVER_ASKING = ['dontAsk', 'bypassPermissions']
 const TRIGGERS = { manual: 'asked', plugin: 'asked', auto: 'host', precompute: 'ahead' }
 
 const client = new Client()
@@ -45,6 +46,7 @@ let idleTimer
 let ownTrigger
 /** @type {{ window: string | undefined } | undefined} The user's own setting, while ours replaces it. */
 let lowered
+let permissionMode = 'default'
 let justForked = false
 let failures = 0
 
@@ -132,8 +134,19 @@ async function tell($, event, fields) {
   return answer
 }
 
-/** @param {{ cwd: string, transcript_path: string }} payload */
+/**
+ * @template {{ additionalContext?: string[] }} T
+ * @param {T} result
+ * @param {string | undefined} context
+ * @returns {T}
+ */
+function withContext(result, context) {
+  return context ? { ...result, additionalContext: [...(result.additionalContext ?? []), context] } : result
+}
+
+/** @param {{ cwd: string, transcript_path: string, permission_mode?: string }} payload */
 function noteWhere(payload) {
+  permissionMode = payload.permission_mode ?? permissionMode
   conversation.folder = payload.cwd
   conversation.transcript = payload.transcript_path
 }
@@ -327,8 +340,23 @@ export const register = on => {
       previous_reply: lastReply?.slice(-REPLY_CHARACTERS),
       plan_mode: e.permission_mode === 'plan',
     })
+    return withContext(await next(e), context)
+  })
+
+  on('classic.PreToolUse', async ($, e, next) => {
+    const { tool, agentId: agent, ...input } = e
+    const attended = conversation.attended && !NEVER_ASKING.includes(permissionMode)
+    const folder = await $.session.cwd()
+    const { deny, confirm, context } = await tell($, 'tool', { agent, tool, input, folder, attended })
+    if (deny) return { deny }
+    const result = withContext(await next(e), context)
+    return confirm && !result.deny ? { ...result, allow: undefined, deny: undefined, ask: confirm } : result
+  })
+
+  on('classic.Stop', async ($, e, next) => {
+    const { deny } = await tell($, 'stop', { text: e.last_assistant_message, sent_back: e.stop_hook_active })
     const result = await next(e)
-    return context ? { ...result, additionalContext: [...(result.additionalContext ?? []), context] } : result
+    return deny ? { ...result, block: result.block ?? deny } : result
   })
 
   on('agent.spawn', async ($, e, next) => {

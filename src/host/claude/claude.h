@@ -25,6 +25,12 @@ struct prompt claude_read_prompt(struct arena *arena, struct str text);
 struct agent_definition claude_agent_definition(struct arena *arena, const struct paths *paths,
                                                 const struct event *spawn);
 
+bool claude_read_change(struct arena *arena, const struct tool_call *call, struct change *change);
+bool claude_read_brief(struct arena *arena, const struct tool_call *call, struct brief *brief);
+
+const char *claude_project_of(struct arena *arena, const char *folder);
+void claude_add_instructions(struct rulebook *book, const char *folder);
+
 bool claude_read_hook(struct arena *arena, struct json payload, struct event *event);
 void claude_write_hook(struct buf *out, struct json payload, const struct event *event,
                        const struct answer *answer);

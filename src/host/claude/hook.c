@@ -2,7 +2,25 @@
 
 #include "base/json_write.h"
 
-enum { NAME, SESSION, TRANSCRIPT, CWD, MODE, AGENT, MODEL, EFFORT, SOURCE, PROMPT, TOOL, INPUT, REPLY, KEYS };
+#include <stdlib.h>
+
+enum {
+    NAME,
+    SESSION,
+    TRANSCRIPT,
+    CWD,
+    MODE,
+    AGENT,
+    MODEL,
+    EFFORT,
+    SOURCE,
+    PROMPT,
+    TOOL,
+    INPUT,
+    REPLY,
+    AGAIN,
+    KEYS
+};
 
 static const char *const keys[KEYS] = {
     [NAME] = "hook_event_name",
@@ -18,6 +36,7 @@ static const char *const keys[KEYS] = {
     [TOOL] = "tool_name",
     [INPUT] = "tool_input",
     [REPLY] = "last_assistant_message",
+    [AGAIN] = "stop_hook_active",
 };
 
 static void read_agent_call(struct arena *arena, struct json input, struct event *event) {
@@ -52,6 +71,10 @@ bool claude_read_hook(struct arena *arena, struct json payload, struct event *ev
     event->model = json_string(arena, found[MODEL]);
     event->own_model = is_set(event->agent) ? NULL : event->model;
 
+    event->call = (struct tool_call){json_string(arena, found[TOOL]), found[INPUT], .folder = event->folder};
+    event->attended = !str_starts_with(str_from(getenv("CLAUDE_CODE_ENTRYPOINT")), "sdk") &&
+                      !json_is(found[MODE], "dontAsk") && !json_is(found[MODE], "bypassPermissions");
+
     struct json name = found[NAME];
     if (json_is(name, "SessionStart")) {
         event->kind = json_is(found[SOURCE], "compact") ? EVENT_COMPACTED : EVENT_START;
@@ -62,9 +85,12 @@ bool claude_read_hook(struct arena *arena, struct json payload, struct event *ev
                (json_is(found[TOOL], "Agent") || json_is(found[TOOL], "Task"))) {
         read_agent_call(arena, found[INPUT], event);
         return json_type(found[INPUT]) == JSON_OBJECT;
+    } else if (json_is(name, "PreToolUse")) {
+        event->kind = EVENT_TOOL;
     } else if (json_is(name, "Stop") || json_is(name, "SubagentStop")) {
         event->kind = EVENT_REPLY;
         event->text = json_text(arena, found[REPLY]);
+        event->sent_back = json_bool(found[AGAIN], false);
     } else if (json_is(name, "SessionEnd")) {
         event->kind = EVENT_END;
     } else {
@@ -91,13 +117,21 @@ void claude_write_hook(struct buf *out, struct json payload, const struct event 
                        const struct answer *answer) {
     const char *effort = effort_level_name(answer->effort);
     bool changes_call = event->kind == EVENT_SPAWN && (answer->model || effort);
-    if (!changes_call && !answer->context && !answer->notice)
+    const char *reason = or_else(answer->deny, answer->confirm);
+    if (!changes_call && !reason && !answer->context && !answer->notice)
         return;
     json_open_object(out, NULL);
     json_put_nonempty(out, "systemMessage", answer->notice);
-    if (changes_call || answer->context) {
+    if (reason && event->kind == EVENT_REPLY) {
+        json_put_string(out, "decision", "block");
+        json_put_string(out, "reason", reason);
+    } else if (changes_call || reason || answer->context) {
         json_open_object(out, "hookSpecificOutput");
         json_put_raw(out, "hookEventName", json_get(payload, keys[NAME]).span);
+        if (reason) {
+            json_put_string(out, "permissionDecision", answer->deny ? "deny" : "ask");
+            json_put_string(out, "permissionDecisionReason", reason);
+        }
         json_put_nonempty(out, "additionalContext", answer->context);
         if (changes_call)
             write_updated_input(out, json_get(payload, keys[INPUT]), answer->model, effort);

@@ -1,0 +1,92 @@
+#include "guard/check.h"
+
+#include "base/file.h"
+#include "guard/shell.h"
+
+#include <inttypes.h>
+
+const char *const rule_mode_names[RULE_MODE_COUNT] = {"off", "warn", "block"};
+
+/* For all patterns together: about a fifth of a second. */
+enum { PATTERN_STEPS = 8000000 };
+
+struct checking {
+    struct arena *arena;
+    struct rulebook *book;
+    struct json muted;
+    int64_t steps;
+    struct violation *first;
+    struct violation **end;
+};
+
+bool rule_is_muted(struct arena *arena, struct json muted, const char *words) {
+    return muted.span.len && json_get(muted, rule_id(arena, words)).span.len;
+}
+
+static void add(struct checking *c, struct violation violation) {
+    if (rule_is_muted(c->arena, c->muted, violation.words))
+        return;
+    *c->end = ARENA_NEW(c->arena, struct violation, 1);
+    **c->end = violation;
+    c->end = &(*c->end)->next;
+}
+
+static void visit_folder_of(struct rulebook *book, const struct change *change) {
+    rulebook_visit(book, change->kind == CHANGE_COMMAND ? arena_copy(book->arena, str_from(change->path))
+                                                        : file_folder(book->arena, change->path));
+}
+
+static void check_pattern(struct checking *c, const struct rule_file *file, const struct pattern *pattern,
+                          const struct change *change, const struct shell_script *script) {
+    struct breach breach;
+    struct error err;
+    int broken = pattern_is_broken(c->arena, pattern, change, &file->reach, &c->steps, &breach, &err);
+    for (size_t i = 0; i < script->file_count && broken == 0; i++)
+        broken =
+            pattern_is_broken(c->arena, pattern, &script->files[i], &file->reach, &c->steps, &breach, &err);
+    if (broken > 0)
+        add(c, (struct violation){file, pattern->line, pattern->words, breach, .blocks = pattern->blocks});
+    if (broken < 0 && !c->book->fault)
+        c->book->fault =
+            arena_printf(c->book->arena, "%s:%" PRId64 ": %s", file->shown, pattern->line, err.message);
+}
+
+struct violation *check_change(struct arena *arena, struct rulebook *book, struct json muted,
+                               const struct change *change) {
+    enum { MOST_FOLDERS = 256 };
+    struct checking c = {arena, book, muted, PATTERN_STEPS, .end = &c.first};
+    struct shell_script script = change->kind == CHANGE_COMMAND
+                                     ? shell_read(arena, change->after, change->path)
+                                     : (struct shell_script){0};
+    visit_folder_of(book, change);
+    for (size_t i = 0; i < script.command_count && i < MOST_FOLDERS; i++)
+        visit_folder_of(book, &(struct change){CHANGE_COMMAND, .path = script.commands[i].folder});
+    for (size_t i = 0; i < script.file_count && i < MOST_FOLDERS; i++)
+        visit_folder_of(book, &script.files[i]);
+
+    struct examination *examination = book->first ? examine(arena, change) : NULL;
+    for (const struct rule_file *file = book->first; file; file = file->next) {
+        for (size_t i = 0; i < file->pattern_count; i++)
+            check_pattern(&c, file, &file->patterns[i], change, &script);
+        for (const struct rule *rule = file->list.rules; rule < file->list.rules + file->list.count; rule++) {
+            struct breach breach;
+            if (rule->ban_count && rule_is_broken(examination, rule, &file->reach, &breach))
+                add(&c, (struct violation){file, rule->line, rule->words, breach, .blocks = true});
+        }
+    }
+    return c.first;
+}
+
+const char *violation_citation(struct arena *arena, const struct violation *violation) {
+    return arena_printf(arena, "%s:%" PRId64, violation->file->shown, violation->line);
+}
+
+const char *violation_deed(struct arena *arena, const struct rulebook *book,
+                           const struct violation *violation) {
+    const struct breach *breach = &violation->breach;
+    const char *path = breach->path ? rulebook_shorten(book, breach->path) : NULL;
+    if (!path || str_contains(str_from(breach->what), path))
+        return breach->what;
+    return breach->line ? arena_printf(arena, "%s (%s, line %" PRId64 ")", breach->what, path, breach->line)
+                        : arena_printf(arena, "%s (%s)", breach->what, path);
+}
