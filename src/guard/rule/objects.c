@@ -1,0 +1,226 @@
+#include "guard/rule/objects.h"
+
+#include "guard/rule/concept.h"
+#include "guard/rule/thing.h"
+
+#define FILE_NOUNS "file|files|directory|directories|folder|folders|dir|tree|anything|contents|code"
+#define PACKAGE_NOUNS "library|libraries|lib|package|packages|module|modules|crate|crates|gem|dependency|dependencies|import|imports"
+#define CALL_NOUNS "function|functions|method|methods|macro|macros|call|calls|builtin|built-in"
+#define EXAMPLES "like|such as|including|e.g|e.g .|i.e .|for example"
+
+enum { LONGEST_DESCRIPTION = 6, CHANGES = DEED_EDIT | DEED_CREATE | DEED_DELETE };
+
+static const struct {
+    const char *verbs;
+    unsigned deeds;
+} verbs[] = {
+    {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|fall back to|leave|leaving|left|leave in|"
+     "pass|passing|passed|set|throw|throwing|raise|raising|declare|define|contain|include|access|accessing|accessed|"
+     "read|reading|reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do",
+     DEED_USE},
+    {"call|calling|called|calls to", DEED_USE | DEED_CALL},
+    {"import|importing|imported|require|depend on|depending on|pull in|bring in", DEED_USE | DEED_IMPORT},
+    {"install|installing|installed", DEED_IMPORT},
+    {"run|running|execute|executing|executed|start|launch", DEED_USE | DEED_RUN},
+    {"invoke|invoking|invoked", DEED_USE},
+    {"add|adding|added|introduce|introducing|introduced|reintroduce|put|place|write|writing|written|store", DEED_USE | DEED_CREATE},
+    {"create|creating|created|generate", DEED_CREATE},
+    {"commit|committing|committed|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
+    {"edit|editing|edited|edits to|hand-edit*|hand edit*|modify|modifying|modified|touch|touching|touched|change|"
+     "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|write to|write into|patch|reformat",
+     CHANGES},
+    {"delete|deleting|deleted|remove|removing|removed|rename|renamed|move", DEED_DELETE},
+};
+
+/* Words before a thing that leave all of it meant, as "unnecessary" and "nested" do not. */
+static const char determiners[] =
+    "the|a|an|any|any of|all|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|old|stray|leftover|"
+    "explicit|generated|auto-generated|vendored|standard|stdlib|standard library|python's|node's|go's|typescript's|"
+    "rust's|typescript|python|react|css|sql|debug|debugging|either|manual|existing|applied|merged|committed|shipped|"
+    "already-applied|released|root|top-level|local|your|our|use of|calls to|type|keyword|command|flag|unsafe c|"
+    "dangerous|blanket|third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
+
+static const char kinds[] =
+    "type|types|keyword|keywords|statement|statements|declaration|declarations|comment|comments|directive|directives|"
+    "annotation*|attribute*|decorator*|command|commands|cli|flag|flags|option|tag|tags|element|elements|operator|"
+    "hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|blocks|cast|casts|casting|assertion*|trailer*|"
+    "suppression*|debugging|logging|prop|props|property|variable*|header*|clause*|quer*|component|framework|"
+    "objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
+
+static const char description_ends[] =
+    "in|on|at|to|for|from|of|by|into|under|inside|within|outside|without|unless|except|when|if|while|before|after|"
+    "until|that|which|because|since|so|as|but|is|are|it|them|instead|rather|than|over|not|never|use|prefer|no|only|"
+    "between|about|against|must|should|can|will|see|just|always";
+
+static const char subcommands[] = "install|add|ci|run|push|pull|commit|reset|rebase|stash|checkout|clean|merge|publish|"
+                                  "apply|destroy|delete|test|build|update|get|-*";
+
+unsigned deeds_take(struct words *words) {
+    unsigned deeds = 0;
+    for (struct words rest = *words;;) {
+        words_skip(&rest, "ever|manually|directly|just|blindly|hand|by hand|try to|attempt to");
+        struct words longest = rest;
+        unsigned found = 0;
+        for (size_t i = 0; i < COUNT(verbs); i++) {
+            struct words after = rest;
+            if (words_take(&after, verbs[i].verbs) && after.at > longest.at) {
+                longest = after;
+                found = verbs[i].deeds;
+            }
+        }
+        if (!found)
+            return deeds;
+        deeds |= found;
+        rest = *words = longest;
+        if (!words_take(&rest, ",|or|and|/|, or|, and|nor"))
+            return deeds;
+    }
+}
+
+static unsigned hinted(struct words words, unsigned deeds) {
+    if (!(deeds & DEED_USE))
+        return deeds;
+    if (words_start(words, PACKAGE_NOUNS))
+        return deeds | DEED_IMPORT;
+    if (words_start(words, "command|commands|cli"))
+        return deeds | DEED_RUN;
+    return words_start(words, CALL_NOUNS) ? deeds | DEED_CALL : deeds;
+}
+
+/* A command with no backticks takes in its subcommand and flags. */
+static struct str take_name(struct arena *arena, struct words *words) {
+    const struct word *word = words->at++;
+    struct str name = word->text;
+    if (word->kind == WORD_CODE)
+        return str_skip(name, str_starts_with(name, "$ ") ? 2 : 0);
+    for (const struct word *next = words->at; is_program(name) && words_take(words, subcommands); next++)
+        name = str_from(arena_printf(arena, "%.*s %.*s", STR_ARG(name), STR_ARG(next->text)));
+    return name;
+}
+
+static bool is_bare_any(struct words words) {
+    return words_take(&words, "any") && (!words_left(words) || words_start(words, ".|,|;|—|)|(|in|as|unless|except"));
+}
+
+static bool take_thing(struct arena *arena, struct words *words, struct object *object) {
+    object->word = words->at;
+    if (!words_left(*words) || words->at->kind == WORD_MARK || words_start(*words, "any type of"))
+        return false;
+    struct words rest = *words;
+    if (concept_take(&rest, &object->concept) && !(words->at->kind == WORD_CODE && rest.at == words->at + 1 && is_path(words->at->text))) {
+        /* In "the lockfile `uv.lock`" and "migrations in `db/`", the path says more. */
+        struct words path = rest;
+        words_skip(&path, "(|in|under");
+        if (object->concept.kind == BAN_PATH && object->concept.pattern[0] != '*' && words_left(path) && is_path(path.at->text))
+            return false;
+        *words = rest;
+        return true;
+    }
+    if (words->at->kind != WORD_CODE && !looks_like_code(words->at->text) && !is_bare_any(*words))
+        return false;
+    object->name = take_name(arena, words);
+    return true;
+}
+
+/* Moves past what describes things before they are named: "debug helpers such as", "any file under". */
+static bool take_introduction(struct words *words, unsigned *deeds) {
+    struct words rest = *words;
+    for (int i = 0; i < LONGEST_DESCRIPTION && words_left(rest) && rest.at->kind == WORD_PLAIN &&
+                    !words_start(rest, description_ends) && !words_start(rest, EXAMPLES "|with|via|using|through"); i++)
+        *deeds = hinted((struct words){rest.at++, rest.end}, *deeds);
+    struct words description = {words->at, rest.at};
+    bool whole_files = !words_left(description) || is_among(rest.at[-1].text, FILE_NOUNS "|migration*|snapshot*|fixture*|modules|hand|manually|directly|output|stubs|bindings");
+    bool changes = *deeds & (DEED_EDIT | DEED_DELETE);
+    if (words_have(description, "unnecessary|unused|nested|excessive|redundant|duplicate|large|long|multiple|extra|unrelated|other"))
+        return false;
+    if (*deeds & DEED_IMPORT && whole_files && words_take(&rest, "from|of"))
+        *deeds = DEED_USE | DEED_IMPORT;
+    else if (*deeds & DEEDS_ON_FILES && whole_files && words_take(&rest, "in|under|inside|within|to|into|from|matching|ending in|named"))
+        *deeds &= DEEDS_ON_FILES;
+    else if (!words_take(&rest, "(|:|, e.g .|, such as|, like|( e.g .|( e.g . ,|( i.e .|( like|( such as|" EXAMPLES) &&
+             (changes || !words_take(&rest, "with|via|using|through|by using|by adding|by passing")))
+        return false;
+    *words = rest;
+    return true;
+}
+
+static bool take_described_thing(struct arena *arena, struct words *words, struct objects *objects, struct object *object) {
+    struct words rest = *words;
+    while (!take_thing(arena, &rest, object)) {
+        object->deeds = hinted(rest, object->deeds);
+        objects->bare |= words_start(rest, "bare|plain|naked|raw|global|system");
+        if (!words_take(&rest, determiners))
+            return false;
+    }
+    /* In "the npm package `moment`" and "inline styles (`style=`)", the first only describes. */
+    struct words next = rest;
+    words_skip(&next, PACKAGE_NOUNS "|command|flag");
+    if (object->word->kind == WORD_PLAIN && words_left(next) && next.at->kind == WORD_CODE && object->name.len) {
+        *words = next;
+        return take_thing(arena, words, object);
+    }
+    for (int i = 0; i < 2 && !is_program(object->name); i++) {
+        object->deeds = hinted(rest, object->deeds);
+        words_take(&rest, kinds);
+    }
+    words_take(&rest, "command|commands|cli|flag");
+    *words = rest;
+    return true;
+}
+
+static void take_module(struct words *words, struct objects *objects) {
+    struct words rest = *words;
+    if (!words_take(&rest, "from|from the") || !words_left(rest) || rest.at->kind != WORD_CODE ||
+        str_ends_with(rest.at->text, "/") || str_ends_with(rest.at->text, "*"))
+        return;
+    for (size_t i = 0; i < objects->count; i++)
+        if (!objects->items[i].module.len)
+            objects->items[i].module = rest.at->text;
+    rest.at++;
+    words_take(&rest, PACKAGE_NOUNS);
+    *words = rest;
+}
+
+/* Moves past what joins a thing to the next, and any remark in brackets before that. */
+static bool take_joint(struct words *words, const struct object *last, unsigned *deeds) {
+    if (words_take(words, "( or|( including|( e.g .|( e.g . ,|( i.e .|( and|( also|, including|( incl .|such as|like"))
+        return true;
+    if (words_take(words, "(")) {
+        if (words_left(*words) && words->at->kind == WORD_CODE && (!last->name.len || words->at->text.ptr[0] == '-'))
+            return true;
+        words->at = words_until(*words, ")").end;
+    }
+    words_take(words, ")");
+    bool alternative = words_start(*words, "or|, or|nor|, nor");
+    if (!words_take(words, ",|or|and|/|nor|, or|, and|, nor|+|and/or"))
+        return false;
+    struct words rest = *words;
+    struct ban concept;
+    unsigned more = alternative && !concept_take(&rest, &concept) ? deeds_take(words) : 0;
+    *deeds = more ? more : *deeds;
+    return true;
+}
+
+void objects_take(struct arena *arena, struct words *words, unsigned deeds, struct objects *objects) {
+    struct words rest = *words;
+    const struct word *start = words->at;
+    objects->count = 0;
+    objects->bare = false;
+    for (int introductions = 0; objects->count < MOST_OBJECTS;) {
+        struct object *object = &objects->items[objects->count];
+        *object = (struct object){.deeds = deeds};
+        if (!take_described_thing(arena, &rest, objects, object)) {
+            if (objects->count || introductions++ == 2 || !take_introduction(&rest, &deeds))
+                break;
+            continue;
+        }
+        if (objects->count && words_start(rest, "instead|is fine|is ok*|is preferred|is the|works|does|handles|has"))
+            break;
+        objects->count++;
+        take_module(&rest, objects);
+        *words = rest;
+        if (!take_joint(&rest, object, &deeds))
+            break;
+    }
+    objects->only_existing = words_have((struct words){start, words->at}, "existing|applied|already*|merged|committed|shipped|released|old|migration*");
+}

@@ -1,0 +1,185 @@
+#include "guard/rule/prohibition.h"
+
+#include "guard/rule/spelling.h"
+#include "guard/rule/thing.h"
+
+#include <string.h>
+
+static bool find_topic(struct arena *arena, struct words words, unsigned deeds, struct objects *objects) {
+    struct words rest = words;
+    words_skip(&rest, "❌|✅|everything|everything in|everything under");
+    objects_take(arena, &rest, deeds, objects);
+    if (objects->count || deeds & DEED_USE)
+        return objects->count > 0;
+    /* Further into the sentence, a path is the topic only if it has no other. */
+    while (words_left(rest) && !is_path(rest.at->text))
+        rest.at++;
+    bool is_source = rest.at > words.at && is_among(rest.at[-1].text, "from|by|edit|run|see");
+    objects_take(arena, &rest, deeds, objects);
+    for (; words_left(rest); rest.at++)
+        if (is_path(rest.at->text) && !is_among(rest.at[-1].text, "from|by"))
+            is_source = true;
+    objects->count = is_source ? 0 : objects->count;
+    return objects->count > 0;
+}
+
+void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening, unsigned deeds,
+                     struct objects *objects) {
+    const struct statement *before = statement->continues ? statement->previous : statement->parent;
+    if (!find_topic(arena, opening, deeds, objects) && before)
+        find_topic(arena, before->words, deeds, objects);
+}
+
+static const char *globs_of_antecedent(struct arena *arena, const struct prohibition *p) {
+    struct objects topic;
+    const char *globs = NULL;
+    antecedent_find(arena, p->statement, p->opening, DEED_EDIT, &topic);
+    for (size_t i = 0; i < topic.count; i++)
+        if (is_path(topic.items[i].name))
+            globs = with_line(arena, globs, path_globs(arena, topic.items[i].name));
+    return globs;
+}
+
+/* The code after "use" and the like, up to the next prohibition. */
+static const char *add_recommended(struct arena *arena, const char *lines, struct words words) {
+    for (bool wanted = false; words_left(words);) {
+        if (words_take(&words, "not|never|don't|avoid|no|instead of|rather than|over|❌|replace|from|in|under")) {
+            wanted = false;
+            words_take(&words, ":");
+            deeds_take(&words);
+        } else if (words_take(&words, "use|prefer|run|call|→|✅|through|import|always|favor|favour|switch to|write")) {
+            wanted = true;
+        } else {
+            if (wanted && (words.at->kind == WORD_CODE || rivals_of(words.at->text)))
+                lines = with_line(arena, lines, words.at->text);
+            words.at++;
+        }
+    }
+    return lines;
+}
+
+static const char *recommended(struct arena *arena, const struct prohibition *p) {
+    const struct statement *next = p->statement->next;
+    const char *lines = add_recommended(arena, add_recommended(arena, NULL, p->opening), p->tail);
+    return next && next->continues ? add_recommended(arena, lines, next->words) : lines;
+}
+
+static struct ban import_of_name(struct arena *arena, const struct object *object) {
+    struct buf name = {0};
+    struct buf module = {0};
+    spelling_add_literal(&name, object->name);
+    spelling_add_literal(&module, object->module);
+    const char *n = buf_finish(&name, arena);
+    const char *m = buf_finish(&module, arena);
+    return (struct ban){
+        .kind = BAN_CODE,
+        .name = arena_printf(arena, "%.*s from %.*s", STR_ARG(object->name), STR_ARG(object->module)),
+        .pattern = arena_printf(arena,
+                                "\\bimport\\b[^;'\"]{0,300}?\\b%s\\b[^;'\"]{0,300}?\\bfrom ['\"]%s['\"]|"
+                                "\\bfrom %s import (?:\\([^)]{0,300}?|[^\\n]{0,300}?)\\b%s\\b|\\b%s(?:\\.|::)%s\\b",
+                                n, m, m, n, m, n),
+        .zones = ZONE_CODE,
+        .scope.languages = IN_PROGRAMS,
+    };
+}
+
+static void add_object(struct arena *arena, const struct object *object, struct buf *bans) {
+    struct ban ban = object->name.len ? import_of_name(arena, object) : object->concept;
+    bool only_files = !(object->deeds & ~(unsigned)DEEDS_ON_FILES);
+    if (object->name.len && (!object->module.len || only_files)) {
+        thing_ban(arena, bans, object->name, object->deeds);
+        return;
+    }
+    ban.actions = object->deeds & DEEDS_ON_FILES;
+    if (ban.kind == BAN_PATH && !ban.actions && str_starts_with(str_from(ban.pattern), "*.{"))
+        ban.actions = ACTION_CREATE;
+    if (ban.kind == BAN_PATH ? ban.actions : !(object->deeds & (DEED_EDIT | DEED_DELETE)))
+        buf_add(bans, (struct str){(const char *)&ban, sizeof ban});
+}
+
+static const char *with_arguments(struct arena *arena, const char *commands, const char *arguments) {
+    const char *lines = NULL;
+    for (struct str rest = str_from(commands); rest.len;) {
+        struct str command = str_cut(&rest, '\n');
+        for (struct str more = str_from(arguments); more.len;) {
+            struct str argument = str_cut(&more, '\n');
+            lines = with_line(arena, lines, str_from(arena_printf(arena, "%.*s * %.*s", STR_ARG(command), STR_ARG(argument))));
+        }
+    }
+    return lines;
+}
+
+static bool is_allowed_with_arguments(const struct ban *ban) {
+    struct str name = str_from(ban->name);
+    for (struct str rest = str_from(ban->allowed); rest.len && str_ends_with(name, "()");) {
+        struct str line = str_cut(&rest, '\n');
+        if (line.len > name.len && str_find(line, str_slice(name, 0, name.len - 1)) < line.len && !str_ends_with(line, "()"))
+            return true;
+    }
+    return false;
+}
+
+/* Returns false if the ban cannot be checked on these terms. */
+static bool apply_terms(struct arena *arena, const struct prohibition *p, struct ban *ban) {
+    uint32_t own = ban->scope.languages;
+    uint32_t said = p->terms.scope.languages;
+    ban->scope = p->terms.scope;
+    ban->scope.languages = own & said ? own & said : said;
+    if (!said)
+        ban->scope.languages = own;
+    ban->scope.direct_only |= p->objects.bare;
+    ban->allowed = p->terms.allowed;
+    if (ban->kind == BAN_COMMAND || ban->kind == BAN_PATH) {
+        ban->scope.languages = 0;
+        ban->scope.only_tests = false;
+    }
+    if (ban->kind == BAN_PATH && p->objects.only_existing && ban->actions & ACTION_EDIT)
+        ban->actions &= ~(uint32_t)ACTION_CREATE;
+    if (ban->kind == BAN_PATH && ban->pattern[0] != '*')
+        ban->scope.not_tests = false;
+    if (ban->kind == BAN_CODE && is_allowed_with_arguments(ban))
+        ban->pattern = arena_printf(arena, "%s ?\\)", ban->pattern);
+    if (p->terms.arguments && ban->kind == BAN_COMMAND)
+        ban->pattern = with_arguments(arena, ban->pattern, p->terms.arguments);
+    return !p->terms.arguments || ban->kind == BAN_COMMAND;
+}
+
+/* In "never run `git push --force` or `-f`", the lone flag belongs to the command before it. */
+static struct str with_its_command(struct arena *arena, const struct object *object, const struct object *first) {
+    size_t flag = str_find(first->name, STR(" -"));
+    if (object == first || !str_starts_with(object->name, "-") || flag == first->name.len || is_among(object->name, "--no-verify"))
+        return object->name;
+    return str_from(arena_printf(arena, "%.*s %.*s", (int)flag, first->name.ptr, STR_ARG(object->name)));
+}
+
+void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *bans) {
+    if (!p->objects.count)
+        return;
+    struct terms *terms = &p->terms;
+    terms->there = globs_of_antecedent(arena, p);
+    terms_read_opening(arena, p->opening, terms);
+    if (words_left(p->subject))
+        terms_read_subject(arena, p->subject, terms);
+    terms_read_tail(arena, p->tail, terms);
+    terms_read_exceptions(arena, p->statement, p->tail, terms);
+    terms_inherit(arena, p->statement, terms);
+    const char *advice = recommended(arena, p);
+    if (advice)
+        terms->allowed = with_line(arena, terms->allowed, str_from(advice));
+    for (size_t i = 0; i < p->objects.count && terms->breadth != BREADTH_UNKNOWN; i++) {
+        struct object object = p->objects.items[i];
+        object.name = with_its_command(arena, &object, p->objects.items);
+        if (terms->breadth == BREADTH_PURPOSE && object.name.len && !is_well_known(object.name))
+            continue;
+        struct buf found = {0};
+        add_object(arena, &object, &found);
+        for (size_t j = 0; j < BUF_COUNT(&found, struct ban); j++) {
+            struct ban *ban = BUF_ITEMS(&found, struct ban) + j;
+            ban->line = object.word->line;
+            ban->instead = advice ? arena_copy(arena, (struct str){advice, strcspn(advice, "\n")}) : NULL;
+            if (apply_terms(arena, p, ban))
+                buf_add(bans, (struct str){(const char *)ban, sizeof *ban});
+        }
+        buf_free(&found);
+    }
+}

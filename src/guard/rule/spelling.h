@@ -1,0 +1,21 @@
+#ifndef FAREBOX_GUARD_RULE_SPELLING_H
+#define FAREBOX_GUARD_RULE_SPELLING_H
+
+#include "guard/rule/ban.h"
+
+/* From code as a rule quotes it to a regular expression. Every repeat in one is bounded or possessive. */
+
+enum usage {
+    USAGE_ANY,
+    USAGE_CALL,    /* an everyday word, which counts only as a function, method, macro or decorator */
+    USAGE_BUILTIN, /* a function, and not a method of that name */
+    USAGE_KEYWORD,
+};
+
+/** Spacing and quotes may differ, and `...` or `foo` stand for anything. `pattern` is NULL if it is too vague. */
+struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage);
+
+/** Adds `text` to a regular expression, to be matched as it is. */
+void spelling_add_literal(struct buf *regex, struct str text);
+
+#endif

@@ -1,0 +1,39 @@
+#ifndef FAREBOX_GUARD_RULE_THING_H
+#define FAREBOX_GUARD_RULE_THING_H
+
+#include "guard/rule/ban.h"
+
+/* What a name in a rule stands for: a path, command, package or piece of code. */
+
+/** What a rule says must not be done to a thing. A verb that does several is a set of these. */
+enum {
+    DEED_EDIT = ACTION_EDIT,
+    DEED_CREATE = ACTION_CREATE,
+    DEED_DELETE = ACTION_DELETE,
+    DEED_COMMIT = ACTION_COMMIT,
+    DEED_USE = 16,
+    DEED_CALL = 32,
+    DEED_IMPORT = 64,
+    DEED_RUN = 128,
+    DEEDS_ON_FILES = DEED_USE - 1,
+};
+
+/** Adds the bans, if any, that keep `deeds` from being done to `name` to `bans`. */
+void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned deeds);
+
+bool is_path(struct str name);
+bool is_program(struct str name);
+
+/** A tool, package or construct that projects often forbid: a rule about it is seldom a narrow one. */
+bool is_well_known(struct str name);
+
+/** Whether a word names something even with no backticks around it. */
+bool looks_like_code(struct str word);
+
+/** The globs, one a line and in lower case, for a path as people write it. */
+struct str path_globs(struct arena *arena, struct str path);
+
+/** The package managers that choosing `name` rules out, as command lines; NULL if it is not one. */
+const char *rivals_of(struct str name);
+
+#endif
