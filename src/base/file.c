@@ -206,27 +206,3 @@ int file_remove_tree(const char *path, struct error *err) {
     bool gone = nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
     return gone ? 0 : fail_errno(err, "remove", path);
 }
-
-static void add_names(struct buf *resolved, struct str path) {
-    while (path.len) {
-        struct str name = str_cut(&path, '/');
-        if (str_is(name, "..")) {
-            struct str parent = buf_str(resolved);
-            str_cut_last(&parent, '/');
-            buf_truncate(resolved, parent.len);
-        } else if (name.len && !str_is(name, ".")) {
-            buf_add_char(resolved, '/');
-            buf_add(resolved, name);
-        }
-    }
-}
-
-char *file_resolve(struct arena *arena, const char *folder, const char *path) {
-    struct buf resolved = {0};
-    if (path[0] != '/')
-        add_names(&resolved, str_from(folder));
-    add_names(&resolved, str_from(path));
-    if (!resolved.len)
-        buf_add_char(&resolved, '/');
-    return buf_finish(&resolved, arena);
-}

@@ -51,8 +51,4 @@ void file_unlock(int fd);
 /** All of `path` before its last slash; "." if it has none. */
 char *file_folder(struct arena *arena, const char *path);
 
-/** `path` as seen from the absolute `folder`, with no "." or "..". Nothing is looked at, so no link is
- * followed. */
-char *file_resolve(struct arena *arena, const char *folder, const char *path);
-
 #endif

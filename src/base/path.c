@@ -6,6 +6,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void add_names(struct buf *result, struct str path) {
+    while (path.len) {
+        struct str name = str_cut(&path, '/');
+        struct str above = buf_str(result);
+        if (str_is(name, "..")) {
+            str_cut_last(&above, '/');
+            buf_truncate(result, above.len);
+        } else if (name.len && !str_is(name, ".")) {
+            buf_add_char(result, '/');
+            buf_add(result, name);
+        }
+    }
+}
+
+const char *path_join(struct arena *arena, const char *folder, const char *path) {
+    struct buf result = {0};
+    if (path[0] != '/')
+        add_names(&result, str_from(folder));
+    add_names(&result, str_from(path));
+    return or_else(buf_finish(&result, arena), "/");
+}
+
 const char *path_resolve(struct arena *arena, const char *folder, const char *path) {
     struct str whole =
         str_from(path[0] == '/' ? path : arena_printf(arena, "%s/%s", or_else(folder, "."), path));
@@ -16,19 +38,7 @@ const char *path_resolve(struct arena *arena, const char *folder, const char *pa
             return whole.ptr;
         str_cut_last(&known, '/');
     }
-    struct buf result = {0};
-    buf_add_text(&result, real[1] ? real : "");
-    for (struct str rest = str_skip(whole, known.len); rest.len;) {
-        struct str part = str_cut(&rest, '/');
-        struct str above = buf_str(&result);
-        if (str_is(part, "..")) {
-            str_cut_last(&above, '/');
-            buf_truncate(&result, above.len);
-        } else if (part.len && !str_is(part, ".")) {
-            buf_printf(&result, "/%.*s", STR_ARG(part));
-        }
-    }
-    return or_else(buf_finish(&result, arena), "/");
+    return path_join(arena, real, arena_printf(arena, "./%.*s", STR_ARG(str_skip(whole, known.len))));
 }
 
 const char *path_within(const char *root, const char *path) {

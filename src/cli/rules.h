@@ -9,4 +9,7 @@
 int rules_check(struct call *call, const struct settings *settings, struct rulebook *book);
 int rules_audit(struct call *call, const struct settings *settings, struct rulebook *book);
 
+/** Gives a JSON row the fields that both of them report. They outlast the violation. */
+void rules_add_violation(struct view *row, const struct violation *violation);
+
 #endif

@@ -1,6 +1,7 @@
 #include "guard/diff.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 
 #include <stdlib.h>
@@ -60,7 +61,7 @@ static struct version version_of(const struct repository *repository, struct str
     bool regular = str_starts_with(mode, "100");
     bool stored = strspn(id.ptr, "0") < id.len;
     return (struct version){
-        .path = file_resolve(repository->arena, repository->root, arena_copy(repository->arena, path)),
+        .path = path_join(repository->arena, repository->root, arena_copy(repository->arena, path)),
         .blob = regular && stored ? id : STR(""),
         .on_disk = regular && !stored,
     };

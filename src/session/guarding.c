@@ -1,8 +1,11 @@
 /* Holds a tool call to the project's rules, and a claim of being done to evidence. */
 #include "session/exchange.h"
 
+#include "base/path.h"
 #include "guard/check.h"
 #include "guard/understanding.h"
+#include "guard/verify.h"
+#include "history/work.h"
 #include "session/panel.h"
 #include "view/view.h"
 
@@ -123,14 +126,15 @@ void on_tool(struct exchange *x) {
 
 /* Whether the turn has changed code with no passing test or build since. */
 static bool unverified_edits(struct exchange *x) {
-    (void)x;
-    return false;
+    const struct event *event = x->event;
+    const char *folder = path_resolve(x->arena, NULL, or_else(event->folder, "."));
+    return history_work_is_unverified(event->transcript, event->host->project_of(x->arena, folder));
 }
 
 void on_stop(struct exchange *x) {
     const struct event *event = x->event;
     if (!x->active || !x->settings.guards.verify || is_set(event->agent) || event->sent_back ||
-        !unverified_edits(x))
+        !reply_claims_done(x->arena, event->text) || !unverified_edits(x))
         return;
     x->answer.deny =
         "[farebox] You say that this is done, but no test or build has passed since your last edit. "

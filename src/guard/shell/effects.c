@@ -1,6 +1,6 @@
 #include "guard/shell/effects.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "guard/shell/options.h"
 
 #include <ctype.h>
@@ -22,7 +22,7 @@ const char *shell_path(struct arena *arena, const char *folder, const char *spel
     }
     if (strlen(folder) + rest.len >= PATH_LIMIT)
         return NULL;
-    return file_resolve(arena, folder, rest.len ? rest.ptr : ".");
+    return path_join(arena, folder, rest.len ? rest.ptr : ".");
 }
 
 static void note_change(const struct effects *effects, const char *spelling, struct change change) {

@@ -30,6 +30,14 @@ static bool read_current(struct arena *arena, const char *path, struct str *text
     return known;
 }
 
+/* The file's text before the call; false if that is not known. */
+static bool read_before(struct arena *arena, const struct tool_call *call, struct change *change) {
+    if (!call->is_past)
+        return read_current(arena, change->path, &change->before);
+    change->before = with_unix_line_ends(arena, str_without_bom(json_text(arena, call->original)));
+    return json_type(call->original) == JSON_STRING;
+}
+
 static bool apply(struct arena *arena, struct json edit, struct str *text) {
     struct str old = text_of(arena, edit, "old_string");
     struct str new = text_of(arena, edit, "new_string");
@@ -50,9 +58,9 @@ static bool apply(struct arena *arena, struct json edit, struct str *text) {
 }
 
 /* With the whole file, a comment or string that began before the edit is known for what it is. */
-static void read_edits(struct arena *arena, struct json edits, bool on_disk, struct change *change) {
+static void read_edits(struct arena *arena, const struct tool_call *call, struct json edits, struct change *change) {
     enum { MOST_COPIED = 8 * SETTINGS_LIMIT };
-    bool applies = on_disk && read_current(arena, change->path, &change->before);
+    bool applies = read_before(arena, call, change);
     change->after = change->before;
     struct buf before = {0};
     struct buf after = {0};
@@ -120,13 +128,13 @@ bool claude_read_change(struct arena *arena, const struct tool_call *call, struc
         read_cell_edit(arena, input, !call->is_past, change);
     } else if (tool == WRITE) {
         change->after = str_without_bom(text_of(arena, input, "content"));
-        if (call->is_past || !file_exists(change->path))
+        if (call->is_past ? !call->overwrote : !file_exists(change->path))
             change->kind = CHANGE_CREATE;
-        else if (!read_current(arena, change->path, &change->before))
+        else if (!read_before(arena, call, change))
             change->after = change->before; /* what it adds cannot be known */
     } else {
         struct json one = {str_from(arena_printf(arena, "[%.*s]", STR_ARG(input.span)))};
-        read_edits(arena, tool == EDIT ? one : json_get(input, "edits"), !call->is_past, change);
+        read_edits(arena, call, tool == EDIT ? one : json_get(input, "edits"), change);
     }
     return true;
 }
