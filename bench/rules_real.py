@@ -71,7 +71,9 @@ def first_of(arguments: Json, *keys: str) -> Json:
 
 
 def patch_edits(patch: str) -> Iterator[tuple[str, Json]]:
-    for path, body in re.findall(r"^\*\*\* (?:Update|Add) File: ([^\n]*)\n(.*?)(?=^\*\*\* )", patch, re.M | re.S):
+    for path, body in re.findall(
+        r"^\*\*\* (?:Update|Add) File: ([^\n]*)\n(.*?)(?=^\*\*\* )", patch, re.M | re.S
+    ):
         old, new = ("\n".join(re.findall(f"^[ {sign}](.*)", body, re.M)) for sign in "-+")
         yield "Edit", {"file_path": path, "old_string": old, "new_string": new}
 
@@ -107,7 +109,10 @@ def moved(text: str, folder: str, project: Path) -> str:
 
 
 def add_session(session: Json, project: Path, transcripts: Path) -> None:
-    texts = [(DATA / "transcripts" / name).read_text() for name in [session["file"], *session.get("subagent_files", [])]]
+    texts = [
+        (DATA / "transcripts" / name).read_text()
+        for name in [session["file"], *session.get("subagent_files", [])]
+    ]
     folder = re.findall(r'"cwd": ?"([^"]*)"', texts[0])[0]
     for number, text in enumerate(moved(text, folder, project) for text in texts):
         name = f"{Path(session['file']).stem}-{number}"
@@ -153,7 +158,9 @@ def main() -> None:
                 if (each["rule"], each["text"]) == (rule["rule"], rule["text"]):
                     print(f"    {each['what']} {each['path'] or ''}: {each['excerpt'][:160]!r}")
     share = totals["blocked"] / totals["checked"]
-    print(f"{totals['blocked']} of {totals['edits']} edits and {totals['commands']} commands blocked: {share:.2%}")
+    print(
+        f"{totals['blocked']} of {totals['edits']} edits and {totals['commands']} commands blocked: {share:.2%}"
+    )
 
 
 if __name__ == "__main__":

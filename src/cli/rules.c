@@ -130,9 +130,9 @@ static int mute(struct call *call, const struct settings *settings, struct ruleb
 }
 
 static int run(struct call *call) {
-    static const char *const names[] = {"list", "mode", "mute", "unmute"};
-    static int (*const actions[])(struct call *, const struct settings *, struct rulebook *) = {list, mode,
-                                                                                                mute, mute};
+    static const char *const names[] = {"list", "mode", "mute", "unmute", "check", "audit"};
+    static int (*const actions[])(struct call *, const struct settings *,
+                                  struct rulebook *) = {list, mode, mute, mute, rules_check, rules_audit};
     int action = call->word_count ? str_index(str_from(call->words[0]), names, COUNT(names)) : 0;
     if (action < 0) {
         struct buf choices = {0};

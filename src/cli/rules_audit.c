@@ -78,7 +78,8 @@ static void audit_call(void *context, const struct past_call *past) {
         return;
     ++*(change.kind == CHANGE_COMMAND ? &audit->commands : &audit->edits);
     bool blocked = false;
-    for (const struct violation *violation = check_change(&audit->scratch, audit->book, audit->muted, &change);
+    for (const struct violation *violation =
+             check_change(&audit->scratch, audit->book, audit->muted, &change);
          violation; violation = violation->next) {
         note_violation(audit, past, &change, violation);
         blocked |= violation->blocks;
@@ -105,10 +106,10 @@ static void report_rules(struct call *call, struct buf *tallies) {
         view_datum(row, "text", tally->words);
         view_count(row, "count", NULL, tally->count);
 
-        struct view *screen = view_group(call->report, NULL,
-                                         arena_printf(call->arena, "%s: %s", tally->citation,
-                                                      format_count(call->arena, tally->count,
-                                                                   tally->blocks ? "block" : "warning")));
+        struct view *screen = view_group(
+            call->report, NULL,
+            arena_printf(call->arena, "%s: %s", tally->citation,
+                         format_count(call->arena, tally->count, tally->blocks ? "block" : "warning")));
         view_paragraph(screen, TONE_PLAIN, tally->words);
         for (int64_t n = tally->count - 1; n >= 0 && n >= tally->count - SHOWN_EXAMPLES; n--)
             view_line(screen, TONE_DIM, "  %s", tally->examples[n % SHOWN_EXAMPLES]);
@@ -143,7 +144,8 @@ int rules_audit(struct call *call, const struct settings *settings, struct ruleb
     if (call->word_count > 1)
         return fail(&call->err, "audit takes only --days N, not \"%.60s\"", call->words[1]);
 
-    struct audit audit = {book, settings->guards.muted, .breaches = view_table(call->report, "breaches", NULL)};
+    struct audit audit = {book, settings->guards.muted,
+                          .breaches = view_table(call->report, "breaches", NULL)};
     audit.breaches->hidden = ON_SCREEN;
     calls_in_project(call->arena, book->paths->home, book->repository,
                      days ? clock_now_ms() - days * DAY_MS : 0, audit_call, &audit);

@@ -179,7 +179,8 @@ static int list_entries(const struct repository *repository, bool staged, const 
     return list_untracked(repository, entries, err);
 }
 
-int diff_read(struct arena *arena, const char *folder, bool staged, const char *range, struct diff *diff, struct error *err) {
+int diff_read(struct arena *arena, const char *folder, bool staged, const char *range, struct diff *diff,
+              struct error *err) {
     struct repository repository = {arena, or_else(folder, ".")};
     repository.root = ask_git(&repository, ARGUMENTS("rev-parse", "--show-toplevel"), err);
     if (!repository.root)

@@ -19,6 +19,7 @@ struct diff {
  * Reads the index against HEAD if `staged`; else `range`, which is as for `git diff`; or, if that is NULL,
  * the working tree and its untracked files against HEAD. Runs git at most six times.
  */
-int diff_read(struct arena *arena, const char *folder, bool staged, const char *range, struct diff *diff, struct error *err);
+int diff_read(struct arena *arena, const char *folder, bool staged, const char *range, struct diff *diff,
+              struct error *err);
 
 #endif

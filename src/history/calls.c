@@ -25,7 +25,8 @@ static const struct json_want line_wants[] = {
     {0},
 };
 
-bool past_change(struct arena *arena, const struct past_call *call, const char *folder, struct change *change) {
+bool past_change(struct arena *arena, const struct past_call *call, const char *folder,
+                 struct change *change) {
     struct json original = json_get(call->details, "originalFile");
     struct tool_call made = {
         .name = json_string(arena, call->tool),

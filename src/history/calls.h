@@ -17,8 +17,10 @@ struct past_call {
     bool failed;         /* or was refused */
 };
 
-/** What an edit or command did, or tried to; false for any other call. `folder` stands in for a missing one. */
-bool past_change(struct arena *arena, const struct past_call *call, const char *folder, struct change *change);
+/** What an edit or command did, or tried to; false for any other call. `folder` stands in for a missing one.
+ */
+bool past_change(struct arena *arena, const struct past_call *call, const char *folder,
+                 struct change *change);
 
 /** `call` lasts until it returns. */
 typedef void call_taker(void *context, const struct past_call *call);

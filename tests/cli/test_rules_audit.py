@@ -28,7 +28,10 @@ def test_each_block_is_listed_by_rule(home, past):
     past.call("Read", {"file_path": str(home.project / "a.ts")})
     report = home.report("rules", "audit")
     assert [report[key] for key in ("checked", "edits", "commands", "blocked")] == [4, 2, 2, 3]
-    assert [(rule["rule"], rule["count"]) for rule in report["rules"]] == [("CLAUDE.md:4", 2), ("CLAUDE.md:3", 1)]
+    assert [(rule["rule"], rule["count"]) for rule in report["rules"]] == [
+        ("CLAUDE.md:4", 2),
+        ("CLAUDE.md:3", 1),
+    ]
     assert [(each["tool"], each["path"], each["excerpt"]) for each in report["breaches"]] == [
         ("Edit", "a.ts", "console.log(1)"),
         ("Bash", None, "git stash && make"),

@@ -15,7 +15,9 @@ class Conversation:
         at = datetime.now(UTC) - timedelta(days=days_ago)
         line = {"type": role, "cwd": str(self.folder), "sessionId": "s", "timestamp": at.isoformat()}
         with open(self.path, "a") as transcript:
-            print(json.dumps(line | {"message": {"role": role, "content": content}} | fields), file=transcript)
+            print(
+                json.dumps(line | {"message": {"role": role, "content": content}} | fields), file=transcript
+            )
 
     def call(self, tool, arguments, output="ok", failed=False, details=None, days_ago=0):
         id = f"toolu_{next(self.home.ids)}"
@@ -27,7 +29,9 @@ class Conversation:
         self.call("Bash", {"command": command}, **result)
 
     def edit(self, name, new="b", old="a", **result):
-        self.call("Edit", {"file_path": str(self.folder / name), "old_string": old, "new_string": new}, **result)
+        self.call(
+            "Edit", {"file_path": str(self.folder / name), "old_string": old, "new_string": new}, **result
+        )
 
     def write(self, name, content, **result):
         self.call("Write", {"file_path": str(self.folder / name), "content": content}, **result)

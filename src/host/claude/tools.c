@@ -58,7 +58,8 @@ static bool apply(struct arena *arena, struct json edit, struct str *text) {
 }
 
 /* With the whole file, a comment or string that began before the edit is known for what it is. */
-static void read_edits(struct arena *arena, const struct tool_call *call, struct json edits, struct change *change) {
+static void read_edits(struct arena *arena, const struct tool_call *call, struct json edits,
+                       struct change *change) {
     enum { MOST_COPIED = 8 * SETTINGS_LIMIT };
     bool applies = read_before(arena, call, change);
     change->after = change->before;
