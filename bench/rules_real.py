@@ -158,9 +158,8 @@ def main() -> None:
                 if (each["rule"], each["text"]) == (rule["rule"], rule["text"]):
                     print(f"    {each['what']} {each['path'] or ''}: {each['excerpt'][:160]!r}")
     share = totals["blocked"] / totals["checked"]
-    print(
-        f"{totals['blocked']} of {totals['edits']} edits and {totals['commands']} commands blocked: {share:.2%}"
-    )
+    print(f"Checked {totals['edits']} edits and {totals['commands']} commands.")
+    print(f"Blocked {totals['blocked']}: {share:.2%}")
 
 
 if __name__ == "__main__":

@@ -153,22 +153,36 @@ static bool names_a_check(const char *name) {
            !shows(text, "format|fmt|prettier|clean|watch");
 }
 
+static bool is_check_task(struct str program, const char *task) {
+    struct str name = str_from(task);
+    if (str_is(program, "npm") && word_is_in(name, "ci t")) /* short for clean-install and test */
+        return str_is(name, "t");
+    return names_a_check(task) || word_is_in(name, checkers) ||
+           (word_is_in(program, "make gmake") && str_is(name, "all")) ||
+           (word_is_in(program, "mvn mvnw") && word_is_in(name, "package install"));
+}
+
 static bool runs_check_task(struct str program, struct words arguments) {
-    static const char valued[] =
-        "-C -F -f -j -p -pl --dir --cwd --prefix --filter --workspace --manifest-path";
-    struct words tasks = skip_options(arguments, valued);
-    if (word_is_in(program, "make gmake") && (!tasks.count || same_text(tasks.items[0], "all")))
-        return true;
+    enum { MOST_TASKS = 8 };
+    static const char valued[] = "-C -F -f -p -pl --dir --cwd --prefix --filter --workspace --manifest-path";
+    if (str_is(program, "npm") && arguments.count && same_text(arguments.items[0], "-w"))
+        arguments = words_skip(arguments, 2); /* pnpm's takes no value */
     if (str_is(program, "cmake"))
         return option_value(arguments, "--build") != NULL;
-    if (tasks.count && same_text(tasks.items[0], "workspace"))
-        tasks = words_skip(tasks, 2);
-    while (tasks.count && word_is_in(str_from(tasks.items[0]), "run run-script run-many task compose clean"))
-        tasks = skip_options(words_skip(tasks, 1), valued);
-    if (!tasks.count || (str_is(program, "npm") && same_text(tasks.items[0], "ci")))
-        return false;
-    return names_a_check(tasks.items[0]) || (str_is(program, "npm") && same_text(tasks.items[0], "t")) ||
-           (word_is_in(program, "mvn mvnw") && word_is_in(str_from(tasks.items[0]), "package install"));
+    bool takes_many = word_is_in(program, "make gmake just task rake turbo nx mvn mvnw gradle gradlew sbt");
+    int tasks = 0;
+    while ((arguments = skip_options(arguments, valued)).count && tasks < (takes_many ? MOST_TASKS : 1)) {
+        const char *word = arguments.items[0];
+        arguments = words_skip(arguments, same_text(word, "workspace") ? 2 : 1);
+        /* These words, variables, toolchains and counts of jobs are not tasks. */
+        if (word_is_in(str_from(word), "run run-script task compose workspace") || strchr(word, '=') ||
+            strchr("+0123456789$", word[0]))
+            continue;
+        if (is_check_task(program, word))
+            return true;
+        tasks++;
+    }
+    return !tasks && word_is_in(program, "make gmake");
 }
 
 static bool runs_check(const struct shell_command *command) {

@@ -56,8 +56,8 @@ struct tool_call {
     const char *name;
     struct json input;
     const char *folder;   /* that it is made in */
-    bool is_past;         /* so the files are no longer as it found them */
     struct json original; /* of a past call: the text that it found in its file, if that was kept */
+    bool is_past;         /* so the files are no longer as it found them */
     bool overwrote;       /* of a past call: its file was there before */
 };
 

@@ -14,7 +14,8 @@ struct words {
 };
 
 static inline struct words words_skip(struct words words, size_t count) {
-    return count < words.count ? (struct words){words.items + count, words.count - count} : (struct words){0};
+    count = count < words.count ? count : words.count;
+    return (struct words){count ? words.items + count : words.items, words.count - count};
 }
 
 enum step_kind { STEP_COMMAND, STEP_ENTER_SUBSHELL, STEP_LEAVE_SUBSHELL };

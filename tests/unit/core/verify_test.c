@@ -58,7 +58,11 @@ TEST(tests_builds_and_type_checks_count) {
         "npx tsc --noEmit",
         "go vet ./...",
         "cargo nextest run",
-        "make -j4",
+        "make -j 4",
+        "make CC=clang lint test",
+        "yarn vitest run",
+        "npm -w web t",
+        "cargo +nightly test",
         "cmake --build build",
         "./gradlew assembleDebug",
         "./dev test",
@@ -67,9 +71,9 @@ TEST(tests_builds_and_type_checks_count) {
         "mvn clean install",
     };
     static const char *const others[] = {
-        "echo pytest", "cat tests/a.py",       "git checkout test",     "npm ci",    "npm install test",
-        "make clean",  "npm run format:check", "pytest --collect-only", "test -f a", "python latest.py",
-        "which tsc",
+        "echo pytest",           "cat tests/a.py", "git checkout test", "npm ci",
+        "npm install test",      "yarn add jest",  "make clean",        "npm run format:check",
+        "pytest --collect-only", "test -f a",      "python latest.py",  "which tsc",
     };
     for (size_t i = 0; i < COUNT(checks); i++)
         if (!verifies(checks[i], "", false) || verifies(checks[i], "", true))
