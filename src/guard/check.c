@@ -71,7 +71,7 @@ struct violation *check_change(struct arena *arena, struct rulebook *book, struc
         for (const struct rule *rule = file->list.rules; rule < file->list.rules + file->list.count; rule++) {
             struct breach breach;
             if (rule->ban_count && rule_is_broken(examination, rule, &file->reach, &breach))
-                add(&c, (struct violation){file, rule->line, rule->words, breach, .blocks = true});
+                add(&c, (struct violation){file, breach.rule_line, rule->words, breach, .blocks = true});
         }
     }
     return c.first;

@@ -4,7 +4,7 @@
 #include "guard/change.h"
 #include "judge/judge.h"
 
-/* The rules in an instruction file, and what breaks them. Nothing here finds or reads files. */
+/* The rules in an instruction file, and what breaks them. No file is read here. */
 
 struct rule {
     int64_t line;      /* from 1: where its sentence starts */
@@ -19,7 +19,7 @@ struct rule_list {
     size_t count;
 };
 
-/** Takes any bytes. `judge` lends its encoder; if it has no model, patterns alone are used. */
+/** Takes any bytes. Patterns alone are used, so `judge` may be NULL. */
 struct rule_list rules_read(struct arena *arena, struct str markdown, struct judge *judge);
 
 /** For a cache that only this build of the program reads. rules_unpack returns false for damaged bytes. */
@@ -40,6 +40,7 @@ struct breach {
     const char *path;    /* of the file concerned; NULL for a command that is itself forbidden */
     int64_t line;        /* in the changed file; 0 if that is not known */
     const char *instead; /* what the rule recommends; NULL if it does not say */
+    int64_t rule_line;   /* the line of the rule that names the thing */
 };
 
 /** Where a rule holds. */

@@ -6,7 +6,7 @@
 /*
  * A ban is one thing that a rule forbids, and where. statement.c cuts a file into sentences; clause.c finds
  * what forbids in each, with objects.c, thing.c and concept.c for what is named and terms.c for where;
- * read.c gathers the rules. check.c holds a change to them, through added.c, invocation.c and limit.c.
+ * read.c gathers the rules. breach.c holds a change to them, through edit.c, size.c and invocation.c.
  */
 
 enum ban_kind {

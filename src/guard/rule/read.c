@@ -48,7 +48,8 @@ static void yield_to_named(struct arena *arena, struct rule_list list, struct ba
     implied->pattern = left;
 }
 
-struct rule_list rules_read(struct arena *arena, struct str markdown) {
+struct rule_list rules_read(struct arena *arena, struct str markdown, struct judge *judge) {
+    (void)judge;
     struct buf rules = {0};
     struct ban *implied[MOST_CHOICES];
     size_t implied_count = 0;

@@ -1,6 +1,7 @@
 #include "guard/rule/thing.h"
 
 #include "guard/rule/concept.h"
+#include "guard/rule/import.h"
 #include "guard/rule/spelling.h"
 
 #include <ctype.h>
@@ -159,6 +160,7 @@ static void ban_module(struct arena *arena, struct buf *bans, struct str name) {
     struct ban ban = named(arena, BAN_IMPORT, is_package(name) ? without_js(name) : name);
     if (is_package(name))
         ban.pattern = path_globs(arena, without_js(name)).ptr;
+    ban.needle = arena_copy(arena, import_needle(str_from(ban.pattern)));
     add(bans, ban);
 }
 

@@ -1,0 +1,128 @@
+#include "guard/rule/edit.h"
+
+#include "base/map.h"
+#include "guard/rule/import.h"
+#include "guard/rule/zones.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+#include <string.h>
+
+/* How much of a line around a match is looked at, so that one long line takes no more than linear time. */
+enum { CONTEXT = 200, SHORTEST_REASON = 8 };
+
+struct search {
+    struct edit *edit;
+    const struct ban *ban;
+    uint32_t zones;
+    pcre2_code *regex;
+    pcre2_match_data *match;
+    struct map old_lines;
+};
+
+struct edit edit_of(struct arena *arena, const struct change *change) {
+    struct str before = change->before;
+    struct str after = change->after;
+    size_t shorter = before.len < after.len ? before.len : after.len;
+    size_t head = 0;
+    for (size_t i = 0; i < shorter && before.ptr[i] == after.ptr[i]; i++)
+        head = after.ptr[i] == '\n' ? i + 1 : head;
+    size_t tail = 0;
+    for (size_t i = 1; i <= shorter - head && before.ptr[before.len - i] == after.ptr[after.len - i]; i++)
+        tail = after.ptr[after.len - i] == '\n' ? i - 1 : tail;
+    return (struct edit){arena,
+                         change,
+                         language_of(str_from(change->path), change->syntax),
+                         {before, str_slice(before, head, before.len - tail), NULL},
+                         {after, str_slice(after, head, after.len - tail), NULL}};
+}
+
+static struct str line_around(struct str text, size_t at) {
+    size_t start = at;
+    while (start > 0 && at - start < CONTEXT && text.ptr[start - 1] != '\n')
+        start--;
+    struct str rest = str_slice(text, start, at + CONTEXT);
+    return str_cut(&rest, '\n');
+}
+
+/* The rule may recommend something that holds the banned name, as `lodash/get` holds `lodash`. */
+static bool is_allowed(const struct ban *ban, struct str line) {
+    for (struct str rest = str_from(ban->allowed); rest.len;) {
+        struct str allowed = str_cut(&rest, '\n');
+        if (allowed.len <= strlen(ban->name) || !str_contains(allowed, ban->name))
+            continue;
+        if (ban->kind == BAN_IMPORT && has_any_of(allowed, "/"))
+            allowed.len = str_find(allowed, str_from(ban->name)) + strlen(ban->name) + 1;
+        if (str_find(line, allowed) < line.len)
+            return true;
+    }
+    return false;
+}
+
+/* A comment on the line or the one above; after a directive, more words in its own comment. */
+static bool is_excused(const struct version *version, struct str line, size_t from, size_t to) {
+    size_t start = (size_t)(line.ptr - version->text.ptr);
+    size_t above = start ? (size_t)(line_around(version->text, start - 1).ptr - version->text.ptr) : 0;
+    size_t commented = 0;
+    for (size_t i = above; i < start + line.len; i++)
+        commented += version->zones[i] == ZONE_COMMENT && (i < from || i >= to);
+    return commented >= SHORTEST_REASON || str_starts_with(str_skip(version->text, to), "[") ||
+           str_starts_with(str_skip(version->text, to), "(#");
+}
+
+/* Returns the line of the next match from `*at` that counts; its `ptr` is NULL if there is none. */
+static struct str next_match(struct search *s, struct version *version, size_t *at) {
+    struct str text = version->text;
+    while (*at < text.len && pcre2_match(s->regex, (PCRE2_SPTR)text.ptr, text.len, *at, 0, s->match, NULL) >= 0) {
+        const size_t *found = pcre2_get_ovector_pointer(s->match);
+        *at = found[1] > *at ? found[1] : *at + 1;
+        if (!version->zones)
+            version->zones = zones_of(s->edit->arena, text, s->edit->language, s->edit->change->partial);
+        struct str line = line_around(text, found[0]);
+        if (version->zones[found[0]] & s->zones && !is_allowed(s->ban, line) &&
+            !(s->ban->scope.excusable && is_excused(version, line, found[0], found[1])))
+            return line;
+    }
+    return (struct str){0};
+}
+
+/* Returns where the first line with a new match starts, or NULL if there are no more matches than before. */
+static const char *find_addition(struct search *s) {
+    int64_t surplus = 0;
+    struct str line;
+    for (size_t at = 0; (line = next_match(s, &s->edit->before, &at)).ptr; surplus--)
+        map_put(&s->old_lines, str_hash(str_trim(line)), s);
+    const char *fresh = NULL;
+    const char *last = NULL;
+    for (size_t at = 0; (line = next_match(s, &s->edit->after, &at)).ptr; surplus++) {
+        last = line.ptr;
+        if (!fresh && !map_get(&s->old_lines, str_hash(str_trim(line))))
+            fresh = line.ptr;
+    }
+    if (surplus <= 0)
+        return NULL;
+    return fresh ? fresh : last;
+}
+
+bool edit_adds(struct edit *edit, const struct ban *ban, int64_t *line) {
+    if (!edit->after.changed.len || (is_set(ban->needle) && !str_contains(edit->after.changed, ban->needle)))
+        return false;
+    struct search s = {.edit = edit, .ban = ban, .zones = ban->zones};
+    const char *pattern = ban->pattern;
+    if (ban->kind == BAN_IMPORT)
+        pattern = import_pattern(edit->arena, str_from(pattern), str_from(edit->change->path), edit->language, &s.zones);
+    int problem;
+    size_t offset;
+    s.regex = pattern ? pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE, &problem, &offset, NULL) : NULL;
+    if (!s.regex)
+        return false;
+    s.match = pcre2_match_data_create(1, NULL);
+    const char *added = s.match ? find_addition(&s) : NULL;
+    *line = 1;
+    for (const char *c = edit->after.text.ptr; added && c < added; c++)
+        *line += *c == '\n';
+    pcre2_match_data_free(s.match);
+    pcre2_code_free(s.regex);
+    map_free(&s.old_lines);
+    return added != NULL;
+}

@@ -1,0 +1,106 @@
+#include "guard/rule/import.h"
+
+#include "guard/rule/spelling.h"
+
+#include <string.h>
+
+/* In these, "§" stands for the module. */
+#define INDENT "^[ \\t]{0,80}+"
+
+static const struct {
+    const char *files;
+    const char *pattern;
+} manifests[] = {
+    {"package.json|composer.json", "\"§\"\\s?:\\s?\"(?:[~^<>=*\\d]|latest|workspace|catalog|npm:)"},
+    {"pyproject.toml|Cargo.toml|Pipfile|setup.py", INDENT "§(?:\\.workspace)? ?=|(?<!name = )[\"']§(?:[\"'<>=~\\[]| [<>=~])|dependencies\\.§\\]"},
+    {"requirements*", "^§(?![\\w.-])"},
+    {"go.mod", "^(?:require)?[ \\t](?:[\\w./-]{0,100}/)?§(?:/v\\d+)? v(?![^\\n]{0,100}// indirect)"},
+    {"Gemfile", "\\bgem [\"']§[\"']"},
+};
+
+static const struct {
+    uint32_t languages;
+    const char *pattern;
+} sources[] = {
+    {IN_SCRIPT, "\\b(?:from|import|require)\\s{0,4}\\(?\\s{0,40}[\"'`](?:node:|(?:[@~]/|@|(?:\\.\\.?/){1,9}))?§[\"'`/]"},
+    {IN_PYTHON, INDENT "\\K(?:from \\.{0,4}|import (?:[\\w.]{1,80}(?: as \\w+)?, ?){0,20})§(?!\\w)"},
+    {IN_GO, "^(?:import|[ \\t])[ \\t]{0,8}(?:[\\w.]{1,40} )?\"(?:[\\w./-]{0,100}/)?§(?:/[\\w./-]{0,100})?\"(?= *+(?://|\\r?$))"},
+    {IN_RUST, "\\b(?:use|extern crate) §(?!\\w)|(?<![\\w:])§::"},
+    {IN_C, "# ?include ?[<\"]§[>\"/.]"},
+    {IN_RUBY, "\\brequire[ (][\"']§[\"'/]"},
+    {IN_PROGRAMS, "\\b(?:import|using|use|alias) (?:static )?(?:[\\w.]{1,80}\\.)?§(?!\\w)"},
+};
+
+static struct str stem_of(struct str module) {
+    while (module.len && strchr("*/.", module.ptr[module.len - 1]))
+        module.len--;
+    if (str_starts_with(module, "node:"))
+        return str_skip(module, strlen("node:"));
+    if (str_starts_with(module, "src/") || str_starts_with(module, "../"))
+        return str_skip(module, str_find(module, STR("/")) + 1);
+    return module;
+}
+
+struct str import_needle(struct str module) {
+    struct str stem = stem_of(module);
+    size_t end = stem.len;
+    while (end > 0 && is_name_byte(stem.ptr[end - 1]) && stem.ptr[end - 1] != '_')
+        end--;
+    return str_skip(stem, end);
+}
+
+static void add_module(struct buf *regex, struct str module, uint32_t language) {
+    struct str stem = stem_of(module);
+    if (language == IN_SCRIPT && stem.ptr > module.ptr && !str_starts_with(module, "node:"))
+        buf_add_text(regex, "(?:src/)?");
+    for (size_t i = 0; i < stem.len; i++) {
+        if (strchr("-_", stem.ptr[i]))
+            buf_add_text(regex, "[-_]");
+        else if (stem.ptr[i] == '/' && language == IN_PYTHON)
+            buf_add_text(regex, "\\.");
+        else if (stem.ptr[i] == '*')
+            buf_add_text(regex, "[\\w.-]*+");
+        else
+            spelling_add_literal(regex, str_slice(stem, i, i + 1));
+    }
+    if (str_ends_with(module, "*"))
+        buf_add_text(regex, str_ends_with(module, "/*") ? "(?:/[\\w.-]++)?" : "[\\w.-]*+");
+}
+
+static const char *filled(struct arena *arena, const char *pattern, struct str module, uint32_t language) {
+    struct buf regex = {0};
+    for (struct str rest = str_from(pattern); rest.len;) {
+        size_t gap = str_find(rest, STR("§"));
+        buf_add(&regex, str_slice(rest, 0, gap));
+        if (gap < rest.len)
+            add_module(&regex, module, language);
+        rest = str_skip(rest, gap + strlen("§"));
+    }
+    return buf_finish(&regex, arena);
+}
+
+const char *import_pattern(struct arena *arena, struct str module, struct str path, const struct language *language,
+                           uint32_t *zones) {
+    struct str name = str_cut_last(&path, '/');
+    if (!stem_of(module).len)
+        return NULL;
+    *zones = ZONE_CODE | ZONE_STRING;
+    for (size_t i = 0; i < COUNT(manifests); i++)
+        if (is_among(name, manifests[i].files))
+            return filled(arena, manifests[i].pattern, module, 0);
+    *zones = ZONE_CODE;
+    for (size_t i = 0; i < COUNT(sources); i++)
+        if (sources[i].languages & language->bit)
+            return filled(arena, sources[i].pattern, module, sources[i].languages);
+    return NULL;
+}
+
+bool import_is_package(struct str module, struct str argument) {
+    size_t end = argument.len ? 1 : 0;
+    while (end < argument.len && !strchr("@=<>~[", argument.ptr[end]))
+        end++;
+    struct str name = str_slice(argument, 0, end);
+    if (str_ends_with(module, "*"))
+        return module.len > 1 && str_equal(str_slice(name, 0, module.len - 1), str_slice(module, 0, module.len - 1));
+    return str_equal(name, module) || (is_among(name, "github.com/*") && str_equal(str_cut_last(&name, '/'), module));
+}

@@ -1,0 +1,243 @@
+#include "guard/rule/invocation.h"
+
+#include "guard/rule/import.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* Spellings that mean the same, for the programs and subcommands in front. */
+static const struct {
+    const char *users;
+    const char *spellings;
+} synonyms[] = {
+    {"push|rm|clean|add|checkout|cp|mv|branch|tag|prune", "--force|-f"},
+    {"rm|cp", "--recursive|-r|-R"},
+    {"chmod|chown", "--recursive|-R"},
+    {"commit", "--no-verify|-n"},
+    {"commit", "--all|-a"},
+    {"add", "--all|-A"},
+    {"add", ".|./"},
+    {"rebase|add", "--interactive|-i"},
+    {"push|branch", "--delete|-d"},
+    {"sed", "--in-place|-i"},
+    {"curl", "--insecure|-k"},
+    {"down", "--volumes|-v"},
+    {"npm|pnpm|yarn|bun", "--global|-g"},
+    {"npm|bun", "install|i|add"},
+    {"pnpm", "install|i"},
+    {"npm", "test|t"},
+    {"terraform|tofu", "-auto-approve|--auto-approve"},
+    {"kill|pkill", "-9|-KILL|-SIGKILL"},
+    {"chmod", "777|0777"},
+};
+
+/* Options whose value is no subcommand, and no flag either. */
+static const char valued[] = "-C|-c|-m|--message|--git-dir|--work-tree|--prefix|--filter|-F|--cwd|--dir|--namespace|--context|"
+                             "--file|--project|--profile|--body|--title|--grep|--workspace";
+
+static struct str program_of(struct str spelled) {
+    struct str name = str_cut_last(&spelled, '/');
+    if (is_among(name, "pip3*"))
+        return STR("pip");
+    return name;
+}
+
+static struct str word_at(const struct shell_command *command, size_t index) {
+    return str_from(index < command->word_count ? command->words[index] : NULL);
+}
+
+static bool takes_value(const struct shell_command *command, size_t index) {
+    struct str word = word_at(command, index);
+    return is_exactly_among(word, valued) || (str_is(word, "-n") && is_among(word_at(command, 0), "kubectl|helm")) ||
+           (str_is(word, "-f") && is_among(word_at(command, index - 1), "compose|docker-compose"));
+}
+
+/* The index of the next word after `index` that is no option, or the number of words. */
+static size_t next_operand(const struct shell_command *command, size_t index) {
+    for (index++; index < command->word_count && strchr("-+", command->words[index][0]) && command->words[index][0]; index++)
+        index += takes_value(command, index);
+    return index < command->word_count ? index : command->word_count;
+}
+
+static const char *spellings_of(const struct shell_command *command, struct str word) {
+    for (size_t i = 0; i < COUNT(synonyms); i++) {
+        if (!is_exactly_among(word, synonyms[i].spellings))
+            continue;
+        size_t first = next_operand(command, 0);
+        if (is_among(program_of(word_at(command, 0)), synonyms[i].users) || is_among(word_at(command, first), synonyms[i].users) ||
+            (str_is(word_at(command, first), "compose") && is_among(word_at(command, next_operand(command, first)), synonyms[i].users)))
+            return synonyms[i].spellings;
+    }
+    return "";
+}
+
+static bool is_cluster(struct str word) {
+    for (size_t i = 1; i < word.len; i++)
+        if (!isalpha((unsigned char)word.ptr[i]))
+            return false;
+    return word.len >= 2 && word.len <= 5 && word.ptr[0] == '-';
+}
+
+static bool has_spelling(const struct shell_command *command, struct str flag) {
+    for (size_t i = 1; i < command->word_count && !str_is(word_at(command, i), "--"); i++) {
+        struct str word = word_at(command, i);
+        struct str value = word;
+        if (str_equal(word, flag) || str_equal(str_cut(&value, '='), flag) ||
+            (flag.len == 2 && is_cluster(word) && memchr(word.ptr + 1, flag.ptr[1], word.len - 1)))
+            return true;
+        i += is_among(word, "-m|--message|--body|--title");
+    }
+    return false;
+}
+
+static bool has_flag(const struct shell_command *command, struct str flag) {
+    if (has_spelling(command, flag))
+        return true;
+    for (struct str rest = str_from(spellings_of(command, flag)); rest.len;)
+        if (has_spelling(command, str_cut(&rest, '|')))
+            return true;
+    if (flag.len == 2 || !is_cluster(flag))
+        return false;
+    for (size_t i = 1; i < flag.len; i++)
+        if (!has_flag(command, (struct str){(const char[]){'-', flag.ptr[i]}, 2}))
+            return false;
+    return true;
+}
+
+static bool is_operand(const struct shell_command *command, struct str word, struct str wanted) {
+    struct str branch = word;
+    if (wanted.len > 1 && str_ends_with(wanted, "*"))
+        return str_equal(str_slice(word, 0, wanted.len - 1), str_slice(wanted, 0, wanted.len - 1));
+    return str_equal(word, wanted) || is_exactly_among(word, spellings_of(command, wanted)) ||
+           (str_is(word_at(command, 0), "git") && str_equal(str_cut_last(&branch, ':'), wanted));
+}
+
+static bool has_text(const struct shell_command *command, struct str text) {
+    for (size_t i = 1; i < command->word_count; i++)
+        for (struct str rest = word_at(command, i); rest.len >= text.len; rest = str_skip(rest, 1))
+            if (strncasecmp(rest.ptr, text.ptr, text.len) == 0)
+                return true;
+    return false;
+}
+
+static bool take_operand(const struct shell_command *command, size_t *at, struct str wanted, bool anywhere) {
+    for (size_t i = next_operand(command, *at); i < command->word_count; i = next_operand(command, i)) {
+        if (is_operand(command, word_at(command, i), wanted)) {
+            *at = i;
+            return true;
+        }
+        if (!anywhere && !(str_is(word_at(command, i), "run") && is_among(word_at(command, 0), "npm|pnpm|yarn|bun")))
+            break;
+    }
+    return false;
+}
+
+static bool has_assignment(const struct shell_command *command, struct str wanted) {
+    for (size_t i = 0; i < command->assignment_count; i++)
+        if (str_is(wanted, command->assignments[i]))
+            return true;
+    return false;
+}
+
+static bool take_program(const struct shell_command *command, struct str *line) {
+    struct str program = program_of(word_at(command, 0));
+    if (str_starts_with(*line, "-"))
+        return !is_among(program, "echo|printf|grep|rg|ag|man");
+    struct str wanted = str_cut(line, ' ');
+    if (has_any_of(wanted, "="))
+        return has_assignment(command, wanted) && (!line->len || take_program(command, line));
+    return str_equal(program, program_of(wanted));
+}
+
+static bool matches(const struct shell_command *command, struct str line) {
+    if (!take_program(command, &line))
+        return false;
+    size_t at = 0;
+    bool anywhere = false;
+    for (size_t operands = 0; line.len;) {
+        struct str wanted = str_trim(str_cut(&line, ' '));
+        if (!wanted.len || str_is(wanted, "--") || is_among(wanted, "<*|[*|...|…") || str_is(wanted, "*")) {
+            anywhere = true;
+        } else if (wanted.ptr[0] == '~' && wanted.len > 2 && wanted.ptr[1] != '/') {
+            return has_text(command, str_skip(wanted, 1));
+        } else if (wanted.ptr[0] == '-') {
+            if (!has_flag(command, wanted))
+                return false;
+        } else if (!take_operand(command, &at, wanted, anywhere || operands++ > 1 || has_any_of(wanted, "./"))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* As `curl | sh`. */
+static bool matches_pipe(const struct shell_script *script, size_t index, struct str line) {
+    struct str last = str_trim(str_cut_last(&line, '|'));
+    const struct shell_command *command = &script->commands[index];
+    if (!line.len)
+        return matches(command, last);
+    line = str_cut(&line, ' ');
+    bool is_shell = is_among(last, "sh|bash") && is_among(word_at(command, command->word_count > 1 && str_is(word_at(command, 0), "sudo")), "sh|bash|zsh");
+    return index > 0 && command->piped_from_last && (is_shell || matches(command, last)) && matches(command - 1, line);
+}
+
+static size_t count_words(struct str line) {
+    size_t count = 0;
+    while (line.len)
+        count += !str_is(str_cut(&line, ' '), "*");
+    return count;
+}
+
+static bool is_allowed(const struct shell_command *command, const struct ban *ban, struct str banned) {
+    struct str wrapper = program_of(str_from(command->wrapper));
+    bool is_run_for = wrapper.len && !is_among(wrapper, "sudo|env|time|timeout|xargs|nohup|sh|bash|exec|command|nice");
+    if (is_run_for && ban->scope.direct_only)
+        return true;
+    for (struct str rest = str_from(ban->allowed); rest.len;) {
+        struct str allowed = str_cut(&rest, '\n');
+        struct str words = allowed;
+        bool is_flag = str_starts_with(allowed, "-");
+        if (is_run_for && str_equal(str_cut(&words, ' '), wrapper) && (!words.len || is_among(str_cut(&words, ' '), "run|exec|-m") || str_contains(allowed, ban->name)))
+            return true;
+        if ((is_flag || count_words(allowed) > count_words(banned)) && !has_any_of(allowed, "<") && matches(command, allowed))
+            return true;
+    }
+    return false;
+}
+
+/* Looking does no harm, though the words are those of a banned command. */
+static bool only_asks(const struct shell_command *command) {
+    size_t subcommand = next_operand(command, 0);
+    return has_spelling(command, STR("--help")) || has_spelling(command, STR("--dry-run")) ||
+           (command->word_count == 2 && is_among(word_at(command, 1), "--version|-v")) ||
+           (str_is(word_at(command, subcommand), "stash") && is_among(word_at(command, subcommand + 1), "list|show")) ||
+           (str_is(word_at(command, subcommand), "clean") && has_spelling(command, STR("-n"))) ||
+           (str_is(word_at(command, subcommand), "rebase") && has_spelling(command, STR("--abort")));
+}
+
+bool invocation_is_banned(const struct shell_script *script, size_t index, const struct ban *ban) {
+    const struct shell_command *command = &script->commands[index];
+    for (struct str rest = str_from(ban->pattern); rest.len;) {
+        struct str line = str_cut(&rest, '\n');
+        if (matches_pipe(script, index, line) && !is_allowed(command, ban, line) && !only_asks(command))
+            return true;
+    }
+    return false;
+}
+
+bool invocation_installs(const struct shell_command *command, struct str module) {
+    if (!is_among(program_of(word_at(command, 0)), "npm|pnpm|yarn|bun|pip|uv|poetry|pipenv|pdm|conda|cargo|go|gem|bundle|composer"))
+        return false;
+    bool adds = false;
+    for (size_t i = next_operand(command, 0); i < command->word_count; i = next_operand(command, i)) {
+        if (adds && import_is_package(module, word_at(command, i)))
+            return true;
+        adds |= is_among(word_at(command, i), "add|install|i|get|require");
+    }
+    return false;
+}
+
+size_t invocation_staged(const struct shell_command *command) {
+    size_t subcommand = next_operand(command, 0);
+    return str_is(word_at(command, 0), "git") && str_is(word_at(command, subcommand), "add") ? subcommand + 1 : 0;
+}

@@ -1,0 +1,22 @@
+#ifndef FAREBOX_GUARD_RULE_INVOCATION_H
+#define FAREBOX_GUARD_RULE_INVOCATION_H
+
+#include "guard/rule/ban.h"
+#include "guard/shell.h"
+
+/*
+ * A command line in a ban is a program, the subcommands and arguments that must follow in order, and flags in
+ * any order and spelling. Words after a "*" may come anywhere, "~text" is in some argument, "<name>" is
+ * anything, and flags with no program go with any.
+ */
+
+/** Whether the script's command at `index` is one that a ban on commands forbids and does not allow. */
+bool invocation_is_banned(const struct shell_script *script, size_t index, const struct ban *ban);
+
+/** Whether it has a package manager add `module`. */
+bool invocation_installs(const struct shell_command *command, struct str module);
+
+/** The index of the first word after `git add`, or 0 if it is another command. */
+size_t invocation_staged(const struct shell_command *command);
+
+#endif
