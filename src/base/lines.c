@@ -68,3 +68,18 @@ void line_reader_free(struct line_reader *reader) {
     reader->decoder = NULL;
     buf_free(&reader->pending);
 }
+
+struct str lines_normalised(struct arena *arena, struct str text) {
+    text = str_without_bom(text);
+    if (!str_contains(text, "\r"))
+        return text;
+    struct buf clean = {0};
+    while (text.len) {
+        size_t end = str_find(text, STR("\r"));
+        buf_add(&clean, str_slice(text, 0, end));
+        if (end < text.len && !str_starts_with(str_skip(text, end), "\r\n"))
+            buf_add_char(&clean, '\n');
+        text = str_skip(text, end + 1);
+    }
+    return buf_finish_str(&clean, arena);
+}

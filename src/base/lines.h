@@ -36,4 +36,7 @@ struct line_reader {
 int line_reader_next(struct line_reader *reader, struct str *line, struct error *err);
 void line_reader_free(struct line_reader *reader);
 
+/** Without a byte-order mark, and with each CRLF or lone CR as LF. It may be `text` itself. */
+struct str lines_normalised(struct arena *arena, struct str text);
+
 #endif

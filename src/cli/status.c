@@ -28,6 +28,12 @@ static void add_switches(struct call *call, const struct settings *settings,
     view_flag(call->report, "ceiling", "ceiling", policy->ceiling,
               policy->ceiling ? "the conversation's own model" : "lifted");
 
+    const struct guard_settings *guards = &settings->guards;
+    view_text(call->report, "rules", "guards", rule_mode_names[guards->rules])->text =
+        arena_printf(call->arena, "rules %s%s, briefs %s, verify %s", rule_mode_names[guards->rules],
+                     guards->ask ? " (and a judge is asked)" : "", guards->briefs ? "on" : "off",
+                     guards->verify ? "on" : "off");
+
     const char *pinned = conversation->model_pinned ? "model" : "effort";
     if (conversation->model_pinned || conversation->effort_pinned)
         view_text(call->report, NULL, "pinned",

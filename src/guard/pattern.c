@@ -56,7 +56,7 @@ size_t patterns_read(struct arena *arena, struct str markdown, const struct patt
     static const struct str opener = STR("<!-- farebox:");
     struct buf found = {0};
     bool fenced = false;
-    struct str rest = str_find(markdown, opener) < markdown.len ? str_without_bom(markdown) : STR("");
+    struct str rest = str_find(markdown, opener) < markdown.len ? markdown : STR("");
     for (int64_t number = 1; rest.len; number++) {
         struct str line = str_trim(str_cut(&rest, '\n'));
         fenced ^= str_starts_with(line, "```") || str_starts_with(line, "~~~");

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/front_matter.h"
+#include "base/lines.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "guard/glob.h"
@@ -67,7 +68,7 @@ static void add_import(struct rulebook *book, const struct reach *importer, stru
 
 static void add_imports(struct rulebook *book, const struct reach *importer, struct str text, int hops) {
     bool fenced = false;
-    for (struct str rest = str_without_bom(text); rest.len && hops < MOST_IMPORT_HOPS;) {
+    for (struct str rest = text; rest.len && hops < MOST_IMPORT_HOPS;) {
         struct str line = str_trim(str_cut(&rest, '\n'));
         fenced ^= str_starts_with(line, "```") || str_starts_with(line, "~~~");
         if (fenced || !str_contains(line, "@") || str_starts_with(line, "<!--"))
@@ -95,7 +96,7 @@ static void add_file(struct rulebook *book, const char *path, struct reach reach
     struct buf bytes = {0};
     struct error err;
     int read = file_read(path, SETTINGS_LIMIT, &bytes, &err);
-    struct str text = buf_finish_str(&bytes, arena);
+    struct str text = lines_normalised(arena, buf_finish_str(&bytes, arena));
     if (read < 0) {
         book->fault = or_else(book->fault, arena_copy(arena, str_from(err.message)));
         return;

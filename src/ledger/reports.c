@@ -135,12 +135,26 @@ static void read_judges(struct arena *arena, struct ledger *ledger, struct activ
         judge->paused_until = ledger_judge_paused_until(ledger, judge->name);
 }
 
+static void read_guards(struct arena *arena, struct ledger *ledger, struct activity *activity) {
+    struct rows rows = sql_query(ledger,
+                                 "SELECT guard, outcome, count(*) FROM guards WHERE at > ?"
+                                 " GROUP BY 1, 2 ORDER BY 1 DESC, 2 DESC",
+                                 VALUES(INTEGER(activity->reset_at)));
+    while (sql_next(&rows)) {
+        struct guard_count *count = ARENA_NEW(arena, struct guard_count, 1);
+        *count = (struct guard_count){sql_text(arena, &rows, 0), sql_text(arena, &rows, 1),
+                                      sql_integer(&rows, 2), activity->guards};
+        activity->guards = count;
+    }
+}
+
 int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, struct activity *activity,
                     struct error *err) {
     *activity = (struct activity){.reset_at = sql_run(ledger, "SELECT at FROM counters_from", NO_VALUES)};
     read_decisions(arena, ledger, activity);
     read_failures(arena, ledger, now, activity);
     read_judges(arena, ledger, activity);
+    read_guards(arena, ledger, activity);
     struct rows rows = sql_query(ledger,
                                  "SELECT count(*), total(usd ISNULL), total(usd) FROM requests"
                                  " WHERE id > (SELECT request FROM counters_from) AND seen != 0",

@@ -58,6 +58,13 @@ struct judge_record {
     struct judge_record *next;
 };
 
+struct guard_count {
+    const char *guard;
+    const char *outcome;
+    int64_t count;
+    struct guard_count *next;
+};
+
 struct activity {
     int64_t reset_at; /* 0 if never */
     int64_t decisions;
@@ -73,6 +80,7 @@ struct activity {
     struct failure_count *failure_kinds; /* the twelve latest causes */
     struct standing_refusal *refusals;
     struct judge_record *judges;
+    struct guard_count *guards;
 };
 
 /** After three failures running, a judge is left alone until this time; otherwise 0. */

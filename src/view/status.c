@@ -108,6 +108,16 @@ static void add_judges(struct view *parent, const struct activity *activity, int
     }
 }
 
+static void add_guards(struct view *parent, const struct activity *activity) {
+    struct view *table = view_table(parent, "guards", "Guards");
+    for (const struct guard_count *each = activity->guards; each; each = each->next) {
+        struct view *row = view_row(table);
+        view_text(row, "guard", "guard", each->guard);
+        view_text(row, "outcome", "outcome", each->outcome);
+        view_count(row, "count", "count", each->count);
+    }
+}
+
 static void add_age(struct view *row, const char *key, const char *label, int64_t at, int64_t now) {
     view_count(row, key, label, at)->text =
         arena_printf(row->arena, "%s ago", format_span(row->arena, now - at));
@@ -160,6 +170,7 @@ void activity_view(struct view *parent, const struct activity *activity, const s
     for (enum bucket bucket = 0; bucket < BUCKET_COUNT; bucket++)
         add_bucket(buckets, activity, bucket_name(bucket));
     add_judges(parent, activity, now);
+    add_guards(parent, activity);
     add_failures(parent, activity, now);
     struct view *latest = view_table(parent, "last_decisions", "Last decisions");
     for (const struct past_decision *decision = activity->latest; decision; decision = decision->next) {

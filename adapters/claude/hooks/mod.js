@@ -344,10 +344,10 @@ export const register = on => {
   })
 
   on('classic.PreToolUse', async ($, e, next) => {
-    const { tool, agentId: agent, ...input } = e
+    const { tool, ...input } = e
     const attended = conversation.attended && !NEVER_ASKING.includes(permissionMode)
     const folder = await $.session.cwd()
-    const { deny, confirm, context } = await tell($, 'tool', { agent, tool, input, folder, attended })
+    const { deny, confirm, context } = await tell($, 'tool', { tool, input, folder, attended })
     if (deny) return { deny }
     const result = withContext(await next(e), context)
     return confirm && !result.deny ? { ...result, allow: undefined, deny: undefined, ask: confirm } : result

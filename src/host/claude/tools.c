@@ -2,21 +2,13 @@
 #include "host/claude/claude.h"
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "base/path.h"
 
 #include <sys/stat.h>
 
-static struct str with_unix_line_ends(struct arena *arena, struct str text) {
-    if (!str_contains(text, "\r"))
-        return text;
-    struct buf clean = {0};
-    while (text.len)
-        buf_add(&clean, str_cut(&text, '\r'));
-    return buf_finish_str(&clean, arena);
-}
-
 static struct str text_of(struct arena *arena, struct json object, const char *key) {
-    return with_unix_line_ends(arena, json_text(arena, json_get(object, key)));
+    return lines_normalised(arena, json_text(arena, json_get(object, key)));
 }
 
 /* Returns false for what is no file, or is too large to be source. */
@@ -26,7 +18,7 @@ static bool read_current(struct arena *arena, const char *path, struct str *text
     struct error unknown;
     bool known = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= SETTINGS_LIMIT &&
                  file_read(path, SETTINGS_LIMIT, &bytes, &unknown) == 0;
-    *text = with_unix_line_ends(arena, str_without_bom(buf_finish_str(&bytes, arena)));
+    *text = lines_normalised(arena, buf_finish_str(&bytes, arena));
     return known;
 }
 
@@ -119,7 +111,7 @@ bool claude_read_change(struct arena *arena, const struct tool_call *call, struc
     if (tool == NOTEBOOK_EDIT) {
         read_cell_edit(arena, input, !call->is_past, change);
     } else if (tool == WRITE) {
-        change->after = str_without_bom(text_of(arena, input, "content"));
+        change->after = text_of(arena, input, "content");
         if (call->is_past || !file_exists(change->path))
             change->kind = CHANGE_CREATE;
         else if (!read_current(arena, change->path, &change->before))
