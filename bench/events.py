@@ -22,6 +22,16 @@ OPUS = "claude-opus-5-6"
 TYPICAL = "the export button does nothing when the list is empty, can you look at it?"
 REPLY = "I added the export button and wired it to the new endpoint. The tests pass, and lint is clean. " * 13
 PASTE = "2027-01-02T07:18:27Z WARN worker=7 retrying job 8841 after a timeout of 30s\n"
+RULES = """## Package {n}
+
+Package {n} holds the handlers for its routes, and is built by `make pkg{n}`. See `docs/pkg{n}.md` for the design.
+
+- Never call `legacy{n}.fetch()`; use `client{n}.get()` instead, except in tests.
+- Do not edit files under `generated/pkg{n}/` or run `make deploy{n}`.
+- Keep handlers small, and explain any retry in a comment.
+
+"""
+SOURCE = "export function total(items: Item[]) {\n  return items.reduce(add, 0) // in cents\n}\n" * 100
 USAGE = {"input_tokens": 3, "output_tokens": 50, "cache_read_input_tokens": 40000}
 
 Event = dict[str, Any]
@@ -43,6 +53,8 @@ class Bench:
         self.env = {"HOME": str(home)}
         self.peak_mb = 0.0
         self.turns = 0
+        (home / "CLAUDE.md").write_text("".join(RULES.format(n=n) for n in range(100))[:30_000])
+        (home / "a.ts").write_text(SOURCE + "start()\n")
         subprocess.run([farebox, "preset", "auto"], env=self.env, stdout=subprocess.DEVNULL, check=True)
         self.child = subprocess.Popen(
             [farebox, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self.env
@@ -119,6 +131,15 @@ class Bench:
 
 def cases(bench: Bench) -> list[Case]:
     call = {"description": "Find the export code", "prompt": TYPICAL * 3, "subagent_type": "Explore"}
+    edit = {"file_path": "a.ts", "old_string": "start()", "new_string": "await client7.get(url)\nstart()"}
+    command = {"command": "cd web && npm test 2>&1 | tail -20 && git add -A && git commit -m 'Fix it'"}
+
+    def check(tool: str, tool_input: Event) -> float:
+        return bench.hook("PreToolUse", tool_name=tool, tool_input=tool_input)
+
+    def block() -> float:
+        return check("Edit", edit | {"new_string": f"legacy7.fetch({bench.turns})"})
+
     return [
         Case("python3 -c 'import json, urllib.request'", bench.python),
         Case("hook: typical prompt", lambda: bench.hook_prompt(TYPICAL), 1 / 4),
@@ -128,6 +149,9 @@ def cases(bench: Bench) -> list[Case]:
             "hook: subagent call",
             lambda: bench.hook("PreToolUse", tool_name="Agent", tool_input=call, model=OPUS),
         ),
+        Case("hook: an edit, against 30 KB of rules", lambda: check("Edit", edit), 1 / 15),
+        Case("hook: an edit that is blocked", block, 1 / 15),
+        Case("hook: a command", lambda: check("Bash", command), 1 / 15),
         Case("hook: end of turn (reads the reply)", bench.hook_turn_end),
         Case("hook: session start (no model)", lambda: bench.hook("SessionStart", model=OPUS), 1 / 15),
         Case("hook: session end (no model)", lambda: bench.hook("SessionEnd"), 1 / 15),
@@ -136,6 +160,7 @@ def cases(bench: Bench) -> list[Case]:
             "serve: end of turn (reads the reply)",
             lambda: bench.serve("reply", text=f"{REPLY} {bench.turns}"),
         ),
+        Case("serve: an edit", lambda: bench.serve("tool", tool="Edit", input=edit, folder=str(bench.home))),
         Case("serve: typical prompt", lambda: bench.serve("prompt", text=TYPICAL)),
         Case(
             "serve: a turn's first request (no model)", lambda: bench.serve("step", model=OPUS), most_ms=0.5
