@@ -245,8 +245,8 @@ def test_an_outside_judge_gets_the_nearest_rules_and_no_secret(auto):
             json.dumps(
                 {
                     "preset": "auto",
-                    "judge": {"name": "systemone"},
-                    "judges": {"systemone": {"url": server.url}},
+                    "judge": {"name": "system-one"},
+                    "judges": {"system-one": {"url": server.url}},
                 }
             )
         )
