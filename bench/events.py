@@ -24,7 +24,7 @@ REPLY = "I added the export button and wired it to the new endpoint. The tests p
 PASTE = "2027-01-02T07:18:27Z WARN worker=7 retrying job 8841 after a timeout of 30s\n"
 RULES = """## Package {n}
 
-Package {n} holds the handlers for its routes, and is built by `make pkg{n}`. See `docs/pkg{n}.md` for the design.
+Package {n} holds its routes' handlers, and is built by `make pkg{n}`. See `docs/pkg{n}.md` for the design.
 
 - Never call `legacy{n}.fetch()`; use `client{n}.get()` instead, except in tests.
 - Do not edit files under `generated/pkg{n}/` or run `make deploy{n}`.
