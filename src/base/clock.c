@@ -1,5 +1,8 @@
 #include "base/clock.h"
 
+#include "base/file.h"
+
+#include <stdlib.h>
 #include <time.h>
 
 static int64_t microseconds(clockid_t clock) {
@@ -9,7 +12,14 @@ static int64_t microseconds(clockid_t clock) {
 }
 
 int64_t clock_now_ms(void) {
-    return microseconds(CLOCK_REALTIME) / 1000;
+    const char *path = getenv("FAREBOX_CLOCK");
+    struct buf shift = {0};
+    struct error none;
+    int64_t shift_ms = is_set(path) && file_read(path, MIB, &shift, &none) == 0 && shift.len
+                           ? strtoll(shift.ptr, NULL, 10)
+                           : 0;
+    buf_free(&shift);
+    return microseconds(CLOCK_REALTIME) / 1000 + shift_ms;
 }
 
 int64_t clock_ticks_us(void) {

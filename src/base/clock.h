@@ -5,7 +5,7 @@
 
 enum { SECOND_MS = 1000, MINUTE_MS = 60 * SECOND_MS, HOUR_MS = 60 * MINUTE_MS, DAY_MS = 24 * HOUR_MS };
 
-/** Milliseconds since 1970. */
+/** Milliseconds since 1970, plus those in the file that FAREBOX_CLOCK names, by which tests move time on. */
 int64_t clock_now_ms(void);
 
 /** Microseconds on a clock that never jumps, for measuring delays. */

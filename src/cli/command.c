@@ -13,13 +13,36 @@
 #include <termios.h>
 #include <unistd.h>
 
+// clang-format off
 const struct command *const commands[] = {
-    &command_init,       &command_uninstall, &command_doctor,  &command_status, &command_why,
-    &command_cost,       &command_replay,    &command_stats,   &command_on,     &command_off,
-    &command_resume,     &command_preset,    &command_set,     &command_config, &command_reset,
-    &command_selftest,   &command_pick,      &command_compact, &command_rules,  &command_decide,
-    &command_statusline, &command_hook,      &command_serve,   &command_help,   &command_version,
+    &command_init,
+    &command_uninstall,
+    &command_doctor,
+    &command_status,
+    &command_why,
+    &command_cost,
+    &command_replay,
+    &command_stats,
+    &command_on,
+    &command_off,
+    &command_resume,
+    &command_preset,
+    &command_set,
+    &command_band,
+    &command_config,
+    &command_reset,
+    &command_selftest,
+    &command_pick,
+    &command_compact,
+    &command_rules,
+    &command_decide,
+    &command_statusline,
+    &command_hook,
+    &command_serve,
+    &command_help,
+    &command_version,
 };
+// clang-format on
 const size_t command_count = COUNT(commands);
 
 const char *call_prefix(const struct call *call) {
@@ -148,8 +171,9 @@ static struct canvas terminal_canvas(const struct call *call) {
     struct winsize window = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
     long columns = strtol(or_else(getenv("COLUMNS"), ""), NULL, 10);
-    return (struct canvas){call->colour == COLOUR_AUTO ? shows_colour : call->colour == COLOUR_ALWAYS,
-                           columns > 0 ? (size_t)columns : window.ws_col};
+    return (struct canvas){.colour =
+                               call->colour == COLOUR_AUTO ? shows_colour : call->colour == COLOUR_ALWAYS,
+                           .columns = columns > 0 ? (size_t)columns : window.ws_col};
 }
 
 int call_print(struct call *call) {

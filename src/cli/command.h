@@ -5,6 +5,12 @@
 #include "settings/settings.h"
 #include "view/view.h"
 
+struct pane {
+    const char *id;
+    const char *title;
+    const char *view; /* the command that draws it */
+};
+
 /** One run of a command, from a terminal or from a host's /route. */
 struct call {
     struct core *core;
@@ -20,6 +26,9 @@ struct call {
     size_t most_columns; /* 0 for the terminal's width */
     struct relay *relay; /* to the host's model, in /route */
     struct view *report; /* drawn when the command returns */
+    struct pane pane;    /* that it is drawn in, if `id` is set */
+    const char *toast;   /* shown for a moment, after a button */
+    int64_t redraw_ms;   /* until time alone changes it; 0 for never */
     struct error err;
 };
 
@@ -95,10 +104,31 @@ int call_confirm(struct call *call, const char *question, bool usual_answer);
 
 void help_for_command(struct call *call, const struct command *command);
 
-extern const struct command command_compact, command_config, command_cost, command_decide, command_doctor,
-    command_help, command_hook, command_init, command_off, command_on, command_pick, command_preset,
-    command_replay, command_reset, command_resume, command_rules, command_selftest, command_serve,
-    command_set, command_stats, command_status, command_statusline, command_uninstall, command_version,
-    command_why;
+extern const struct command command_band;
+extern const struct command command_compact;
+extern const struct command command_config;
+extern const struct command command_cost;
+extern const struct command command_decide;
+extern const struct command command_doctor;
+extern const struct command command_help;
+extern const struct command command_hook;
+extern const struct command command_init;
+extern const struct command command_off;
+extern const struct command command_on;
+extern const struct command command_pick;
+extern const struct command command_preset;
+extern const struct command command_replay;
+extern const struct command command_reset;
+extern const struct command command_resume;
+extern const struct command command_rules;
+extern const struct command command_selftest;
+extern const struct command command_serve;
+extern const struct command command_set;
+extern const struct command command_stats;
+extern const struct command command_status;
+extern const struct command command_statusline;
+extern const struct command command_uninstall;
+extern const struct command command_version;
+extern const struct command command_why;
 
 #endif

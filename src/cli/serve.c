@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* A host does not say how wide it is. This fits 80 columns after its margin. */
-enum { HOST_COLUMNS = 74 };
+enum { HOST_COLUMNS = 74, MOST_COLUMNS = 1000 };
 
 static size_t split_words(struct arena *arena, struct str text, const char ***words) {
     size_t count = 0;
@@ -37,6 +37,23 @@ static void run_command(struct core *core, struct arena *arena, const struct eve
     if (ask) {
         protocol_write(reply, &(struct answer){.ask = ask});
         return;
+    }
+    json_put_nonempty(reply, "toast", call.toast);
+    if (call.redraw_ms)
+        json_put_integer(reply, "redraw_ms", call.redraw_ms);
+    if (event->columns > 0) {
+        if (status == COMMAND_FAILED)
+            view_paragraph(call.report = view_root(arena), TONE_BAD, call.err.message);
+        view_draw_lines(reply, "lines", call.report,
+                        event->columns < MOST_COLUMNS ? (size_t)event->columns : MOST_COLUMNS);
+        return;
+    }
+    if (status != COMMAND_FAILED && call.pane.id) {
+        json_open_object(reply, "pane");
+        json_put_string(reply, "id", call.pane.id);
+        json_put_string(reply, "title", call.pane.title);
+        json_put_string(reply, "view", call.pane.view);
+        json_close_object(reply);
     }
     struct buf text = {0};
     if (status == COMMAND_FAILED)

@@ -31,6 +31,8 @@ struct host_gauge {
     double total_usd;
     int64_t context_tokens;
     double context_percent;
+    int64_t window_tokens;
+    int64_t compacts_at; /* tokens */
     int64_t cache_expires_at;
     int64_t cache_lifetime_ms;
     double five_hour_percent;
@@ -70,6 +72,13 @@ struct host {
 
     /** Fills in where the conversation is, and its model and effort. */
     struct host_gauge (*read_gauge)(struct arena *arena, struct json payload, struct event *event);
+
+    /** The same from an adapter's `facts`. */
+    struct host_gauge (*read_facts)(struct json facts);
+
+    /** Of the conversation last active in `repository` or the current folder; NULL if there is none. Its name
+     * is its id. */
+    const char *(*latest_transcript)(struct arena *arena, const struct paths *paths, const char *repository);
 
     /** Where the agent can read what a compaction set aside. NULL if `transcript` gives no such place. */
     const char *(*originals_folder)(struct arena *arena, const char *transcript);

@@ -33,7 +33,7 @@ static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "w
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
     X(attended) X(interrupted) X(trigger) X(messages) \
     X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
-    X(tool) X(input) X(sent_back)
+    X(tool) X(input) X(sent_back) X(facts) X(columns) X(can_draw)
 // clang-format on
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
@@ -107,6 +107,9 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->trigger = trigger < 0 ? TRIGGER_COUNT : (enum trigger)trigger;
     event->call = (struct tool_call){json_string(arena, m[AT_tool]), m[AT_input], .folder = event->folder};
     event->sent_back = json_bool(m[AT_sent_back], false);
+    event->facts = m[AT_facts];
+    event->columns = json_integer(m[AT_columns], 0);
+    event->can_draw = json_bool(m[AT_can_draw], false);
     event->messages = m[AT_messages];
     event->spawn = (struct spawn){
         .kind = agent_kind < 0 ? AGENT_SUBAGENT : (enum agent_kind)agent_kind,

@@ -36,7 +36,13 @@ void cache_note_compaction(struct cache *cache, int64_t at) {
 }
 
 int64_t cache_lifetime_ms(const struct cache *cache) {
+    if (cache->set_lifetime_ms)
+        return cache->set_lifetime_ms;
     return cache->lifetime_ms ? cache->lifetime_ms : HOUR_MS;
+}
+
+int64_t cache_last_minutes_ms(int64_t lifetime_ms) {
+    return lifetime_ms == HOUR_MS ? 5 * MINUTE_MS : 2 * MINUTE_MS;
 }
 
 int64_t cache_expires_at(const struct cache *cache) {

@@ -20,6 +20,7 @@ struct cache {
     int64_t tokens;    /* the size of the context, the last answer included */
     int64_t used_at;
     int64_t lifetime_ms;       /* 0 until a write has shown it */
+    int64_t set_lifetime_ms;   /* by the user, which beats that; it is not kept between events */
     struct left_cache left[2]; /* the latest first */
 };
 
@@ -38,6 +39,9 @@ int64_t cache_readable(const struct cache *cache, const char *model, int64_t pre
 
 /** An unknown lifetime counts as the longer one: a wrong "cold" is what costs money. */
 int64_t cache_lifetime_ms(const struct cache *cache);
+
+/** How long before its end a cache counts as about to go cold. */
+int64_t cache_last_minutes_ms(int64_t lifetime_ms);
 
 /** A prompt of `tokens`, of which `read` are in the cache and the rest are written to it. */
 struct usage cache_usage(int64_t tokens, int64_t read, int64_t lifetime_ms);

@@ -98,6 +98,9 @@ struct event {
     enum trigger trigger;
     struct json messages; /* to compact */
     struct spawn spawn;
+    struct json facts; /* what the host says of the conversation, as it spells it */
+    int64_t columns;   /* of the band or pane that a command is drawn in; 0 for text */
+    bool can_draw;     /* the adapter has panes */
     struct tool_call call;
     bool sent_back; /* a hook has already kept this turn from ending */
     struct usage usage;

@@ -2,6 +2,21 @@
 
 #include "money/price.h"
 
+static void note_last_request(struct exchange *x, const char *model) {
+    const struct event *event = x->event;
+    const struct verdict *work = &x->loop->work;
+    struct last_request *last = &x->conversation->last_request;
+    int64_t prompt = usage_prompt_tokens(&event->usage);
+    *last = (struct last_request){or_else(route_name(x), "sub:*"),
+                                  model,
+                                  event->effort,
+                                  x->loop->plan.reason,
+                                  tier_names[work->tier] ? bucket_name(work->bucket) : NULL,
+                                  last->hit_rate};
+    if (!is_set(event->agent) && prompt)
+        last->hit_rate = (double)event->usage.cache_read / (double)prompt;
+}
+
 void on_usage(struct exchange *x) {
     const struct event *event = x->event;
     struct loop *loop = x->loop;
@@ -31,6 +46,7 @@ void on_usage(struct exchange *x) {
     watch_effort(x, model);
     loop->escalation.last_model = model;
     cache_note_response(&loop->cache, model, &event->usage, event->at);
+    note_last_request(x, model);
     loop->compacted_tokens = 0;
     if (event->background && !is_set(event->agent))
         x->conversation->background = loop->work;

@@ -56,6 +56,7 @@ void catch_up(struct exchange *x) {
     if ((x->past || !c->digest_is_current) &&
         recalled(x)->cache.used_at > c->main.cache.used_at + SAME_RESPONSE_MS)
         c->main.cache = x->past->cache;
+    c->main.cache.set_lifetime_ms = ttl_lifetime_ms(x->settings.coach.ttl, 0);
     if (c->main.cache.tokens)
         c->main.compacted_tokens = 0;
     if (c->main.cache.tokens && !is_set(c->main.cache.model))

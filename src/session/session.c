@@ -148,6 +148,9 @@ static void act(struct exchange *x) {
     struct loop agent = is_set(event->agent) ? state_agent(&x->state, event->agent) : (struct loop){0};
     x->loop = for_agent ? &agent : &c->main;
     settle_own_model(x, event);
+    int64_t compacts_at = event->host->read_facts(event->facts).compacts_at;
+    c->compacts_at = compacts_at ? compacts_at : c->compacts_at;
+    c->main.cache.set_lifetime_ms = ttl_lifetime_ms(x->settings.coach.ttl, 0);
     handlers[event->kind](x);
     struct error err;
     if (is_set(event->agent) && agent.route && state_save_agent(&x->state, event->agent, &agent, &err) < 0)

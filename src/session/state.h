@@ -35,6 +35,16 @@ struct loop {
     const char *shadow_model; /* where auto would have left the cache */
 };
 
+/** Of any of a conversation's loops. */
+struct last_request {
+    const char *route;
+    const char *model;
+    enum effort effort;
+    enum reason reason;
+    const char *bucket; /* unset if the work was not judged */
+    double hit_rate;    /* of the conversation's own last request */
+};
+
 struct conversation {
     const char *host_version;
     const char *own_model;
@@ -58,6 +68,8 @@ struct conversation {
     bool send_held;            /* and no prompt has gone since */
     const char *blocked;       /* marks of the latest changes that a rule has stopped */
     bool rules_fault_told;
+    int64_t compacts_at; /* the host's threshold, in tokens */
+    struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */
     struct {
         const char *prompt;

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/json_write.h"
+#include "coach/modes.h"
 #include "guard/modes.h"
 #include "judge/remote.h"
 #include "route/routes.h"
@@ -26,6 +27,15 @@ const struct setting schema[] = {
     {"briefs", SETTING_SWITCH,
      .about = "Send an incomplete brief back once, in place of the preset's choice"},
     {"verify", SETTING_SWITCH, .about = "Send back a claim of being done that no test or build supports"},
+    {"band", SETTING_SWITCH, .about = "Show the band above the prompt"},
+    {"cold_guard", SETTING_CHOICE, "What a send onto a large, cold cache does", CHOICES(cold_guard_names)},
+    {"ttl", SETTING_CHOICE, "The cache's lifetime in minutes, in place of what usage shows",
+     CHOICES(ttl_names)},
+    {"next_move", SETTING_SWITCH, .about = "Advise when to clear, compact or hand off"},
+    {"learn.enabled", SETTING_SWITCH, .about = "Show short lessons from the conversation's own numbers"},
+    {"learn.muted.NAME", SETTING_SWITCH, .about = "A topic that is not taught; `learn mute` adds one"},
+    {"handoffs.enabled", SETTING_SWITCH, .about = "Count open handoffs in the band"},
+    {"handoffs.auto", SETTING_SWITCH, .about = "Have a handoff written before the cache goes cold"},
     {"off_in", SETTING_FOLDERS, .about = "Repositories where Farebox is off"},
     {"routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "A route's model, in place of the preset's"},
     {"routes.ROUTE.effort", SETTING_CHOICE, "A route's effort, in place of the preset's",

@@ -97,6 +97,22 @@ static struct guard_settings guards_of(const struct settings *settings) {
     };
 }
 
+static struct coach_settings coach_of(const struct settings *settings) {
+    struct json root = settings->file.root;
+    int cold_guard = json_index(json_get(root, "cold_guard"), cold_guard_names, COLD_GUARD_COUNT);
+    int ttl = json_index(json_get(root, "ttl"), ttl_names, TTL_COUNT);
+    return (struct coach_settings){
+        .band = json_bool(json_get(root, "band"), true),
+        .cold_guard = cold_guard < 0 ? COLD_GUARD_REFUSE : (enum cold_guard)cold_guard,
+        .ttl = ttl < 0 ? TTL_AUTO : (enum ttl)ttl,
+        .next_move = json_bool(json_get(root, "next_move"), true),
+        .learn = json_bool(json_at(root, JSON_PATH("learn", "enabled")), false),
+        .muted_topics = json_at(root, JSON_PATH("learn", "muted")),
+        .handoffs = json_bool(json_at(root, JSON_PATH("handoffs", "enabled")), true),
+        .auto_handoff = json_bool(json_at(root, JSON_PATH("handoffs", "auto")), false),
+    };
+}
+
 int settings_load(struct arena *arena, const char *path, struct settings *settings, struct error *err) {
     *settings = (struct settings){0};
     if (json_file_read(arena, path, &settings->file, err) < 0 ||
@@ -108,6 +124,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     settings->keep_prompt_text = json_bool(settings_value(settings, JSON_PATH("keep_prompt_text")), false);
     settings->policy =
         settings_preset(arena, settings, json_string(arena, settings_value(settings, JSON_PATH("preset"))));
+    settings->coach = coach_of(settings);
     settings->guards = guards_of(settings);
     struct json routes = json_get(settings->file.root, "routes");
     policy_add_routes(arena, &settings->policy, routes);

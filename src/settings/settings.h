@@ -2,6 +2,7 @@
 #define FAREBOX_SETTINGS_SETTINGS_H
 
 #include "base/json_file.h"
+#include "coach/modes.h"
 #include "guard/modes.h"
 #include "judge/remote.h"
 #include "route/routes.h"
@@ -15,6 +16,7 @@ struct settings {
     struct policy policy;
     struct judge_settings judge;
     struct guard_settings guards;
+    struct coach_settings coach;
 };
 
 /** Also puts the user's prices in force, for the whole process: they outlive `arena`. */

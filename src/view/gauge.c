@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static enum tone tone_by(double used, double warning, double bad) {
+enum tone tone_by(double used, double warning, double bad) {
     if (used >= bad)
         return TONE_BAD;
     return used >= warning ? TONE_WARNING : TONE_GOOD;
@@ -35,7 +35,7 @@ static void add_cache(struct view *line, const struct gauge *gauge, int64_t now)
     struct view *cache = view_count(line, "cache_seconds_left", NULL, left > 0 ? left / SECOND_MS : 0);
     cache->text = left > 0 ? arena_printf(arena, "cache %s", format_span(arena, left))
                            : arena_printf(arena, "cache cold %s", format_usd(arena, gauge->cold_usd));
-    int64_t soon = gauge->host.cache_lifetime_ms == HOUR_MS ? 5 * MINUTE_MS : MINUTE_MS;
+    int64_t soon = cache_last_minutes_ms(gauge->host.cache_lifetime_ms);
     cache->tone = tone_by((double)-left, (double)-soon, 0);
     view_number(line, "cold_usd", NULL, gauge->cold_usd, NULL);
 }
@@ -61,10 +61,12 @@ static void add_usd(struct view *line, const char *key, const char *word, double
                 isnan(usd) ? NULL : arena_printf(line->arena, "%s %s", word, format_usd(line->arena, usd)));
 }
 
-static void add_limit(struct view *line, const char *key, const char *word, double percent) {
-    view_number(line, key, NULL, percent,
-                isnan(percent) ? NULL : arena_printf(line->arena, "%s %.0f%%", word, percent))
-        ->tone = tone_by(percent, 70, 90);
+struct view *limit_view(struct view *line, const char *key, const char *word, double percent) {
+    struct view *limit =
+        view_number(line, key, NULL, percent,
+                    isnan(percent) ? NULL : arena_printf(line->arena, "%s %.0f%%", word, percent));
+    limit->tone = tone_by(percent, 70, 90);
+    return limit;
 }
 
 void gauge_view(struct view *parent, const struct gauge *gauge, int64_t now) {
@@ -76,6 +78,6 @@ void gauge_view(struct view *parent, const struct gauge *gauge, int64_t now) {
     add_context(line, gauge);
     add_usd(line, "last_usd", "last", gauge->last_prompt_usd);
     add_usd(line, "total_usd", subscribed ? "total at API prices" : "total", gauge->host.total_usd);
-    add_limit(line, "five_hour_percent", "5h", gauge->host.five_hour_percent);
-    add_limit(line, "seven_day_percent", "7d", gauge->host.seven_day_percent);
+    limit_view(line, "five_hour_percent", "5h", gauge->host.five_hour_percent);
+    limit_view(line, "seven_day_percent", "7d", gauge->host.seven_day_percent);
 }

@@ -103,3 +103,33 @@ struct view *view_bar(struct view *row, double value, double most) {
     node->share = value > 0 && most > 0 ? fmin(value / most, 1) : 0;
     return node;
 }
+
+struct view *view_meter(struct view *parent) {
+    struct view *meter = view_strip(parent);
+    meter->fit = FIT_BAR;
+    return meter;
+}
+
+static struct view *controlled(struct view *node, struct control control) {
+    struct buf harmless = {0};
+    view_add_harmless(&harmless, node->text);
+    node->text = buf_finish(&harmless, node->arena);
+    *(node->control = ARENA_NEW(node->arena, struct control, 1)) = control;
+    return node;
+}
+
+struct view *view_button(struct view *parent, const char *text, const char *command) {
+    return controlled(view_json(parent, NULL, NULL, NULL, text),
+                      (struct control){CONTROL_BUTTON, .action = command});
+}
+
+struct view *view_filler(struct view *parent, const char *text, const char *prompt) {
+    return controlled(view_json(parent, NULL, NULL, NULL, text),
+                      (struct control){CONTROL_FILLER, .action = prompt});
+}
+
+struct view *view_choice(struct view *parent, const char *key, const char *label, const char *value,
+                         const char *command, const char *const *choices, size_t count) {
+    return controlled(view_text(parent, key, label, value),
+                      (struct control){CONTROL_CHOICE, command, .choices = choices, .choice_count = count});
+}

@@ -32,6 +32,10 @@
  * @property {number} [wake_ms]
  * @property {string} [text]
  * @property {boolean} [failed]
+ * @property {string} [toast]
+ * @property {{ id: string, title: string, view: string }} [pane]
+ * @property {import('./drawing.js').Span[][]} [lines]
+ * @property {number} [redraw_ms]
  *
  * @typedef {object} Child
  * @property {(line: string, limitMs: number) => Promise<string>} exchange

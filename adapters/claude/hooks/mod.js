@@ -4,6 +4,7 @@
 // file, and an event that a version does not know stops the whole mod.
 
 import { Client, within } from './client.js'
+import { draw } from './drawing.js'
 import { INBOX } from './paths.js'
 import { Attempt } from './refusal.js'
 import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from './rows.js'
@@ -12,15 +13,18 @@ import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from 
  * @typedef {import('claude-code').EngineInterface} Engine
  * @typedef {import('claude-code').TurnStepInput} Step
  * @typedef {import('./client.js').Answer} Answer
+ * @typedef {{ view: string, columns?: number, lines?: import('./drawing.js').Span[][] }} Screen
  */
 
 const SPAWN_DEADLINE_MS = 6000
+const PANE_ROWS = 40
 const REPLY_CHARACTERS = 8000
 // A call that was not allowed to run says nothing of the model.
 const NOT_ALLOWED =
   /requested permissions|requires? approval|Permission to use|doesn't want to proceed|was blocked|hook error/
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
 const NEVER_ASKING = ['dontAsk', 'bypassPermissions']
+const UNSEEN_EVENTS = ['command', 'step', 'tool', 'stop', 'send']
 const TRIGGERS = { manual: 'asked', plugin: 'asked', auto: 'host', precompute: 'ahead' }
 
 const client = new Client()
@@ -46,6 +50,10 @@ let idleTimer
 let ownTrigger
 /** @type {{ window: string | undefined } | undefined} The user's own setting, while ours replaces it. */
 let lowered
+/** @type {Map<string, Screen>} The band and the open panes, as last laid out. */
+const screens = new Map([['band', { view: 'band' }]])
+/** @type {{ cancel: () => void } | undefined} */
+let redrawTimer
 let permissionMode = 'default'
 let justForked = false
 let failures = 0
@@ -131,6 +139,7 @@ async function tell($, event, fields) {
   for (const usage of untold.splice(0)) await client.ask(hostOf($), { event: 'usage', ...usage })
   const answer = await client.ask(hostOf($), { event, ...conversation, ...fields })
   if (answer.notice) $.ui.log(answer.notice)
+  if (!UNSEEN_EVENTS.includes(event)) redrawSoon($)
   return answer
 }
 
@@ -232,6 +241,86 @@ function noteFailedRequest(request, status) {
   if (/"model":"([^"]*)"/.exec(body)?.[1]?.includes(attempt.model) ?? true) attempt.fail(status)
 }
 
+/**
+ * The breakdown takes Claude Code about 15 ms to work out.
+ *
+ * @param {Engine} $
+ * @param {boolean} withBreakdown
+ */
+function factsOf($, withBreakdown) {
+  return $.session.usage(withBreakdown ? { breakdown: 'summary' } : undefined).catch(() => undefined)
+}
+
+/** @param {Engine} $ */
+async function redraw($) {
+  redrawTimer = undefined
+  const facts = await factsOf($, screens.size > 1 || !screens.get('band')?.lines)
+  const folder = await $.session.cwd()
+  let soonest = Infinity
+  for (const screen of screens.values()) {
+    const { view: text, columns } = screen
+    if (!columns) continue
+    const { lines, redraw_ms } = await tell($, 'command', { text, columns, folder, facts })
+    screen.lines = lines ?? []
+    soonest = Math.min(soonest, redraw_ms ?? Infinity)
+  }
+  $.ui.invalidate('ui.render')
+  if (soonest < Infinity) redrawTimer ??= $.clock.after(soonest, () => redraw($))
+}
+
+/**
+ * From a timer, so that no request waits for it and a burst of events is drawn once.
+ *
+ * @param {Engine} $
+ */
+function redrawSoon($) {
+  if (![...screens.values()].some(({ columns }) => columns)) return
+  redrawTimer?.cancel()
+  redrawTimer = $.clock.after(0, () => redraw($))
+}
+
+/**
+ * @param {Engine} $
+ * @param {string} text what follows /route
+ * @param {boolean} by_user
+ * @returns {Promise<Answer>} with `pane` only if that is now open
+ */
+async function runCommand($, text, by_user) {
+  client.wake()
+  const [folder, facts] = [await $.session.cwd(), await factsOf($, true)]
+  const { pane, ...answer } = await tell($, 'command', { text, folder, facts, by_user })
+  redrawSoon($)
+  if (!pane) return answer
+  const { id, title, view } = pane
+  const isOpen = screens.has(id)
+  screens.set(id, { ...screens.get(id), view })
+  const focus = by_user || undefined
+  const opened = await $.ui.open({ id, title, rows: PANE_ROWS, closeOnEscape: true, focus })
+  if (opened?.isPlaced !== false) return { ...answer, pane }
+  if (!isOpen) screens.delete(id)
+  return answer
+}
+
+/**
+ * @param {Engine} $
+ * @param {Screen} screen
+ * @param {import('./drawing.js').Elements} elements
+ * @param {number} columns
+ */
+function drawScreen($, screen, elements, columns) {
+  if (screen.columns !== columns) {
+    screen.columns = columns
+    redrawSoon($)
+  }
+  return draw(elements, screen.lines ?? [], {
+    fill: text => $.prompt.fill({ text }),
+    async run(command) {
+      const { text, failed, toast } = await runCommand($, command, true)
+      if (failed || toast) $.ui.toast((toast ?? text) || command)
+    },
+  })
+}
+
 function endPause() {
   idleTimer?.cancel()
   idleTimer = undefined
@@ -276,7 +365,7 @@ function awaitIdle($, { wake_ms }) {
 /** @param {import('claude-code').On} on */
 export const register = on => {
   on('session.start', async ($, e, next) => {
-    conversation.attended = e.isInteractive
+    conversation.attended = conversation.can_draw = e.isInteractive
     await $.command.register({
       name: 'route',
       description: 'Farebox: where your prompts go, and why',
@@ -427,7 +516,9 @@ export const register = on => {
     const interrupted = e.reason !== 'answer'
     if (!e.agentId) await restoreWindow($)
     if (e.agentId) rested.add(e.agentId)
-    else awaitIdle($, await tell($, 'reply', { text: (lastReply = e.answer), interrupted }))
+    if (e.agentId) return next(e)
+    const facts = await factsOf($, conversation.attended === true)
+    awaitIdle($, await tell($, 'reply', { text: (lastReply = e.answer), interrupted, facts }))
     return next(e)
   })
 
@@ -446,11 +537,26 @@ export const register = on => {
     return next(e)
   })
 
+  on('ui.render', { component: 'AbovePrompt' }, ($, e, next) => {
+    const band = /** @type {Screen} */ (screens.get('band'))
+    const drawn = drawScreen($, band, $.ui.resolve(e), e.props.bodyColumns)
+    return band.lines?.length && !e.props.hasSurvey ? drawn : next(e)
+  })
+
+  on('ui.render', { component: 'Pane' }, ($, e, next) => {
+    const pane = screens.get(e.requestId)
+    return pane ? drawScreen($, pane, $.ui.resolve(e), e.props.bodyColumns) : next(e)
+  })
+
+  on('ui.close', async ($, e, next) => {
+    const result = await next(e)
+    if (e.id !== 'band') screens.delete(e.id)
+    return result
+  })
+
   on('command.run', { command: 'route' }, async ($, e) => {
-    client.wake()
-    const by_user = TYPED_BY_USER.includes(e.origin.kind)
-    const fields = { text: e.args, folder: await $.session.cwd(), by_user }
-    const { text, failed } = await tell($, 'command', fields)
+    const { text, failed, pane } = await runCommand($, e.args, TYPED_BY_USER.includes(e.origin.kind))
+    if (pane) return {}
     return {
       text: text ?? 'Farebox did not answer. Run `farebox doctor` in a terminal.',
       isTextDisplayOnly: true,

@@ -37,6 +37,10 @@ void claude_write_hook(struct buf *out, struct json payload, const struct event 
 
 struct host_gauge claude_read_gauge(struct arena *arena, struct json payload, struct event *event);
 
+struct host_gauge claude_read_facts(struct json facts);
+
+const char *claude_project_folder(struct arena *arena, const struct paths *paths, const char *folder);
+const char *claude_latest_transcript(struct arena *arena, const struct paths *paths, const char *repository);
 const char *claude_originals_folder(struct arena *arena, const char *transcript);
 int claude_erase_originals(struct arena *arena, const struct paths *paths, struct error *err);
 

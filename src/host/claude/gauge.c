@@ -33,3 +33,24 @@ struct host_gauge claude_read_gauge(struct arena *arena, struct json payload, st
         gauge.cache_expires_at = event->at;
     return gauge;
 }
+
+struct host_gauge claude_read_facts(struct json facts) {
+    struct json context = json_get(facts, "context");
+    struct host_gauge gauge = {
+        .total_usd = json_number(json_at(facts, JSON_PATH("cost", "usd")), NAN),
+        .context_tokens = json_integer(json_get(context, "tokens"), 0),
+        .context_percent = json_number(json_get(context, "percent"), NAN),
+        .window_tokens = json_integer(json_get(context, "window"), 0),
+        .compacts_at = json_integer(json_at(context, JSON_PATH("breakdown", "autoCompactThreshold")), 0),
+        .five_hour_percent = NAN,
+        .seven_day_percent = NAN,
+    };
+    for (struct json_cursor limit = json_walk(json_get(facts, "rateLimits")); json_next(&limit);) {
+        double used = json_number(json_get(limit.value, "percentUsed"), NAN);
+        if (json_is(json_get(limit.value, "kind"), "five_hour"))
+            gauge.five_hour_percent = used;
+        else if (json_is(json_get(limit.value, "kind"), "seven_day"))
+            gauge.seven_day_percent = used;
+    }
+    return gauge;
+}

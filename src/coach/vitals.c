@@ -1,0 +1,55 @@
+#include "coach/vitals.h"
+
+#include "money/price.h"
+
+static int64_t compaction_point(const struct vitals *v) {
+    struct price price;
+    if (v->host.compacts_at || v->conversation->compacts_at)
+        return v->host.compacts_at ? v->host.compacts_at : v->conversation->compacts_at;
+    if (v->host.window_tokens)
+        return v->host.window_tokens;
+    return price_find(v->model, &price) && price.window ? price.window : UNKNOWN_WINDOW_TOKENS;
+}
+
+struct vitals vitals_of(struct arena *arena, const struct settings *settings,
+                        const struct conversation *conversation, const struct event *event) {
+    const struct loop *main = &conversation->main;
+    struct vitals v = {
+        .settings = settings,
+        .conversation = conversation,
+        .catalogue = event->host->catalogue(or_else(event->host_version, conversation->host_version)),
+        .host = event->host->read_facts(event->facts),
+        .active = settings->enabled && !conversation->off &&
+                  !settings_off_in(arena, settings, or_else(event->folder, ".")),
+        .now = event->at,
+        .cache = main->cache,
+        .context_tokens = main->cache.tokens + main->compacted_tokens,
+    };
+    const char *own_model = or_else(conversation->own_model, event->own_model);
+    v.model = or_else(main->cache.model, catalogue_model(&v.catalogue, own_model).id);
+    v.cache.set_lifetime_ms = ttl_lifetime_ms(settings->coach.ttl, 0);
+    v.lifetime_ms = cache_lifetime_ms(&v.cache);
+    v.warm_for_ms = cache_is_warm(&v.cache, v.now) ? cache_expires_at(&v.cache) - v.now : 0;
+    /* The host's figure follows a rewind, but after a compaction it is the old one. */
+    if (v.host.context_tokens > 0 && (main->cache.tokens || !main->cache.used_at))
+        v.context_tokens = v.host.context_tokens;
+    v.compacts_at = compaction_point(&v);
+    return v;
+}
+
+static double price_of(const struct vitals *v, const char *model, int64_t tokens, int64_t read) {
+    struct usage usage = cache_usage(tokens, read, v->lifetime_ms);
+    return price_request(catalogue_priced_as(&v->catalogue, model), &usage);
+}
+
+double vitals_warm_usd(const struct vitals *vitals, const char *model, int64_t tokens) {
+    return price_of(vitals, model, tokens, tokens);
+}
+
+double vitals_cold_usd(const struct vitals *vitals, const char *model, int64_t tokens) {
+    return price_of(vitals, model, tokens, 0);
+}
+
+double vitals_fullness(const struct vitals *vitals) {
+    return (double)vitals->context_tokens / (double)vitals->compacts_at;
+}
