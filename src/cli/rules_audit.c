@@ -64,9 +64,10 @@ static void note_violation(struct audit *audit, const struct past_call *past, co
     view_datum(row, "excerpt", arena_copy(arena, excerpt_of(change, &violation->breach)));
     rules_add_violation(row, violation);
 
+    struct str day = str_cut(&time, 'T');
     struct tally *tally = tally_of(audit, violation);
-    tally->examples[tally->count++ % SHOWN_EXAMPLES] = arena_printf(
-        arena, "%.*s  %s", STR_ARG(str_cut(&time, 'T')), violation_deed(arena, audit->book, violation));
+    tally->examples[tally->count++ % SHOWN_EXAMPLES] =
+        arena_printf(arena, "%.*s  %s", STR_ARG(day), violation_deed(arena, audit->book, violation));
 }
 
 static void audit_call(void *context, const struct past_call *past) {

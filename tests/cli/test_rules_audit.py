@@ -39,6 +39,7 @@ def test_each_block_is_listed_by_rule(home, past):
     ]
     screen = home.ok("rules", "audit")
     assert "CLAUDE.md:4: 2 blocks" in screen
+    assert f"{report['breaches'][1]['time'][:10]}  runs `git stash`" in screen
     assert "Of 2 accepted edits and 2 commands, today's rules would block 3 (75.0%)." in screen
     home.ok("rules", "mute", "CLAUDE.md:4")
     assert counts(home) == (4, 1)
