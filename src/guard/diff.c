@@ -1,6 +1,7 @@
 #include "guard/diff.h"
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "base/path.h"
 #include "base/process.h"
 
@@ -151,9 +152,9 @@ static int read_from_disk(struct arena *arena, struct version *version, struct e
     return 0;
 }
 
-static void add_changes(const struct entry *entry, struct buf *changes) {
-    struct str before = is_binary(entry->old.text) ? STR("") : entry->old.text;
-    struct str after = is_binary(entry->new.text) ? STR("") : entry->new.text;
+static void add_changes(struct arena *arena, const struct entry *entry, struct buf *changes) {
+    struct str before = is_binary(entry->old.text) ? STR("") : lines_normalised(arena, entry->old.text);
+    struct str after = is_binary(entry->new.text) ? STR("") : lines_normalised(arena, entry->new.text);
     if (entry->old.path && entry->new.path &&same_text(entry->old.path, entry->new.path)) {
         if (!before.len || !str_equal(before, after))
             BUF_PUSH(changes, struct change, CHANGE_EDIT, entry->new.path, before, .after = after);
@@ -194,7 +195,7 @@ int diff_read(struct arena *arena, const char *folder, bool staged, const char *
         status = read_blobs(&repository, entries, count, err);
     for (size_t i = 0; i < count && status == 0; i++) {
         status = read_from_disk(arena, &entries[i].new, err);
-        add_changes(&entries[i], &changes);
+        add_changes(arena, &entries[i], &changes);
     }
     buf_free(&listed);
     *diff = (struct diff){.count = BUF_COUNT(&changes, struct change)};
