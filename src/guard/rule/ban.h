@@ -26,6 +26,7 @@ struct scope {
     const char *within; /* globs in lower case, one a line; unset for everywhere */
     const char *except;
     uint32_t languages; /* 0 for any */
+    bool is_guessed;    /* `within` is made from nouns, such as "handlers" */
     bool only_tests;
     bool not_tests;
     bool excusable;   /* a comment beside it that gives a reason lifts the ban */

@@ -1,5 +1,6 @@
 #include "guard/rules.h"
 
+#include "base/path.h"
 #include "guard/glob.h"
 #include "guard/rule/invocation.h"
 #include "guard/rule/size.h"
@@ -40,14 +41,6 @@ struct examination *examine(struct arena *arena, const struct change *change) {
     for (size_t i = 0; i < e->edit_count; i++)
         e->edits[i] = edit_of(arena, is_command ? as_it_would_be(arena, &e->script.files[i], change->after) : change);
     return e;
-}
-
-/* Its `ptr` is NULL if `path` is not under `root`. */
-static struct str path_below(const char *root, const char *path) {
-    size_t length = strlen(root) - str_ends_with(str_from(root), "/");
-    if (strncmp(path, root, length) != 0 || (path[length] && path[length] != '/'))
-        return (struct str){0};
-    return str_from(path + length + (path[length] == '/'));
 }
 
 static bool is_among_globs(struct arena *arena, const char *globs, struct str path) {
@@ -104,13 +97,17 @@ static bool changes_text(struct edit *edit, const struct ban *ban, struct breach
 
 static bool edit_breaks(struct edit *edit, const struct ban *ban, const struct reach *reach, struct breach *breach) {
     const char *file = edit->change->path;
-    struct str path = path_below(reach->root, file);
-    if (!path.ptr || (ban->kind != BAN_PATH && same_text(file, reach->rule_file)))
+    struct str path = str_from(path_within(reach->root, file));
+    if (!path.len || (ban->kind != BAN_PATH && same_text(file, reach->rule_file)))
         return false;
     if (!(ban->kind == BAN_PATH ? changes_path(edit, ban, path, breach) : changes_text(edit, ban, breach)))
         return false;
+    /* In a file of rules for handlers, "handlers" are all the files that it reaches. */
+    struct scope scope = ban->scope;
+    if (scope.is_guessed && (is_set(reach->globs) || is_among_globs(edit->arena, scope.within, str_cut_last(&(struct str){reach->root, strlen(reach->root)}, '/'))))
+        scope.within = NULL;
     if ((is_set(reach->globs) && !globs_match(str_from(reach->globs), path)) ||
-        !is_in_scope(edit->arena, &ban->scope, path, is_in_rust_tests(edit, breach->line)))
+        !is_in_scope(edit->arena, &scope, path, is_in_rust_tests(edit, breach->line)))
         return false;
     breach->path = file;
     breach->line = edit->change->partial ? 0 : breach->line;
@@ -130,9 +127,10 @@ static bool stages_path(struct arena *arena, const struct shell_command *command
 
 static bool command_breaks(const struct examination *e, size_t index, const struct ban *ban, const struct reach *reach) {
     const struct shell_command *command = &e->script.commands[index];
-    struct str folder = path_below(reach->root, command->folder);
-    if (!folder.ptr)
+    const char *relative = path_within(reach->root, command->folder);
+    if (!relative)
         return false;
+    struct str folder = str_from(relative);
     if (ban->kind == BAN_PATH)
         return ban->actions & ACTION_COMMIT && stages_path(e->arena, command, ban, folder);
     if (!(ban->kind == BAN_COMMAND && invocation_is_banned(&e->script, index, ban)) &&

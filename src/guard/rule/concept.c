@@ -37,9 +37,9 @@ static const struct concept concepts[] = {
     {"markdown files|md files", "", FILES("Markdown files", "*.md")},
     {"migrations|migration|migration file*", "", FILES("migrations", "migrations/\nmigrate/")},
 
-    {"any type*|explicit any|the any type", "any",
+    {"any type*|explicit any|the any type", "any|: any",
      CODE("the type any", IN_TS | IN_GO, "any",
-          "(?:[:<|&,=\\]]|=>|\\b(?:as|extends|keyof))\\s{0,40}\\Kany(?![\\w$(.]|\\s?[:=]\\s?[\\d\"'(]|\\s[a-z]{3})")},
+          "(?:[:<|&,=\\]]|=>|\\b(?:as|extends|keyof))\\s{0,40}\\Kany(?![\\w$(.:?]| (?!from|satisfies)[a-z]{3})")},
     {"", "Any", CODE("the type Any", IN_PYTHON | IN_KOTLIN | IN_SWIFT, "Any", "(?<![\\w])Any\\b(?![(.])")},
     {"default export*|export default", "", CODE("a default export", IN_SCRIPT, "default", "\\bexport\\s+(?:default\\b|\\{[^}]{0,200}\\bas default\\b)")},
     {"wildcard import*|star import*|glob import*", "import *|from x import *|from module import *|from ... import *",

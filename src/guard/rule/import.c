@@ -24,12 +24,17 @@ static const struct {
 } sources[] = {
     {IN_SCRIPT, "\\b(?:from|import|require)\\s{0,4}\\(?\\s{0,40}[\"'`](?:node:|(?:[@~]/|@|(?:\\.\\.?/){1,9}))?§[\"'`/]"},
     {IN_PYTHON, INDENT "\\K(?:from \\.{0,4}|import (?:[\\w.]{1,80}(?: as \\w+)?, ?){0,20})§(?!\\w)"},
-    {IN_GO, "^(?:import|[ \\t])[ \\t]{0,8}(?:[\\w.]{1,40} )?\"(?:[\\w./-]{0,100}/)?§(?:/[\\w./-]{0,100})?\"(?= *+(?://|\\r?$))"},
+    {IN_GO, "^(?:import|[ \\t])[ \\t]{0,8}(?:[\\w.]{1,40} )?\"(?:(?=[\\w-]++\\.)(?:[\\w./-]{0,100}/)?§(?:/[\\w./-]{0,100})?|(?:\\w++/)?§)\"(?= *+(?://|\\r?$))"},
     {IN_RUST, "\\b(?:use|extern crate) §(?!\\w)|(?<![\\w:])§::"},
     {IN_C, "# ?include ?[<\"]§[>\"/.]"},
     {IN_RUBY, "\\brequire[ (][\"']§[\"'/]"},
     {IN_PROGRAMS, "\\b(?:import|using|use|alias) (?:static )?(?:[\\w.]{1,80}\\.)?§(?!\\w)"},
 };
+
+/* A call through one of these names is a use of the package, wherever it was imported. */
+static const char unmistakable[] = "lodash|moment|dayjs|axios|requests|httpx|urllib|pickle|subprocess|unittest|pytz|argparse|"
+                                   "ioutil|logrus|jest|sinon|chalk|dotenv|logging|threading";
+static const char call[] = "|(?<![\\w$./-])(?<!def |function |func )§(?!\\.(?:append|extend|push|pop|add|items|sort|clear)\\b)(?:\\.\\w++){0,3}\\(";
 
 static struct str stem_of(struct str module) {
     while (module.len && strchr("*/.", module.ptr[module.len - 1]))
@@ -91,7 +96,8 @@ const char *import_pattern(struct arena *arena, struct str module, struct str pa
     *zones = ZONE_CODE;
     for (size_t i = 0; i < COUNT(sources); i++)
         if (sources[i].languages & language->bit)
-            return filled(arena, sources[i].pattern, module, sources[i].languages);
+            return filled(arena, arena_printf(arena, "%s%s", sources[i].pattern, is_among(module, unmistakable) ? call : ""),
+                          module, sources[i].languages);
     return NULL;
 }
 

@@ -8,7 +8,7 @@
 #define FILES "file|files|module|modules|component|components"
 #define FUNCTIONS "function|functions|method|methods"
 
-enum { SMALLEST_LIMIT = 10, LARGEST_LIMIT = 100000 };
+enum { SMALLEST_LIMIT = 10, WIDEST_LINE = 250, LARGEST_LIMIT = 100000 };
 
 /* Reads "300", "≤300", "1,000" or "80-column", and leaves what follows the digits in `text`. */
 static uint32_t take_number(struct str *text) {
@@ -24,7 +24,7 @@ static uint32_t take_number(struct str *text) {
 static bool is_firm(struct words clause) {
     if (words_have(clause, "aim*|ideally|around|about|roughly|approximately|consider|try|soft|target*|typically|usually|"
                            "commit*|subject*|title*|description*|message*|summar*|pr|prs|diff*|docstring*|comment*|name*|"
-                           "output|least|minimum|currently|if|when|read*|truncat*"))
+                           "output|least|minimum|currently|if|when|read*|truncat*|defaults"))
         return false;
     return words_have(clause, "max*|limit*|cap|capped|at most|under|below|within|fewer than|less than|shorter than|or less|"
                               "or fewer|wrap|≤*|<*|line length|line width|line-length") ||
@@ -79,7 +79,7 @@ void limits_ban(struct arena *arena, const struct statement *statement, struct b
         struct words after = {word + 1, statement->words.end};
         struct words near = words_until(after, ";|—|(|,|and");
         enum ban_kind kind = kind_of_limit(lead, near, suffix);
-        if (kind == BAN_KINDS || !is_firm((struct words){lead.at, near.end}))
+        if (kind == BAN_KINDS || (kind == BAN_LINE_LENGTH && limit > WIDEST_LINE) || !is_firm((struct words){lead.at, near.end}))
             continue;
         BUF_PUSH(bans, struct ban, .kind = kind, .line = word->line, .limit = limit,
                  .name = arena_printf(arena, "more than %u %s", limit, units[kind]),

@@ -15,19 +15,22 @@ static const struct {
     unsigned deeds;
 } verbs[] = {
     {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|fall back to|leave|leaving|left|leave in|"
-     "pass|passing|passed|set|throw|throwing|raise|raising|declare|define|contain|include|access|accessing|accessed|"
-     "read|reading|reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do",
+     "pass|passing|passed|set|declare|define|contain|include|"
+     "read|reading|reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|"
+     "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|shell out to",
      DEED_USE},
     {"call|calling|called|calls to", DEED_USE | DEED_CALL},
     {"import|importing|imported|require|depend on|depending on|pull in|bring in", DEED_USE | DEED_IMPORT},
     {"install|installing|installed", DEED_IMPORT},
     {"run|running|execute|executing|executed|start|launch", DEED_USE | DEED_RUN},
+    {"throw|throwing|thrown|raise|raising|raised", DEED_USE | DEED_THROW},
     {"invoke|invoking|invoked", DEED_USE},
+    {"access|accessing|accessed|write to|writing to|mess with|go near", DEED_USE | CHANGES},
     {"add|adding|added|introduce|introducing|introduced|reintroduce|put|place|write|writing|written|store", DEED_USE | DEED_CREATE},
     {"create|creating|created|generate", DEED_CREATE},
     {"commit|committing|committed|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
     {"edit|editing|edited|edits to|hand-edit*|hand edit*|modify|modifying|modified|touch|touching|touched|change|"
-     "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|write to|write into|patch|reformat",
+     "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|hand edits to|hand-edits to|write into|patch|reformat",
      CHANGES},
     {"delete|deleting|deleted|remove|removing|removed|rename|renamed|move", DEED_DELETE},
 };
@@ -52,8 +55,11 @@ static const char description_ends[] =
     "until|that|which|because|since|so|as|but|is|are|it|them|instead|rather|than|over|not|never|use|prefer|no|only|"
     "between|about|against|must|should|can|will|see|just|always";
 
+/* Examples of these are not things to be matched. */
+static const char wordings[] = "subject*|message*|name|names|word|words|phrase*|title*|credential*|secret*|value|values|term*";
+
 static const char subcommands[] = "install|add|ci|run|push|pull|commit|reset|rebase|stash|checkout|clean|merge|publish|"
-                                  "apply|destroy|delete|test|build|update|get|-*";
+                                  "apply|destroy|delete|test|build|update|get|pr|exec|system|prune|compose|down|uninstall|freeze|artisan|migrate*|deploy|db:*|-*";
 
 unsigned deeds_take(struct words *words) {
     unsigned deeds = 0;
@@ -102,7 +108,7 @@ static bool is_bare_any(struct words words) {
     return words_take(&words, "any") && (!words_left(words) || words_start(words, ".|,|;|—|)|(|in|as|unless|except"));
 }
 
-static bool take_thing(struct arena *arena, struct words *words, struct object *object) {
+static bool take_thing(struct arena *arena, struct words *words, bool listed, struct object *object) {
     object->word = words->at;
     if (!words_left(*words) || words->at->kind == WORD_MARK || words_start(*words, "any type of"))
         return false;
@@ -116,7 +122,11 @@ static bool take_thing(struct arena *arena, struct words *words, struct object *
         *words = rest;
         return true;
     }
-    if (words->at->kind != WORD_CODE && !looks_like_code(words->at->text) && !is_bare_any(*words))
+    /* An everyday word such as "black" is a tool only in a list of things. */
+    if (words_start(*words, "print") && words->at[1].kind == WORD_PLAIN && !is_among(words->at[1].text, "in|for|or|to|outside|except|anywhere|unless|function"))
+        return false;
+    bool is_listed = is_tool(words->at->text) && (listed || (words->at + 1 < words->end && is_among(words->at[1].text, "/"))) && !words_start(*words, "make|go|find|mock|request|kill");
+    if (words->at->kind != WORD_CODE && !looks_like_code(words->at->text) && !is_bare_any(*words) && !is_listed)
         return false;
     object->name = take_name(arena, words);
     return true;
@@ -131,14 +141,16 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
     struct words description = {words->at, rest.at};
     bool whole_files = !words_left(description) || is_among(rest.at[-1].text, FILE_NOUNS "|migration*|snapshot*|fixture*|modules|hand|manually|directly|output|stubs|bindings");
     bool changes = *deeds & (DEED_EDIT | DEED_DELETE);
-    if (words_have(description, "unnecessary|unused|nested|excessive|redundant|duplicate|large|long|multiple|extra|unrelated|other"))
+    if (words_have(description, NARROWING) || words_have(description, wordings))
         return false;
-    if (*deeds & DEED_IMPORT && whole_files && words_take(&rest, "from|of"))
+    if (*deeds & DEED_IMPORT && whole_files && words_take(&rest, "from|of|on"))
         *deeds = DEED_USE | DEED_IMPORT;
     else if (*deeds & DEEDS_ON_FILES && whole_files && words_take(&rest, "in|under|inside|within|to|into|from|matching|ending in|named"))
         *deeds &= DEEDS_ON_FILES;
-    else if (!words_take(&rest, "(|:|, e.g .|, such as|, like|( e.g .|( e.g . ,|( i.e .|( like|( such as|" EXAMPLES) &&
-             (changes || !words_take(&rest, "with|via|using|through|by using|by adding|by passing")))
+    else if (!changes && words_take(&rest, "with|via|using|through|by using|by adding|by passing|by calling|by running"))
+        *deeds = DEED_USE;
+    else if (words_take(&rest, ":") ? !words_left(rest) || !(rest.at->kind == WORD_CODE || looks_like_code(rest.at->text))
+                                    : !words_take(&rest, "(|, e.g .|, such as|, like|( e.g .|( e.g . ,|( i.e .|( like|( such as|" EXAMPLES))
         return false;
     *words = rest;
     return true;
@@ -146,18 +158,24 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
 
 static bool take_described_thing(struct arena *arena, struct words *words, struct objects *objects, struct object *object) {
     struct words rest = *words;
-    while (!take_thing(arena, &rest, object)) {
+    while (!take_thing(arena, &rest, objects->count > 0, object)) {
         object->deeds = hinted(rest, object->deeds);
         objects->bare |= words_start(rest, "bare|plain|naked|raw|global|system");
-        if (!words_take(&rest, determiners))
+        if (words_take(&rest, determiners))
+            continue;
+        if (object->is_qualified || !words_left(rest) || rest.at->kind != WORD_PLAIN || words_start(rest, description_ends) ||
+            words_start(rest, NARROWING) || words_start(rest, EXAMPLES "|with|via|using|through|and|or") ||
+            (objects->count && rest.at == words->at) || deeds_take(&(struct words){rest.at, rest.end}) ||
+            str_ends_with(rest.at->text, "ing") || rest.at[1].kind == WORD_MARK || (rest.at[1].kind == WORD_PLAIN && is_tool(rest.at[1].text)))
             return false;
+        object->is_qualified = !has_any_of(rest.at++->text, "-'");
     }
     /* In "the npm package `moment`" and "inline styles (`style=`)", the first only describes. */
     struct words next = rest;
     words_skip(&next, PACKAGE_NOUNS "|command|flag");
     if (object->word->kind == WORD_PLAIN && words_left(next) && next.at->kind == WORD_CODE && object->name.len) {
         *words = next;
-        return take_thing(arena, words, object);
+        return take_thing(arena, words, false, object);
     }
     for (int i = 0; i < 2 && !is_program(object->name); i++) {
         object->deeds = hinted(rest, object->deeds);

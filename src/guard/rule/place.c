@@ -5,13 +5,13 @@
 static const char phrase_ends[] =
     ";|:|.|!|?|—|→|❌|✅|except|excluding|outside|other than|apart from|unless|without|because|since|so|as|when|"
     "if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|avoid|always|must|should|"
-    "may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|it|they|directly|stay*|keep";
+    "may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|it|they|directly|including|stay*|keep|has|have|will|gets|fails|goes|belong*|does|doesn't";
 
 static const char everywhere[] =
-    "the|a|an|any|all|every|our|your|this|these|those|its|their|new|own|code|codebase|file|files|source|sources|"
+    "the|a|an|any|all|every|our|your|this|these|those|new|any context|command|commands|issues|pr|prs|diff|diffs|pull request*|form|again|code|codebase|file|files|source|sources|"
     "repo|repository|project|monorepo|workspace|directory|directories|folder|folders|dir|tree|package|packages|"
     "module|modules|crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|whole|"
-    "commits|final|changes|and|or|nor|/|+|,|of|e.g|i.e|such as|like|including|matching|named|ending in|agent*|"
+    "commits|final|changes|and|or|nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|"
     "contributors|claude|react|there|itself|both|either|case|cases|circumstance*|comments|logs|output|strings|"
     "log messages|documentation|docs|commit messages|queries|sql|type annotations|signatures|imports|favor|favour|" PLACE_PREPOSITIONS;
 
@@ -24,7 +24,7 @@ static const char production[] = "production|prod|non-test|library|libraries|app
 static const char unplaceable[] =
     "loop*|path|paths|function*|method*|callback*|constructor*|block*|bod*|context*|ci|mode|class*|closure*|"
     "render*|branch*|place*|way*|order|parallel|thread*|hot|async|public|same|one|other|such|some|most|front|"
-    "session*|background|foreground|sandbox|terminal|top|frontmatter|practice";
+    "own|its|their|session*|background|foreground|sandbox|terminal|top|frontmatter|practice";
 
 static void add_path(struct arena *arena, struct places *places, struct str path, bool nested) {
     struct str glob = path_globs(arena, path);
@@ -107,6 +107,7 @@ void scope_keep_to(struct arena *arena, struct scope *scope, const struct places
     const char *globs = places->globs || places->tests ? places->globs : places->guessed;
     if (globs)
         scope->within = with_line(arena, scope->within, str_from(globs));
+    scope->is_guessed |= globs && !places->globs;
     scope->languages |= places->languages;
     scope->only_tests |= places->tests && !places->production && !places->globs;
     if (places->production && !places->tests) {

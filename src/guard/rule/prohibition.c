@@ -5,12 +5,31 @@
 
 #include <string.h>
 
+/* As in "CI fails on `dbg!`, so don't add it". */
+static bool find_only_things(struct arena *arena, struct words words, unsigned deeds, struct objects *objects) {
+    if (words_start(words, "use|run|prefer|call|always") || words_have(words, "instead|we use|through|via|replaced"))
+        return false;
+    while (words_left(words) && words.at->kind != WORD_CODE)
+        words.at++;
+    objects_take(arena, &words, deeds, objects);
+    for (; words_left(words); words.at++)
+        if (words.at->kind == WORD_CODE)
+            objects->count = 0;
+    return objects->count > 0;
+}
+
 static bool find_topic(struct arena *arena, struct words words, unsigned deeds, struct objects *objects) {
     struct words rest = words;
-    words_skip(&rest, "❌|✅|everything|everything in|everything under");
+    words_skip(&rest, "❌|✅|everything|everything in|everything under|and|also|as for|what about|about");
+    if (words_start(rest, "running|using|calling|importing"))
+        deeds = deeds_take(&rest);
     objects_take(arena, &rest, deeds, objects);
-    if (objects->count || deeds & DEED_USE)
-        return objects->count > 0;
+    if (objects->count && words_start(rest, "beside|next to|with|without"))
+        objects->count = 0;
+    if (objects->count)
+        return true;
+    if (deeds & DEED_USE && !(deeds & DEED_EDIT))
+        return find_only_things(arena, words, deeds, objects);
     /* Further into the sentence, a path is the topic only if it has no other. */
     while (words_left(rest) && !is_path(rest.at->text))
         rest.at++;
@@ -26,7 +45,8 @@ static bool find_topic(struct arena *arena, struct words words, unsigned deeds, 
 void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening, unsigned deeds,
                      struct objects *objects) {
     const struct statement *before = statement->continues ? statement->previous : statement->parent;
-    if (!find_topic(arena, opening, deeds, objects) && before)
+    struct words nearest = words_since((struct words){opening.at, opening.end - words_left(opening)}, ";|:");
+    if (!find_topic(arena, nearest, deeds, objects) && !find_topic(arena, opening, deeds, objects) && before)
         find_topic(arena, before->words, deeds, objects);
 }
 
@@ -129,6 +149,8 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
         ban->scope.languages = own;
     ban->scope.direct_only |= p->objects.bare;
     ban->allowed = p->terms.allowed;
+    if (ban->kind == BAN_COMMAND && ban->scope.is_guessed)
+        return false;
     if (ban->kind == BAN_COMMAND || ban->kind == BAN_PATH) {
         ban->scope.languages = 0;
         ban->scope.only_tests = false;
@@ -138,7 +160,7 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
     if (ban->kind == BAN_PATH && ban->pattern[0] != '*')
         ban->scope.not_tests = false;
     if (ban->kind == BAN_CODE && is_allowed_with_arguments(ban))
-        ban->pattern = arena_printf(arena, "%s ?\\)", ban->pattern);
+        ban->pattern = arena_printf(arena, "(?:%s) ?\\)", ban->pattern);
     if (p->terms.arguments && ban->kind == BAN_COMMAND)
         ban->pattern = with_arguments(arena, ban->pattern, p->terms.arguments);
     return !p->terms.arguments || ban->kind == BAN_COMMAND;
@@ -150,6 +172,18 @@ static struct str with_its_command(struct arena *arena, const struct object *obj
     if (object == first || !str_starts_with(object->name, "-") || flag == first->name.len || is_among(object->name, "--no-verify"))
         return object->name;
     return str_from(arena_printf(arena, "%.*s %.*s", (int)flag, first->name.ptr, STR_ARG(object->name)));
+}
+
+static bool holds_for(const struct object *object, const struct terms *terms, const char *advice) {
+    struct str name = object->name;
+    if (is_everywhere(name) && !(object->deeds & (DEED_RUN | DEED_IMPORT | DEED_THROW)))
+        return false;
+    if (has_many_uses(name) && (terms->breadth != BREADTH_FULL || object->is_qualified))
+        return is_among(str_from(advice), "rg|ripgrep|fd|uv*");
+    if (object->is_qualified && is_path(name))
+        return terms->breadth < BREADTH_PURPOSE;
+    int doubts = (terms->breadth == BREADTH_PURPOSE) + object->is_qualified;
+    return doubts == 0 || (doubts == 1 && is_well_known(name));
 }
 
 void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *bans) {
@@ -169,7 +203,7 @@ void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *ban
     for (size_t i = 0; i < p->objects.count && terms->breadth != BREADTH_UNKNOWN; i++) {
         struct object object = p->objects.items[i];
         object.name = with_its_command(arena, &object, p->objects.items);
-        if (terms->breadth == BREADTH_PURPOSE && object.name.len && !is_well_known(object.name))
+        if (object.name.len ? !holds_for(&object, terms, advice) : object.is_qualified)
             continue;
         struct buf found = {0};
         add_object(arena, &object, &found);

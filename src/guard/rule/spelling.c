@@ -36,8 +36,12 @@ static bool is_directive(struct str code) {
            is_exactly_among(code, "TODO|FIXME|XXX|HACK");
 }
 
+static bool is_sql_type(struct str code) {
+    return is_exactly_among(code, "timestamp|varchar|serial|money");
+}
+
 static bool is_sql(struct str code) {
-    return is_exactly_among(leading_name(code), "SELECT|DROP|TRUNCATE|DELETE|ALTER|INSERT|UPDATE|CREATE|GRANT|"
+    return is_sql_type(code) || is_exactly_among(leading_name(code), "SELECT|DROP|TRUNCATE|DELETE|ALTER|INSERT|UPDATE|CREATE|GRANT|"
                                                 "ON|CASCADE|OFFSET|NATURAL|ORDER|FOREIGN|VARCHAR|SERIAL");
 }
 
@@ -51,7 +55,7 @@ struct speller {
 static void spell_name(struct speller *s, struct str name) {
     bool alone = !s->started && name.len == s->rest.len;
     if (!alone && is_exactly_among(name, "x|y|X|Y|T|foo|bar|Foo|xxx|something|expr")) {
-        buf_add_text(&s->regex, "[\\w./]{1,80}+");
+        buf_add_text(&s->regex, s->started ? "[^\\n]{1,80}?" : "\\w{1,80}+");
     } else {
         buf_add(&s->regex, name);
         s->needle = name.len > s->needle.len ? name : s->needle;
@@ -91,6 +95,8 @@ static uint32_t languages_spelled(struct str code) {
         return IN_SCRIPT | IN_HTML;
     if (is_among(code, "unwrap*|.unwrap*|expect|expect(*|.expect(*"))
         return IN_RUST;
+    if (is_sql_type(code))
+        return IN_SQL;
     if (is_among(code, "interface|namespace"))
         return IN_TS;
     return is_among(code, "assert|global|lambda") ? IN_PYTHON : IN_CODE;
@@ -105,11 +111,24 @@ static struct str essential_part(struct str code) {
     return str_ends_with(code, ";") ? str_slice(code, 0, code.len - 1) : code;
 }
 
+/* `os.environ` may come in as "from os import environ", and `sync::Mutex` as "sync::{Arc, Mutex}". */
+static void add_import_of_member(struct buf *regex, struct str code) {
+    struct str owner = str_ends_with(code, "()") ? str_slice(code, 0, code.len - 2) : code;
+    bool is_rust = str_contains(owner, "::");
+    struct str member = str_cut_last(&owner, is_rust ? ':' : '.');
+    if (!owner.len || !member.len || leading_name(member).len < member.len || has_any_of(owner, " (<"))
+        return;
+    buf_add_text(regex, is_rust ? "|\\b" : "|\\bfrom ");
+    spelling_add_literal(regex, owner);
+    buf_printf(regex, "%s\\b%.*s\\b", is_rust ? ":\\{[^;]{0,200}?" : " import [\\w, ]{0,200}?", STR_ARG(member));
+}
+
 struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) {
     static const char *const frames[][2] = {
         [USAGE_ANY] = {"(?<![\\w$])" NOT_DEFINED, ""},
         [USAGE_CALL] = {"(?<![\\w$])" NOT_DEFINED "(?:(?<=@)|(?=\\w++(?:!?\\(|::)))", ""},
         [USAGE_BUILTIN] = {"(?:(?<![\\w$.>])|(?<=window\\.|globalThis\\.))" NOT_DEFINED, "(?:!? ?\\(| [\"'$@a-z])"},
+        [USAGE_THROWN] = {"\\b(?:throw(?: new)?|raise) ", ""},
         [USAGE_KEYWORD] = {"(?<![\\w$.-])", "(?![:=-])"},
     };
     struct ban ban = {.kind = BAN_CODE, .name = arena_copy(arena, code), .zones = ZONE_CODE};
@@ -122,7 +141,8 @@ struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) 
         buf_add_text(&s.regex, "(?:(?:#|//|/\\*)[ *@]{0,4}|(?=[A-Z]{3}))");
     } else if (sql) {
         ban.zones |= ZONE_STRING;
-        buf_add_text(&s.regex, has_any_of(code, " ") ? "(?i)" : "");
+        buf_add_text(&s.regex, has_any_of(code, " ") || is_sql_type(code) ? "(?i)" : "");
+        usage = USAGE_ANY;
     } else if (has_any_of(str_slice(code, 0, 1), "\"'") || str_contains(code, "://") ||
                (has_any_of(code, "-") && !has_any_of(code, " (>")) || is_among(code, "localhost*|:latest")) {
         ban.zones |= ZONE_STRING;
@@ -137,6 +157,8 @@ struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) 
             spell_sign(&s);
     }
     buf_add_text(&s.regex, frames[usage][1]);
+    if (ban.zones == ZONE_CODE)
+        add_import_of_member(&s.regex, code);
     const char *pattern = buf_finish(&s.regex, arena);
     ban.pattern = s.needle.len > 1 ? pattern : NULL;
     ban.needle = sql ? NULL : arena_copy(arena, s.needle);

@@ -10,6 +10,7 @@ enum usage {
     USAGE_CALL,    /* an everyday word, which counts only as a function, method, macro or decorator */
     USAGE_BUILTIN, /* a function, and not a method of that name */
     USAGE_KEYWORD,
+    USAGE_THROWN,
 };
 
 /** Spacing and quotes may differ, and `...` or `foo` stand for anything. `pattern` is NULL if it is too vague. */

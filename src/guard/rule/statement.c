@@ -138,8 +138,9 @@ static const char *column_lead(struct arena *arena, struct str header) {
         const char *headers;
         const char *lead;
     } leads[] = {
-        {"why|reason*|rationale|notes", "; "},
-        {"except*|allowed in|only in|allowed only|exempt*|where allowed", "; except in "},
+        {"why|reason*|rationale|notes|what", "; "},
+        {"except*|allowed in|allowed where|only in|allowed only|exempt*|where allowed", "; except in "},
+        {"allowed|permitted|ok|may|editable", "; permitted: "},
         {"scope|where|applies|banned in|forbidden in", "; applies to "},
         {"not edit|never edit|don't edit|not touch|never touch|don't touch|not modify|never modify|protected|"
          "read-only|generated",
@@ -212,6 +213,19 @@ static void read_heading(struct reader *r, cmark_node *node) {
         r->heading = r->last;
 }
 
+/* Up to the first comment that may turn from bad examples to good ones. */
+static void read_code_block(struct reader *r, cmark_node *node, const struct statement *lead) {
+    struct str rest = str_from(cmark_node_get_literal(node));
+    int64_t line = cmark_node_get_start_line(node);
+    for (line += cmark_node_get_end_line(node) - line >= 2; rest.len; line++) {
+        struct str text = str_trim(str_cut(&rest, '\n'));
+        if (words_have(words_split(r->arena, text, 0), "✅|good|instead|correct|ok|safe|right|use"))
+            return;
+        text = str_from(arena_printf(r->arena, "`%s`", arena_copy(r->arena, str_trim(str_cut(&text, '#')))));
+        add(r, (struct statement){words_split(r->arena, text, line), text, .opens_item = true, .is_quoted = true, .parent = lead});
+    }
+}
+
 static bool leads_in(const struct statement *statement) {
     return str_is(statement->words.end[-1].text, ":") ||
            (!statement->continues && str_starts_with(statement->text, "**") && str_ends_with(statement->text, "**"));
@@ -232,6 +246,8 @@ static void read_blocks(struct reader *r, cmark_node *container, const struct st
             read_paragraph(r, node, (struct statement){.parent = above ? above : r->heading,
                                                        .opens_item = in_item && first,
                                                        .continues = in_item && !first});
+        else if (type == CMARK_NODE_CODE_BLOCK && before && (lead || before == r->heading))
+            read_code_block(r, node, before);
         else if (depth < 2 * DEEPEST_LIST)
             read_blocks(r, node, parent, depth + 1);
         bool leads = type == CMARK_NODE_PARAGRAPH && r->last != before && (in_item || leads_in(r->last));

@@ -9,6 +9,7 @@ struct statement {
     struct str text;    /* as it is written */
     int heading_level;  /* 0 if it is not a heading */
     bool opens_item;    /* it is the first in a list item */
+    bool is_quoted;     /* a line of a code block, as one word of code */
     bool continues;     /* it follows `previous` in one paragraph or list item */
     /** What it stands under: the item above, a lead-in that ends in a colon, or a heading. */
     const struct statement *parent;
@@ -16,7 +17,7 @@ struct statement {
     const struct statement *next;
 };
 
-/** Returns the first, or NULL. Front matter, code blocks and comments have none. */
+/** Returns the first, or NULL. Front matter and comments have none, nor has a code block with no lead-in. */
 const struct statement *statements_read(struct arena *arena, struct str markdown);
 
 #endif

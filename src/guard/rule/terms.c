@@ -15,11 +15,16 @@ static const char harmless[] =
     "on your own|going forward|from now on|as a dependency|as dependencies|as a type|to the project|to the repo*|"
     "to this project|to this repo*|to the codebase|to git|to version control|to dependencies|instead|)|"
     "where possible|when possible|whenever possible|wherever possible|if possible|on its own|alone|"
-    "before committing|before merging|for new code|into the repo*|on any branch|to any branch|at any time";
+    "again|for good|ever again|in a diff|period|full stop|before committing|before merging|for new code|into the repo*|on any branch|to any branch|at any time";
 
 static const char reasons[] = ";|—|:|.|!|?|→|❌|✅|because|since|so|which|as it|as they|as this|as that|as we|even|"
                               "no matter|regardless|not even|use|prefer|and|but|or|in favor|in favour|including|"
-                              "always|never|not|it|they|rather than|instead of";
+                              "always|never|not|rather than|instead of";
+
+static const char conditions[] =
+    "before|after|when|whenever|while|if|until|once|during|on|with|without|that|where|whose|by|as|at|per|of|over|"
+    "twice|more|between|through|via|together|is|are|was|needed|required|necessary|defined|exist*|configured|"
+    "available|support*|yet|present|found|involved|enforced|installed|setup|step";
 
 static void worsen(struct terms *terms, enum breadth breadth) {
     terms->breadth = breadth > terms->breadth ? breadth : terms->breadth;
@@ -104,12 +109,12 @@ static void read_bracket(struct arena *arena, struct words *words, struct terms 
 
 /* Returns false where the clause ends. */
 static bool read_tail_part(struct arena *arena, struct words *words, struct terms *terms) {
-    if (words_take(words, harmless) || take_argument(arena, words, terms))
+    if ((!words_start(*words, "anywhere but|everywhere but") && words_take(words, harmless)) || take_argument(arena, words, terms))
         return true;
     if (words_take(words, "there|in it|in them|in there|from there|in this folder|in this directory|in these files|in that*")) {
         scope_keep_to(arena, &terms->scope, &(struct places){.globs = terms->there});
         words_take(words, "folder|directory|package");
-    } else if (words_take(words, EXCEPT "|anywhere but|anywhere other than")) {
+    } else if (words_take(words, EXCEPT "|anywhere but|anywhere other than|everywhere but")) {
         read_except(arena, words, terms);
     } else if (words_take(words, ",")) {
         return words_start(*words, EXCEPT "|unless|anywhere|" PLACE_PREPOSITIONS);
@@ -124,10 +129,14 @@ static bool read_tail_part(struct arena *arena, struct words *words, struct term
         return false;
     } else if (words_take(words, "for|to|as a|as an|just to|when logging|when debugging|when installing|when staging|when committing")) {
         read_purpose(arena, words, terms);
-    } else if (words_take(words, "on|against") && words_start(*words, "shared|protected|any|anything|a shared|public|published|errors")) {
+    } else if (words_start(*words, "on shared|on protected|on any*|on a shared|on public|on published|on errors")) {
+        words->at++;
         read_purpose(arena, words, terms);
     } else {
-        worsen(terms, BREADTH_UNKNOWN);
+        if (words_start(*words, conditions) || words->at->kind == WORD_CODE)
+            worsen(terms, BREADTH_UNKNOWN);
+        else if (words->at->line == words->at[-1].line)
+            worsen(terms, words_have(words_until(*words, ",|" BREAKS), conditions) ? BREADTH_UNKNOWN : BREADTH_PURPOSE);
         return false;
     }
     return true;
@@ -146,7 +155,8 @@ static struct places places_of_label(struct arena *arena, struct words words) {
     for (bool placed = brief; words_left(words);) {
         const struct word *start = words.at;
         struct places places = places_take(arena, &words);
-        if (places.globs && (placed || words_have((struct words){start, words.at}, PLACE_PREPOSITIONS)))
+        bool is_file = !has_any_of(str_from(places.globs), "/*");
+        if (places.globs && !is_file && (placed || words_have((struct words){start, words.at}, PLACE_PREPOSITIONS)))
             all.globs = with_line(arena, all.globs, str_from(places.globs));
         all.languages |= places.languages;
         all.tests |= places.tests && !places.guessed && brief;
@@ -186,26 +196,35 @@ static void read_recommendation(struct arena *arena, struct words words, struct 
         places.guessed = NULL;
         if (places.globs && is_home)
             scope_leave_out(arena, &terms->scope, &places);
-        else if (!is_among(at->text, "for|from") || places.languages)
+        else if (!is_among(at->text, "for|from") || places.languages || places.globs)
             scope_keep_to(arena, &terms->scope, &places);
     }
 }
 
 void terms_read_opening(struct arena *arena, struct words words, struct terms *terms) {
-    struct words label = words_until(words, ":|—");
+    struct words label = words_until(words, BREAKS);
     struct words clause = words_since(words, BREAKS);
+    if (!words_left(clause) && words_start(words, "use|prefer|call|import|log") && label.end + 1 == words.end)
+        clause = label;
     read_opening_phrase(arena, words, terms);
     if (clause.at > words.at)
         read_opening_phrase(arena, clause, terms);
     if (label.end < words.end && label.end - label.at <= LONGEST_LABEL && !words_have(label, "use|prefer|never|no|not|don't") &&
         !words_start(label, EXCEPT)) {
         struct places places = places_of_label(arena, label);
+        if (!places.globs && label.end == label.at + 1 && words_start(label, "scripts"))
+            places.globs = "scripts/\n*.sh";
         scope_keep_to(arena, &terms->scope, &places);
     }
     if (!words_start(clause, PLACE_PREPOSITIONS "|for"))
         read_recommendation(arena, clause, terms);
     if (words_have((struct words){clause.at + words_left(clause), clause.end}, "when|if|while|after|before|until"))
         worsen(terms, BREADTH_PURPOSE);
+    if (words_have(clause, "to|for"))
+        worsen(terms, BREADTH_TASK);
+    struct words subject = words_until(words_since(words, ";|—"), "must use|should use|must call|must stay");
+    if (subject.end < words.end && words_left(subject))
+        terms_read_subject(arena, words_since(subject, ":"), terms);
 }
 
 void terms_read_subject(struct arena *arena, struct words words, struct terms *terms) {
@@ -220,7 +239,7 @@ void terms_read_subject(struct arena *arena, struct words words, struct terms *t
 }
 
 static void read_exception(struct arena *arena, struct words clause, struct terms *terms) {
-    static const char cues[] = "except|exception*|exempt*|fine|ok|okay|allowed|permitted|acceptable|may|can use|"
+    static const char cues[] = "except|exception*|exempt*|fine|ok|okay|allowed|permitted|acceptable|may|can|"
                                "only place|only file|not apply|doesn't apply|free to|excluded|only in";
     if (words_take(&clause, "applies to|this applies to|this applies only to|this only applies to|this rule applies to|only applies to")) {
         read_purpose(arena, &clause, terms);
@@ -258,7 +277,8 @@ void terms_read_exceptions(struct arena *arena, const struct statement *statemen
             last = next;
         else if (next->parent != last && !words_start(next->words, "exception*|the only exception*|the one exception"))
             break;
-        read_exception(arena, next->words, terms);
+        if (!next->is_quoted)
+            read_exception(arena, next->words, terms);
     }
 }
 

@@ -8,6 +8,7 @@
 
 enum breadth {
     BREADTH_FULL,
+    BREADTH_TASK,    /* "use `x` to search": full, except for a program of many uses */
     BREADTH_PURPOSE, /* "for logging": taken to be full only for a thing that is well known */
     BREADTH_UNKNOWN, /* "before the lock is held": no pattern can tell */
 };

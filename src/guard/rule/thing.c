@@ -14,7 +14,7 @@ static const char programs[] =
     "docker-compose|podman|kubectl|helm|terraform|tofu|pulumi|aws|gcloud|az|vercel|wrangler|fly|heroku|rm|sudo|"
     "chmod|chown|curl|wget|ssh|scp|rsync|sed|awk|grep|find|cat|kill|killall|pkill|dd|brew|apt|apt-get|psql|"
     "mysql|sqlite3|redis-cli|prisma|drizzle-kit|alembic|supabase|xcodebuild|pod|flutter|systemctl|"
-    "virtualenv|webpack|turbo|nx|twine|ansible-playbook|php|swift|vim|nano";
+    "mv|cp|vite|./gradlew|./mvnw|dbt|virtualenv|webpack|turbo|nx|twine|ansible-playbook|php|swift|vim|nano";
 
 static const char packages[] =
     "lodash|lodash-es|underscore|ramda|moment|moment-timezone|dayjs|luxon|date-fns|axios|node-fetch|request|got|"
@@ -22,17 +22,18 @@ static const char packages[] =
     "mocha|chai|sinon|yup|joi|zod|classnames|bluebird|react|react-dom|fs|child_process|requests|urllib|urllib3|"
     "httpx|aiohttp|pandas|numpy|pickle|unittest|mock|nose|argparse|optparse|pytz|flask|django|sqlalchemy|"
     "psycopg2|logging|subprocess|threading|logrus|testify|ioutil|gorm|reflect|anyhow|chrono|lazy_static|"
-    "openssl|lombok|guava|boost|mongoose|sequelize|typeorm|pg|ws|better-sqlite3|ioredis|bootstrap";
+    "openssl|lombok|guava|boost|mongoose|sequelize|typeorm|pg|ws|better-sqlite3|ioredis|bootstrap|"
+    "tokio|async-std|execa|fastapi|seaborn|matplotlib|tailwindcss|graphql|rxjs|immer|winston|junit|gson|jackson";
 
 /* Functions that a method of the same name has nothing to do with. */
 static const char builtins[] =
     "print|println|printf|eval|exec|open|input|compile|exit|require|fetch|alert|confirm|prompt|panic|recover|"
     "puts|pp|dd|dump|die|var_dump|print_r|breakpoint|malloc|free|gets|strcpy|strcat|sprintf|system|rand|"
-    "isNaN|parseInt|init|globals|getattr|setattr|hasattr|type|id|map|filter|fit|xit";
+    "env|isNaN|parseInt|init|globals|getattr|setattr|hasattr|type|id|map|filter|fit|xit";
 
 static const char keywords[] =
     "let|const|class|interface|namespace|goto|global|nonlocal|assert|lambda|switch|else|for|while|new|delete|"
-    "null|undefined|function|this|throw|try|catch|async|await|with|static|lateinit|dynamic|float|double|auto";
+    "null|undefined|function|this|throw|try|catch|async|await|with|static|lateinit|dynamic|float|double|auto|f32|f64|i32|u8|usize|int64|float32|float64|object|never|unknown|long";
 
 static const char commonly_banned[] =
     "any|var|enum|print|print(*|console.*|eval|eval(*|unwrap*|.unwrap*|expect(*|.expect(*|panic*|println*|dbg!*|"
@@ -56,7 +57,20 @@ static bool is_package(struct str name) {
 }
 
 bool is_well_known(struct str name) {
-    return is_program(name) || is_package(name) || is_among(name, commonly_banned);
+    return is_tool(name) || is_among(name, commonly_banned) || is_among(name, "--no-verify|--force*|--skip*|--legacy*|--amend|-D*|node:*|github.com/*");
+}
+
+bool is_tool(struct str name) {
+    return is_program(name) || is_among(name, programs) || is_package(name);
+}
+
+bool has_many_uses(struct str name) {
+    return is_among(name, "git|gh|grep|find|cat|sed|awk|go|node|python|python3|make|curl|docker|rm|mv|cp|cargo|ssh|kill");
+}
+
+bool is_everywhere(struct str name) {
+    return is_exactly_among(name, "main|master|dev|develop|bash|sh|String|string|str|int|bool|number|true|false|await|"
+                                  "async|if|return|import|self|this|json()|__|_|id|name|error|Error|None|nil|list|dict");
 }
 
 bool is_path(struct str name) {
@@ -65,13 +79,14 @@ bool is_path(struct str name) {
         return false;
     struct str stem = name;
     struct str extension = str_cut_last(&stem, '.');
-    return has_any_of(name, "/") || (extension.len < name.len && is_known_extension(extension)) ||
+    bool is_extension = extension.len && extension.len < name.len && islower((unsigned char)extension.ptr[0]) && is_known_extension(extension);
+    return has_any_of(name, "/") || is_extension || str_starts_with(name, "*.") ||
            is_among(name, ".env*|.git|.github|.gitignore|.npmrc|.venv|.next|.claude|.vscode|.idea|.DS_Store|"
                           ".eslintrc*|.prettierrc*|node_modules|Makefile|Dockerfile|LICENSE|CODEOWNERS|__pycache__");
 }
 
 bool looks_like_code(struct str word) {
-    if (is_among(word, "e.g|i.e|and/or|go|make|find|cat|kill|request|got|mock|logging|bundle|black|mix|fly|"
+    if (is_among(word, "e.g|i.e|and/or|camelCase|snake_case|go|make|find|cat|kill|request|got|mock|logging|bundle|black|mix|fly|"
                        "node.js|next.js|express|swift|php|react|threading|emotion|boost|reflect|underscore") ||
         is_exactly_among(word, "Python|Git|Docker|GitHub|TypeScript|JavaScript|macOS|iOS") || word.len < 2 ||
         isdigit((unsigned char)word.ptr[0]))
@@ -171,6 +186,24 @@ static void ban_command(struct arena *arena, struct buf *bans, struct str name) 
     add(bans, ban);
 }
 
+/* A name such as `db:reset`, which some runner is given. */
+static void ban_task(struct arena *arena, struct buf *bans, struct str name) {
+    struct ban ban = named(arena, BAN_COMMAND, name);
+    for (struct str rest = STR("npm|pnpm|yarn|bun|make|just|rake|rails"); rest.len;) {
+        struct str runner = str_cut(&rest, '|');
+        ban.pattern = with_line(arena, ban.pattern, str_from(arena_printf(arena, "%.*s %s", STR_ARG(runner), ban.name)));
+    }
+    add(bans, ban);
+}
+
+static bool is_task(struct str name, unsigned deeds) {
+    struct str rest = name;
+    struct str group = str_cut(&rest, ':');
+    if (!group.len || !is_plain_name(group) || is_tool(name) || is_among(group, "node|bun|http|https|type") || has_any_of(name, " /("))
+        return false;
+    return rest.len ? islower((unsigned char)rest.ptr[0]) : deeds & DEED_RUN;
+}
+
 static void ban_code(struct arena *arena, struct buf *bans, struct str name, unsigned deeds) {
     struct str bare = str_ends_with(name, "()") ? str_slice(name, 0, name.len - 2) : name;
     enum usage usage = USAGE_ANY;
@@ -200,6 +233,8 @@ static bool is_command(struct str name, unsigned deeds) {
 
 void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned deeds) {
     struct ban ban;
+    if (!name.len)
+        return;
     bool only_files = !(deeds & ~(unsigned)DEEDS_ON_FILES);
     bool on_file = is_path(name) ? !is_module(name, deeds) && !(deeds & (DEED_RUN | DEED_IMPORT | DEED_CALL))
                                  : only_files && !has_any_of(name, " (") && !is_well_known(name);
@@ -213,10 +248,14 @@ void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned 
         return;
     } else if (concept_named(name, &ban)) {
         add(bans, ban);
+    } else if (deeds & DEED_THROW && isupper((unsigned char)name.ptr[0]) && !has_any_of(name, " (")) {
+        add(bans, spelling_ban(arena, name, USAGE_THROWN));
     } else if (deeds & DEED_IMPORT && could_be_module(name)) {
         ban_module(arena, bans, name);
         if (!is_plain_name(name) && !has_any_of(name, "/-:@") && !is_package(name))
             add(bans, spelling_ban(arena, name, USAGE_ANY));
+    } else if (is_task(name, deeds)) {
+        ban_task(arena, bans, name);
     } else if (is_command(name, deeds)) {
         ban_command(arena, bans, name);
         if (is_package(name))

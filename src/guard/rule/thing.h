@@ -15,6 +15,7 @@ enum {
     DEED_CALL = 32,
     DEED_IMPORT = 64,
     DEED_RUN = 128,
+    DEED_THROW = 256,
     DEEDS_ON_FILES = DEED_USE - 1,
 };
 
@@ -26,6 +27,15 @@ bool is_program(struct str name);
 
 /** A tool, package or construct that projects often forbid: a rule about it is seldom a narrow one. */
 bool is_well_known(struct str name);
+
+/** A program such as git or grep with nothing after it, which a rule about one of its uses cannot ban. */
+bool has_many_uses(struct str name);
+
+/** A name such as `main` or `String`, which no rule means to forbid everywhere. */
+bool is_everywhere(struct str name);
+
+/** A known package or program, though it may also be an everyday word. */
+bool is_tool(struct str name);
 
 /** Whether a word names something even with no backticks around it. */
 bool looks_like_code(struct str word);

@@ -112,6 +112,17 @@ static size_t plain_length(struct str text) {
 static void split_plain(struct splitter *s) {
     size_t length = plain_length(s->rest);
     struct str text = str_slice(s->rest, 0, length);
+    struct str first = str_slice(text, 0, str_find(text, STR("/")));
+    /* "npm/yarn" is a list, and no path. */
+    if (first.len + 1 < text.len && is_among(first, "npm|yarn|pnpm|npx|node|bun|pip|poetry|conda|express|lodash|moment|axios|"
+                                                    "jest|mocha|black|flake8|eslint|prettier|sed|cat|grep|curl|ws|requests")) {
+        emit(s, WORD_PLAIN, first, first.len);
+        s->source = s->rest.ptr;
+        emit(s, WORD_MARK, STR("/"), 1);
+        return;
+    }
+    if (text.len > 2 && text.ptr[0] == '_' && text.ptr[1] != '_' && str_ends_with(text, "_"))
+        text = str_slice(text, 1, text.len - 1);
     size_t curly = str_find(text, STR("’"));
     if (curly < text.len)
         text = str_from(arena_printf(s->arena, "%.*s'%.*s", (int)curly, text.ptr,
@@ -154,7 +165,8 @@ struct words words_split(struct arena *arena, struct str text, int64_t line) {
     while (s.rest.len)
         split_next(&s);
     size_t count = BUF_COUNT(&s.words, struct word);
-    struct word *words = ARENA_NEW(arena, struct word, count + 1);
+    struct word *words = ARENA_NEW(arena, struct word, count + 2) + 1;
+    words[-1] = words[count] = (struct word){WORD_MARK, STR("."), NULL, line};
     if (count)
         memcpy(words, s.words.ptr, s.words.len);
     buf_free(&s.words);

@@ -23,7 +23,10 @@ struct words {
     const struct word *end;
 };
 
-/** Emphasis, quotes, comments and the targets of links are left out. `text` starts on `line`. */
+/**
+ * Emphasis, quotes, comments and the targets of links are left out. `text` starts on `line`. A full stop
+ * lies beyond each end, so that the neighbours of any word can be looked at.
+ */
 struct words words_split(struct arena *arena, struct str text, int64_t line);
 
 static inline bool words_left(struct words words) {
