@@ -20,7 +20,7 @@ enum ban_kind {
     BAN_KINDS,
 };
 
-enum { ACTION_EDIT = 1, ACTION_CREATE = 2, ACTION_DELETE = 4, ACTION_COMMIT = 8 };
+enum { ACTION_EDIT = 1, ACTION_CREATE = 2, ACTION_DELETE = 4, ACTION_COMMIT = 8, ACTION_READ = 16 };
 
 struct scope {
     const char *within; /* globs in lower case, one a line; unset for everywhere */
@@ -47,6 +47,12 @@ struct ban {
     bool implied; /* by choosing something else; a rule that names it comes first */
     struct scope scope;
 };
+
+/** To a buffer of bans, unless it has no pattern. */
+static inline void ban_add(struct buf *bans, struct ban ban) {
+    if (is_set(ban.pattern))
+        buf_add(bans, (struct str){(const char *)&ban, sizeof ban});
+}
 
 /** `lines`, which may be unset, and one more. */
 static inline const char *with_line(struct arena *arena, const char *lines, struct str line) {

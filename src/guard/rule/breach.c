@@ -114,8 +114,8 @@ static bool edit_breaks(struct edit *edit, const struct ban *ban, const struct r
     return true;
 }
 
-static bool stages_path(struct arena *arena, const struct shell_command *command, const struct ban *ban, struct str folder) {
-    for (size_t i = invocation_staged(command); i && i < command->word_count; i++) {
+static bool names_path(struct arena *arena, const struct shell_command *command, const struct ban *ban, struct str folder) {
+    for (size_t i = invocation_files(command, ban->actions); i && i < command->word_count; i++) {
         struct str word = str_from(command->words[i]);
         struct str path = str_from(arena_printf(arena, "%.*s%s%s", STR_ARG(folder), folder.len ? "/" : "", word.ptr + (str_starts_with(word, "./") ? 2 : 0)));
         if (is_among_globs(arena, ban->pattern, path) && !is_among(str_cut_last(&word, '.'), "example|sample|template") &&
@@ -132,7 +132,7 @@ static bool command_breaks(const struct examination *e, size_t index, const stru
         return false;
     struct str folder = str_from(relative);
     if (ban->kind == BAN_PATH)
-        return ban->actions & ACTION_COMMIT && stages_path(e->arena, command, ban, folder);
+        return names_path(e->arena, command, ban, folder);
     if (!(ban->kind == BAN_COMMAND && invocation_is_banned(&e->script, index, ban)) &&
         !(ban->kind == BAN_IMPORT && !is_set(reach->globs) && invocation_installs(command, str_from(ban->pattern))))
         return false;

@@ -14,11 +14,13 @@ static void add_thing(struct buf *out, const struct ban *ban) {
     if (ban->kind == BAN_PATH) {
         const char *actions[] = {
             ban->actions & ACTION_EDIT ? "editing" : NULL, ban->actions & ACTION_CREATE ? "creating" : NULL,
-            ban->actions & ACTION_DELETE ? "deleting" : NULL, ban->actions & ACTION_COMMIT ? "staging" : NULL};
+            ban->actions & ACTION_DELETE ? "deleting" : NULL, ban->actions & ACTION_COMMIT ? "staging" : NULL, ban->actions & ACTION_READ ? "printing" : NULL};
         buf_add_choices(out, actions, COUNT(actions));
         buf_printf(out, " %s", ban->name);
     } else if (ban->kind == BAN_COMMAND) {
-        add_lines(out, "running ", or_else(ban->pattern, ban->name));
+        buf_printf(out, "running %s", ban->name);
+        if (str_contains(str_from(ban->pattern), " * ") || ban->implied)
+            add_lines(out, ": ", ban->pattern);
     } else {
         buf_printf(out, "%s%s", ban->kind == BAN_IMPORT ? "importing " : "", ban->name);
     }

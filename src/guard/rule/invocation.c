@@ -146,6 +146,8 @@ static bool take_program(const struct shell_command *command, struct str *line) 
     struct str wanted = str_cut(line, ' ');
     if (has_any_of(wanted, "="))
         return has_assignment(command, wanted) && (!line->len || take_program(command, line));
+    if (str_ends_with(wanted, ".sh") && is_among(program, "sh|bash|zsh"))
+        program = program_of(word_at(command, 1));
     return str_equal(program, program_of(wanted));
 }
 
@@ -155,11 +157,11 @@ static bool matches(const struct shell_command *command, struct str line) {
     size_t at = 0;
     bool anywhere = false;
     for (size_t operands = 0; line.len;) {
-        struct str wanted = str_trim(str_cut(&line, ' '));
+        struct str wanted = str_cut(&line, ' ');
         if (!wanted.len || str_is(wanted, "--") || is_among(wanted, "<*|[*|...|…") || str_is(wanted, "*")) {
             anywhere = true;
         } else if (wanted.ptr[0] == '~' && wanted.len > 2 && wanted.ptr[1] != '/') {
-            return has_text(command, str_skip(wanted, 1));
+            return has_text(command, (struct str){wanted.ptr + 1, wanted.len - 1 + (line.len ? line.len + 1 : 0)});
         } else if (wanted.ptr[0] == '-') {
             if (!has_flag(command, wanted))
                 return false;
@@ -237,7 +239,10 @@ bool invocation_installs(const struct shell_command *command, struct str module)
     return false;
 }
 
-size_t invocation_staged(const struct shell_command *command) {
-    size_t subcommand = next_operand(command, 0);
-    return str_is(word_at(command, 0), "git") && str_is(word_at(command, subcommand), "add") ? subcommand + 1 : 0;
+size_t invocation_files(const struct shell_command *command, uint32_t actions) {
+    size_t first = next_operand(command, 0);
+    struct str program = word_at(command, 0);
+    if (actions & ACTION_READ && is_among(program, "cat|head|tail|less|more|bat|grep|rg"))
+        return first + is_among(program, "grep|rg");
+    return actions & ACTION_COMMIT && str_is(program, "git") && str_is(word_at(command, first), "add") ? first + 1 : 0;
 }

@@ -8,7 +8,7 @@
 #define CALL_NOUNS "function|functions|method|methods|macro|macros|call|calls|builtin|built-in"
 #define EXAMPLES "like|such as|including|e.g|e.g .|i.e .|for example"
 
-enum { LONGEST_DESCRIPTION = 6, CHANGES = DEED_EDIT | DEED_CREATE | DEED_DELETE };
+enum { LONGEST_DESCRIPTION = 6 };
 
 static const struct {
     const char *verbs;
@@ -16,7 +16,7 @@ static const struct {
 } verbs[] = {
     {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|fall back to|leave|leaving|left|leave in|"
      "pass|passing|passed|set|declare|define|contain|include|"
-     "read|reading|reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|"
+     "reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|"
      "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|shell out to",
      DEED_USE},
     {"call|calling|called|calls to", DEED_USE | DEED_CALL},
@@ -25,13 +25,15 @@ static const struct {
     {"run|running|execute|executing|executed|start|launch", DEED_USE | DEED_RUN},
     {"throw|throwing|thrown|raise|raising|raised", DEED_USE | DEED_THROW},
     {"invoke|invoking|invoked", DEED_USE},
-    {"access|accessing|accessed|write to|writing to|mess with|go near", DEED_USE | CHANGES},
+    {"read|reading|open", DEED_USE | DEED_READ},
+    {"access|accessing|accessed", DEED_USE | DEED_READ | DEEDS_CHANGING},
+    {"write to|writing to|mess with|go near", DEED_USE | DEEDS_CHANGING},
     {"add|adding|added|introduce|introducing|introduced|reintroduce|put|place|write|writing|written|store", DEED_USE | DEED_CREATE},
     {"create|creating|created|generate", DEED_CREATE},
     {"commit|committing|committed|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
     {"edit|editing|edited|edits to|hand-edit*|hand edit*|modify|modifying|modified|touch|touching|touched|change|"
      "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|hand edits to|hand-edits to|write into|patch|reformat",
-     CHANGES},
+     DEEDS_CHANGING},
     {"delete|deleting|deleted|remove|removing|removed|rename|renamed|move", DEED_DELETE},
 };
 
@@ -123,6 +125,12 @@ static bool take_thing(struct arena *arena, struct words *words, bool listed, st
         return true;
     }
     /* An everyday word such as "black" is a tool only in a list of things. */
+    if (words->at->kind == WORD_PLAIN && is_among(words->at[-1].text, "the") && is_among(words->at[1].text, "directory|folder") &&
+        !looks_like_code(words->at->text) && !words_start(*words, "root|same|current|project|parent|home|working|" NARROWING)) {
+        object->name = str_from(arena_printf(arena, "%.*s/", STR_ARG(words->at->text)));
+        words->at++;
+        return true;
+    }
     if (words_start(*words, "print") && words->at[1].kind == WORD_PLAIN && !is_among(words->at[1].text, "in|for|or|to|outside|except|anywhere|unless|function"))
         return false;
     bool is_listed = is_tool(words->at->text) && (listed || (words->at + 1 < words->end && is_among(words->at[1].text, "/"))) && !words_start(*words, "make|go|find|mock|request|kill");
@@ -143,10 +151,10 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
     bool changes = *deeds & (DEED_EDIT | DEED_DELETE);
     if (words_have(description, NARROWING) || words_have(description, wordings))
         return false;
-    if (*deeds & DEED_IMPORT && whole_files && words_take(&rest, "from|of|on"))
+    if (*deeds & DEED_IMPORT && (whole_files || is_among(rest.at[-1].text, "dependenc*|imports")) && words_take(&rest, "from|of|on"))
         *deeds = DEED_USE | DEED_IMPORT;
     else if (*deeds & DEEDS_ON_FILES && whole_files && words_take(&rest, "in|under|inside|within|to|into|from|matching|ending in|named"))
-        *deeds &= DEEDS_ON_FILES;
+        *deeds &= words_left(rest) && rest.at->kind == WORD_CODE && !is_path(rest.at->text) && *deeds & DEED_READ ? DEED_USE : DEEDS_ON_FILES;
     else if (!changes && words_take(&rest, "with|via|using|through|by using|by adding|by passing|by calling|by running"))
         *deeds = DEED_USE;
     else if (words_take(&rest, ":") ? !words_left(rest) || !(rest.at->kind == WORD_CODE || looks_like_code(rest.at->text))
@@ -181,7 +189,7 @@ static bool take_described_thing(struct arena *arena, struct words *words, struc
         object->deeds = hinted(rest, object->deeds);
         words_take(&rest, kinds);
     }
-    words_take(&rest, "command|commands|cli|flag");
+    words_take(&rest, "command|commands|cli|flag|barrel file*");
     *words = rest;
     return true;
 }

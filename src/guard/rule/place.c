@@ -20,6 +20,8 @@ static const char tests[] = "test|tests|testing|spec|specs|unit test*|test suite
 static const char production[] = "production|prod|non-test|library|libraries|application|app code|runtime code|"
                                  "shipped|production paths|production builds|non test";
 
+static const char entry_points[] = "{cli,cmd,bin,main,__main__}{,.*}";
+
 /* Parts of a file or of a run, and not kinds of file. */
 static const char unplaceable[] =
     "loop*|path|paths|function*|method*|callback*|constructor*|block*|bod*|context*|ci|mode|class*|closure*|"
@@ -45,7 +47,7 @@ static void add_guess(struct arena *arena, struct places *places, struct str nou
     if (is_among(noun, "component"))
         glob = "*component*\n*.{tsx,jsx,vue,svelte}";
     else if (is_among(noun, "cli|entry*|main|binar*"))
-        glob = "{cli,cmd,bin,main,__main__}{,.*}";
+        glob = entry_points;
     places->guessed = with_line(arena, places->guessed, str_from(glob));
 }
 
@@ -56,6 +58,7 @@ static void take_one(struct arena *arena, struct words *words, struct places *pl
         places->languages |= language;
     } else if (words_take(words, production)) {
         places->production = true;
+        places->library |= is_among(word->text, "librar*");
     } else if (words_take(words, tests)) {
         places->tests = true;
     } else if (!words_take(words, everywhere)) {
@@ -114,6 +117,8 @@ void scope_keep_to(struct arena *arena, struct scope *scope, const struct places
         scope->not_tests = true;
         if (!places->globs)
             scope->except = with_line(arena, scope->except, STR("{scripts,examples,benches,bench}/"));
+        if (!places->globs && places->library)
+            scope->except = with_line(arena, scope->except, str_from(entry_points));
     }
 }
 

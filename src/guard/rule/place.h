@@ -13,6 +13,7 @@ struct places {
     uint32_t languages;
     bool tests;
     bool production;
+    bool library; /* production code that is not a program's entry point */
     bool vague; /* it has words that no path can stand for, such as "hot loops" */
 };
 

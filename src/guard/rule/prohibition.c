@@ -7,7 +7,7 @@
 
 /* As in "CI fails on `dbg!`, so don't add it". */
 static bool find_only_things(struct arena *arena, struct words words, unsigned deeds, struct objects *objects) {
-    if (words_start(words, "use|run|prefer|call|always") || words_have(words, "instead|we use|through|via|replaced"))
+    if (words_start(words, "use|run|prefer|call|always|✅") || words_have(words, "instead|we use|through|via|replaced"))
         return false;
     while (words_left(words) && words.at->kind != WORD_CODE)
         words.at++;
@@ -20,7 +20,7 @@ static bool find_only_things(struct arena *arena, struct words words, unsigned d
 
 static bool find_topic(struct arena *arena, struct words words, unsigned deeds, struct objects *objects) {
     struct words rest = words;
-    words_skip(&rest, "❌|✅|everything|everything in|everything under|and|also|as for|what about|about");
+    words_skip(&rest, "❌|everything|everything in|everything under|and|also|as for|what about|about");
     if (words_start(rest, "running|using|calling|importing"))
         deeds = deeds_take(&rest);
     objects_take(arena, &rest, deeds, objects);
@@ -96,25 +96,25 @@ static struct ban import_of_name(struct arena *arena, const struct object *objec
         .name = arena_printf(arena, "%.*s from %.*s", STR_ARG(object->name), STR_ARG(object->module)),
         .pattern = arena_printf(arena,
                                 "\\bimport\\b[^;'\"]{0,300}?\\b%s\\b[^;'\"]{0,300}?\\bfrom ['\"]%s['\"]|"
-                                "\\bfrom %s import (?:\\([^)]{0,300}?|[^\\n]{0,300}?)\\b%s\\b|\\b%s(?:\\.|::)%s\\b",
-                                n, m, m, n, m, n),
+                                "\\bfrom %s import (?:\\([^)]{0,300}?|[^\\n]{0,300}?)\\b%s\\b|\\b%s(?:\\.|::)%s\\b|\\b%s\\[",
+                                n, m, m, n, m, n, n),
         .zones = ZONE_CODE,
         .scope.languages = IN_PROGRAMS,
     };
 }
 
 static void add_object(struct arena *arena, const struct object *object, struct buf *bans) {
-    struct ban ban = object->name.len ? import_of_name(arena, object) : object->concept;
     bool only_files = !(object->deeds & ~(unsigned)DEEDS_ON_FILES);
     if (object->name.len && (!object->module.len || only_files)) {
         thing_ban(arena, bans, object->name, object->deeds);
         return;
     }
+    struct ban ban = object->name.len ? import_of_name(arena, object) : object->concept;
     ban.actions = object->deeds & DEEDS_ON_FILES;
     if (ban.kind == BAN_PATH && !ban.actions && str_starts_with(str_from(ban.pattern), "*.{"))
         ban.actions = ACTION_CREATE;
     if (ban.kind == BAN_PATH ? ban.actions : !(object->deeds & (DEED_EDIT | DEED_DELETE)))
-        buf_add(bans, (struct str){(const char *)&ban, sizeof ban});
+        ban_add(bans, ban);
 }
 
 static const char *with_arguments(struct arena *arena, const char *commands, const char *arguments) {
@@ -123,7 +123,10 @@ static const char *with_arguments(struct arena *arena, const char *commands, con
         struct str command = str_cut(&rest, '\n');
         for (struct str more = str_from(arguments); more.len;) {
             struct str argument = str_cut(&more, '\n');
-            lines = with_line(arena, lines, str_from(arena_printf(arena, "%.*s * %.*s", STR_ARG(command), STR_ARG(argument))));
+            bool is_flag = str_starts_with(command, "-");
+            struct str first = is_flag ? argument : command;
+            struct str second = is_flag ? command : argument;
+            lines = with_line(arena, lines, str_from(arena_printf(arena, "%.*s * %.*s", STR_ARG(first), STR_ARG(second))));
         }
     }
     return lines;
@@ -146,7 +149,7 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
     ban->scope = p->terms.scope;
     ban->scope.languages = own & said ? own & said : said;
     if (!said)
-        ban->scope.languages = own;
+        ban->scope.languages = own == IN_CODE && ban->scope.within && !ban->scope.is_guessed ? own | IN_YAML : own;
     ban->scope.direct_only |= p->objects.bare;
     ban->allowed = p->terms.allowed;
     if (ban->kind == BAN_COMMAND && ban->scope.is_guessed)
@@ -161,6 +164,8 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
         ban->scope.not_tests = false;
     if (ban->kind == BAN_CODE && is_allowed_with_arguments(ban))
         ban->pattern = arena_printf(arena, "(?:%s) ?\\)", ban->pattern);
+    if (same_text(ban->pattern, "python") && ban->kind == BAN_COMMAND && !str_contains(str_from(ban->allowed), "python3"))
+        ban->pattern = "python\npython3";
     if (p->terms.arguments && ban->kind == BAN_COMMAND)
         ban->pattern = with_arguments(arena, ban->pattern, p->terms.arguments);
     return !p->terms.arguments || ban->kind == BAN_COMMAND;
@@ -203,16 +208,21 @@ void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *ban
     for (size_t i = 0; i < p->objects.count && terms->breadth != BREADTH_UNKNOWN; i++) {
         struct object object = p->objects.items[i];
         object.name = with_its_command(arena, &object, p->objects.items);
-        if (object.name.len ? !holds_for(&object, terms, advice) : object.is_qualified)
+        if (object.name.len ? !holds_for(&object, terms, advice)
+                            : object.is_qualified || (object.concept.kind == BAN_PATH && terms->breadth != BREADTH_FULL))
             continue;
         struct buf found = {0};
         add_object(arena, &object, &found);
+        /* A rule for scripts is about the commands in them. */
+        if (found.len && BUF_ITEMS(&found, struct ban)->kind == BAN_COMMAND && object.name.len &&
+            terms->scope.languages & (IN_SHELL | IN_DOCKER | IN_YAML))
+            ban_add(&found, spelling_ban(arena, object.name, USAGE_KEYWORD));
         for (size_t j = 0; j < BUF_COUNT(&found, struct ban); j++) {
             struct ban *ban = BUF_ITEMS(&found, struct ban) + j;
             ban->line = object.word->line;
             ban->instead = advice ? arena_copy(arena, (struct str){advice, strcspn(advice, "\n")}) : NULL;
             if (apply_terms(arena, p, ban))
-                buf_add(bans, (struct str){(const char *)ban, sizeof *ban});
+                ban_add(bans, *ban);
         }
         buf_free(&found);
     }

@@ -40,7 +40,7 @@ static bool is_sql_type(struct str code) {
     return is_exactly_among(code, "timestamp|varchar|serial|money");
 }
 
-static bool is_sql(struct str code) {
+bool is_sql(struct str code) {
     return is_sql_type(code) || is_exactly_among(leading_name(code), "SELECT|DROP|TRUNCATE|DELETE|ALTER|INSERT|UPDATE|CREATE|GRANT|"
                                                 "ON|CASCADE|OFFSET|NATURAL|ORDER|FOREIGN|VARCHAR|SERIAL");
 }
@@ -99,6 +99,8 @@ static uint32_t languages_spelled(struct str code) {
         return IN_SQL;
     if (is_among(code, "interface|namespace"))
         return IN_TS;
+    if (str_contains(code, ": "))
+        return IN_CODE | IN_YAML;
     return is_among(code, "assert|global|lambda") ? IN_PYTHON : IN_CODE;
 }
 
@@ -126,7 +128,7 @@ static void add_import_of_member(struct buf *regex, struct str code) {
 struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) {
     static const char *const frames[][2] = {
         [USAGE_ANY] = {"(?<![\\w$])" NOT_DEFINED, ""},
-        [USAGE_CALL] = {"(?<![\\w$])" NOT_DEFINED "(?:(?<=@)|(?=\\w++(?:!?\\(|::)))", ""},
+        [USAGE_CALL] = {"(?<![\\w$])" NOT_DEFINED "(?:(?<=@)|(?=\\w++(?:!?\\(|::))|(?<!\\.)(?=\\w++\\.\\w))", ""},
         [USAGE_BUILTIN] = {"(?:(?<![\\w$.>])|(?<=window\\.|globalThis\\.))" NOT_DEFINED, "(?:!? ?\\(| [\"'$@a-z])"},
         [USAGE_THROWN] = {"\\b(?:throw(?: new)?|raise) ", ""},
         [USAGE_KEYWORD] = {"(?<![\\w$.-])", "(?![:=-])"},

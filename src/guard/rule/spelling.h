@@ -16,6 +16,9 @@ enum usage {
 /** Spacing and quotes may differ, and `...` or `foo` stand for anything. `pattern` is NULL if it is too vague. */
 struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage);
 
+/** Whether it is a statement, clause or type of SQL, which also counts inside strings. */
+bool is_sql(struct str code);
+
 /** Adds `text` to a regular expression, to be matched as it is. */
 void spelling_add_literal(struct buf *regex, struct str text);
 

@@ -82,7 +82,7 @@ static bool starts_afresh(struct words rest) {
     const struct word *word = rest.at;
     if (word->line == word[-1].line)
         return false;
-    return words_start(rest, "❌|✅") ||
+    return words_start(rest, "❌|✅|also|oh") ||
            (isupper((unsigned char)word->text.ptr[0]) && (word[-1].kind != WORD_MARK || str_is(word[-1].text, ")")) &&
             words_start(rest, "never|do|don't|no|always|use|avoid|prefer"));
 }

@@ -21,6 +21,10 @@ static const char reasons[] = ";|—|:|.|!|?|→|❌|✅|because|since|so|which|
                               "no matter|regardless|not even|use|prefer|and|but|or|in favor|in favour|including|"
                               "always|never|not|rather than|instead of";
 
+/* What a thing is for in the first place, so that little else is left. */
+static const char usual_purposes[] = "log|logging|debug*|http|request*|date|dates|time|timestamp*|comparison*|equality|install*|"
+                                     "package management|dependenc*|styling|formatting|linting|concurrency|randomness|file paths";
+
 static const char conditions[] =
     "before|after|when|whenever|while|if|until|once|during|on|with|without|that|where|whose|by|as|at|per|of|over|"
     "twice|more|between|through|via|together|is|are|was|needed|required|necessary|defined|exist*|configured|"
@@ -44,13 +48,19 @@ static void read_within(struct arena *arena, struct words *words, struct terms *
 
 /* For "for tests" and the like, which may also be a purpose. */
 static void read_purpose(struct arena *arena, struct words *words, struct terms *terms) {
+    struct words purpose = *words;
     struct places places = places_take(arena, words);
+    purpose.end = words->at;
     bool more = places.guessed || places.vague || places.named;
+    /* "for operational messages" plainly leaves other uses alone. */
+    bool is_narrow = is_among(purpose.at[-1].text, "for") && has_any_of(str_from(places.guessed), "\n") && !words_have(purpose, "or|and|,");
     places.guessed = NULL;
     places.tests &= !more;
     scope_keep_to(arena, &terms->scope, &places);
-    if (more && !places.globs)
-        worsen(terms, BREADTH_PURPOSE);
+    if (more && !places.globs && words_have(purpose, usual_purposes))
+        worsen(terms, BREADTH_TASK);
+    else if (more && !places.globs)
+        worsen(terms, is_narrow ? BREADTH_UNKNOWN : BREADTH_PURPOSE);
 }
 
 static bool wants_reason(struct words words) {
@@ -89,7 +99,7 @@ static bool take_argument(struct arena *arena, struct words *words, struct terms
         return false;
     words_take(&rest, "the");
     if (!words_left(rest) || !(is_among(rest.at->text, "main|master|main/master|develop|-*") ||
-                               (rest.at->kind == WORD_CODE && !is_path(rest.at->text) && !has_any_of(rest.at->text, " ("))))
+                               (rest.at->kind == WORD_CODE && !is_path(rest.at->text) && (!has_any_of(rest.at->text, " (") || is_program(rest.at->text)))))
         return false;
     do {
         struct str text = rest.at++->text;
@@ -109,7 +119,7 @@ static void read_bracket(struct arena *arena, struct words *words, struct terms 
 
 /* Returns false where the clause ends. */
 static bool read_tail_part(struct arena *arena, struct words *words, struct terms *terms) {
-    if ((!words_start(*words, "anywhere but|everywhere but") && words_take(words, harmless)) || take_argument(arena, words, terms))
+    if ((!words_start(*words, "anywhere but|everywhere but|instead of") && words_take(words, harmless)) || take_argument(arena, words, terms))
         return true;
     if (words_take(words, "there|in it|in them|in there|from there|in this folder|in this directory|in these files|in that*")) {
         scope_keep_to(arena, &terms->scope, &(struct places){.globs = terms->there});
@@ -239,7 +249,7 @@ void terms_read_subject(struct arena *arena, struct words words, struct terms *t
 }
 
 static void read_exception(struct arena *arena, struct words clause, struct terms *terms) {
-    static const char cues[] = "except|exception*|exempt*|fine|ok|okay|allowed|permitted|acceptable|may|can|"
+    static const char cues[] = "except|exception*|exempt*|fine|ok|okay|allowed|permitted|acceptable|may use|may call|may import|may keep|may be used|may do|may .|can use|can call|can import|can keep|can be used|can .|freely|"
                                "only place|only file|not apply|doesn't apply|free to|excluded|only in";
     if (words_take(&clause, "applies to|this applies to|this applies only to|this only applies to|this rule applies to|only applies to")) {
         read_purpose(arena, &clause, terms);

@@ -14,7 +14,7 @@ static const char programs[] =
     "docker-compose|podman|kubectl|helm|terraform|tofu|pulumi|aws|gcloud|az|vercel|wrangler|fly|heroku|rm|sudo|"
     "chmod|chown|curl|wget|ssh|scp|rsync|sed|awk|grep|find|cat|kill|killall|pkill|dd|brew|apt|apt-get|psql|"
     "mysql|sqlite3|redis-cli|prisma|drizzle-kit|alembic|supabase|xcodebuild|pod|flutter|systemctl|"
-    "mv|cp|vite|./gradlew|./mvnw|dbt|virtualenv|webpack|turbo|nx|twine|ansible-playbook|php|swift|vim|nano";
+    "unittest|mv|cp|vite|./gradlew|./mvnw|dbt|virtualenv|webpack|turbo|nx|twine|ansible-playbook|php|swift|vim|nano";
 
 static const char packages[] =
     "lodash|lodash-es|underscore|ramda|moment|moment-timezone|dayjs|luxon|date-fns|axios|node-fetch|request|got|"
@@ -23,7 +23,7 @@ static const char packages[] =
     "httpx|aiohttp|pandas|numpy|pickle|unittest|mock|nose|argparse|optparse|pytz|flask|django|sqlalchemy|"
     "psycopg2|logging|subprocess|threading|logrus|testify|ioutil|gorm|reflect|anyhow|chrono|lazy_static|"
     "openssl|lombok|guava|boost|mongoose|sequelize|typeorm|pg|ws|better-sqlite3|ioredis|bootstrap|"
-    "tokio|async-std|execa|fastapi|seaborn|matplotlib|tailwindcss|graphql|rxjs|immer|winston|junit|gson|jackson";
+    "vitest|tokio|async-std|execa|fastapi|seaborn|matplotlib|tailwindcss|graphql|rxjs|immer|winston|junit|gson|jackson";
 
 /* Functions that a method of the same name has nothing to do with. */
 static const char builtins[] =
@@ -166,24 +166,19 @@ static struct ban named(struct arena *arena, enum ban_kind kind, struct str name
     return (struct ban){.kind = kind, .name = text, .pattern = text};
 }
 
-static void add(struct buf *bans, struct ban ban) {
-    if (is_set(ban.pattern))
-        buf_add(bans, (struct str){(const char *)&ban, sizeof ban});
-}
-
 static void ban_module(struct arena *arena, struct buf *bans, struct str name) {
     struct ban ban = named(arena, BAN_IMPORT, is_package(name) ? without_js(name) : name);
     if (is_package(name))
         ban.pattern = path_globs(arena, without_js(name)).ptr;
     ban.needle = arena_copy(arena, import_needle(str_from(ban.pattern)));
-    add(bans, ban);
+    ban_add(bans, ban);
 }
 
 static void ban_command(struct arena *arena, struct buf *bans, struct str name) {
     struct ban ban = named(arena, BAN_COMMAND, name);
     if (!has_any_of(name, " ") && is_among(name, programs))
         ban.pattern = path_globs(arena, name).ptr;
-    add(bans, ban);
+    ban_add(bans, ban);
 }
 
 /* A name such as `db:reset`, which some runner is given. */
@@ -193,7 +188,7 @@ static void ban_task(struct arena *arena, struct buf *bans, struct str name) {
         struct str runner = str_cut(&rest, '|');
         ban.pattern = with_line(arena, ban.pattern, str_from(arena_printf(arena, "%.*s %s", STR_ARG(runner), ban.name)));
     }
-    add(bans, ban);
+    ban_add(bans, ban);
 }
 
 static bool is_task(struct str name, unsigned deeds) {
@@ -213,7 +208,12 @@ static void ban_code(struct arena *arena, struct buf *bans, struct str name, uns
         usage = USAGE_KEYWORD;
     else if (is_plain_name(name))
         usage = USAGE_CALL;
-    add(bans, spelling_ban(arena, usage == USAGE_BUILTIN ? bare : name, usage));
+    ban_add(bans, spelling_ban(arena, usage == USAGE_BUILTIN ? bare : name, usage));
+    if (is_sql(name) && isupper((unsigned char)name.ptr[0])) {
+        struct ban ban = named(arena, BAN_COMMAND, name);
+        ban.pattern = arena_printf(arena, "psql ~%s\nmysql ~%s\nsqlite3 ~%s", ban.name, ban.name, ban.name);
+        ban_add(bans, ban);
+    }
     bool hyphenated = could_be_module(name) && has_any_of(name, "-") && !has_any_of(name, "@:*");
     if ((usage == USAGE_CALL || hyphenated) && !(deeds & DEED_CALL)) {
         ban_module(arena, bans, name);
@@ -243,17 +243,17 @@ void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned 
         ban.pattern = path_globs(arena, name).ptr;
         ban.actions = deeds & DEEDS_ON_FILES ? deeds & DEEDS_ON_FILES : ACTION_CREATE;
         if (name.ptr[0] != '~')
-            add(bans, ban);
+            ban_add(bans, ban);
     } else if (only_files) {
         return;
     } else if (concept_named(name, &ban)) {
-        add(bans, ban);
+        ban_add(bans, ban);
     } else if (deeds & DEED_THROW && isupper((unsigned char)name.ptr[0]) && !has_any_of(name, " (")) {
-        add(bans, spelling_ban(arena, name, USAGE_THROWN));
+        ban_add(bans, spelling_ban(arena, name, USAGE_THROWN));
     } else if (deeds & DEED_IMPORT && could_be_module(name)) {
         ban_module(arena, bans, name);
         if (!is_plain_name(name) && !has_any_of(name, "/-:@") && !is_package(name))
-            add(bans, spelling_ban(arena, name, USAGE_ANY));
+            ban_add(bans, spelling_ban(arena, name, USAGE_ANY));
     } else if (is_task(name, deeds)) {
         ban_task(arena, bans, name);
     } else if (is_command(name, deeds)) {
