@@ -1,6 +1,8 @@
 #include "guard/diff.h"
 
 #include "base/file.h"
+#include "base/lines.h"
+#include "base/path.h"
 #include "base/process.h"
 
 #include <stdlib.h>
@@ -60,7 +62,7 @@ static struct version version_of(const struct repository *repository, struct str
     bool regular = str_starts_with(mode, "100");
     bool stored = strspn(id.ptr, "0") < id.len;
     return (struct version){
-        .path = file_resolve(repository->arena, repository->root, arena_copy(repository->arena, path)),
+        .path = path_join(repository->arena, repository->root, arena_copy(repository->arena, path)),
         .blob = regular && stored ? id : STR(""),
         .on_disk = regular && !stored,
     };
@@ -150,9 +152,9 @@ static int read_from_disk(struct arena *arena, struct version *version, struct e
     return 0;
 }
 
-static void add_changes(const struct entry *entry, struct buf *changes) {
-    struct str before = is_binary(entry->old.text) ? STR("") : entry->old.text;
-    struct str after = is_binary(entry->new.text) ? STR("") : entry->new.text;
+static void add_changes(struct arena *arena, const struct entry *entry, struct buf *changes) {
+    struct str before = is_binary(entry->old.text) ? STR("") : lines_normalised(arena, entry->old.text);
+    struct str after = is_binary(entry->new.text) ? STR("") : lines_normalised(arena, entry->new.text);
     if (entry->old.path && entry->new.path &&same_text(entry->old.path, entry->new.path)) {
         if (!before.len || !str_equal(before, after))
             BUF_PUSH(changes, struct change, CHANGE_EDIT, entry->new.path, before, .after = after);
@@ -178,8 +180,9 @@ static int list_entries(const struct repository *repository, bool staged, const 
     return list_untracked(repository, entries, err);
 }
 
-int diff_read(struct arena *arena, bool staged, const char *range, struct diff *diff, struct error *err) {
-    struct repository repository = {arena, "."};
+int diff_read(struct arena *arena, const char *folder, bool staged, const char *range, struct diff *diff,
+              struct error *err) {
+    struct repository repository = {arena, or_else(folder, ".")};
     repository.root = ask_git(&repository, ARGUMENTS("rev-parse", "--show-toplevel"), err);
     if (!repository.root)
         return -1;
@@ -192,10 +195,10 @@ int diff_read(struct arena *arena, bool staged, const char *range, struct diff *
         status = read_blobs(&repository, entries, count, err);
     for (size_t i = 0; i < count && status == 0; i++) {
         status = read_from_disk(arena, &entries[i].new, err);
-        add_changes(&entries[i], &changes);
+        add_changes(arena, &entries[i], &changes);
     }
     buf_free(&listed);
-    *diff = (struct diff){repository.root, .count = BUF_COUNT(&changes, struct change)};
+    *diff = (struct diff){.count = BUF_COUNT(&changes, struct change)};
     diff->changes = (const void *)buf_finish(&changes, arena);
     return status;
 }
