@@ -11,7 +11,8 @@
 
 static const char test_files[] =
     "{test,tests,__tests__,__mocks__,spec,e2e,testdata,fixtures,testing,testutil,test-utils,*.tests}/\n"
-    "*{.,_,-}{test,tests,spec}.*\ntest_*\n{conftest.py,tests.rs,tests.py}\n*{test,tests}.{java,kt,cs,swift,php}";
+    "*{.,_,-}{test,tests,spec}.*\ntest_*\n{conftest.py,tests.rs,tests.py}\n*{test,tests}.{java,kt,cs,swift,"
+    "php}";
 
 struct examination {
     struct arena *arena;
@@ -20,9 +21,9 @@ struct examination {
     size_t edit_count;
 };
 
-/* A command's write makes the file if it is not there, unless it appends or edits in place. */
-static const struct change *as_it_would_be(struct arena *arena, const struct change *file, struct str line) {
-    if (file->kind != CHANGE_EDIT || str_contains(line, ">>") || str_contains(line, " -i") || access(file->path, F_OK) == 0)
+/* A command's write makes the file if it is not there. */
+static const struct change *as_it_would_be(struct arena *arena, const struct change *file, bool amends) {
+    if (file->kind != CHANGE_EDIT || amends || access(file->path, F_OK) == 0)
         return file;
     struct change *made = ARENA_NEW(arena, struct change, 1);
     *made = *file;
@@ -33,13 +34,15 @@ static const struct change *as_it_would_be(struct arena *arena, const struct cha
 struct examination *examine(struct arena *arena, const struct change *change) {
     struct examination *e = ARENA_NEW(arena, struct examination, 1);
     bool is_command = change->kind == CHANGE_COMMAND;
+    bool amends = is_command && (str_contains(change->after, ">>") || str_contains(change->after, " -i"));
     e->arena = arena;
     if (is_command)
         e->script = shell_read(arena, change->after, change->path);
     e->edit_count = is_command ? e->script.file_count : 1;
     e->edits = ARENA_NEW(arena, struct edit, e->edit_count);
     for (size_t i = 0; i < e->edit_count; i++)
-        e->edits[i] = edit_of(arena, is_command ? as_it_would_be(arena, &e->script.files[i], change->after) : change);
+        e->edits[i] =
+            edit_of(arena, is_command ? as_it_would_be(arena, &e->script.files[i], amends) : change);
     return e;
 }
 
@@ -72,10 +75,14 @@ static bool changes_path(struct edit *edit, const struct ban *ban, struct str pa
     static const struct {
         uint32_t action;
         const char *verb;
-    } actions[] = {[CHANGE_EDIT] = {ACTION_EDIT, "changes"}, [CHANGE_CREATE] = {ACTION_CREATE, "creates"}, [CHANGE_DELETE] = {ACTION_DELETE, "deletes"}};
+    } actions[] = {[CHANGE_EDIT] = {ACTION_EDIT, "changes"},
+                   [CHANGE_CREATE] = {ACTION_CREATE, "creates"},
+                   [CHANGE_DELETE] = {ACTION_DELETE, "deletes"}};
     enum change_kind kind = edit->change->kind;
     /* Clearing away what a build made is not editing it. */
-    if (kind == CHANGE_DELETE && ban->actions & ACTION_EDIT && is_among(str_cut_last(&(struct str){path.ptr, path.len}, '/'), "node_modules|dist|build|target|out|.next|coverage|.venv"))
+    if (kind == CHANGE_DELETE && ban->actions & ACTION_EDIT &&
+        is_among(str_cut_last(&(struct str){path.ptr, path.len}, '/'),
+                 "node_modules|dist|build|target|out|.next|coverage|.venv"))
         return false;
     if (!(ban->actions & actions[kind].action) || !is_among_globs(edit->arena, ban->pattern, path))
         return false;
@@ -88,14 +95,18 @@ static bool changes_text(struct edit *edit, const struct ban *ban, struct breach
     bool is_manifest = ban->kind == BAN_IMPORT && edit->language->bit & (IN_DATA | IN_PROSE);
     if (ban->kind == BAN_COMMAND || (languages && !(languages & edit->language->bit) && !is_manifest))
         return false;
-    if (ban->kind == BAN_CODE || ban->kind == BAN_IMPORT ? !edit_adds(edit, ban, &breach->line) : !edit_exceeds(edit, ban, &breach->line))
+    if (ban->kind == BAN_CODE || ban->kind == BAN_IMPORT ? !edit_adds(edit, ban, &breach->line)
+                                                         : !edit_exceeds(edit, ban, &breach->line))
         return false;
-    bool is_phrase = ban->limit || is_among(str_cut(&(struct str){ban->name, strlen(ban->name)}, ' '), "a|an|the");
-    breach->what = arena_printf(edit->arena, is_phrase ? "%s %s" : "%s `%s`", ban->kind == BAN_IMPORT ? "brings in" : "adds", ban->name);
+    bool is_phrase =
+        ban->limit || is_among(str_cut(&(struct str){ban->name, strlen(ban->name)}, ' '), "a|an|the");
+    breach->what = arena_printf(edit->arena, is_phrase ? "%s %s" : "%s `%s`",
+                                ban->kind == BAN_IMPORT ? "brings in" : "adds", ban->name);
     return true;
 }
 
-static bool edit_breaks(struct edit *edit, const struct ban *ban, const struct reach *reach, struct breach *breach) {
+static bool edit_breaks(struct edit *edit, const struct ban *ban, const struct reach *reach,
+                        struct breach *breach) {
     const char *file = edit->change->path;
     struct str path = str_from(path_within(reach->root, file));
     if (!path.len || (ban->kind != BAN_PATH && same_text(file, reach->rule_file)))
@@ -104,7 +115,10 @@ static bool edit_breaks(struct edit *edit, const struct ban *ban, const struct r
         return false;
     /* In a file of rules for handlers, "handlers" are all the files that it reaches. */
     struct scope scope = ban->scope;
-    if (scope.is_guessed && (is_set(reach->globs) || is_among_globs(edit->arena, scope.within, str_cut_last(&(struct str){reach->root, strlen(reach->root)}, '/'))))
+    if (scope.is_guessed &&
+        (is_set(reach->globs) ||
+         is_among_globs(edit->arena, scope.within,
+                        str_cut_last(&(struct str){reach->root, strlen(reach->root)}, '/'))))
         scope.within = NULL;
     if ((is_set(reach->globs) && !globs_match(str_from(reach->globs), path)) ||
         !is_in_scope(edit->arena, &scope, path, is_in_rust_tests(edit, breach->line)))
@@ -114,18 +128,22 @@ static bool edit_breaks(struct edit *edit, const struct ban *ban, const struct r
     return true;
 }
 
-static bool names_path(struct arena *arena, const struct shell_command *command, const struct ban *ban, struct str folder) {
+static bool names_path(struct arena *arena, const struct shell_command *command, const struct ban *ban,
+                       struct str folder) {
     for (size_t i = invocation_files(command, ban->actions); i && i < command->word_count; i++) {
         struct str word = str_from(command->words[i]);
-        struct str path = str_from(arena_printf(arena, "%.*s%s%s", STR_ARG(folder), folder.len ? "/" : "", word.ptr + (str_starts_with(word, "./") ? 2 : 0)));
-        if (is_among_globs(arena, ban->pattern, path) && !is_among(str_cut_last(&word, '.'), "example|sample|template") &&
+        struct str path = str_from(arena_printf(arena, "%.*s%s%s", STR_ARG(folder), folder.len ? "/" : "",
+                                                word.ptr + (str_starts_with(word, "./") ? 2 : 0)));
+        if (is_among_globs(arena, ban->pattern, path) &&
+            !is_among(str_cut_last(&word, '.'), "example|sample|template") &&
             is_in_scope(arena, &ban->scope, path, false))
             return true;
     }
     return false;
 }
 
-static bool command_breaks(const struct examination *e, size_t index, const struct ban *ban, const struct reach *reach) {
+static bool command_breaks(const struct examination *e, size_t index, const struct ban *ban,
+                           const struct reach *reach) {
     const struct shell_command *command = &e->script.commands[index];
     const char *relative = path_within(reach->root, command->folder);
     if (!relative)
@@ -134,15 +152,19 @@ static bool command_breaks(const struct examination *e, size_t index, const stru
     if (ban->kind == BAN_PATH)
         return names_path(e->arena, command, ban, folder);
     if (!(ban->kind == BAN_COMMAND && invocation_is_banned(&e->script, index, ban)) &&
-        !(ban->kind == BAN_IMPORT && !is_set(reach->globs) && invocation_installs(command, str_from(ban->pattern))))
+        !(ban->kind == BAN_IMPORT && !is_set(reach->globs) &&
+          invocation_installs(command, str_from(ban->pattern))))
         return false;
     /* A dependency that some files may use may be installed. */
     if (ban->kind == BAN_IMPORT && (is_set(ban->scope.except) || ban->scope.not_tests))
         return false;
-    bool in_scope = is_in_scope(e->arena, &ban->scope, str_from(arena_printf(e->arena, "%.*s/_", STR_ARG(folder))), false);
-    for (size_t i = 1; i < command->word_count && (is_set(ban->scope.within) || is_set(ban->scope.except)); i++) {
+    bool in_scope = is_in_scope(e->arena, &ban->scope,
+                                str_from(arena_printf(e->arena, "%.*s/_", STR_ARG(folder))), false);
+    for (size_t i = 1; i < command->word_count && (is_set(ban->scope.within) || is_set(ban->scope.except));
+         i++) {
         struct str word = str_from(command->words[i]);
-        if (is_set(ban->scope.except) && has_any_of(word, "/") && is_among_globs(e->arena, ban->scope.except, word))
+        if (is_set(ban->scope.except) && has_any_of(word, "/") &&
+            is_among_globs(e->arena, ban->scope.except, word))
             return false;
         in_scope |= is_set(ban->scope.within) && is_among_globs(e->arena, ban->scope.within, word);
     }
@@ -162,7 +184,8 @@ static const char *words_of(struct arena *arena, const struct shell_command *com
     return buf_finish(&text, arena);
 }
 
-bool rule_is_broken(struct examination *e, const struct rule *rule, const struct reach *reach, struct breach *breach) {
+bool rule_is_broken(struct examination *e, const struct rule *rule, const struct reach *reach,
+                    struct breach *breach) {
     for (size_t b = 0; b < rule->ban_count; b++) {
         const struct ban *ban = &rule->bans[b];
         struct breach blank = {.instead = is_set(ban->instead) ? ban->instead : NULL, .rule_line = ban->line};

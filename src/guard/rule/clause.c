@@ -6,6 +6,9 @@
 #include "guard/rule/thing.h"
 #include "guard/rule/vocabulary.h"
 
+/* Each looks at the whole sentence, and no real one has this many clauses. */
+enum { MOST_ATTEMPTS = 12 };
+
 static bool read_imperative(struct reading *r, struct words *rest) {
     struct words after = *rest;
     bool shuns = words_take(&after, SHUN);
@@ -16,19 +19,25 @@ static bool read_imperative(struct reading *r, struct words *rest) {
     bool is_ours = words_have(lead, "we|we've");
     words_skip(&lead, CHATTER);
     /* "the parser never calls it" only describes, but "in tests never call it" does not. */
-    if (words_left(lead) && !words_start(lead, PLACE_PREPOSITIONS "|for|use|prefer") && rest->at->line == rest->at[-1].line)
+    if (words_left(lead) && !words_start(lead, PLACE_PREPOSITIONS "|for|use|prefer") &&
+        rest->at->line == rest->at[-1].line)
         return false;
     if (!is_ours && words_start(*rest, "banned|dropped|have|moved|migrated|stopped|got|reject|no longer"))
         return false;
     struct prohibition *p = reading_begin(r, *rest);
-    if (words_left(clause) && is_among(rest->at[-1].text, "and") && (clause.at->kind == WORD_CODE || words_start(clause, "the|they|these")) &&
+    if (words_left(clause) && is_among(rest->at[-1].text, "and") &&
+        (clause.at->kind == WORD_CODE || words_start(clause, "the|they|these")) &&
         !words_start(after, "edit|modify|touch|hand*|use it|call it|run it"))
         p->terms.breadth = BREADTH_PURPOSE;
-    words_skip(&after, ", ever ,|, ever|ever|even|, under any circumstances ,|should you|may you|do we|should we|are you to|be tempted to|think about");
-    bool is_answer = words_start(after, ".|!") &&
-                     (words_left(p->opening) ? words_have(p->opening, "tempt*|about to|urge|want to|thinking|:|—|;")
-                                             : r->statement->continues && str_is(r->statement->previous->words.end[-1].text, "?"));
-    bool is_about_files = words_have((struct words){rest->at, after.at}, "hands|out|away") || words_start(clause, "edit|modify|change");
+    words_skip(&after, ", ever ,|, ever|ever|even|, under any circumstances ,|should you|may you|do "
+                       "we|should we|are you to|be tempted to|think about");
+    bool is_answer =
+        words_start(after, ".|!") &&
+        (words_left(p->opening)
+             ? words_have(p->opening, "tempt*|about to|urge|want to|thinking|:|—|;")
+             : r->statement->continues && str_is(r->statement->previous->words.end[-1].text, "?"));
+    bool is_about_files = words_have((struct words){rest->at, after.at}, "hands|out|away") ||
+                          words_start(clause, "edit|modify|change");
     if (is_answer)
         reading_refer_back(r, DEED_USE);
     else
@@ -57,7 +66,9 @@ static bool read_keep_away(struct reading *r, struct words *rest) {
 /* "nothing in core/ may import `fs`" */
 static bool read_nothing_may(struct reading *r, struct words *rest) {
     struct words after = *rest;
-    if (!words_take(&after, "nothing|nobody|no one|no code|no file*|no module*|no component*|no test*|no other*|none of"))
+    if (!words_take(
+            &after,
+            "nothing|nobody|no one|no code|no file*|no module*|no component*|no test*|no other*|none of"))
         return false;
     struct words subject = words_until(words_until(after, ";|—"), "may|should|can|must|is allowed to");
     after.at = subject.end;
@@ -75,12 +86,16 @@ static bool read_modal(struct reading *r, struct words *rest) {
         return false;
     if (words_take(&after, "be|ever be") || words_start(after, "appear|come back")) {
         unsigned deeds = deeds_take(&after);
-        return deeds && !words_start(*rest, "cannot|can't|may not be installed") && reading_take_subject(r, *rest, deeds) && reading_conclude(r, rest, after);
+        return deeds && !words_start(*rest, "cannot|can't|may not be installed") &&
+               reading_take_subject(r, *rest, deeds) && reading_conclude(r, rest, after);
     }
-    struct words subject = words_since(words_since(reading_before(r, *rest), ";|—|:|→"), "and must|, and|, but|, so");
+    struct words subject =
+        words_since(words_since(reading_before(r, *rest), ";|—|:|→"), "and must|, and|, but|, so");
     if (words_start(subject, PLACE_PREPOSITIONS "|for|when|if"))
         subject = words_since(subject, ",");
-    if (words_start(r->statement->words, "this package|this module|this crate|this library|this code|this service|this project") && words_start(subject, "it"))
+    if (words_start(r->statement->words,
+                    "this package|this module|this crate|this library|this code|this service|this project") &&
+        words_start(subject, "it"))
         subject.at = subject.end;
     if (words_start(*rest, "cannot|can't") && !words_start(after, "import|depend"))
         return false;
@@ -98,14 +113,16 @@ static unsigned take_verdict(struct words *words, bool linked) {
         return 0;
     if (words_start(*words, "out of date|out of scope|out of sync|dead code"))
         return 0;
-    if (words_take(words, "generated|auto-generated|autogenerated|machine-generated|generated code|generated output|generated files|a generated file")) {
+    if (words_take(words, "generated|auto-generated|autogenerated|machine-generated|generated code|generated "
+                          "output|generated files|a generated file")) {
         bool is_all = !words_left(*words) || words_start(*words, ".|;|—|,|(|by|from|and");
         words->at = words_until(*words, ";|—|,|and|(").end;
         return is_all ? DEED_EDIT : 0;
     }
     if (words_take(words, CONDEMNED))
         return DEED_USE;
-    if (words_take(words, "not to be|never to be") || (words_take(words, "never|not") && words_start(*words, "edited|hand-edited|touched|committed")))
+    if (words_take(words, "not to be|never to be") ||
+        (words_take(words, "never|not") && words_start(*words, "edited|hand-edited|touched|committed")))
         return deeds_take(words);
     return 0;
 }
@@ -114,13 +131,18 @@ static bool read_predicate(struct reading *r, struct words *rest) {
     struct words after = *rest;
     unsigned deeds = words_take(&after, REJECTED) ? DEED_USE : 0;
     bool linked = deeds || words_take(&after, "is|are|remains|stays|isn't|aren't");
-    words_skip(&after, "strictly|also|all|both|now|completely|absolutely|considered|entirely|fully|therefore|simply|explicitly|always|still|permanently|strongly");
+    words_skip(&after, "strictly|also|all|both|now|completely|absolutely|considered|entirely|fully|therefore|"
+                       "simply|explicitly|always|still|permanently|strongly");
     if (words_start(*rest, "isn't|aren't"))
-        deeds = words_take(&after, "allowed|permitted|accepted|acceptable|welcome|ok|okay|an option|tolerated") ? DEED_USE : 0;
+        deeds =
+            words_take(&after, "allowed|permitted|accepted|acceptable|welcome|ok|okay|an option|tolerated")
+                ? DEED_USE
+                : 0;
     else if (!deeds)
         deeds = take_verdict(&after, linked);
     if (!deeds || (!linked && (words_left(reading_clause(r, *rest)) ||
-                               (words_left(after) && !words_start(after, ".|;|,|)|(|—|except|outside|" PLACE_PREPOSITIONS)))))
+                               (words_left(after) &&
+                                !words_start(after, ".|;|,|)|(|—|except|outside|" PLACE_PREPOSITIONS)))))
         return false;
     words_take(&after, "of");
     return reading_take_subject(r, *rest, deeds) && reading_conclude(r, rest, after);
@@ -129,10 +151,12 @@ static bool read_predicate(struct reading *r, struct words *rest) {
 /* "No `any`", "Banned: `eval`", "❌ `var`" */
 static bool read_label(struct reading *r, struct words *rest) {
     struct words after = *rest;
-    if (!words_start(after, "no|zero|❌|bad :|wrong :|permitted : no|permitted : never|permitted : ❌|" BANNED "|" FROZEN))
+    if (!words_start(after, "no|zero|❌|bad :|wrong :|permitted : no|permitted : never|permitted : ❌|" BANNED
+                            "|" FROZEN))
         return false;
     if (words_take(&after, "permitted : no|permitted : never|permitted : ❌") ||
-        (words_start(after, "❌") && (after.at + 1 == after.end || is_among(after.at[1].text, ";")) && words_take(&after, "❌"))) {
+        (words_start(after, "❌") && (after.at + 1 == after.end || is_among(after.at[1].text, ";")) &&
+         words_take(&after, "❌"))) {
         reading_begin(r, *rest);
         reading_refer_back(r, DEED_USE);
         return reading_conclude(r, rest, after);
@@ -148,14 +172,19 @@ static bool read_label(struct reading *r, struct words *rest) {
         if (label.end == after.end || label.end - label.at > 6)
             return false;
         deeds = words_start(after, FROZEN) || words_have(label, "paths|files") ? DEEDS_CHANGING : DEED_USE;
-        terms_read_tail(r->arena, (struct words){words_until(label, PLACE_PREPOSITIONS "|outside").end, label.end}, &p->terms);
+        terms_read_tail(r->arena,
+                        (struct words){words_until(label, PLACE_PREPOSITIONS "|outside").end, label.end},
+                        &p->terms);
         after.at = label.end + 1;
-    } else if (!words_take(&after, "no|zero|❌|bad :|wrong :|❌ bad :|❌ wrong :") || words_start(after, NEVER "|no|need|longer|" BANNED)) {
+    } else if (!words_take(&after, "no|zero|❌|bad :|wrong :|❌ bad :|❌ wrong :") ||
+               words_start(after, NEVER "|no|need|longer|" BANNED)) {
         return false;
     }
     /* In brackets, or after other words, "no `x`" mostly says that something has none. */
-    if (words_start(*rest, "no|zero") && rest->at > p->opening.at && !words_start(p->opening, "no|❌") && !words_have(p->opening, "only|use|always|prefer") &&
-        !words_start((struct words){rest->at - 1, rest->end}, ":|;|❌|so|pls|please|means|absolutely|also|use|write|add|allow|want"))
+    if (words_start(*rest, "no|zero") && rest->at > p->opening.at && !words_start(p->opening, "no|❌") &&
+        !words_have(p->opening, "only|use|always|prefer") &&
+        !words_start((struct words){rest->at - 1, rest->end},
+                     ":|;|❌|so|pls|please|means|absolutely|also|use|write|add|allow|want"))
         p->terms.breadth = BREADTH_PURPOSE;
     reading_take_objects(r, &after, deeds, false);
     return reading_conclude(r, rest, after);
@@ -164,7 +193,8 @@ static bool read_label(struct reading *r, struct words *rest) {
 static bool is_choice(struct words clause) {
     words_skip(&clause, "please|you|and|but|only");
     return words_have(clause, ", use|, run|, call|so use|and use") || words_start(clause, CHOOSE) ||
-           words_have(clause, "must use|should use|must go|should go|must call|always|prefer*|project uses|repo uses|we|goes through|go through|comes from|come from");
+           words_have(clause, "must use|should use|must go|should go|must call|always|prefer*|project "
+                              "uses|repo uses|we|goes through|go through|comes from|come from");
 }
 
 static bool read_contrast(struct reading *r, struct words *rest) {
@@ -176,16 +206,22 @@ static bool read_contrast(struct reading *r, struct words *rest) {
     bool prefers = words_have(clause, "prefer*|favor|favour");
     bool swaps = !words_left(clause) && words_start(after, "instead of|rather than|replace|migrate from");
     if (!words_take(&after, "instead of|rather than|in place of|, not|( not|— not|; not|and not|, and not") &&
-        !(prefers && words_take(&after, "over|to")) && !((is_motto || words_have(clause, "use|choose|pick")) && words_take(&after, "over")) &&
-        !(swaps && words_take(&after, "replace|migrate from")) && !(words_start(clause, "use|run") && words_take(&after, "not")))
+        !(prefers && words_take(&after, "over|to")) &&
+        !((is_motto || words_have(clause, "use|choose|pick")) && words_take(&after, "over")) &&
+        !(swaps && words_take(&after, "replace|migrate from")) &&
+        !(words_start(clause, "use|run") && words_take(&after, "not")))
         return false;
-    if (words_start(*rest, "to") && (rest->at[-1].kind != WORD_CODE || !words_left(after) || after.at->kind != WORD_CODE))
+    if (words_start(*rest, "to") &&
+        (rest->at[-1].kind != WORD_CODE || !words_left(after) || after.at->kind != WORD_CODE))
         return false;
     /* "never X instead of Y" recommends Y. */
-    if (words_have(words_since(clause, "—|, use|, prefer"), NEVER "|" MUST_NOT) || words_start(after, "just|only|even"))
+    if (words_have(words_since(clause, "—|, use|, prefer"), NEVER "|" MUST_NOT) ||
+        words_start(after, "just|only|even"))
         return false;
     struct prohibition *p = reading_begin(r, *rest);
-    if (words_start(*rest, "replace") ? words_left(p->opening) : !swaps && !is_motto && !is_choice(clause) && !is_choice(words_since(clause, "—")))
+    if (words_start(*rest, "replace")
+            ? words_left(p->opening)
+            : !swaps && !is_motto && !is_choice(clause) && !is_choice(words_since(clause, "—")))
         p->terms.breadth = BREADTH_PURPOSE;
     words_take(&after, "with|via|through|by");
     unsigned deeds = words_start(clause, "import") ? DEED_USE | DEED_IMPORT : DEED_USE;
@@ -210,7 +246,9 @@ static bool read_arrow(struct reading *r, struct words *rest) {
     if (!p->objects.count || !words_start(after, "→"))
         return false;
     const struct statement *parent = r->statement->parent;
-    bool replaces = words_start(after, "→ use|→ prefer") || (parent && words_have(parent->words, "replace*|instead|substitut*|prefer*|swap*|" BANNED));
+    bool replaces =
+        words_start(after, "→ use|→ prefer") ||
+        (parent && words_have(parent->words, "replace*|instead|substitut*|prefer*|swap*|" BANNED));
     if (!replaces && is_program(p->objects.items[0].name) && !rivals_of(p->objects.items[0].name))
         return false;
     p->terms.breadth = replaces ? BREADTH_FULL : BREADTH_PURPOSE;
@@ -219,9 +257,11 @@ static bool read_arrow(struct reading *r, struct words *rest) {
 
 /* "`fetch` only in src/api/", "only src/db/ may import `pg`" */
 static bool read_only(struct reading *r, struct words *rest) {
-    static const char links[] = "is|are|may|must|should|can|be|allowed|permitted|used|called|imported|read|appear|live*|belong*|accessed|ever|ok|fine";
+    static const char links[] = "is|are|may|must|should|can|be|allowed|permitted|used|called|imported|read|"
+                                "appear|live*|belong*|accessed|ever|ok|fine";
     struct words after = *rest;
-    if (!words_take(&after, "only") || words_have(reading_clause(r, *rest), NEVER "|not") || words_start(after, "used|called"))
+    if (!words_take(&after, "only") || words_have(reading_clause(r, *rest), NEVER "|not") ||
+        words_start(after, "used|called"))
         return false;
     struct words clause = reading_clause(r, *rest);
     struct prohibition *p = reading_begin(r, clause);
@@ -240,7 +280,8 @@ static bool read_only(struct reading *r, struct words *rest) {
     struct words *placed = words_left(clause) ? &clause : &after;
     if (words_take(placed, PLACE_PREPOSITIONS "|from|for"))
         places = places_take(r->arena, placed);
-    if (words_left(clause) || !(places.globs || places.tests) || !p->objects.count || is_path(p->objects.items[0].name))
+    if (words_left(clause) || !(places.globs || places.tests) || !p->objects.count ||
+        is_path(p->objects.items[0].name))
         return false;
     scope_leave_out(r->arena, &p->terms.scope, &places);
     return reading_conclude(r, rest, (struct words){words_until(after, ";|—").end, after.end});
@@ -261,8 +302,10 @@ static bool read_manager(struct reading *r, struct words *rest) {
     if (!is_chosen || (words_left(lead) && !words_have(lead, "is|uses")) || words_start(after, "or|/"))
         return false;
     struct prohibition *p = reading_begin(r, *rest);
-    struct ban ban = {.kind = BAN_COMMAND, .name = "another package manager", .pattern = rivals, .implied = true};
-    p->objects.items[p->objects.count++] = (struct object){.word = rest->at, .concept = ban, .deeds = DEED_RUN};
+    struct ban ban = {
+        .kind = BAN_COMMAND, .name = "another package manager", .pattern = rivals, .implied = true};
+    p->objects.items[p->objects.count++] =
+        (struct object){.word = rest->at, .concept = ban, .deeds = DEED_RUN};
     p->terms.allowed = "--global";
     p->tail = (struct words){words_until(after, "in|under|except|outside|;|—|(|,").end, after.end};
     prohibition_ban(r->arena, p, r->bans);
@@ -275,26 +318,30 @@ static bool read_item(struct reading *r, struct words *rest) {
         return false;
     unsigned deeds = deeds_of_lead(lead);
     struct words after = *rest;
-    if (r->statement->is_quoted && !(is_program(after.at->text) && words_have(lead->words, "these|following|commands|operations|never run :")))
+    if (r->statement->is_quoted &&
+        !(is_program(after.at->text) &&
+          words_have(lead->words, "these|following|commands|operations|never run :")))
         return false;
     if (!deeds || words_start(after, NEVER "|no|✅|❌|prefer|always|exception*") ||
         (words_start(after, "use") && words_have(words_until(after, ";|—|("), "instead|not|rather")))
         return false;
     reading_begin(r, *rest);
     reading_take_objects(r, &after, deeds, false);
-    return r->found.objects.count && !r->found.objects.items[0].is_qualified && !words_start(after, "is|are") && reading_conclude(r, rest, after);
+    return r->found.objects.count && !r->found.objects.items[0].is_qualified &&
+           !words_start(after, "is|are") && reading_conclude(r, rest, after);
 }
 
 void clauses_ban(struct arena *arena, const struct statement *statement, struct buf *bans) {
     static bool (*const forms[])(struct reading *, struct words *) = {
-        read_item, read_arrow, read_nothing_may, read_modal, read_keep_away, read_imperative, read_predicate, read_label, read_contrast, read_only, read_manager,
+        read_item,      read_arrow, read_nothing_may, read_modal, read_keep_away, read_imperative,
+        read_predicate, read_label, read_contrast,    read_only,  read_manager,
     };
     struct reading r = {.arena = arena, .statement = statement, .bans = bans};
     if (statement->is_quoted)
         read_item(&r, &(struct words){statement->words.at, statement->words.end});
     if (statement->is_quoted || str_is(statement->words.end[-1].text, "?"))
         return;
-    for (struct words rest = statement->words; words_left(rest);) {
+    for (struct words rest = statement->words; words_left(rest) && r.attempts < MOST_ATTEMPTS;) {
         size_t form = 0;
         while (form < COUNT(forms) && !forms[form](&r, &rest))
             form++;
@@ -304,9 +351,11 @@ void clauses_ban(struct arena *arena, const struct statement *statement, struct 
 
 bool is_instruction(const struct statement *statement) {
     struct words words = statement->words;
-    if (statement->heading_level || statement->is_quoted || words.end - words.at < 3 || str_is(words.end[-1].text, ":"))
+    if (statement->heading_level || statement->is_quoted || words.end - words.at < 3 ||
+        str_is(words.end[-1].text, ":"))
         return false;
-    return words_have(words, "never|don't|do not|must|mustn't|should|shouldn't|always|avoid|prefer|" BANNED) ||
+    return words_have(words,
+                      "never|don't|do not|must|mustn't|should|shouldn't|always|avoid|prefer|" BANNED) ||
            words_start(words_since(words_until(words, ";|—"), ":"), "use|no|keep|only|❌|ensure|make sure") ||
            (statement->opens_item && statement->parent && deeds_of_lead(statement->parent));
 }

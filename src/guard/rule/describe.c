@@ -14,7 +14,8 @@ static void add_thing(struct buf *out, const struct ban *ban) {
     if (ban->kind == BAN_PATH) {
         const char *actions[] = {
             ban->actions & ACTION_EDIT ? "editing" : NULL, ban->actions & ACTION_CREATE ? "creating" : NULL,
-            ban->actions & ACTION_DELETE ? "deleting" : NULL, ban->actions & ACTION_COMMIT ? "staging" : NULL, ban->actions & ACTION_READ ? "printing" : NULL};
+            ban->actions & ACTION_DELETE ? "deleting" : NULL, ban->actions & ACTION_COMMIT ? "staging" : NULL,
+            ban->actions & ACTION_READ ? "printing" : NULL};
         buf_add_choices(out, actions, COUNT(actions));
         buf_printf(out, " %s", ban->name);
     } else if (ban->kind == BAN_COMMAND) {

@@ -73,7 +73,8 @@ static bool is_excused(const struct version *version, struct str line, size_t fr
 /* Returns the line of the next match from `*at` that counts; its `ptr` is NULL if there is none. */
 static struct str next_match(struct search *s, struct version *version, size_t *at) {
     struct str text = version->text;
-    while (*at < text.len && pcre2_match(s->regex, (PCRE2_SPTR)text.ptr, text.len, *at, 0, s->match, NULL) >= 0) {
+    while (*at < text.len &&
+           pcre2_match(s->regex, (PCRE2_SPTR)text.ptr, text.len, *at, 0, s->match, NULL) >= 0) {
         const size_t *found = pcre2_get_ovector_pointer(s->match);
         *at = found[1] > *at ? found[1] : *at + 1;
         if (!version->zones)
@@ -110,10 +111,13 @@ bool edit_adds(struct edit *edit, const struct ban *ban, int64_t *line) {
     struct search s = {.edit = edit, .ban = ban, .zones = ban->zones};
     const char *pattern = ban->pattern;
     if (ban->kind == BAN_IMPORT)
-        pattern = import_pattern(edit->arena, str_from(pattern), str_from(edit->change->path), edit->language, &s.zones);
+        pattern = import_pattern(edit->arena, str_from(pattern), str_from(edit->change->path), edit->language,
+                                 &s.zones);
     int problem;
     size_t offset;
-    s.regex = pattern ? pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE, &problem, &offset, NULL) : NULL;
+    s.regex = pattern ? pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE, &problem,
+                                      &offset, NULL)
+                      : NULL;
     if (!s.regex)
         return false;
     s.match = pcre2_match_data_create(1, NULL);

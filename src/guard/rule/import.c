@@ -12,7 +12,8 @@ static const struct {
     const char *pattern;
 } manifests[] = {
     {"package.json|composer.json", "\"§\"\\s?:\\s?\"(?:[~^<>=*\\d]|latest|workspace|catalog|npm:)"},
-    {"pyproject.toml|Cargo.toml|Pipfile|setup.py", INDENT "§(?:\\.workspace)? ?=|(?<!name = )[\"']§(?:[\"'<>=~\\[]| [<>=~])|dependencies\\.§\\]"},
+    {"pyproject.toml|Cargo.toml|Pipfile|setup.py",
+     INDENT "§(?:\\.workspace)? ?=|(?<!name = )[\"']§(?:[\"'<>=~\\[]| [<>=~])|dependencies\\.§\\]"},
     {"requirements*", "^§(?![\\w.-])"},
     {"go.mod", "^(?:require)?[ \\t](?:[\\w./-]{0,100}/)?§(?:/v\\d+)? v(?![^\\n]{0,100}// indirect)"},
     {"Gemfile", "\\bgem [\"']§[\"']"},
@@ -22,9 +23,12 @@ static const struct {
     uint32_t languages;
     const char *pattern;
 } sources[] = {
-    {IN_SCRIPT, "\\b(?:from|import|require)\\s{0,4}\\(?\\s{0,40}[\"'`](?:node:|(?:[@~]/|@|(?:\\.\\.?/){1,9}))?§[\"'`/]"},
+    {IN_SCRIPT,
+     "\\b(?:from|import|require)\\s{0,4}\\(?\\s{0,40}[\"'`](?:node:|(?:[@~]/|@|(?:\\.\\.?/){1,9}))?§[\"'`/]"},
     {IN_PYTHON, INDENT "\\K(?:from \\.{0,4}|import (?:[\\w.]{1,80}(?: as \\w+)?, ?){0,20})§(?!\\w)"},
-    {IN_GO, "^(?:import|[ \\t])[ \\t]{0,8}(?:[\\w.]{1,40} )?\"(?:(?=[\\w-]++\\.)(?:[\\w./-]{0,100}/)?§(?:/[\\w./-]{0,100})?|(?:\\w++/)?§)\"(?= *+(?://|\\r?$))"},
+    {IN_GO,
+     "^(?:import|[ \\t])[ \\t]{0,8}(?:[\\w.]{1,40} "
+     ")?\"(?:(?=[\\w-]++\\.)(?:[\\w./-]{0,100}/)?§(?:/[\\w./-]{0,100})?|(?:\\w++/)?§)\"(?= *+(?://|\\r?$))"},
     {IN_RUST, "\\b(?:use|extern crate) §(?!\\w)|(?<![\\w:])§::"},
     {IN_C, "# ?include ?[<\"]§[>\"/.]"},
     {IN_RUBY, "\\brequire[ (][\"']§[\"'/]"},
@@ -32,9 +36,11 @@ static const struct {
 };
 
 /* A call through one of these names is a use of the package, wherever it was imported. */
-static const char unmistakable[] = "lodash|moment|dayjs|axios|requests|httpx|urllib|pickle|subprocess|unittest|pytz|argparse|"
-                                   "ioutil|logrus|jest|sinon|chalk|dotenv|logging|threading";
-static const char call[] = "|(?<![\\w$./-])(?<!def |function |func )§(?!\\.(?:append|extend|push|pop|add|items|sort|clear)\\b)(?:\\.\\w++){0,3}\\(";
+static const char unmistakable[] =
+    "lodash|moment|dayjs|axios|requests|httpx|urllib|pickle|subprocess|unittest|pytz|argparse|"
+    "ioutil|logrus|jest|sinon|chalk|dotenv|logging|threading";
+static const char call[] = "|(?<![\\w$./-])(?<!def |function |func "
+                           ")§(?!\\.(?:append|extend|push|pop|add|items|sort|clear)\\b)(?:\\.\\w++){0,3}\\(";
 
 static struct str stem_of(struct str module) {
     while (module.len && strchr("*/.", module.ptr[module.len - 1]))
@@ -84,8 +90,8 @@ static const char *filled(struct arena *arena, const char *pattern, struct str m
     return buf_finish(&regex, arena);
 }
 
-const char *import_pattern(struct arena *arena, struct str module, struct str path, const struct language *language,
-                           uint32_t *zones) {
+const char *import_pattern(struct arena *arena, struct str module, struct str path,
+                           const struct language *language, uint32_t *zones) {
     struct str name = str_cut_last(&path, '/');
     if (!stem_of(module).len)
         return NULL;
@@ -96,8 +102,10 @@ const char *import_pattern(struct arena *arena, struct str module, struct str pa
     *zones = ZONE_CODE;
     for (size_t i = 0; i < COUNT(sources); i++)
         if (sources[i].languages & language->bit)
-            return filled(arena, arena_printf(arena, "%s%s", sources[i].pattern, is_among(module, unmistakable) ? call : ""),
-                          module, sources[i].languages);
+            return filled(
+                arena,
+                arena_printf(arena, "%s%s", sources[i].pattern, is_among(module, unmistakable) ? call : ""),
+                module, sources[i].languages);
     return NULL;
 }
 
@@ -107,6 +115,8 @@ bool import_is_package(struct str module, struct str argument) {
         end++;
     struct str name = str_slice(argument, 0, end);
     if (str_ends_with(module, "*"))
-        return module.len > 1 && str_equal(str_slice(name, 0, module.len - 1), str_slice(module, 0, module.len - 1));
-    return str_equal(name, module) || (is_among(name, "github.com/*") && str_equal(str_cut_last(&name, '/'), module));
+        return module.len > 1 &&
+               str_equal(str_slice(name, 0, module.len - 1), str_slice(module, 0, module.len - 1));
+    return str_equal(name, module) ||
+           (is_among(name, "github.com/*") && str_equal(str_cut_last(&name, '/'), module));
 }

@@ -7,8 +7,8 @@
  * A regular expression for bringing `module` into the source file or manifest at `path`, and the zones in
  * which its matches start. NULL if such a file has no imports.
  */
-const char *import_pattern(struct arena *arena, struct str module, struct str path, const struct language *language,
-                           uint32_t *zones);
+const char *import_pattern(struct arena *arena, struct str module, struct str path,
+                           const struct language *language, uint32_t *zones);
 
 /** What every spelling of an import of `module` has in it. */
 struct str import_needle(struct str module);

@@ -32,8 +32,9 @@ static const struct {
 };
 
 /* Options whose value is no subcommand, and no flag either. */
-static const char valued[] = "-C|-c|-m|--message|--git-dir|--work-tree|--prefix|--filter|-F|--cwd|--dir|--namespace|--context|"
-                             "--file|--project|--profile|--body|--title|--grep|--workspace";
+static const char valued[] =
+    "-C|-c|-m|--message|--git-dir|--work-tree|--prefix|--filter|-F|--cwd|--dir|--namespace|--context|"
+    "--file|--project|--profile|--body|--title|--grep|--workspace";
 
 static struct str program_of(struct str spelled) {
     struct str name = str_cut_last(&spelled, '/');
@@ -48,13 +49,16 @@ static struct str word_at(const struct shell_command *command, size_t index) {
 
 static bool takes_value(const struct shell_command *command, size_t index) {
     struct str word = word_at(command, index);
-    return is_exactly_among(word, valued) || (str_is(word, "-n") && is_among(word_at(command, 0), "kubectl|helm")) ||
+    return is_exactly_among(word, valued) ||
+           (str_is(word, "-n") && is_among(word_at(command, 0), "kubectl|helm")) ||
            (str_is(word, "-f") && is_among(word_at(command, index - 1), "compose|docker-compose"));
 }
 
 /* The index of the next word after `index` that is no option, or the number of words. */
 static size_t next_operand(const struct shell_command *command, size_t index) {
-    for (index++; index < command->word_count && strchr("-+", command->words[index][0]) && command->words[index][0]; index++)
+    for (index++;
+         index < command->word_count && strchr("-+", command->words[index][0]) && command->words[index][0];
+         index++)
         index += takes_value(command, index);
     return index < command->word_count ? index : command->word_count;
 }
@@ -64,8 +68,10 @@ static const char *spellings_of(const struct shell_command *command, struct str 
         if (!is_exactly_among(word, synonyms[i].spellings))
             continue;
         size_t first = next_operand(command, 0);
-        if (is_among(program_of(word_at(command, 0)), synonyms[i].users) || is_among(word_at(command, first), synonyms[i].users) ||
-            (str_is(word_at(command, first), "compose") && is_among(word_at(command, next_operand(command, first)), synonyms[i].users)))
+        if (is_among(program_of(word_at(command, 0)), synonyms[i].users) ||
+            is_among(word_at(command, first), synonyms[i].users) ||
+            (str_is(word_at(command, first), "compose") &&
+             is_among(word_at(command, next_operand(command, first)), synonyms[i].users)))
             return synonyms[i].spellings;
     }
     return "";
@@ -104,11 +110,12 @@ static bool has_flag(const struct shell_command *command, struct str flag) {
     return true;
 }
 
-static bool is_operand(const struct shell_command *command, struct str word, struct str wanted) {
+static bool is_operand(const struct shell_command *command, struct str word, struct str wanted,
+                       const char *spellings) {
     struct str branch = word;
     if (wanted.len > 1 && str_ends_with(wanted, "*"))
         return str_equal(str_slice(word, 0, wanted.len - 1), str_slice(wanted, 0, wanted.len - 1));
-    return str_equal(word, wanted) || is_exactly_among(word, spellings_of(command, wanted)) ||
+    return str_equal(word, wanted) || is_exactly_among(word, spellings) ||
            (str_is(word_at(command, 0), "git") && str_equal(str_cut_last(&branch, ':'), wanted));
 }
 
@@ -121,12 +128,14 @@ static bool has_text(const struct shell_command *command, struct str text) {
 }
 
 static bool take_operand(const struct shell_command *command, size_t *at, struct str wanted, bool anywhere) {
+    const char *spellings = spellings_of(command, wanted);
     for (size_t i = next_operand(command, *at); i < command->word_count; i = next_operand(command, i)) {
-        if (is_operand(command, word_at(command, i), wanted)) {
+        if (is_operand(command, word_at(command, i), wanted, spellings)) {
             *at = i;
             return true;
         }
-        if (!anywhere && !(str_is(word_at(command, i), "run") && is_among(word_at(command, 0), "npm|pnpm|yarn|bun")))
+        if (!anywhere &&
+            !(str_is(word_at(command, i), "run") && is_among(word_at(command, 0), "npm|pnpm|yarn|bun")))
             break;
     }
     return false;
@@ -161,11 +170,13 @@ static bool matches(const struct shell_command *command, struct str line) {
         if (!wanted.len || str_is(wanted, "--") || is_among(wanted, "<*|[*|...|…") || str_is(wanted, "*")) {
             anywhere = true;
         } else if (wanted.ptr[0] == '~' && wanted.len > 2 && wanted.ptr[1] != '/') {
-            return has_text(command, (struct str){wanted.ptr + 1, wanted.len - 1 + (line.len ? line.len + 1 : 0)});
+            return has_text(command,
+                            (struct str){wanted.ptr + 1, wanted.len - 1 + (line.len ? line.len + 1 : 0)});
         } else if (wanted.ptr[0] == '-') {
             if (!has_flag(command, wanted))
                 return false;
-        } else if (!take_operand(command, &at, wanted, anywhere || operands++ > 1 || has_any_of(wanted, "./"))) {
+        } else if (!take_operand(command, &at, wanted,
+                                 anywhere || operands++ > 1 || has_any_of(wanted, "./"))) {
             return false;
         }
     }
@@ -179,8 +190,11 @@ static bool matches_pipe(const struct shell_script *script, size_t index, struct
     if (!line.len)
         return matches(command, last);
     line = str_cut(&line, ' ');
-    bool is_shell = is_among(last, "sh|bash") && is_among(word_at(command, command->word_count > 1 && str_is(word_at(command, 0), "sudo")), "sh|bash|zsh");
-    return index > 0 && command->piped_from_last && (is_shell || matches(command, last)) && matches(command - 1, line);
+    bool is_shell = is_among(last, "sh|bash") &&
+                    is_among(word_at(command, command->word_count > 1 && str_is(word_at(command, 0), "sudo")),
+                             "sh|bash|zsh");
+    return index > 0 && command->piped_from_last && (is_shell || matches(command, last)) &&
+           matches(command - 1, line);
 }
 
 static size_t count_words(struct str line) {
@@ -192,16 +206,19 @@ static size_t count_words(struct str line) {
 
 static bool is_allowed(const struct shell_command *command, const struct ban *ban, struct str banned) {
     struct str wrapper = program_of(str_from(command->wrapper));
-    bool is_run_for = wrapper.len && !is_among(wrapper, "sudo|env|time|timeout|xargs|nohup|sh|bash|exec|command|nice");
+    bool is_run_for =
+        wrapper.len && !is_among(wrapper, "sudo|env|time|timeout|xargs|nohup|sh|bash|exec|command|nice");
     if (is_run_for && ban->scope.direct_only)
         return true;
     for (struct str rest = str_from(ban->allowed); rest.len;) {
         struct str allowed = str_cut(&rest, '\n');
         struct str words = allowed;
         bool is_flag = str_starts_with(allowed, "-");
-        if (is_run_for && str_equal(str_cut(&words, ' '), wrapper) && (!words.len || is_among(str_cut(&words, ' '), "run|exec|-m") || str_contains(allowed, ban->name)))
+        if (is_run_for && str_equal(str_cut(&words, ' '), wrapper) &&
+            (!words.len || is_among(str_cut(&words, ' '), "run|exec|-m") || str_contains(allowed, ban->name)))
             return true;
-        if ((is_flag || count_words(allowed) > count_words(banned)) && !has_any_of(allowed, "<") && matches(command, allowed))
+        if ((is_flag || count_words(allowed) > count_words(banned)) && !has_any_of(allowed, "<") &&
+            matches(command, allowed))
             return true;
     }
     return false;
@@ -212,7 +229,8 @@ static bool only_asks(const struct shell_command *command) {
     size_t subcommand = next_operand(command, 0);
     return has_spelling(command, STR("--help")) || has_spelling(command, STR("--dry-run")) ||
            (command->word_count == 2 && is_among(word_at(command, 1), "--version|-v")) ||
-           (str_is(word_at(command, subcommand), "stash") && is_among(word_at(command, subcommand + 1), "list|show")) ||
+           (str_is(word_at(command, subcommand), "stash") &&
+            is_among(word_at(command, subcommand + 1), "list|show")) ||
            (str_is(word_at(command, subcommand), "clean") && has_spelling(command, STR("-n"))) ||
            (str_is(word_at(command, subcommand), "rebase") && has_spelling(command, STR("--abort")));
 }
@@ -228,7 +246,8 @@ bool invocation_is_banned(const struct shell_script *script, size_t index, const
 }
 
 bool invocation_installs(const struct shell_command *command, struct str module) {
-    if (!is_among(program_of(word_at(command, 0)), "npm|pnpm|yarn|bun|pip|uv|poetry|pipenv|pdm|conda|cargo|go|gem|bundle|composer"))
+    if (!is_among(program_of(word_at(command, 0)),
+                  "npm|pnpm|yarn|bun|pip|uv|poetry|pipenv|pdm|conda|cargo|go|gem|bundle|composer"))
         return false;
     bool adds = false;
     for (size_t i = next_operand(command, 0); i < command->word_count; i = next_operand(command, i)) {
@@ -244,5 +263,7 @@ size_t invocation_files(const struct shell_command *command, uint32_t actions) {
     struct str program = word_at(command, 0);
     if (actions & ACTION_READ && is_among(program, "cat|head|tail|less|more|bat|grep|rg"))
         return first + is_among(program, "grep|rg");
-    return actions & ACTION_COMMIT && str_is(program, "git") && str_is(word_at(command, first), "add") ? first + 1 : 0;
+    return actions & ACTION_COMMIT && str_is(program, "git") && str_is(word_at(command, first), "add")
+               ? first + 1
+               : 0;
 }

@@ -26,8 +26,8 @@ static const struct language languages[] = {
     {IN_DOCKER, "Dockerfiles", "dockerfile*", "Dockerfile|Containerfile", LIKE_SHELL, "\"'", NULL},
     {IN_TERRAFORM, "Terraform", "terraform", "tf|tfvars|hcl", "#", "/*", "*/", "\"", "${"},
     {IN_YAML, "YAML", "yaml", "yml|yaml", LIKE_SHELL, "\"", NULL},
-    {IN_DATA, "data files", "json file*|toml file*", "json|jsonc|jsonl|toml|ini|cfg|xml|lock|csv|proto|mod|sum",
-     LIKE_SHELL, "\"", NULL},
+    {IN_DATA, "data files", "json file*|toml file*",
+     "json|jsonc|jsonl|toml|ini|cfg|xml|lock|csv|proto|mod|sum", LIKE_SHELL, "\"", NULL},
     {IN_PROSE, "prose", "markdown", "md|mdx|rst|txt|adoc", NULL, NULL, NULL, "", NULL},
 };
 
@@ -40,14 +40,16 @@ static const struct language *by_extension(struct str extension) {
 
 const struct language *language_of(struct str path, const char *extension) {
     struct str name = str_cut_last(&path, '/');
-    const struct language *found = by_extension(is_set(extension) ? str_from(extension) : str_cut_last(&name, '.'));
+    const struct language *found =
+        by_extension(is_set(extension) ? str_from(extension) : str_cut_last(&name, '.'));
     return found ? found : &languages[COUNT(languages) - 1];
 }
 
 bool is_known_extension(struct str extension) {
     return by_extension(extension) ||
-           is_among(extension, "lockb|snap|svg|png|jpg|pdf|pem|key|db|sqlite|plist|pbxproj|xcodeproj|csproj|"
-                               "prisma|graphql|conf|local|example|production|tfstate|po|pyc|zip|bak|properties");
+           is_among(extension,
+                    "lockb|snap|svg|png|jpg|pdf|pem|key|db|sqlite|plist|pbxproj|xcodeproj|csproj|"
+                    "prisma|graphql|conf|local|example|production|tfstate|po|pyc|zip|bak|properties");
 }
 
 uint32_t language_take(struct words *words) {

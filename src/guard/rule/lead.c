@@ -11,18 +11,24 @@ unsigned deeds_of_lead(const struct statement *lead) {
     for (const struct word *word = words.at; word < words.end; word++)
         if (word->kind == WORD_CODE && !is_path(word->text))
             return 0;
-    if (words_have(words, "and don't*|/ don't*|& don't*|always|allowed and|✅|forget|without|instead|skip|unless|mistake*|pitfall*|gotcha*|how to|do this :") &&
+    if (words_have(words,
+                   "and don't*|/ don't*|& don't*|always|allowed "
+                   "and|✅|forget|without|instead|skip|unless|mistake*|pitfall*|gotcha*|how to|do this :") &&
         !words_have(words, "never do this|not do this|don't do this"))
         return 0;
     if (verb.at == words.at) {
-        if (words_have(words, FROZEN) || (words_have(words, BANNED) && words_have(words, "paths|files|directories")))
+        if (words_have(words, FROZEN) ||
+            (words_have(words, BANNED) && words_have(words, "paths|files|directories")))
             return words_have(words, "off*") ? DEED_USE | DEEDS_CHANGING : DEEDS_CHANGING;
         return words_have(words, BANNED "|❌|anti-pattern*|antipattern*") ? DEED_USE : 0;
     }
     words_take(&verb, "be");
     unsigned deeds = deeds_take(&verb);
-    words_skip(&verb, "any|of|the|these|this|those|following|by hand|manually|directly|:|.|list|rules|things|patterns");
-    if (deeds && (!words_left(verb) || !lead->heading_level || words_have(words, "these|following") || verb.end - verb.at <= 2))
+    words_skip(
+        &verb,
+        "any|of|the|these|this|those|following|by hand|manually|directly|:|.|list|rules|things|patterns");
+    if (deeds && (!words_left(verb) || !lead->heading_level || words_have(words, "these|following") ||
+                  verb.end - verb.at <= 2))
         return deeds;
     return !words_left(verb) || words_start(verb, PLACE_PREPOSITIONS "|(|,") ? DEED_USE : 0;
 }

@@ -3,7 +3,8 @@
 
 #include "guard/rule/statement.h"
 
-/** The deeds that a lead-in such as "Never edit:" or "Banned APIs" forbids for the items under it; 0 if none. */
+/** The deeds that a lead-in such as "Never edit:" or "Banned APIs" forbids for the items under it; 0 if none.
+ */
 unsigned deeds_of_lead(const struct statement *lead);
 
 #endif

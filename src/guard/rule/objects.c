@@ -4,7 +4,9 @@
 #include "guard/rule/thing.h"
 
 #define FILE_NOUNS "file|files|directory|directories|folder|folders|dir|tree|anything|contents|code"
-#define PACKAGE_NOUNS "library|libraries|lib|package|packages|module|modules|crate|crates|gem|dependency|dependencies|import|imports"
+#define PACKAGE_NOUNS                                                                                        \
+    "library|libraries|lib|package|packages|module|modules|crate|crates|gem|dependency|dependencies|import|" \
+    "imports"
 #define CALL_NOUNS "function|functions|method|methods|macro|macros|call|calls|builtin|built-in"
 #define EXAMPLES "like|such as|including|e.g|e.g .|i.e .|for example"
 
@@ -14,10 +16,12 @@ static const struct {
     const char *verbs;
     unsigned deeds;
 } verbs[] = {
-    {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|fall back to|leave|leaving|left|leave in|"
+    {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|fall back "
+     "to|leave|leaving|left|leave in|"
      "pass|passing|passed|set|declare|define|contain|include|"
      "reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|"
-     "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|shell out to",
+     "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|shell "
+     "out to",
      DEED_USE},
     {"call|calling|called|calls to", DEED_USE | DEED_CALL},
     {"import|importing|imported|require|depend on|depending on|pull in|bring in", DEED_USE | DEED_IMPORT},
@@ -28,40 +32,55 @@ static const struct {
     {"read|reading|open", DEED_USE | DEED_READ},
     {"access|accessing|accessed", DEED_USE | DEED_READ | DEEDS_CHANGING},
     {"write to|writing to|mess with|go near", DEED_USE | DEEDS_CHANGING},
-    {"add|adding|added|introduce|introducing|introduced|reintroduce|put|place|write|writing|written|store", DEED_USE | DEED_CREATE},
+    {"add|adding|added|introduce|introducing|introduced|reintroduce|put|place|write|writing|written|store",
+     DEED_USE | DEED_CREATE},
     {"create|creating|created|generate", DEED_CREATE},
     {"commit|committing|committed|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
-    {"edit|editing|edited|edits to|hand-edit*|hand edit*|modify|modifying|modified|touch|touching|touched|change|"
-     "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|hand edits to|hand-edits to|write into|patch|reformat",
+    {"edit|editing|edited|edits to|hand-edit*|hand "
+     "edit*|modify|modifying|modified|touch|touching|touched|change|"
+     "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|hand edits "
+     "to|hand-edits to|write into|patch|reformat",
      DEEDS_CHANGING},
     {"delete|deleting|deleted|remove|removing|removed|rename|renamed|move", DEED_DELETE},
 };
 
 /* Words before a thing that leave all of it meant, as "unnecessary" and "nested" do not. */
 static const char determiners[] =
-    "the|a|an|any|any of|all|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|old|stray|leftover|"
-    "explicit|generated|auto-generated|vendored|standard|stdlib|standard library|python's|node's|go's|typescript's|"
-    "rust's|typescript|python|react|css|sql|debug|debugging|either|manual|existing|applied|merged|committed|shipped|"
-    "already-applied|released|root|top-level|local|your|our|use of|calls to|type|keyword|command|flag|unsafe c|"
+    "the|a|an|any|any "
+    "of|all|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|old|stray|leftover|"
+    "explicit|generated|auto-generated|vendored|standard|stdlib|standard "
+    "library|python's|node's|go's|typescript's|"
+    "rust's|typescript|python|react|css|sql|debug|debugging|either|manual|existing|applied|merged|committed|"
+    "shipped|"
+    "already-applied|released|root|top-level|local|your|our|use of|calls to|type|keyword|command|flag|unsafe "
+    "c|"
     "dangerous|blanket|third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
 
 static const char kinds[] =
-    "type|types|keyword|keywords|statement|statements|declaration|declarations|comment|comments|directive|directives|"
-    "annotation*|attribute*|decorator*|command|commands|cli|flag|flags|option|tag|tags|element|elements|operator|"
-    "hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|blocks|cast|casts|casting|assertion*|trailer*|"
+    "type|types|keyword|keywords|statement|statements|declaration|declarations|comment|comments|directive|"
+    "directives|"
+    "annotation*|attribute*|decorator*|command|commands|cli|flag|flags|option|tag|tags|element|elements|"
+    "operator|"
+    "hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|blocks|cast|casts|casting|assertion*|"
+    "trailer*|"
     "suppression*|debugging|logging|prop|props|property|variable*|header*|clause*|quer*|component|framework|"
-    "objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
+    "objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS
+    "|" FILE_NOUNS;
 
-static const char description_ends[] =
-    "in|on|at|to|for|from|of|by|into|under|inside|within|outside|without|unless|except|when|if|while|before|after|"
-    "until|that|which|because|since|so|as|but|is|are|it|them|instead|rather|than|over|not|never|use|prefer|no|only|"
-    "between|about|against|must|should|can|will|see|just|always";
+static const char description_ends[] = "in|on|at|to|for|from|of|by|into|under|inside|within|outside|without|"
+                                       "unless|except|when|if|while|before|after|"
+                                       "until|that|which|because|since|so|as|but|is|are|it|them|instead|"
+                                       "rather|than|over|not|never|use|prefer|no|only|"
+                                       "between|about|against|must|should|can|will|see|just|always";
 
 /* Examples of these are not things to be matched. */
-static const char wordings[] = "subject*|message*|name|names|word|words|phrase*|title*|credential*|secret*|value|values|term*";
+static const char wordings[] =
+    "subject*|message*|name|names|word|words|phrase*|title*|credential*|secret*|value|values|term*";
 
-static const char subcommands[] = "install|add|ci|run|push|pull|commit|reset|rebase|stash|checkout|clean|merge|publish|"
-                                  "apply|destroy|delete|test|build|update|get|pr|exec|system|prune|compose|down|uninstall|freeze|artisan|migrate*|deploy|db:*|-*";
+static const char subcommands[] =
+    "install|add|ci|run|push|pull|commit|reset|rebase|stash|checkout|clean|merge|publish|"
+    "apply|destroy|delete|test|build|update|get|pr|exec|system|prune|compose|down|uninstall|freeze|artisan|"
+    "migrate*|deploy|db:*|-*";
 
 unsigned deeds_take(struct words *words) {
     unsigned deeds = 0;
@@ -107,7 +126,8 @@ static struct str take_name(struct arena *arena, struct words *words) {
 }
 
 static bool is_bare_any(struct words words) {
-    return words_take(&words, "any") && (!words_left(words) || words_start(words, ".|,|;|—|)|(|in|as|unless|except"));
+    return words_take(&words, "any") &&
+           (!words_left(words) || words_start(words, ".|,|;|—|)|(|in|as|unless|except"));
 }
 
 static bool take_thing(struct arena *arena, struct words *words, bool listed, struct object *object) {
@@ -115,26 +135,33 @@ static bool take_thing(struct arena *arena, struct words *words, bool listed, st
     if (!words_left(*words) || words->at->kind == WORD_MARK || words_start(*words, "any type of"))
         return false;
     struct words rest = *words;
-    if (concept_take(&rest, &object->concept) && !(words->at->kind == WORD_CODE && rest.at == words->at + 1 && is_path(words->at->text))) {
+    if (concept_take(&rest, &object->concept) &&
+        !(words->at->kind == WORD_CODE && rest.at == words->at + 1 && is_path(words->at->text))) {
         /* In "the lockfile `uv.lock`" and "migrations in `db/`", the path says more. */
         struct words path = rest;
         words_skip(&path, "(|in|under");
-        if (object->concept.kind == BAN_PATH && object->concept.pattern[0] != '*' && words_left(path) && is_path(path.at->text))
+        if (object->concept.kind == BAN_PATH && object->concept.pattern[0] != '*' && words_left(path) &&
+            is_path(path.at->text))
             return false;
         *words = rest;
         return true;
     }
     /* An everyday word such as "black" is a tool only in a list of things. */
-    if (words->at->kind == WORD_PLAIN && is_among(words->at[-1].text, "the") && is_among(words->at[1].text, "directory|folder") &&
-        !looks_like_code(words->at->text) && !words_start(*words, "root|same|current|project|parent|home|working|" NARROWING)) {
+    if (words->at->kind == WORD_PLAIN && is_among(words->at[-1].text, "the") &&
+        is_among(words->at[1].text, "directory|folder") && !looks_like_code(words->at->text) &&
+        !words_start(*words, "root|same|current|project|parent|home|working|" NARROWING)) {
         object->name = str_from(arena_printf(arena, "%.*s/", STR_ARG(words->at->text)));
         words->at++;
         return true;
     }
-    if (words_start(*words, "print") && words->at[1].kind == WORD_PLAIN && !is_among(words->at[1].text, "in|for|or|to|outside|except|anywhere|unless|function"))
+    if (words_start(*words, "print") && words->at[1].kind == WORD_PLAIN &&
+        !is_among(words->at[1].text, "in|for|or|to|outside|except|anywhere|unless|function"))
         return false;
-    bool is_listed = is_tool(words->at->text) && (listed || (words->at + 1 < words->end && is_among(words->at[1].text, "/"))) && !words_start(*words, "make|go|find|mock|request|kill");
-    if (words->at->kind != WORD_CODE && !looks_like_code(words->at->text) && !is_bare_any(*words) && !is_listed)
+    bool is_listed = is_tool(words->at->text) &&
+                     (listed || (words->at + 1 < words->end && is_among(words->at[1].text, "/"))) &&
+                     !words_start(*words, "make|go|find|mock|request|kill");
+    if (words->at->kind != WORD_CODE && !looks_like_code(words->at->text) && !is_bare_any(*words) &&
+        !is_listed)
         return false;
     object->name = take_name(arena, words);
     return true;
@@ -143,45 +170,63 @@ static bool take_thing(struct arena *arena, struct words *words, bool listed, st
 /* Moves past what describes things before they are named: "debug helpers such as", "any file under". */
 static bool take_introduction(struct words *words, unsigned *deeds) {
     struct words rest = *words;
-    for (int i = 0; i < LONGEST_DESCRIPTION && words_left(rest) && rest.at->kind == WORD_PLAIN &&
-                    !words_start(rest, description_ends) && !words_start(rest, EXAMPLES "|with|via|using|through"); i++)
+    for (int i = 0;
+         i < LONGEST_DESCRIPTION && words_left(rest) && rest.at->kind == WORD_PLAIN &&
+         !words_start(rest, description_ends) && !words_start(rest, EXAMPLES "|with|via|using|through");
+         i++)
         *deeds = hinted((struct words){rest.at++, rest.end}, *deeds);
     struct words description = {words->at, rest.at};
-    bool whole_files = !words_left(description) || is_among(rest.at[-1].text, FILE_NOUNS "|migration*|snapshot*|fixture*|modules|hand|manually|directly|output|stubs|bindings");
+    bool whole_files =
+        !words_left(description) ||
+        is_among(rest.at[-1].text, FILE_NOUNS
+                 "|migration*|snapshot*|fixture*|modules|hand|manually|directly|output|stubs|bindings");
     bool changes = *deeds & (DEED_EDIT | DEED_DELETE);
     if (words_have(description, NARROWING) || words_have(description, wordings))
         return false;
-    if (*deeds & DEED_IMPORT && (whole_files || is_among(rest.at[-1].text, "dependenc*|imports")) && words_take(&rest, "from|of|on"))
+    if (*deeds & DEED_IMPORT && (whole_files || is_among(rest.at[-1].text, "dependenc*|imports")) &&
+        words_take(&rest, "from|of|on"))
         *deeds = DEED_USE | DEED_IMPORT;
-    else if (*deeds & DEEDS_ON_FILES && whole_files && words_take(&rest, "in|under|inside|within|to|into|from|matching|ending in|named"))
-        *deeds &= words_left(rest) && rest.at->kind == WORD_CODE && !is_path(rest.at->text) && *deeds & DEED_READ ? DEED_USE : DEEDS_ON_FILES;
-    else if (!changes && words_take(&rest, "with|via|using|through|by using|by adding|by passing|by calling|by running"))
+    else if (*deeds & DEEDS_ON_FILES && whole_files &&
+             words_take(&rest, "in|under|inside|within|to|into|from|matching|ending in|named"))
+        *deeds &=
+            words_left(rest) && rest.at->kind == WORD_CODE && !is_path(rest.at->text) && *deeds & DEED_READ
+                ? DEED_USE
+                : DEEDS_ON_FILES;
+    else if (!changes &&
+             words_take(&rest, "with|via|using|through|by using|by adding|by passing|by calling|by running"))
         *deeds = DEED_USE;
-    else if (words_take(&rest, ":") ? !words_left(rest) || !(rest.at->kind == WORD_CODE || looks_like_code(rest.at->text))
-                                    : !words_take(&rest, "(|, e.g .|, such as|, like|( e.g .|( e.g . ,|( i.e .|( like|( such as|" EXAMPLES))
+    else if (words_take(&rest, ":")
+                 ? !words_left(rest) || !(rest.at->kind == WORD_CODE || looks_like_code(rest.at->text))
+                 : !words_take(
+                       &rest,
+                       "(|, e.g .|, such as|, like|( e.g .|( e.g . ,|( i.e .|( like|( such as|" EXAMPLES))
         return false;
     *words = rest;
     return true;
 }
 
-static bool take_described_thing(struct arena *arena, struct words *words, struct objects *objects, struct object *object) {
+static bool take_described_thing(struct arena *arena, struct words *words, struct objects *objects,
+                                 struct object *object) {
     struct words rest = *words;
     while (!take_thing(arena, &rest, objects->count > 0, object)) {
         object->deeds = hinted(rest, object->deeds);
         objects->bare |= words_start(rest, "bare|plain|naked|raw|global|system");
         if (words_take(&rest, determiners))
             continue;
-        if (object->is_qualified || !words_left(rest) || rest.at->kind != WORD_PLAIN || words_start(rest, description_ends) ||
-            words_start(rest, NARROWING) || words_start(rest, EXAMPLES "|with|via|using|through|and|or") ||
+        if (object->is_qualified || !words_left(rest) || rest.at->kind != WORD_PLAIN ||
+            words_start(rest, description_ends) || words_start(rest, NARROWING) ||
+            words_start(rest, EXAMPLES "|with|via|using|through|and|or") ||
             (objects->count && rest.at == words->at) || deeds_take(&(struct words){rest.at, rest.end}) ||
-            str_ends_with(rest.at->text, "ing") || rest.at[1].kind == WORD_MARK || (rest.at[1].kind == WORD_PLAIN && is_tool(rest.at[1].text)))
+            str_ends_with(rest.at->text, "ing") || rest.at[1].kind == WORD_MARK ||
+            (rest.at[1].kind == WORD_PLAIN && is_tool(rest.at[1].text)))
             return false;
         object->is_qualified = !has_any_of(rest.at++->text, "-'");
     }
     /* In "the npm package `moment`" and "inline styles (`style=`)", the first only describes. */
     struct words next = rest;
     words_skip(&next, PACKAGE_NOUNS "|command|flag");
-    if (object->word->kind == WORD_PLAIN && words_left(next) && next.at->kind == WORD_CODE && object->name.len) {
+    if (object->word->kind == WORD_PLAIN && words_left(next) && next.at->kind == WORD_CODE &&
+        object->name.len) {
         *words = next;
         return take_thing(arena, words, false, object);
     }
@@ -209,10 +254,13 @@ static void take_module(struct words *words, struct objects *objects) {
 
 /* Moves past what joins a thing to the next, and any remark in brackets before that. */
 static bool take_joint(struct words *words, const struct object *last, unsigned *deeds) {
-    if (words_take(words, "( or|( including|( e.g .|( e.g . ,|( i.e .|( and|( also|, including|( incl .|such as|like"))
+    if (words_take(
+            words,
+            "( or|( including|( e.g .|( e.g . ,|( i.e .|( and|( also|, including|( incl .|such as|like"))
         return true;
     if (words_take(words, "(")) {
-        if (words_left(*words) && words->at->kind == WORD_CODE && (!last->name.len || words->at->text.ptr[0] == '-'))
+        if (words_left(*words) && words->at->kind == WORD_CODE &&
+            (!last->name.len || words->at->text.ptr[0] == '-'))
             return true;
         words->at = words_until(*words, ")").end;
     }
@@ -240,7 +288,8 @@ void objects_take(struct arena *arena, struct words *words, unsigned deeds, stru
                 break;
             continue;
         }
-        if (objects->count && words_start(rest, "instead|is fine|is ok*|is preferred|is the|works|does|handles|has"))
+        if (objects->count &&
+            words_start(rest, "instead|is fine|is ok*|is preferred|is the|works|does|handles|has"))
             break;
         objects->count++;
         take_module(&rest, objects);
@@ -248,5 +297,7 @@ void objects_take(struct arena *arena, struct words *words, unsigned deeds, stru
         if (!take_joint(&rest, object, &deeds))
             break;
     }
-    objects->only_existing = words_have((struct words){start, words->at}, "existing|applied|already*|merged|committed|shipped|released|old|migration*");
+    objects->only_existing =
+        words_have((struct words){start, words->at},
+                   "existing|applied|already*|merged|committed|shipped|released|old|migration*");
 }

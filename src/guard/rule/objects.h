@@ -6,7 +6,11 @@
 /* The verbs of a prohibition, and the list of things that they take. */
 
 /** Words before a thing after which not all of it is meant, or its absence is. */
-#define NARROWING "unnecessary|unneeded|needless|unused|nested|excessive|redundant|duplicate|large|long|multiple|extra|unrelated|other|another|second|two|too|many|empty|unchecked|untyped|unhandled|floating|implicit|missing|same|own|unguarded|unbounded|deep*|complex|custom|wrong|invalid|un-*|skip*|forget*|omit*|ignor*|bypass*|disabl*|remov*|break*|failing"
+#define NARROWING                                                                                          \
+    "unnecessary|unneeded|needless|unused|nested|excessive|redundant|duplicate|large|long|multiple|extra|" \
+    "unrelated|other|another|second|two|too|many|empty|unchecked|untyped|unhandled|floating|implicit|"     \
+    "missing|same|own|unguarded|unbounded|deep*|complex|custom|wrong|invalid|un-*|skip*|forget*|omit*|"    \
+    "ignor*|bypass*|disabl*|remov*|break*|failing"
 
 enum { MOST_OBJECTS = 24 };
 

@@ -13,7 +13,8 @@ struct strings {
 };
 
 static struct strings strings_of(struct ban *ban) {
-    return (struct strings){{&ban->name, &ban->pattern, &ban->needle, &ban->allowed, &ban->instead, &ban->scope.within, &ban->scope.except}};
+    return (struct strings){{&ban->name, &ban->pattern, &ban->needle, &ban->allowed, &ban->instead,
+                             &ban->scope.within, &ban->scope.except}};
 }
 
 static void put(struct buf *out, const void *bytes, size_t size) {
@@ -61,7 +62,8 @@ static bool take_string(struct str *rest, const char **text) {
 }
 
 static bool take_rule(struct arena *arena, struct str *rest, struct rule *rule) {
-    if (!take(rest, rule, sizeof *rule) || !take_string(rest, &rule->words) || rule->ban_count > rest->len / sizeof(struct ban))
+    if (!take(rest, rule, sizeof *rule) || !take_string(rest, &rule->words) ||
+        rule->ban_count > rest->len / sizeof(struct ban))
         return false;
     struct ban *bans = ARENA_NEW(arena, struct ban, rule->ban_count);
     rule->bans = bans;

@@ -3,22 +3,32 @@
 #include "guard/rule/thing.h"
 
 static const char phrase_ends[] =
-    ";|:|.|!|?|—|→|❌|✅|except|excluding|outside|other than|apart from|unless|without|because|since|so|as|when|"
-    "if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|avoid|always|must|should|"
-    "may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|it|they|directly|including|stay*|keep|has|have|will|gets|fails|goes|belong*|does|doesn't";
+    ";|:|.|!|?|—|→|❌|✅|except|excluding|outside|other than|apart "
+    "from|unless|without|because|since|so|as|when|"
+    "if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|avoid|always|must|"
+    "should|"
+    "may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|it|they|directly|including|"
+    "stay*|keep|has|have|will|gets|fails|goes|belong*|does|doesn't";
 
 static const char everywhere[] =
-    "the|a|an|any|all|every|our|your|this|these|those|new|any context|command|commands|issues|pr|prs|diff|diffs|pull request*|form|again|code|codebase|file|files|source|sources|"
-    "repo|repository|project|monorepo|workspace|directory|directories|folder|folders|dir|tree|package|packages|"
-    "module|modules|crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|whole|"
+    "the|a|an|any|all|every|our|your|this|these|those|new|any "
+    "context|command|commands|issues|pr|prs|diff|diffs|pull "
+    "request*|form|again|code|codebase|file|files|source|sources|"
+    "repo|repository|project|monorepo|workspace|directory|directories|folder|folders|dir|tree|package|"
+    "packages|"
+    "module|modules|crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|"
+    "whole|"
     "commits|final|changes|and|or|nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|"
-    "contributors|claude|react|there|itself|both|either|case|cases|circumstance*|comments|logs|output|strings|"
-    "log messages|documentation|docs|commit messages|queries|sql|type annotations|signatures|imports|favor|favour|" PLACE_PREPOSITIONS;
+    "contributors|claude|react|there|itself|both|either|case|cases|circumstance*|comments|logs|output|"
+    "strings|"
+    "log messages|documentation|docs|commit messages|queries|sql|type "
+    "annotations|signatures|imports|favor|favour|" PLACE_PREPOSITIONS;
 
 static const char tests[] = "test|tests|testing|spec|specs|unit test*|test suite*|test helper*|test-only";
 
-static const char production[] = "production|prod|non-test|library|libraries|application|app code|runtime code|"
-                                 "shipped|production paths|production builds|non test";
+static const char production[] =
+    "production|prod|non-test|library|libraries|application|app code|runtime code|"
+    "shipped|production paths|production builds|non test";
 
 static const char entry_points[] = "{cli,cmd,bin,main,__main__}{,.*}";
 
@@ -31,8 +41,10 @@ static const char unplaceable[] =
 static void add_path(struct arena *arena, struct places *places, struct str path, bool nested) {
     struct str glob = path_globs(arena, path);
     /* "*.tsx files under src/" is one place, not two. */
-    if (nested && str_starts_with(str_from(places->globs), "*.") && !has_any_of(str_from(places->globs), "\n"))
-        places->globs = arena_printf(arena, "%.*s%s**/%s", STR_ARG(glob), str_ends_with(glob, "/") ? "" : "/", places->globs);
+    if (nested && str_starts_with(str_from(places->globs), "*.") &&
+        !has_any_of(str_from(places->globs), "\n"))
+        places->globs = arena_printf(arena, "%.*s%s**/%s", STR_ARG(glob), str_ends_with(glob, "/") ? "" : "/",
+                                     places->globs);
     else
         places->globs = with_line(arena, places->globs, glob);
 }
@@ -43,7 +55,8 @@ static void add_guess(struct arena *arena, struct places *places, struct str nou
     else if (noun.len > 3 && str_ends_with(noun, "s"))
         noun.len--;
     const char *stem = path_globs(arena, noun).ptr;
-    const char *glob = noun.len > 3 ? arena_printf(arena, "*%s*", stem) : arena_printf(arena, "{%s,%ss,%s.*}", stem, stem, stem);
+    const char *glob = noun.len > 3 ? arena_printf(arena, "*%s*", stem)
+                                    : arena_printf(arena, "{%s,%ss,%s.*}", stem, stem, stem);
     if (is_among(noun, "component"))
         glob = "*component*\n*.{tsx,jsx,vue,svelte}";
     else if (is_among(noun, "cli|entry*|main|binar*"))

@@ -14,7 +14,7 @@ struct places {
     bool tests;
     bool production;
     bool library; /* production code that is not a program's entry point */
-    bool vague; /* it has words that no path can stand for, such as "hot loops" */
+    bool vague;   /* it has words that no path can stand for, such as "hot loops" */
 };
 
 /** Moves to the end of the phrase. */

@@ -6,8 +6,10 @@
 #include <string.h>
 
 /* As in "CI fails on `dbg!`, so don't add it". */
-static bool find_only_things(struct arena *arena, struct words words, unsigned deeds, struct objects *objects) {
-    if (words_start(words, "use|run|prefer|call|always|✅") || words_have(words, "instead|we use|through|via|replaced"))
+static bool find_only_things(struct arena *arena, struct words words, unsigned deeds,
+                             struct objects *objects) {
+    if (words_start(words, "use|run|prefer|call|always|✅") ||
+        words_have(words, "instead|we use|through|via|replaced"))
         return false;
     while (words_left(words) && words.at->kind != WORD_CODE)
         words.at++;
@@ -42,8 +44,8 @@ static bool find_topic(struct arena *arena, struct words words, unsigned deeds, 
     return objects->count > 0;
 }
 
-void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening, unsigned deeds,
-                     struct objects *objects) {
+void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening,
+                     unsigned deeds, struct objects *objects) {
     const struct statement *before = statement->continues ? statement->previous : statement->parent;
     struct words nearest = words_since((struct words){opening.at, opening.end - words_left(opening)}, ";|:");
     if (!find_topic(arena, nearest, deeds, objects) && !find_topic(arena, opening, deeds, objects) && before)
@@ -63,11 +65,13 @@ static const char *globs_of_antecedent(struct arena *arena, const struct prohibi
 /* The code after "use" and the like, up to the next prohibition. */
 static const char *add_recommended(struct arena *arena, const char *lines, struct words words) {
     for (bool wanted = false; words_left(words);) {
-        if (words_take(&words, "not|never|don't|avoid|no|instead of|rather than|over|❌|replace|from|in|under")) {
+        if (words_take(&words,
+                       "not|never|don't|avoid|no|instead of|rather than|over|❌|replace|from|in|under")) {
             wanted = false;
             words_take(&words, ":");
             deeds_take(&words);
-        } else if (words_take(&words, "use|prefer|run|call|→|✅|through|import|always|favor|favour|switch to|write")) {
+        } else if (words_take(&words,
+                              "use|prefer|run|call|→|✅|through|import|always|favor|favour|switch to|write")) {
             wanted = true;
         } else {
             if (wanted && (words.at->kind == WORD_CODE || rivals_of(words.at->text)))
@@ -94,10 +98,11 @@ static struct ban import_of_name(struct arena *arena, const struct object *objec
     return (struct ban){
         .kind = BAN_CODE,
         .name = arena_printf(arena, "%.*s from %.*s", STR_ARG(object->name), STR_ARG(object->module)),
-        .pattern = arena_printf(arena,
-                                "\\bimport\\b[^;'\"]{0,300}?\\b%s\\b[^;'\"]{0,300}?\\bfrom ['\"]%s['\"]|"
-                                "\\bfrom %s import (?:\\([^)]{0,300}?|[^\\n]{0,300}?)\\b%s\\b|\\b%s(?:\\.|::)%s\\b|\\b%s\\[",
-                                n, m, m, n, m, n, n),
+        .pattern = arena_printf(
+            arena,
+            "\\bimport\\b[^;'\"]{0,300}?\\b%s\\b[^;'\"]{0,300}?\\bfrom ['\"]%s['\"]|"
+            "\\bfrom %s import (?:\\([^)]{0,300}?|[^\\n]{0,300}?)\\b%s\\b|\\b%s(?:\\.|::)%s\\b|\\b%s\\[",
+            n, m, m, n, m, n, n),
         .zones = ZONE_CODE,
         .scope.languages = IN_PROGRAMS,
     };
@@ -126,7 +131,8 @@ static const char *with_arguments(struct arena *arena, const char *commands, con
             bool is_flag = str_starts_with(command, "-");
             struct str first = is_flag ? argument : command;
             struct str second = is_flag ? command : argument;
-            lines = with_line(arena, lines, str_from(arena_printf(arena, "%.*s * %.*s", STR_ARG(first), STR_ARG(second))));
+            lines = with_line(arena, lines,
+                              str_from(arena_printf(arena, "%.*s * %.*s", STR_ARG(first), STR_ARG(second))));
         }
     }
     return lines;
@@ -136,7 +142,8 @@ static bool is_allowed_with_arguments(const struct ban *ban) {
     struct str name = str_from(ban->name);
     for (struct str rest = str_from(ban->allowed); rest.len && str_ends_with(name, "()");) {
         struct str line = str_cut(&rest, '\n');
-        if (line.len > name.len && str_find(line, str_slice(name, 0, name.len - 1)) < line.len && !str_ends_with(line, "()"))
+        if (line.len > name.len && str_find(line, str_slice(name, 0, name.len - 1)) < line.len &&
+            !str_ends_with(line, "()"))
             return true;
     }
     return false;
@@ -149,7 +156,8 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
     ban->scope = p->terms.scope;
     ban->scope.languages = own & said ? own & said : said;
     if (!said)
-        ban->scope.languages = own == IN_CODE && ban->scope.within && !ban->scope.is_guessed ? own | IN_YAML : own;
+        ban->scope.languages =
+            own == IN_CODE && ban->scope.within && !ban->scope.is_guessed ? own | IN_YAML : own;
     ban->scope.direct_only |= p->objects.bare;
     ban->allowed = p->terms.allowed;
     if (ban->kind == BAN_COMMAND && ban->scope.is_guessed)
@@ -164,7 +172,8 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
         ban->scope.not_tests = false;
     if (ban->kind == BAN_CODE && is_allowed_with_arguments(ban))
         ban->pattern = arena_printf(arena, "(?:%s) ?\\)", ban->pattern);
-    if (same_text(ban->pattern, "python") && ban->kind == BAN_COMMAND && !str_contains(str_from(ban->allowed), "python3"))
+    if (same_text(ban->pattern, "python") && ban->kind == BAN_COMMAND &&
+        !str_contains(str_from(ban->allowed), "python3"))
         ban->pattern = "python\npython3";
     if (p->terms.arguments && ban->kind == BAN_COMMAND)
         ban->pattern = with_arguments(arena, ban->pattern, p->terms.arguments);
@@ -172,9 +181,11 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
 }
 
 /* In "never run `git push --force` or `-f`", the lone flag belongs to the command before it. */
-static struct str with_its_command(struct arena *arena, const struct object *object, const struct object *first) {
+static struct str with_its_command(struct arena *arena, const struct object *object,
+                                   const struct object *first) {
     size_t flag = str_find(first->name, STR(" -"));
-    if (object == first || !str_starts_with(object->name, "-") || flag == first->name.len || is_among(object->name, "--no-verify"))
+    if (object == first || !str_starts_with(object->name, "-") || flag == first->name.len ||
+        is_among(object->name, "--no-verify"))
         return object->name;
     return str_from(arena_printf(arena, "%.*s %.*s", (int)flag, first->name.ptr, STR_ARG(object->name)));
 }
@@ -208,8 +219,9 @@ void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *ban
     for (size_t i = 0; i < p->objects.count && terms->breadth != BREADTH_UNKNOWN; i++) {
         struct object object = p->objects.items[i];
         object.name = with_its_command(arena, &object, p->objects.items);
-        if (object.name.len ? !holds_for(&object, terms, advice)
-                            : object.is_qualified || (object.concept.kind == BAN_PATH && terms->breadth != BREADTH_FULL))
+        if (object.name.len
+                ? !holds_for(&object, terms, advice)
+                : object.is_qualified || (object.concept.kind == BAN_PATH && terms->breadth != BREADTH_FULL))
             continue;
         struct buf found = {0};
         add_object(arena, &object, &found);

@@ -10,15 +10,16 @@ struct prohibition {
     struct words opening; /* the sentence before it */
     struct words subject; /* of "must not"; may be empty */
     struct objects objects;
-    struct words tail; /* the sentence after the things */
+    struct words tail;  /* the sentence after the things */
     struct terms terms; /* what its form already says */
 };
 
 /** Adds a ban for each thing that can be checked on the clause's terms. */
 void prohibition_ban(struct arena *arena, struct prohibition *prohibition, struct buf *bans);
 
-/** Finds what "it" or "there" refers to: the things that the words before, or the statement before, are about. */
-void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening, unsigned deeds,
-                     struct objects *objects);
+/** Finds what "it" or "there" refers to: the things that the words before, or the statement before, are
+ * about. */
+void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening,
+                     unsigned deeds, struct objects *objects);
 
 #endif

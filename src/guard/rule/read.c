@@ -31,7 +31,8 @@ static bool is_named(struct rule_list list, struct str command) {
     for (size_t i = 0; i < list.count; i++)
         for (size_t j = 0; j < list.rules[i].ban_count; j++) {
             const struct ban *ban = &list.rules[i].bans[j];
-            if (ban->kind == BAN_COMMAND && !ban->implied && (str_is(command, ban->pattern) || str_is(program, ban->pattern)))
+            if (ban->kind == BAN_COMMAND && !ban->implied &&
+                (str_is(command, ban->pattern) || str_is(program, ban->pattern)))
                 return true;
         }
     return false;
@@ -53,7 +54,8 @@ struct rule_list rules_read(struct arena *arena, struct str markdown, struct jud
     struct buf rules = {0};
     struct ban *implied[MOST_CHOICES];
     size_t implied_count = 0;
-    for (const struct statement *statement = statements_read(arena, markdown); statement; statement = statement->next) {
+    for (const struct statement *statement = statements_read(arena, markdown); statement;
+         statement = statement->next) {
         struct buf found = {0};
         clauses_ban(arena, statement, &found);
         limits_ban(arena, statement, &found);
@@ -64,7 +66,8 @@ struct rule_list rules_read(struct arena *arena, struct str markdown, struct jud
         for (size_t i = 0; i < count && implied_count < MOST_CHOICES; i++)
             if (bans[i].implied)
                 implied[implied_count++] = &bans[i];
-        BUF_PUSH(&rules, struct rule, statement->words.at->line, on_one_line(arena, statement->text), bans, count);
+        BUF_PUSH(&rules, struct rule, statement->words.at->line, on_one_line(arena, statement->text), bans,
+                 count);
     }
     struct rule_list list = {.count = BUF_COUNT(&rules, struct rule)};
     list.rules = kept(arena, &rules);

@@ -10,6 +10,7 @@ struct reading {
     const struct statement *statement;
     struct buf *bans;
     struct prohibition found;
+    int attempts; /* prohibitions begun */
 };
 
 /** The sentence up to `rest`, and the same for the clause that `rest` is in. */

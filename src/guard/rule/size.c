@@ -26,9 +26,11 @@ static struct excess long_lines(struct str text, uint32_t limit) {
 
 static bool opens_function(struct str line) {
     struct str word = str_cut(&line, ' ');
-    while (is_exactly_among(word, "export|default|async|pub|pub(crate)|public|private|static|override|suspend"))
+    while (
+        is_exactly_among(word, "export|default|async|pub|pub(crate)|public|private|static|override|suspend"))
         word = str_cut(&line, ' ');
-    return is_exactly_among(word, "def|function|func|fn|fun") || (str_is(word, "const") && str_ends_with(line, ") => {"));
+    return is_exactly_among(word, "def|function|func|fn|fun") ||
+           (str_is(word, "const") && str_ends_with(line, ") => {"));
 }
 
 /* A function is taken to end where its indentation does, which needs no parser. */
@@ -58,7 +60,8 @@ bool edit_exceeds(const struct edit *edit, const struct ban *ban, int64_t *line)
     *line = 0;
     if (ban->kind == BAN_FILE_LINES)
         return count_lines(edit->after.text) > ban->limit && count_lines(edit->before.text) <= ban->limit;
-    struct excess (*measure)(struct str, uint32_t) = ban->kind == BAN_LINE_LENGTH ? long_lines : long_functions;
+    struct excess (*measure)(struct str, uint32_t) =
+        ban->kind == BAN_LINE_LENGTH ? long_lines : long_functions;
     struct excess after = measure(edit->after.text, ban->limit);
     *line = after.line;
     return after.count && after.count > measure(edit->before.text, ban->limit).count;

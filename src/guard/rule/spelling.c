@@ -31,8 +31,10 @@ static struct str without_comment_mark(struct str code) {
 
 static bool is_directive(struct str code) {
     return without_comment_mark(code).len < code.len ||
-           is_among(code, "@ts-*|ts-ignore|ts-nocheck|ts-expect-error|eslint-disable*|biome-ignore*|prettier-ignore|"
-                          "noqa*|nolint*|nosec|type:*|pylint:*|pyright:*|pragma:*|rubocop:*|swiftlint:*|istanbul*") ||
+           is_among(
+               code,
+               "@ts-*|ts-ignore|ts-nocheck|ts-expect-error|eslint-disable*|biome-ignore*|prettier-ignore|"
+               "noqa*|nolint*|nosec|type:*|pylint:*|pyright:*|pragma:*|rubocop:*|swiftlint:*|istanbul*") ||
            is_exactly_among(code, "TODO|FIXME|XXX|HACK");
 }
 
@@ -41,8 +43,10 @@ static bool is_sql_type(struct str code) {
 }
 
 bool is_sql(struct str code) {
-    return is_sql_type(code) || is_exactly_among(leading_name(code), "SELECT|DROP|TRUNCATE|DELETE|ALTER|INSERT|UPDATE|CREATE|GRANT|"
-                                                "ON|CASCADE|OFFSET|NATURAL|ORDER|FOREIGN|VARCHAR|SERIAL");
+    return is_sql_type(code) ||
+           is_exactly_among(leading_name(code),
+                            "SELECT|DROP|TRUNCATE|DELETE|ALTER|INSERT|UPDATE|CREATE|GRANT|"
+                            "ON|CASCADE|OFFSET|NATURAL|ORDER|FOREIGN|VARCHAR|SERIAL");
 }
 
 struct speller {
@@ -91,7 +95,8 @@ static void spell_sign(struct speller *s) {
 }
 
 static uint32_t languages_spelled(struct str code) {
-    if (is_among(code, "console.*|process.*|document.*|window.*|React.*|require|fetch|alert|let|null|undefined"))
+    if (is_among(code,
+                 "console.*|process.*|document.*|window.*|React.*|require|fetch|alert|let|null|undefined"))
         return IN_SCRIPT | IN_HTML;
     if (is_among(code, "unwrap*|.unwrap*|expect|expect(*|.expect(*"))
         return IN_RUST;
@@ -122,14 +127,17 @@ static void add_import_of_member(struct buf *regex, struct str code) {
         return;
     buf_add_text(regex, is_rust ? "|\\b" : "|\\bfrom ");
     spelling_add_literal(regex, owner);
-    buf_printf(regex, "%s\\b%.*s\\b", is_rust ? ":\\{[^;]{0,200}?" : " import [\\w, ]{0,200}?", STR_ARG(member));
+    buf_printf(regex, "%s\\b%.*s\\b", is_rust ? ":\\{[^;]{0,200}?" : " import [\\w, ]{0,200}?",
+               STR_ARG(member));
 }
 
 struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) {
     static const char *const frames[][2] = {
         [USAGE_ANY] = {"(?<![\\w$])" NOT_DEFINED, ""},
-        [USAGE_CALL] = {"(?<![\\w$])" NOT_DEFINED "(?:(?<=@)|(?=\\w++(?:!?\\(|::))|(?<!\\.)(?=\\w++\\.\\w))", ""},
-        [USAGE_BUILTIN] = {"(?:(?<![\\w$.>])|(?<=window\\.|globalThis\\.))" NOT_DEFINED, "(?:!? ?\\(| [\"'$@a-z])"},
+        [USAGE_CALL] = {"(?<![\\w$])" NOT_DEFINED "(?:(?<=@)|(?=\\w++(?:!?\\(|::))|(?<!\\.)(?=\\w++\\.\\w))",
+                        ""},
+        [USAGE_BUILTIN] = {"(?:(?<![\\w$.>])|(?<=window\\.|globalThis\\.))" NOT_DEFINED,
+                           "(?:!? ?\\(| [\"'$@a-z])"},
         [USAGE_THROWN] = {"\\b(?:throw(?: new)?|raise) ", ""},
         [USAGE_KEYWORD] = {"(?<![\\w$.-])", "(?![:=-])"},
     };

@@ -13,7 +13,8 @@ enum usage {
     USAGE_THROWN,
 };
 
-/** Spacing and quotes may differ, and `...` or `foo` stand for anything. `pattern` is NULL if it is too vague. */
+/** Spacing and quotes may differ, and `...` or `foo` stand for anything. `pattern` is NULL if it is too
+ * vague. */
 struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage);
 
 /** Whether it is a statement, clause or type of SQL, which also counts inside strings. */

@@ -17,7 +17,8 @@ struct reader {
 };
 
 static bool is_lone_tag(struct str line) {
-    return line.len > 2 && line.ptr[0] == '<' && (isalpha((unsigned char)line.ptr[1]) || line.ptr[1] == '/') &&
+    return line.len > 2 && line.ptr[0] == '<' &&
+           (isalpha((unsigned char)line.ptr[1]) || line.ptr[1] == '/') &&
            str_find(line, STR(">")) == line.len - 1;
 }
 
@@ -58,10 +59,12 @@ static struct str source_of(const struct reader *r, cmark_node *node) {
     const size_t *starts = BUF_ITEMS(&r->line_starts, size_t);
     size_t count = BUF_COUNT(&r->line_starts, size_t);
     size_t first = (size_t)cmark_node_get_start_line(node);
-    size_t last = cmark_node_get_type(node) == CMARK_NODE_HEADING ? first : (size_t)cmark_node_get_end_line(node);
+    size_t last =
+        cmark_node_get_type(node) == CMARK_NODE_HEADING ? first : (size_t)cmark_node_get_end_line(node);
     if (first < 1 || last < first || last >= count)
         return STR("");
-    return str_slice(r->text, starts[first - 1] + (size_t)cmark_node_get_start_column(node) - 1, starts[last]);
+    return str_slice(r->text, starts[first - 1] + (size_t)cmark_node_get_start_column(node) - 1,
+                     starts[last]);
 }
 
 static void add(struct reader *r, struct statement statement) {
@@ -83,7 +86,8 @@ static bool starts_afresh(struct words rest) {
     if (word->line == word[-1].line)
         return false;
     return words_start(rest, "❌|✅|also|oh") ||
-           (isupper((unsigned char)word->text.ptr[0]) && (word[-1].kind != WORD_MARK || str_is(word[-1].text, ")")) &&
+           (isupper((unsigned char)word->text.ptr[0]) &&
+            (word[-1].kind != WORD_MARK || str_is(word[-1].text, ")")) &&
             words_start(rest, "never|do|don't|no|always|use|avoid|prefer"));
 }
 
@@ -201,7 +205,8 @@ static void read_paragraph(struct reader *r, cmark_node *node, struct statement 
 }
 
 static void read_heading(struct reader *r, cmark_node *node) {
-    struct statement heading = {.text = source_of(r, node), .heading_level = cmark_node_get_heading_level(node)};
+    struct statement heading = {.text = source_of(r, node),
+                                .heading_level = cmark_node_get_heading_level(node)};
     while (str_starts_with(heading.text, "#"))
         heading.text = str_skip(heading.text, 1);
     while (r->heading && r->heading->heading_level >= heading.heading_level)
@@ -222,13 +227,15 @@ static void read_code_block(struct reader *r, cmark_node *node, const struct sta
         if (words_have(words_split(r->arena, text, 0), "✅|good|instead|correct|ok|safe|right|use"))
             return;
         text = str_from(arena_printf(r->arena, "`%s`", arena_copy(r->arena, str_trim(str_cut(&text, '#')))));
-        add(r, (struct statement){words_split(r->arena, text, line), text, .opens_item = true, .is_quoted = true, .parent = lead});
+        add(r, (struct statement){words_split(r->arena, text, line), text, .opens_item = true,
+                                  .is_quoted = true, .parent = lead});
     }
 }
 
 static bool leads_in(const struct statement *statement) {
     return str_is(statement->words.end[-1].text, ":") ||
-           (!statement->continues && str_starts_with(statement->text, "**") && str_ends_with(statement->text, "**"));
+           (!statement->continues && str_starts_with(statement->text, "**") &&
+            str_ends_with(statement->text, "**"));
 }
 
 /* `above` is what the blocks stand under, if that is not the heading. */
@@ -243,9 +250,10 @@ static void read_blocks(struct reader *r, cmark_node *container, const struct st
         if (type == CMARK_NODE_HEADING)
             read_heading(r, node);
         else if (type == CMARK_NODE_PARAGRAPH)
-            read_paragraph(r, node, (struct statement){.parent = above ? above : r->heading,
-                                                       .opens_item = in_item && first,
-                                                       .continues = in_item && !first});
+            read_paragraph(r, node,
+                           (struct statement){.parent = above ? above : r->heading,
+                                              .opens_item = in_item && first,
+                                              .continues = in_item && !first});
         else if (type == CMARK_NODE_CODE_BLOCK && before && (lead || before == r->heading))
             read_code_block(r, node, before);
         else if (depth < 2 * DEEPEST_LIST)

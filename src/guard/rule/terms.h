@@ -31,7 +31,8 @@ void terms_read_subject(struct arena *arena, struct words words, struct terms *t
 void terms_read_tail(struct arena *arena, struct words words, struct terms *terms);
 
 /** From later clauses and statements such as "Tests may use it." */
-void terms_read_exceptions(struct arena *arena, const struct statement *statement, struct words rest, struct terms *terms);
+void terms_read_exceptions(struct arena *arena, const struct statement *statement, struct words rest,
+                           struct terms *terms);
 
 /** From the headings and lead-ins above, where the sentence itself did not say. */
 void terms_inherit(struct arena *arena, const struct statement *statement, struct terms *terms);

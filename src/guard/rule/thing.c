@@ -8,22 +8,28 @@
 #include <string.h>
 
 static const char programs[] =
-    "git|gh|npm|npx|pnpm|pnpx|yarn|bun|bunx|deno|node|ts-node|tsx|tsc|pip|pip3|pipx|pipenv|poetry|conda|uv|uvx|"
+    "git|gh|npm|npx|pnpm|pnpx|yarn|bun|bunx|deno|node|ts-node|tsx|tsc|pip|pip3|pipx|pipenv|poetry|conda|uv|"
+    "uvx|"
     "python|python3|pytest|mypy|black|flake8|pylint|isort|ruff|eslint|prettier|biome|jest|vitest|mocha|cargo|"
     "rustup|rustc|go|gofmt|make|cmake|mvn|gradle|dotnet|bundle|gem|rails|rake|composer|mix|docker|"
-    "docker-compose|podman|kubectl|helm|terraform|tofu|pulumi|aws|gcloud|az|vercel|wrangler|fly|heroku|rm|sudo|"
+    "docker-compose|podman|kubectl|helm|terraform|tofu|pulumi|aws|gcloud|az|vercel|wrangler|fly|heroku|rm|"
+    "sudo|"
     "chmod|chown|curl|wget|ssh|scp|rsync|sed|awk|grep|find|cat|kill|killall|pkill|dd|brew|apt|apt-get|psql|"
     "mysql|sqlite3|redis-cli|prisma|drizzle-kit|alembic|supabase|xcodebuild|pod|flutter|systemctl|"
-    "unittest|mv|cp|vite|./gradlew|./mvnw|dbt|virtualenv|webpack|turbo|nx|twine|ansible-playbook|php|swift|vim|nano";
+    "unittest|mv|cp|vite|./gradlew|./"
+    "mvnw|dbt|virtualenv|webpack|turbo|nx|twine|ansible-playbook|php|swift|vim|nano";
 
 static const char packages[] =
-    "lodash|lodash-es|underscore|ramda|moment|moment-timezone|dayjs|luxon|date-fns|axios|node-fetch|request|got|"
+    "lodash|lodash-es|underscore|ramda|moment|moment-timezone|dayjs|luxon|date-fns|axios|node-fetch|request|"
+    "got|"
     "superagent|jquery|express|dotenv|uuid|chalk|redux|mobx|zustand|styled-components|emotion|enzyme|jest|"
-    "mocha|chai|sinon|yup|joi|zod|classnames|bluebird|react|react-dom|fs|child_process|requests|urllib|urllib3|"
+    "mocha|chai|sinon|yup|joi|zod|classnames|bluebird|react|react-dom|fs|child_process|requests|urllib|"
+    "urllib3|"
     "httpx|aiohttp|pandas|numpy|pickle|unittest|mock|nose|argparse|optparse|pytz|flask|django|sqlalchemy|"
     "psycopg2|logging|subprocess|threading|logrus|testify|ioutil|gorm|reflect|anyhow|chrono|lazy_static|"
     "openssl|lombok|guava|boost|mongoose|sequelize|typeorm|pg|ws|better-sqlite3|ioredis|bootstrap|"
-    "vitest|tokio|async-std|execa|fastapi|seaborn|matplotlib|tailwindcss|graphql|rxjs|immer|winston|junit|gson|jackson";
+    "vitest|tokio|async-std|execa|fastapi|seaborn|matplotlib|tailwindcss|graphql|rxjs|immer|winston|junit|"
+    "gson|jackson";
 
 /* Functions that a method of the same name has nothing to do with. */
 static const char builtins[] =
@@ -33,10 +39,12 @@ static const char builtins[] =
 
 static const char keywords[] =
     "let|const|class|interface|namespace|goto|global|nonlocal|assert|lambda|switch|else|for|while|new|delete|"
-    "null|undefined|function|this|throw|try|catch|async|await|with|static|lateinit|dynamic|float|double|auto|f32|f64|i32|u8|usize|int64|float32|float64|object|never|unknown|long";
+    "null|undefined|function|this|throw|try|catch|async|await|with|static|lateinit|dynamic|float|double|auto|"
+    "f32|f64|i32|u8|usize|int64|float32|float64|object|never|unknown|long";
 
 static const char commonly_banned[] =
-    "any|var|enum|print|print(*|console.*|eval|eval(*|unwrap*|.unwrap*|expect(*|.expect(*|panic*|println*|dbg!*|"
+    "any|var|enum|print|print(*|console.*|eval|eval(*|unwrap*|.unwrap*|expect(*|.expect(*|panic*|println*|"
+    "dbg!*|"
     "fmt.Print*|System.out*|os.path*|os.system*|datetime.utcnow*|innerHTML|dangerouslySetInnerHTML|require|"
     "require(*|@ts-*|!important|interface{}|goto|debugger|puts|var_dump*|strcpy*|sprintf*|gets*|NSLog*";
 
@@ -57,7 +65,8 @@ static bool is_package(struct str name) {
 }
 
 bool is_well_known(struct str name) {
-    return is_tool(name) || is_among(name, commonly_banned) || is_among(name, "--no-verify|--force*|--skip*|--legacy*|--amend|-D*|node:*|github.com/*");
+    return is_tool(name) || is_among(name, commonly_banned) ||
+           is_among(name, "--no-verify|--force*|--skip*|--legacy*|--amend|-D*|node:*|github.com/*");
 }
 
 bool is_tool(struct str name) {
@@ -65,29 +74,38 @@ bool is_tool(struct str name) {
 }
 
 bool has_many_uses(struct str name) {
-    return is_among(name, "git|gh|grep|find|cat|sed|awk|go|node|python|python3|make|curl|docker|rm|mv|cp|cargo|ssh|kill");
+    return is_among(
+        name, "git|gh|grep|find|cat|sed|awk|go|node|python|python3|make|curl|docker|rm|mv|cp|cargo|ssh|kill");
 }
 
 bool is_everywhere(struct str name) {
-    return is_exactly_among(name, "main|master|dev|develop|bash|sh|String|string|str|int|bool|number|true|false|await|"
-                                  "async|if|return|import|self|this|json()|__|_|id|name|error|Error|None|nil|list|dict");
+    return is_exactly_among(
+        name, "main|master|dev|develop|bash|sh|String|string|str|int|bool|number|true|false|await|"
+              "async|if|return|import|self|this|json()|__|_|id|name|error|Error|None|nil|list|dict");
 }
 
 bool is_path(struct str name) {
-    if (!name.len || has_any_of(name, " ()=:\"'$@!#\\") || is_among(name, "node.js|next.js|vue.js|and/or|/|./") ||
-        str_starts_with(name, "//") || name.ptr[0] == '<' || is_package(name))
+    if (!name.len || has_any_of(name, " ()=:\"'$@!#\\") ||
+        is_among(name, "node.js|next.js|vue.js|and/or|/|./") || str_starts_with(name, "//") ||
+        name.ptr[0] == '<' || is_package(name))
         return false;
     struct str stem = name;
     struct str extension = str_cut_last(&stem, '.');
-    bool is_extension = extension.len && extension.len < name.len && islower((unsigned char)extension.ptr[0]) && is_known_extension(extension);
+    bool is_extension = extension.len && extension.len < name.len &&
+                        islower((unsigned char)extension.ptr[0]) && is_known_extension(extension);
     return has_any_of(name, "/") || is_extension || str_starts_with(name, "*.") ||
-           is_among(name, ".env*|.git|.github|.gitignore|.npmrc|.venv|.next|.claude|.vscode|.idea|.DS_Store|"
-                          ".eslintrc*|.prettierrc*|node_modules|Makefile|Dockerfile|LICENSE|CODEOWNERS|__pycache__");
+           is_among(
+               name,
+               ".env*|.git|.github|.gitignore|.npmrc|.venv|.next|.claude|.vscode|.idea|.DS_Store|"
+               ".eslintrc*|.prettierrc*|node_modules|Makefile|Dockerfile|LICENSE|CODEOWNERS|__pycache__");
 }
 
 bool looks_like_code(struct str word) {
-    if (is_among(word, "e.g|i.e|and/or|camelCase|snake_case|go|make|find|cat|kill|request|got|mock|logging|bundle|black|mix|fly|"
-                       "node.js|next.js|express|swift|php|react|threading|emotion|boost|reflect|underscore") ||
+    if (is_among(
+            word,
+            "e.g|i.e|and/"
+            "or|camelCase|snake_case|go|make|find|cat|kill|request|got|mock|logging|bundle|black|mix|fly|"
+            "node.js|next.js|express|swift|php|react|threading|emotion|boost|reflect|underscore") ||
         is_exactly_among(word, "Python|Git|Docker|GitHub|TypeScript|JavaScript|macOS|iOS") || word.len < 2 ||
         isdigit((unsigned char)word.ptr[0]))
         return false;
@@ -97,8 +115,11 @@ bool looks_like_code(struct str word) {
     for (size_t i = 1; i < word.len; i++)
         camel |= islower((unsigned char)word.ptr[0]) && isupper((unsigned char)word.ptr[i]);
     return camel || has_any_of(word, "._(@") || str_starts_with(word, "--") || is_among(word, programs) ||
-           is_package(word) || is_exactly_among(word, "var|eval|goto|print|printf|println|println!|dbg!|panic|panic!|unwrap|"
-                                                      "!important|debugger|FIXME|XXX|HACK|noqa|ts-ignore|eslint-disable|strcpy|sprintf|malloc");
+           is_package(word) ||
+           is_exactly_among(
+               word,
+               "var|eval|goto|print|printf|println|println!|dbg!|panic|panic!|unwrap|"
+               "!important|debugger|FIXME|XXX|HACK|noqa|ts-ignore|eslint-disable|strcpy|sprintf|malloc");
 }
 
 struct str path_globs(struct arena *arena, struct str path) {
@@ -106,7 +127,8 @@ struct str path_globs(struct arena *arena, struct str path) {
     if (str_starts_with(path, "./"))
         path = str_skip(path, 1);
     struct str last = path;
-    if (path.len && path.ptr[0] == '.' && !has_any_of(path, "/*") && is_known_extension(str_cut_last(&last, '.')) &&
+    if (path.len && path.ptr[0] == '.' && !has_any_of(path, "/*") &&
+        is_known_extension(str_cut_last(&last, '.')) &&
         !is_among(path, ".env*|.eslintrc*|.prettierrc*|.pre-commit*|.gitlab*|.mcp*"))
         buf_add_char(&glob, '*');
     /* People leave out the folders above, as in "components/ui/". */
@@ -129,8 +151,10 @@ const char *rivals_of(struct str name) {
         const char *manager;
         const char *rivals;
     } table[] = {
-        {"pnpm", "npm install\nnpm ci\nnpm run\nnpm test\nnpm uninstall\nnpm update\nyarn\nbun install\nbun add"},
-        {"yarn", "npm install\nnpm ci\nnpm run\nnpm test\nnpm uninstall\nnpm update\npnpm\nbun install\nbun add"},
+        {"pnpm",
+         "npm install\nnpm ci\nnpm run\nnpm test\nnpm uninstall\nnpm update\nyarn\nbun install\nbun add"},
+        {"yarn",
+         "npm install\nnpm ci\nnpm run\nnpm test\nnpm uninstall\nnpm update\npnpm\nbun install\nbun add"},
         {"bun", "npm install\nnpm ci\nnpm run\nnpm test\nnpm uninstall\nnpm update\nyarn\npnpm"},
         {"npm", "yarn\npnpm\nbun install\nbun add"},
         {"uv", "pip install\npip uninstall\npoetry\npipenv\nconda install"},
@@ -157,7 +181,8 @@ static bool is_module(struct str name, unsigned deeds) {
     if (!could_be_module(name))
         return false;
     bool nested = has_any_of(name, "/") && (name.ptr[0] == '@' || !str_ends_with(name, "/"));
-    return is_package(name) || is_among(name, "node:*|bun:*") || (nested && !(deeds & DEEDS_ON_FILES) && name.ptr[0] != '/') ||
+    return is_package(name) || is_among(name, "node:*|bun:*") ||
+           (nested && !(deeds & DEEDS_ON_FILES) && name.ptr[0] != '/') ||
            (nested && is_among(name, "@*|github.com*"));
 }
 
@@ -186,7 +211,8 @@ static void ban_task(struct arena *arena, struct buf *bans, struct str name) {
     struct ban ban = named(arena, BAN_COMMAND, name);
     for (struct str rest = STR("npm|pnpm|yarn|bun|make|just|rake|rails"); rest.len;) {
         struct str runner = str_cut(&rest, '|');
-        ban.pattern = with_line(arena, ban.pattern, str_from(arena_printf(arena, "%.*s %s", STR_ARG(runner), ban.name)));
+        ban.pattern = with_line(arena, ban.pattern,
+                                str_from(arena_printf(arena, "%.*s %s", STR_ARG(runner), ban.name)));
     }
     ban_add(bans, ban);
 }
@@ -194,7 +220,8 @@ static void ban_task(struct arena *arena, struct buf *bans, struct str name) {
 static bool is_task(struct str name, unsigned deeds) {
     struct str rest = name;
     struct str group = str_cut(&rest, ':');
-    if (!group.len || !is_plain_name(group) || is_tool(name) || is_among(group, "node|bun|http|https|type") || has_any_of(name, " /("))
+    if (!group.len || !is_plain_name(group) || is_tool(name) || is_among(group, "node|bun|http|https|type") ||
+        has_any_of(name, " /("))
         return false;
     return rest.len ? islower((unsigned char)rest.ptr[0]) : deeds & DEED_RUN;
 }
@@ -223,10 +250,12 @@ static void ban_code(struct arena *arena, struct buf *bans, struct str name, uns
 
 static bool is_command(struct str name, unsigned deeds) {
     struct str program = first_word(name);
-    if (has_any_of(program, "(") || is_among(name, "go func*") || (deeds & DEED_CALL && is_exactly_among(name, "find|make")))
+    if (has_any_of(program, "(") || is_among(name, "go func*") ||
+        (deeds & DEED_CALL && is_exactly_among(name, "find|make")))
         return false;
     bool has_flag = str_contains(name, " -") && !str_contains(name, "->") && !has_any_of(name, "(:");
-    return is_program(name) || is_among(name, programs) || (name.ptr[0] == '-' && name.len > 1 && name.ptr[1] != '>') ||
+    return is_program(name) || is_among(name, programs) ||
+           (name.ptr[0] == '-' && name.len > 1 && name.ptr[1] != '>') ||
            (deeds & DEED_RUN && !isupper((unsigned char)name.ptr[0])) || has_flag ||
            (str_starts_with(name, "./") && has_any_of(name, " "));
 }

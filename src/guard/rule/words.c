@@ -10,9 +10,9 @@ static const struct {
     const char *spelling;
     const char *mark;
 } signs[] = {
-    {"—", "—"},   {"–", "—"},   {"→", "→"},   {"⇒", "→"},   {"➡", "→"},  {"❌", "❌"}, {"✗", "❌"},
-    {"✘", "❌"},  {"✖", "❌"},  {"🚫", "❌"}, {"⛔", "❌"}, {"✅", "✅"}, {"✓", "✅"},  {"✔", "✅"},
-    {"⚠", ""},    {"\uFE0F", ""}, {"“", ""},  {"”", ""},    {"\u00A0", ""},
+    {"—", "—"}, {"–", "—"},     {"→", "→"}, {"⇒", "→"}, {"➡", "→"},     {"❌", "❌"}, {"✗", "❌"},
+    {"✘", "❌"}, {"✖", "❌"},     {"🚫", "❌"}, {"⛔", "❌"}, {"✅", "✅"},     {"✓", "✅"}, {"✔", "✅"},
+    {"⚠", ""},  {"\uFE0F", ""}, {"“", ""},  {"”", ""},  {"\u00A0", ""},
 };
 
 struct splitter {
@@ -114,8 +114,9 @@ static void split_plain(struct splitter *s) {
     struct str text = str_slice(s->rest, 0, length);
     struct str first = str_slice(text, 0, str_find(text, STR("/")));
     /* "npm/yarn" is a list, and no path. */
-    if (first.len + 1 < text.len && is_among(first, "npm|yarn|pnpm|npx|node|bun|pip|poetry|conda|express|lodash|moment|axios|"
-                                                    "jest|mocha|black|flake8|eslint|prettier|sed|cat|grep|curl|ws|requests")) {
+    if (first.len + 1 < text.len &&
+        is_among(first, "npm|yarn|pnpm|npx|node|bun|pip|poetry|conda|express|lodash|moment|axios|"
+                        "jest|mocha|black|flake8|eslint|prettier|sed|cat|grep|curl|ws|requests")) {
         emit(s, WORD_PLAIN, first, first.len);
         s->source = s->rest.ptr;
         emit(s, WORD_MARK, STR("/"), 1);

@@ -17,7 +17,8 @@ struct lexer {
 static void lex_code(struct lexer *x, int depth);
 
 static bool comes(const struct lexer *x, const char *text) {
-    return text && x->at < x->text.len && x->text.ptr[x->at] == *text && str_starts_with(str_skip(x->text, x->at), text);
+    return text && x->at < x->text.len && x->text.ptr[x->at] == *text &&
+           str_starts_with(str_skip(x->text, x->at), text);
 }
 
 static char byte_before(const struct lexer *x, size_t distance) {
@@ -34,6 +35,27 @@ static size_t distance_to(const struct lexer *x, size_t skipped, const char *tex
     return skipped + str_find(str_skip(x->text, x->at + skipped), str_from(text));
 }
 
+/* Bytes that open and close nothing in any language. */
+static bool is_plain(char c) {
+    return c == ' ' || c == '\t' || c == '_' || c == '.' || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
+}
+
+/* At least one byte. */
+static size_t plain_run(const struct lexer *x) {
+    size_t end = x->at;
+    while (end < x->text.len && is_plain(x->text.ptr[end]))
+        end++;
+    return end > x->at ? end - x->at : 1;
+}
+
+static void mark_code(struct lexer *x) {
+    struct str run = str_slice(x->text, x->at, x->at + plain_run(x));
+    mark(x, run.len, ZONE_CODE);
+    run = str_trim(run);
+    if (run.len)
+        x->last = run.ptr[run.len - 1];
+}
+
 static bool lex_comment(struct lexer *x) {
     const struct language *language = x->language;
     if (comes(x, language->comment_open)) {
@@ -41,8 +63,10 @@ static bool lex_comment(struct lexer *x) {
         mark(x, inside + strlen(language->comment_close), ZONE_COMMENT);
         return true;
     }
-    bool in_word = language->bit & (IN_SHELL | IN_YAML | IN_DOCKER) && !isspace((unsigned char)byte_before(x, 1));
-    bool opens = comes(x, language->line_comment) && !in_word && !(comes(x, "//") && byte_before(x, 1) == ':');
+    bool in_word =
+        language->bit & (IN_SHELL | IN_YAML | IN_DOCKER) && !isspace((unsigned char)byte_before(x, 1));
+    bool opens =
+        comes(x, language->line_comment) && !in_word && !(comes(x, "//") && byte_before(x, 1) == ':');
     bool goes_on = x->partial && !x->last && comes(x, "* ") && language->bit & IN_PROGRAMS;
     if (!opens && !goes_on && !(language->bit == IN_PHP && comes(x, "# ")))
         return false;
@@ -78,7 +102,8 @@ static void lex_string(struct lexer *x, char quote, int depth) {
         mark(x, distance_to(x, 1, "\"#") + 2, ZONE_STRING);
         return;
     }
-    const char *opener = depth < DEEPEST_INTERPOLATION && interpolates(x, quote) ? x->language->interpolation : NULL;
+    const char *opener =
+        depth < DEEPEST_INTERPOLATION && interpolates(x, quote) ? x->language->interpolation : NULL;
     uint8_t zone = triple && language == IN_PYTHON && !x->last && !opener ? ZONE_COMMENT : ZONE_STRING;
     mark(x, strlen(close), zone);
     while (x->at < x->text.len && !comes(x, close) && (spans_lines || !comes(x, "\n"))) {
@@ -88,7 +113,7 @@ static void lex_string(struct lexer *x, char quote, int depth) {
             mark(x, strlen(opener), zone);
             lex_code(x, depth + 1);
         } else {
-            mark(x, 1, zone);
+            mark(x, plain_run(x), zone);
         }
     }
     if (comes(x, close))
@@ -99,7 +124,8 @@ static void lex_string(struct lexer *x, char quote, int depth) {
 static bool lex_script_literal(struct lexer *x) {
     struct str rest = str_slice(x->text, x->at, x->at + LONGEST_LITERAL);
     bool is_pattern = rest.ptr[0] == '/' && x->last && strchr("=(,:!&|?[", x->last);
-    bool is_text = byte_before(x, 1) == '>' && byte_before(x, 2) != '=' && isalpha((unsigned char)rest.ptr[0]);
+    bool is_text =
+        byte_before(x, 1) == '>' && byte_before(x, 2) != '=' && isalpha((unsigned char)rest.ptr[0]);
     for (size_t i = 1; (is_pattern || is_text) && i < rest.len && rest.ptr[i] != '\n'; i++) {
         if (is_text && strchr("{=", rest.ptr[i]))
             break;
@@ -120,13 +146,13 @@ static void lex_code(struct lexer *x, int depth) {
         if (depth && c == '}' && braces-- == 0)
             return;
         braces += c == '{';
-        if (!depth && !is_name_byte(c) && lex_comment(x))
+        if (!depth && !is_plain(c) && lex_comment(x))
             continue;
         if (opens_string(x, c))
             lex_string(x, c, depth);
         else if (!(x->language->bit & IN_SCRIPT && lex_script_literal(x)))
-            mark(x, 1, ZONE_CODE);
-        if (c != ' ' && c != '\t')
+            mark_code(x);
+        if (!is_plain(c))
             x->last = (char)(c == '\n' ? '\0' : c);
     }
 }

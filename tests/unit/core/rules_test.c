@@ -32,7 +32,7 @@ static struct change edit(const char *path, const char *before, const char *afte
 TEST(a_rule_is_described_with_its_scope) {
     assert_string_equal(described("Never call `os.Exit` under `internal/`, except in tests."),
                         "os.Exit, under internal/, except in tests");
-    assert_string_equal(described("Do not edit `vendor/`."), "editing, creating or deleting vendor/");
+    assert_string_equal(described("Do not edit `vendor/`."), "editing, creating, deleting vendor/");
     assert_string_equal(described("Never commit without running `make lint`."), "");
 }
 
@@ -40,7 +40,8 @@ TEST(a_breach_gives_both_lines_and_the_way_forward) {
     struct rule_list list = read_through_cache(
         STR("\xEF\xBB\xBF---\r\npaths: x\r\n---\r\nUse `logger.info`,\r\nnot `console.log`.\r\n"));
     struct breach breach;
-    assert_true(breaks(list, edit("/p/a.ts", "console.log(1)\n", "console.log(1)\nf()\nconsole.log(2)\n"), &breach));
+    assert_true(
+        breaks(list, edit("/p/a.ts", "console.log(1)\n", "console.log(1)\nf()\nconsole.log(2)\n"), &breach));
     assert_int_equal(list.rules[0].line, 4);
     assert_int_equal(breach.rule_line, 5);
     assert_int_equal(breach.line, 3);
@@ -72,11 +73,13 @@ TEST(a_damaged_cache_is_refused) {
 }
 
 static struct str jumble(uint64_t *seed, uint64_t most) {
-    static const char pieces[] =
-        "never ¦don't ¦use ¦edit ¦run ¦no ¦not ¦only ¦in ¦except ¦is ¦banned ¦must not ¦be ¦instead of ¦it ¦with ¦from ¦"
-        "or ¦and ¦, ¦. ¦; ¦: ¦(¦) ¦`¦`eval` ¦`src/` ¦`git push -f` ¦`a(...)` ¦`*` ¦`` ¦`-` ¦`a/<` ¦`x | y` ¦pnpm ¦tests ¦max ¦"
-        "20 ¦lines ¦files ¦\n¦\n\n¦- ¦  ¦# ¦| ¦\n|---|---|\n¦```\n¦❌ ¦→ ¦— ¦<!--¦\r¦\xFF¦'¦\"¦/*¦${¦}¦\\¦eval(¦git ¦add ¦"
-        "keep ¦nothing ¦may ¦the ¦for ¦unless ¦to ¦?¦import ¦**¦> ";
+    static const char pieces[] = "never ¦don't ¦use ¦edit ¦run ¦no ¦not ¦only ¦in ¦except ¦is ¦banned ¦must "
+                                 "not ¦be ¦instead of ¦it ¦with ¦from ¦"
+                                 "or ¦and ¦, ¦. ¦; ¦: ¦(¦) ¦`¦`eval` ¦`src/` ¦`git push -f` ¦`a(...)` ¦`*` "
+                                 "¦`` ¦`-` ¦`a/<` ¦`x | y` ¦pnpm ¦tests ¦max ¦"
+                                 "20 ¦lines ¦files ¦\n¦\n\n¦- ¦  ¦# ¦| ¦\n|---|---|\n¦```\n¦❌ ¦→ ¦— "
+                                 "¦<!--¦\r¦\xFF¦'¦\"¦/*¦${¦}¦\\¦eval(¦git ¦add ¦"
+                                 "keep ¦nothing ¦may ¦the ¦for ¦unless ¦to ¦?¦import ¦**¦> ";
     struct buf text = {0};
     for (uint64_t count = random_below(seed, most); count > 0; count--) {
         struct str rest = str_skip(str_from(pieces), random_below(seed, sizeof pieces));
@@ -95,7 +98,8 @@ TEST(any_text_is_read_and_a_change_that_adds_nothing_breaks_no_ban_on_code) {
         const char *path = paths[random_below(&seed, COUNT(paths))];
         struct breach breach;
         for (size_t i = 0; i < list.count; i++)
-            assert_true(list.rules[i].line >= 1 && !rule_describe(&arena, &list.rules[i]) == !list.rules[i].ban_count);
+            assert_true(list.rules[i].line >= 1 &&
+                        !rule_describe(&arena, &list.rules[i]) == !list.rules[i].ban_count);
         breaks(list, (struct change){CHANGE_COMMAND, "/p", .after = text}, &breach);
         breaks(list, (struct change){CHANGE_EDIT, path, jumble(&seed, 40), text, round % 2, NULL}, &breach);
         if (breaks(list, (struct change){CHANGE_EDIT, path, text, text, false, NULL}, &breach))
