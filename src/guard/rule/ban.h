@@ -4,9 +4,10 @@
 #include "guard/rule/language.h"
 
 /*
- * A ban is one thing that a rule forbids, and where. statement.c cuts a file into sentences; clause.c finds
- * what forbids in each, with objects.c, thing.c and concept.c for what is named and terms.c for where;
- * read.c gathers the rules. breach.c holds a change to them, through edit.c, size.c and invocation.c.
+ * A ban is one thing that a rule forbids, and where. statement.c cuts a file into sentences, and
+ * clause.c and limit.c find what forbids in each. objects.c, thing.c and concept.c tell what is named,
+ * terms.c and place.c where, and prohibition.c joins the two. read.c gathers the rules. breach.c holds a
+ * change to them, through edit.c, size.c and invocation.c.
  */
 
 enum ban_kind {

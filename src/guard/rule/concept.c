@@ -31,16 +31,16 @@ static const struct concept concepts[] = {
     {"hard reset*|hard-reset*", "", COMMAND("a hard reset", "git reset --hard")},
     {"rebase|rebasing", "", COMMAND("a rebase", "git rebase\ngit pull --rebase")},
     {"skip hooks|skip git hooks|skip the hooks|skip pre-commit|skip the pre-commit|skip commit hooks|"
-     "bypass hooks|bypass git hooks|bypass the hooks|bypass pre-commit|bypass the pre-commit|bypass commit "
-     "hooks",
+     "bypass hooks|bypass git hooks|bypass the hooks|bypass pre-commit|bypass the pre-commit|"
+     "bypass commit hooks",
      "--no-verify", COMMAND("--no-verify", "git --no-verify")},
     {"destructive git", "",
      COMMAND("a destructive git command",
              "git reset --hard\ngit clean -f\ngit push --force\ngit checkout .")},
     {"co-authored-by|co-authored-by:|co-author trailer*|co-author line*", "",
      COMMAND("a Co-Authored-By trailer", "git commit ~co-authored-by:")},
-    {"global install*|install packages globally|install anything globally|install global|install tools "
-     "globally",
+    {"global install*|install packages globally|install anything globally|install global|"
+     "install tools globally",
      "",
      COMMAND("a global install",
              "npm install --global\npnpm add --global\nyarn global add\nbun add --global")},
@@ -52,8 +52,8 @@ static const struct concept concepts[] = {
 
     {"any type*|explicit any|the any type", "any|: any",
      CODE("the type any", IN_TS | IN_GO, "any",
-          "(?:[:<|&,=\\]]|=>|\\b(?:as|extends|keyof))\\s{0,40}\\Kany(?![\\w$(.:?]| "
-          "(?!from|satisfies)[a-z]{3})")},
+          "(?:[:<|&,=\\]]|=>|\\b(?:as|extends|keyof))\\s{0,40}\\Kany(?![\\w$(.:?]|"
+          " (?!from|satisfies)[a-z]{3})")},
     {"", "Any", CODE("the type Any", IN_PYTHON | IN_KOTLIN | IN_SWIFT, "Any", "(?<![\\w])Any\\b(?![(.])")},
     {"default export*|export default", "",
      CODE("a default export", IN_SCRIPT, "default",

@@ -39,8 +39,9 @@ static const struct {
 static const char unmistakable[] =
     "lodash|moment|dayjs|axios|requests|httpx|urllib|pickle|subprocess|unittest|pytz|argparse|"
     "ioutil|logrus|jest|sinon|chalk|dotenv|logging|threading";
-static const char call[] = "|(?<![\\w$./-])(?<!def |function |func "
-                           ")§(?!\\.(?:append|extend|push|pop|add|items|sort|clear)\\b)(?:\\.\\w++){0,3}\\(";
+static const char call[] =
+    "|(?<![\\w$./-])(?<!def |function |"
+    "func )§(?!\\.(?:append|extend|push|pop|add|items|sort|clear)\\b)(?:\\.\\w++){0,3}\\(";
 
 static struct str stem_of(struct str module) {
     while (module.len && strchr("*/.", module.ptr[module.len - 1]))

@@ -34,7 +34,7 @@ static const struct {
 /* Options whose value is no subcommand, and no flag either. */
 static const char valued[] =
     "-C|-c|-m|--message|--git-dir|--work-tree|--prefix|--filter|-F|--cwd|--dir|--namespace|--context|"
-    "--file|--project|--profile|--body|--title|--grep|--workspace";
+    "--file|--project|--region|--profile|--body|--title|--grep|--workspace";
 
 static struct str program_of(struct str spelled) {
     struct str name = str_cut_last(&spelled, '/');
@@ -88,7 +88,9 @@ static bool has_spelling(const struct shell_command *command, struct str flag) {
     for (size_t i = 1; i < command->word_count && !str_is(word_at(command, i), "--"); i++) {
         struct str word = word_at(command, i);
         struct str value = word;
-        if (str_equal(word, flag) || str_equal(str_cut(&value, '='), flag) ||
+        bool is_forced_refspec =
+            str_is(flag, "--force") && str_starts_with(word, "+") && str_is(word_at(command, 0), "git");
+        if (is_forced_refspec || str_equal(word, flag) || str_equal(str_cut(&value, '='), flag) ||
             (flag.len == 2 && is_cluster(word) && memchr(word.ptr + 1, flag.ptr[1], word.len - 1)))
             return true;
         i += is_among(word, "-m|--message|--body|--title");
@@ -141,11 +143,12 @@ static bool take_operand(const struct shell_command *command, size_t *at, struct
     return false;
 }
 
+static bool has_word(const struct shell_command *command, struct str wanted) {
+    return str_index(wanted, command->words, command->word_count) >= 0;
+}
+
 static bool has_assignment(const struct shell_command *command, struct str wanted) {
-    for (size_t i = 0; i < command->assignment_count; i++)
-        if (str_is(wanted, command->assignments[i]))
-            return true;
-    return false;
+    return str_index(wanted, command->assignments, command->assignment_count) >= 0;
 }
 
 static bool take_program(const struct shell_command *command, struct str *line) {
@@ -167,6 +170,8 @@ static bool matches(const struct shell_command *command, struct str line) {
     bool anywhere = false;
     for (size_t operands = 0; line.len;) {
         struct str wanted = str_cut(&line, ' ');
+        if (str_is(wanted, "--") && !has_word(command, wanted) && !str_is(line, "."))
+            return false;
         if (!wanted.len || str_is(wanted, "--") || is_among(wanted, "<*|[*|...|…") || str_is(wanted, "*")) {
             anywhere = true;
         } else if (wanted.ptr[0] == '~' && wanted.len > 2 && wanted.ptr[1] != '/') {

@@ -60,6 +60,6 @@ bool is_known_extension(struct str extension);
 uint32_t language_take(struct words *words);
 
 /** Adds "Python or Go". */
-void languages_describe(struct buf *out, uint32_t languages);
+void languages_describe(struct buf *out, uint32_t set);
 
 #endif

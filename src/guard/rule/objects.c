@@ -16,12 +16,12 @@ static const struct {
     const char *verbs;
     unsigned deeds;
 } verbs[] = {
-    {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|fall back "
-     "to|leave|leaving|left|leave in|"
+    {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|"
+     "fall back to|leave|leaving|left|leave in|"
      "pass|passing|passed|set|declare|define|contain|include|"
      "reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|"
-     "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|shell "
-     "out to",
+     "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|"
+     "shell out to",
      DEED_USE},
     {"call|calling|called|calls to", DEED_USE | DEED_CALL},
     {"import|importing|imported|require|depend on|depending on|pull in|bring in", DEED_USE | DEED_IMPORT},
@@ -36,24 +36,24 @@ static const struct {
      DEED_USE | DEED_CREATE},
     {"create|creating|created|generate", DEED_CREATE},
     {"commit|committing|committed|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
-    {"edit|editing|edited|edits to|hand-edit*|hand "
-     "edit*|modify|modifying|modified|touch|touching|touched|change|"
-     "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|hand edits "
-     "to|hand-edits to|write into|patch|reformat",
+    {"edit|editing|edited|edits to|hand-edit*|"
+     "hand edit*|modify|modifying|modified|touch|touching|touched|change|"
+     "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|"
+     "hand edits to|hand-edits to|write into|patch|reformat",
      DEEDS_CHANGING},
     {"delete|deleting|deleted|remove|removing|removed|rename|renamed|move", DEED_DELETE},
 };
 
 /* Words before a thing that leave all of it meant, as "unnecessary" and "nested" do not. */
 static const char determiners[] =
-    "the|a|an|any|any "
-    "of|all|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|old|stray|leftover|"
-    "explicit|generated|auto-generated|vendored|standard|stdlib|standard "
-    "library|python's|node's|go's|typescript's|"
+    "the|a|an|any|"
+    "any of|all|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|old|stray|leftover|"
+    "explicit|generated|auto-generated|vendored|standard|stdlib|"
+    "standard library|python's|node's|go's|typescript's|"
     "rust's|typescript|python|react|css|sql|debug|debugging|either|manual|existing|applied|merged|committed|"
     "shipped|"
-    "already-applied|released|root|top-level|local|your|our|use of|calls to|type|keyword|command|flag|unsafe "
-    "c|"
+    "already-applied|released|root|top-level|local|your|our|use of|calls to|type|keyword|command|flag|"
+    "unsafe c|"
     "dangerous|blanket|third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
 
 static const char kinds[] =
@@ -64,7 +64,7 @@ static const char kinds[] =
     "hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|blocks|cast|casts|casting|assertion*|"
     "trailer*|"
     "suppression*|debugging|logging|prop|props|property|variable*|header*|clause*|quer*|component|framework|"
-    "objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS
+    "urls|objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS
     "|" FILE_NOUNS;
 
 static const char description_ends[] = "in|on|at|to|for|from|of|by|into|under|inside|within|outside|without|"
@@ -85,7 +85,7 @@ static const char subcommands[] =
 unsigned deeds_take(struct words *words) {
     unsigned deeds = 0;
     for (struct words rest = *words;;) {
-        words_skip(&rest, "ever|manually|directly|just|blindly|hand|by hand|try to|attempt to");
+        words_skip(&rest, "ever|manually|directly|hand|by hand|try to|attempt to");
         struct words longest = rest;
         unsigned found = 0;
         for (size_t i = 0; i < COUNT(verbs); i++) {

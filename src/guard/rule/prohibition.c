@@ -35,7 +35,10 @@ static bool find_topic(struct arena *arena, struct words words, unsigned deeds, 
     /* Further into the sentence, a path is the topic only if it has no other. */
     while (words_left(rest) && !is_path(rest.at->text))
         rest.at++;
-    bool is_source = rest.at > words.at && is_among(rest.at[-1].text, "from|by|edit|run|see");
+    bool is_source =
+        rest.at > words.at &&
+        (is_among(rest.at[-1].text, "from|by|edit|run|see") ||
+         (is_among(rest.at[-1].text, "in|of") && words_left(rest) && !str_ends_with(rest.at->text, "/")));
     objects_take(arena, &rest, deeds, objects);
     for (; words_left(rest); rest.at++)
         if (is_path(rest.at->text) && !is_among(rest.at[-1].text, "from|by"))
@@ -47,7 +50,8 @@ static bool find_topic(struct arena *arena, struct words words, unsigned deeds, 
 void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening,
                      unsigned deeds, struct objects *objects) {
     const struct statement *before = statement->continues ? statement->previous : statement->parent;
-    struct words nearest = words_since((struct words){opening.at, opening.end - words_left(opening)}, ";|:");
+    struct words nearest =
+        words_since((struct words){opening.at, opening.end - words_left(opening)}, ";|:|.");
     if (!find_topic(arena, nearest, deeds, objects) && !find_topic(arena, opening, deeds, objects) && before)
         find_topic(arena, before->words, deeds, objects);
 }

@@ -153,7 +153,7 @@ struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) 
         ban.zones |= ZONE_STRING;
         buf_add_text(&s.regex, has_any_of(code, " ") || is_sql_type(code) ? "(?i)" : "");
         usage = USAGE_ANY;
-    } else if (has_any_of(str_slice(code, 0, 1), "\"'") || str_contains(code, "://") ||
+    } else if (has_any_of(str_slice(code, 0, 1), "\"'/") || str_contains(code, "://") ||
                (has_any_of(code, "-") && !has_any_of(code, " (>")) || is_among(code, "localhost*|:latest")) {
         ban.zones |= ZONE_STRING;
     }

@@ -9,18 +9,18 @@
 enum { MOST_EXCEPTIONS = 6, LONGEST_LABEL = 8 };
 
 static const char harmless[] =
-    "directly|anywhere|everywhere|ever|at all|by hand|manually|yourself|again|anymore|any "
-    "more|here|please|else|"
-    "either|too|entirely|altogether|whatsoever|allowed|permitted|left|behind|around|lying|only|etc|and "
-    "friends|"
-    "or similar|and similar|globally|locally|casually|automatically|by default|for any reason|on this "
-    "project|"
-    "on your own|going forward|from now on|as a dependency|as dependencies|as a type|to the project|to the "
-    "repo*|"
+    "directly|anywhere|everywhere|ever|at all|by hand|manually|yourself|again|anymore|"
+    "any more|here|please|else|"
+    "either|too|entirely|altogether|whatsoever|allowed|permitted|left|behind|around|lying|only|etc|"
+    "and friends|"
+    "or similar|and similar|globally|locally|casually|automatically|by default|for any reason|"
+    "on this project|"
+    "on your own|going forward|from now on|as a dependency|as dependencies|as a type|to the project|"
+    "to the repo*|"
     "to this project|to this repo*|to the codebase|to git|to version control|to dependencies|instead|)|"
-    "where possible|when possible|whenever possible|wherever possible|if possible|on its own|alone|"
-    "again|for good|ever again|in a diff|period|full stop|before committing|before merging|for new code|into "
-    "the repo*|on any branch|to any branch|at any time";
+    "where possible|when possible|whenever possible|wherever possible|if possible|on its own|"
+    "again|for good|ever again|in a diff|period|full stop|before committing|before merging|for new code|"
+    "into the repo*|on any branch|to any branch|at any time";
 
 static const char reasons[] =
     ";|—|:|.|!|?|→|❌|✅|because|since|so|which|as it|as they|as this|as that|as we|even|"
@@ -35,7 +35,8 @@ static const char usual_purposes[] =
 static const char conditions[] =
     "before|after|when|whenever|while|if|until|once|during|on|with|without|that|where|whose|by|as|at|per|of|"
     "over|"
-    "twice|more|between|through|via|together|is|are|was|needed|required|necessary|defined|exist*|configured|"
+    "alone|twice|more|between|through|via|together|is|are|was|needed|required|necessary|defined|exist*|"
+    "configured|"
     "available|support*|yet|present|found|involved|enforced|installed|setup|step";
 
 static void worsen(struct terms *terms, enum breadth breadth) {
@@ -92,15 +93,15 @@ static void read_unless(struct arena *arena, struct words words, struct terms *t
     struct words place = words_since(words, PLACE_PREPOSITIONS);
     struct places places = places_take(arena, &place);
     words_skip(&words, "the|a|an|passing|using");
-    if (places.globs || places.tests)
+    if (words_have(words, PLACE_PREPOSITIONS) && (places.globs || places.tests))
         scope_leave_out(arena, &terms->scope, &places);
     else if (words_left(words) && words.at->kind == WORD_CODE && words.at->text.ptr[0] == '-')
         allow(arena, terms, arena_copy(arena, words.at->text));
     else if (wants_reason(words))
         terms->scope.excusable = true;
     else if (!words_have(
-                 words,
-                 "ask*|approv*|permission|request*|told|instruct*|explicit*|confirm*|consent|user*|"
+                 words, PERMISSION
+                 "|"
                  "necessary|absolutely|unavoidable|discuss*|sign-off|authoriz*|option|alternative|say*"))
         worsen(terms, BREADTH_UNKNOWN);
 }
@@ -137,8 +138,8 @@ static bool read_tail_part(struct arena *arena, struct words *words, struct term
     if ((!words_start(*words, "anywhere but|everywhere but|instead of") && words_take(words, harmless)) ||
         take_argument(arena, words, terms))
         return true;
-    if (words_take(words, "there|in it|in them|in there|from there|in this folder|in this directory|in these "
-                          "files|in that*")) {
+    if (words_take(words, "there|in it|in them|in there|from there|in this folder|in this directory|"
+                          "in these files|in that*")) {
         scope_keep_to(arena, &terms->scope, &(struct places){.globs = terms->there});
         words_take(words, "folder|directory|package");
     } else if (words_take(words, EXCEPT "|anywhere but|anywhere other than|everywhere but")) {
@@ -155,8 +156,8 @@ static bool read_tail_part(struct arena *arena, struct words *words, struct term
     } else if (words_take(words, "unless|without")) {
         read_unless(arena, *words, terms);
         return false;
-    } else if (words_take(words, "for|to|as a|as an|just to|when logging|when debugging|when installing|when "
-                                 "staging|when committing")) {
+    } else if (words_take(words, "for|to|as a|as an|just to|when logging|when debugging|when installing|"
+                                 "when staging|when committing")) {
         read_purpose(arena, words, terms);
     } else if (words_start(*words,
                            "on shared|on protected|on any*|on a shared|on public|on published|on errors")) {
@@ -174,7 +175,7 @@ static bool read_tail_part(struct arena *arena, struct words *words, struct term
 }
 
 void terms_read_tail(struct arena *arena, struct words words, struct terms *terms) {
-    terms->scope.direct_only |= words_start(words, "directly|on its own|alone");
+    terms->scope.direct_only |= words_start(words, "directly|on its own");
     while (words_left(words) && read_tail_part(arena, &words, terms))
         continue;
 }
@@ -276,11 +277,11 @@ void terms_read_subject(struct arena *arena, struct words words, struct terms *t
 
 static void read_exception(struct arena *arena, struct words clause, struct terms *terms) {
     static const char cues[] =
-        "except|exception*|exempt*|fine|ok|okay|allowed|permitted|acceptable|may use|may call|may import|may "
-        "keep|may be used|may do|may .|can use|can call|can import|can keep|can be used|can .|freely|"
+        "except|exception*|exempt*|fine|ok|okay|allowed|permitted|acceptable|may use|may call|may import|"
+        "may keep|may be used|may do|may .|can use|can call|can import|can keep|can be used|can .|freely|"
         "only place|only file|not apply|doesn't apply|free to|excluded|only in";
-    if (words_take(&clause, "applies to|this applies to|this applies only to|this only applies to|this rule "
-                            "applies to|only applies to")) {
+    if (words_take(&clause, "applies to|this applies to|this applies only to|this only applies to|"
+                            "this rule applies to|only applies to")) {
         read_purpose(arena, &clause, terms);
         terms_read_tail(arena, clause, terms);
         return;

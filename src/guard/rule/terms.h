@@ -6,6 +6,9 @@
 
 /* The terms on which a prohibition holds, from the words around what it names. */
 
+/** A rule that can be lifted by asking still holds. */
+#define PERMISSION "ask*|approv*|permission|request*|told|instruct*|explicit*|confirm*|consent|user*"
+
 enum breadth {
     BREADTH_FULL,
     BREADTH_TASK,    /* "use `x` to search": full, except for a program of many uses */

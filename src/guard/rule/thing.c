@@ -241,6 +241,8 @@ static void ban_code(struct arena *arena, struct buf *bans, struct str name, uns
         ban.pattern = arena_printf(arena, "psql ~%s\nmysql ~%s\nsqlite3 ~%s", ban.name, ban.name, ban.name);
         ban_add(bans, ban);
     }
+    if (isupper((unsigned char)name.ptr[0]) && has_any_of(name, "=") && !has_any_of(name, " ("))
+        ban_command(arena, bans, name);
     bool hyphenated = could_be_module(name) && has_any_of(name, "-") && !has_any_of(name, "@:*");
     if ((usage == USAGE_CALL || hyphenated) && !(deeds & DEED_CALL)) {
         ban_module(arena, bans, name);
@@ -265,8 +267,10 @@ void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned 
     if (!name.len)
         return;
     bool only_files = !(deeds & ~(unsigned)DEEDS_ON_FILES);
-    bool on_file = is_path(name) ? !is_module(name, deeds) && !(deeds & (DEED_RUN | DEED_IMPORT | DEED_CALL))
-                                 : only_files && !has_any_of(name, " (") && !is_well_known(name);
+    bool is_literal = deeds == DEED_USE && name.ptr[0] == '/';
+    bool on_file = is_path(name) && !is_literal
+                       ? !is_module(name, deeds) && !(deeds & (DEED_RUN | DEED_IMPORT | DEED_CALL))
+                       : only_files && !has_any_of(name, " (") && !is_well_known(name);
     if (on_file) {
         ban = named(arena, BAN_PATH, name);
         ban.pattern = path_globs(arena, name).ptr;

@@ -3,7 +3,7 @@
 
 /* The ways in which people forbid, as lists of choices for words.h. */
 
-#define CLAUSE_BREAKS ";|—|:|(|→|❌|✅"
+#define CLAUSE_BREAKS ".|;|—|:|(|→|❌|✅"
 #define NEVER                                                                               \
     "never|don't|dont|do not|avoid|stop|refrain from|under no circumstances|on no account|" \
     "at no point|nowhere|in no case"
@@ -13,7 +13,8 @@
     "keep your hands off|resist the urge to|resist the temptation to|resist|forget about|ditch|"   \
     "ban|forbid|prohibit|disallow|reject|have banned|banned|no longer use|no longer allow|"        \
     "have dropped|dropped|have removed|moved away from|migrated away from|moved off|migrated off|" \
-    "stopped using|got rid of|it is forbidden to|it's forbidden to|it is never ok* to|"            \
+    "stopped using|got rid of|it is forbidden to|it is not permitted to|it is not allowed to|"     \
+    "it's not ok* to|it's forbidden to|it is never ok* to|"                                        \
     "it is never acceptable to|it is not ok* to|it is an error to|there is no reason to|"          \
     "there should be no|there must be no|there is no place for|there's no place for|say no to"
 /* What may stand before an order without making it a description. */
@@ -24,8 +25,8 @@
     "be sure to|be careful to|now|do|we've"
 #define MUST_NOT                                                                                            \
     "must not|mustn't|must never|should not|shouldn't|should never|shall not|may not|may never|must avoid|" \
-    "should avoid|are not allowed to|is not allowed to|are forbidden to|are forbidden from|are not "        \
-    "to|cannot|can't|are never to|is never to|must no longer|should no longer|must also not"
+    "should avoid|are not allowed to|is not allowed to|are forbidden to|are forbidden from|"                \
+    "are not to|cannot|can't|are never to|is never to|must no longer|should no longer|must also not"
 #define BANNED                                                                                   \
     "banned|forbidden|prohibited|disallowed|not allowed|not permitted|never allowed|deprecated|" \
     "outlawed|blacklisted|verboten|discouraged"
@@ -50,6 +51,10 @@
 #define UNTOUCHED                                                                                \
     "alone|untouched|unchanged|as is|as it is|as read-only|as immutable|as frozen|as generated|" \
     "as off*|read-only|off limits|off-limits"
+/* What makes "use `b` instead" a ban on the `a` before it. */
+#define HARMFUL                                                                                           \
+    "corrupt*|breaks|break|broken|unsafe|insecure|dangerous|leak*|bypass*|stale|destroy*|wipe*|clobber*|" \
+    "vulnerable"
 /* Verbs that open a recommendation. */
 #define CHOOSE                                                                                    \
     "use|prefer|favor|favour|always|run|import|call|write|choose|stick|install|log|return|throw|" \
