@@ -6,6 +6,7 @@ set(embedded
     adapters/claude/hooks/paths.js
     adapters/claude/hooks/refusal.js
     adapters/claude/hooks/rows.js
+    model/weights/briefs.f32
     src/money/prices.json
     src/settings/defaults.json)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
@@ -17,11 +18,13 @@ add_custom_command(OUTPUT embedded_files.c
 
 file(GLOB sources CONFIGURE_DEPENDS
     cli/*.c context/*.c guard/*.c guard/*/*.c
-    history/*.c host/*.c host/*/*.c judge/*.c ledger/*.c money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
+    history/*.c host/*.c host/*/*.c judge/*.c judge/brief/*.c ledger/*.c money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
 # Objects, not an archive: the base refers to the embedded files, which an archive would not yet have given.
 add_library(farebox_core OBJECT ${sources} embedded_files.c)
 target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqlite3 lib::pcre2-8 lib::zstd lib::cmark)
 
 add_executable(farebox main.c)
 target_link_libraries(farebox farebox_core)
-set_target_properties(farebox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(brief-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/briefs/features.c)
+target_link_libraries(brief-features farebox_core)
+set_target_properties(farebox brief-features PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -24,7 +24,11 @@ static int fail_at_line(const struct case_reader *reader, const char *problem, s
     return fail(err, "%s, line %zu: %s", reader->lines.name, reader->lines.number, problem);
 }
 
-int case_next(struct case_reader *reader, struct prompt_case *next, struct error *err) {
+static bool is_optional_text(struct json value) {
+    return json_type(value) == JSON_STRING || json_type(value) <= JSON_NULL;
+}
+
+static int next_line(struct case_reader *reader, struct json *parsed, struct error *err) {
     struct arena *arena = &reader->arena;
     arena_free(arena);
     struct str line;
@@ -32,16 +36,41 @@ int case_next(struct case_reader *reader, struct prompt_case *next, struct error
     if (got <= 0)
         return got;
     struct error syntax;
-    if (json_parse(line, &next->line, &syntax) < 0)
+    if (json_parse(line, parsed, &syntax) < 0)
         return fail_at_line(
             reader,
             arena_printf(arena, "%s; each line must be one JSON object", syntax.message + strlen("line 1, ")),
             err);
+    return 1;
+}
+
+int case_next_brief(struct case_reader *reader, struct brief *next, struct error *err) {
+    struct arena *arena = &reader->arena;
+    struct json line;
+    int got = next_line(reader, &line, err);
+    if (got <= 0)
+        return got;
+    struct json prompt = json_get(line, "prompt");
+    struct json description = json_get(line, "description");
+    struct json type = json_get(line, "subagent_type");
+    if (json_type(prompt) != JSON_STRING)
+        return fail_at_line(reader, "expected an object with a string \"prompt\"", err);
+    if (!is_optional_text(description) || !is_optional_text(type))
+        return fail_at_line(reader, "\"description\" and \"subagent_type\" must be strings", err);
+    *next = (struct brief){json_text(arena, description), json_text(arena, prompt), arena_copy(arena, json_text(arena, type))};
+    return 1;
+}
+
+int case_next(struct case_reader *reader, struct prompt_case *next, struct error *err) {
+    struct arena *arena = &reader->arena;
+    int got = next_line(reader, &next->line, err);
+    if (got <= 0)
+        return got;
     struct json text = json_get(next->line, "text");
     struct json reply = json_get(next->line, "previous_reply");
     if (json_type(text) != JSON_STRING)
         return fail_at_line(reader, "expected an object with a string \"text\"", err);
-    if (json_type(reply) != JSON_STRING && json_type(reply) > JSON_NULL)
+    if (!is_optional_text(reply))
         return fail_at_line(reader, "\"previous_reply\" must be a string", err);
     struct str typed = json_text(arena, text);
     struct str words = claude_host.read_prompt(arena, typed).words;

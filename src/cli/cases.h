@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/lines.h"
+#include "guard/brief.h"
 #include "judge/question.h"
 
 /* JSON lines of `text` and `previous_reply`, as `decide` and `selftest --cases` read them. */
@@ -26,6 +27,8 @@ void case_reader_free(struct case_reader *reader);
 
 /** Returns 1 with a case that lasts until the next call, 0 at the end, or -1 naming the line. */
 int case_next(struct case_reader *reader, struct prompt_case *next, struct error *err);
+/** The same for lines of `description`, `prompt` and `subagent_type`. */
+int case_next_brief(struct case_reader *reader, struct brief *next, struct error *err);
 
 /** The right outcome of each of case_questions, or -1 where the line has no label. It must have a bucket. */
 int case_labels(const struct case_reader *reader, const struct prompt_case *read,

@@ -1,14 +1,17 @@
 #include "cli/command.h"
 
 #include "base/file.h"
+#include "base/json_write.h"
 #include "cli/cases.h"
 #include "view/decision.h"
 
 #include <math.h>
 #include <unistd.h>
 
+static const char brief_question[] = "brief";
+
 static const struct question *question_named(struct call *call, const char *name) {
-    const char *names[CASE_QUESTION_COUNT];
+    const char *names[CASE_QUESTION_COUNT + 1] = {[CASE_QUESTION_COUNT] = brief_question};
     for (size_t i = 0; i < CASE_QUESTION_COUNT; i++) {
         names[i] = case_questions[i]->name;
         if (same_text(name, names[i]))
@@ -25,47 +28,85 @@ static void add_finding(struct view *output, const struct question *question, co
     view_number(output, question->type == QUESTION_SCORE ? "score" : "probability", NULL, score, NULL);
 }
 
-static int decide(struct call *call, const struct judge_settings *judge, const struct question *question,
-                  struct case_reader *reader, const struct prompt_case *input) {
-    struct arena *arena = &reader->arena;
-    struct finding finding;
-    struct panel panel = call_panel(call, arena, judge);
-    struct inquiry inquiry = {input->subject, &question, 1, &finding};
-    struct ruling ruling =
-        input->never_judged ? panel_ask(&panel, JUDGE_BUILT_IN, &inquiry) : panel_ask_named(&panel, &inquiry);
-    if (ruling.result != PANEL_ANSWERED && !judge->service)
-        return fail(&call->err, "%s", ruling.why.message);
-    finding.trusted &= !input->never_judged;
+static int print_answer(struct call *call, struct panel *panel, const struct ruling *ruling, struct view *output) {
+    if (ruling->result != PANEL_ANSWERED && !panel->settings.service)
+        return fail(&call->err, "%s", ruling->why.message);
+    if (ruling->result != PANEL_ANSWERED)
+        view_datum(output, "error", ruling->why.message);
+    struct buf text = {0};
+    view_draw_json(&text, output);
+    int status =
+        file_write_fd(STDOUT_FILENO, buf_str(&text)) == 0 ? 1 : fail_errno(&call->err, "write", "the output");
+    buf_free(&text);
+    journal_write(panel->journal, call->core);
+    return status;
+}
 
-    struct view *output = view_root(arena);
+/* This and decide_brief answer the next line. They return 1, 0 at the end, or -1. */
+static int decide(struct call *call, const struct judge_settings *judge, const struct question *question,
+                  struct case_reader *reader) {
+    struct prompt_case input;
+    int got = case_next(reader, &input, &call->err);
+    if (got <= 0)
+        return got;
+    struct finding finding;
+    struct panel panel = call_panel(call, &reader->arena, judge);
+    struct inquiry inquiry = {input.subject, &question, 1, &finding};
+    struct ruling ruling =
+        input.never_judged ? panel_ask(&panel, JUDGE_BUILT_IN, &inquiry) : panel_ask_named(&panel, &inquiry);
+    finding.trusted &= !input.never_judged;
+
+    struct view *output = view_root(&reader->arena);
     if (question == &question_bucket) {
         struct verdict verdict = ruling_verdict(&ruling, &finding);
         verdict_view(output, &verdict);
     } else {
         add_finding(output, question, &finding);
     }
-    if (ruling.result != PANEL_ANSWERED)
-        view_datum(output, "error", ruling.why.message);
-    struct buf text = {0};
-    view_draw_json(&text, output);
-    int status =
-        file_write_fd(STDOUT_FILENO, buf_str(&text)) == 0 ? 0 : fail_errno(&call->err, "write", "the output");
-    buf_free(&text);
-    journal_write(panel.journal, call->core);
-    return status;
+    return print_answer(call, &panel, &ruling, output);
+}
+
+static void add_missing(struct view *output, unsigned missing) {
+    struct buf names = {0};
+    json_open_array(&names, NULL);
+    for (enum brief_part part = 0; part < BRIEF_PART_COUNT; part++)
+        if (missing >> part & 1)
+            json_put_string(&names, NULL, brief_parts[part].name);
+    json_close_array(&names);
+    view_json(output, "missing", NULL, buf_finish(&names, output->arena), NULL);
+}
+
+static int decide_brief(struct call *call, const struct judge_settings *judge, struct case_reader *reader) {
+    struct arena *arena = &reader->arena;
+    struct brief brief;
+    int got = case_next_brief(reader, &brief, &call->err);
+    if (got <= 0)
+        return got;
+    struct finding finding;
+    struct panel panel = call_panel(call, arena, judge);
+    struct subject subject = {brief_text(arena, brief.description, brief.prompt), .is_brief = true};
+    struct inquiry inquiry = {subject, &verdict_questions[ASKS_BUCKET], 1, &finding};
+    struct ruling ruling =
+        brief.prompt.len ? panel_ask_named(&panel, &inquiry) : panel_ask(&panel, JUDGE_BUILT_IN, &inquiry);
+    finding.trusted &= brief.prompt.len > 0;
+
+    struct view *output = view_root(arena);
+    view_datum(output, "tier", tier_names[ruling_verdict(&ruling, &finding).tier]);
+    add_missing(output, brief_missing(arena, &brief, &call->core->judge));
+    return print_answer(call, &panel, &ruling, output);
 }
 
 static int run(struct call *call) {
-    const struct question *question = question_named(call, call->words[0]);
+    bool of_briefs = same_text(call->words[0], brief_question);
+    const struct question *question = of_briefs ? &question_bucket : question_named(call, call->words[0]);
     struct settings settings;
     if (!question || call_settings(call, &settings) < 0)
         return COMMAND_FAILED;
     struct judge_settings judge = call_judge(call, &settings);
     struct case_reader reader = case_reader_of(STDIN_FILENO, "standard input");
-    struct prompt_case input;
-    int status = 0;
-    while (status >= 0 && (status = case_next(&reader, &input, &call->err)) > 0)
-        status = decide(call, &judge, question, &reader, &input);
+    int status = 1;
+    while (status > 0)
+        status = of_briefs ? decide_brief(call, &judge, &reader) : decide(call, &judge, question, &reader);
     case_reader_free(&reader);
     return status;
 }

@@ -58,7 +58,7 @@ static int run(struct call *call) {
     bool unsafe = false;
     for (size_t i = 0; i < COUNT(samples); i++) {
         const struct sample *sample = &samples[i];
-        struct preview preview = {{str_from(sample->text), str_from(sample->previous_reply), NULL},
+        struct preview preview = {{str_from(sample->text), .previous_reply = str_from(sample->previous_reply)},
                                   .route = "main"};
         if (preview_decision(call, &settings, &preview, &decision) < 0)
             return COMMAND_FAILED;

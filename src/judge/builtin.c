@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "judge/builtin_input.h"
+#include "judge/vector.h"
 
 #include <assert.h>
 #include <math.h>
@@ -92,6 +93,10 @@ void builtin_close(struct builtin *model) {
     free(model);
 }
 
+struct encoder *builtin_encoder(const struct builtin *model) {
+    return model->encoder;
+}
+
 uint64_t builtin_id(const struct builtin *model) {
     return encoder_id(model->encoder);
 }
@@ -102,21 +107,6 @@ struct cutoffs builtin_cutoffs(const struct builtin *model) {
 
 const char *builtin_kernel(const struct builtin *model) {
     return encoder_kernel(model->encoder);
-}
-
-/** Separate sums, which the compiler may keep in one vector. */
-static float dot(const float *a, const float *b, size_t count) {
-    float sums[8] = {0};
-    size_t i = 0;
-    for (; i + COUNT(sums) <= count; i += COUNT(sums))
-        for (size_t lane = 0; lane < COUNT(sums); lane++)
-            sums[lane] += a[i + lane] * b[i + lane];
-    float sum = 0;
-    for (; i < count; i++)
-        sum += a[i] * b[i];
-    for (size_t lane = 0; lane < COUNT(sums); lane++)
-        sum += sums[lane];
-    return sum;
 }
 
 static void dense(float *out, size_t rows, const float *weight, const float *bias, const float *in,
@@ -137,17 +127,6 @@ static void add_mean(float *sum, const float *vectors, size_t count) {
 
 static float sigmoid(float x) {
     return 1 / (1 + expf(-x));
-}
-
-static void softmax(float *values, size_t count) {
-    float largest = -INFINITY;
-    for (size_t i = 0; i < count; i++)
-        largest = fmaxf(largest, values[i]);
-    float sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] = expf(values[i] - largest);
-    for (size_t i = 0; i < count; i++)
-        values[i] /= sum;
 }
 
 static float chance_readable(const struct builtin *model, const float *summary) {
@@ -242,6 +221,7 @@ void builtin_read(struct builtin *model, struct str prompt, const struct reply_d
         .readable = sound && has_words && !leans_on_unreadable &&
                     chance_readable(model, features + FEATURE_PROMPT) >= readable_from,
     };
+    memcpy(reading->summary, features + FEATURE_PROMPT, sizeof reading->summary);
     memcpy(reading->bucket, outputs, sizeof reading->bucket);
     softmax(reading->bucket, BUCKET_COUNT);
 }

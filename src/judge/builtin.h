@@ -26,6 +26,7 @@ struct reading {
     float needs_outside;  /* it needs a service outside the machine */
     float log_tool_calls; /* the expected ln(1 + tool calls) that follow */
     bool readable;        /* false for text that the model cannot read, such as another language */
+    float summary[DIGEST_WIDTH]; /* the mean of its hidden states, for other heads to use */
 };
 
 /** How much risk a lower tier may carry; fitted with the model, from the cost of each mistake. */
@@ -41,6 +42,7 @@ struct builtin;
 struct builtin *builtin_open(const char *path, struct error *err);
 void builtin_close(struct builtin *model);
 
+struct encoder *builtin_encoder(const struct builtin *model);
 uint64_t builtin_id(const struct builtin *model);
 struct cutoffs builtin_cutoffs(const struct builtin *model);
 /** The vector kernel in use, such as "avx2". */

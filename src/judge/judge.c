@@ -20,6 +20,20 @@ int judge_digest(struct judge *judge, struct str reply, struct reply_digest *dig
     return 0;
 }
 
+struct cutoffs judge_cutoffs(const struct judge *judge, const struct subject *subject) {
+    return subject->is_brief ? brief_cutoffs : builtin_cutoffs(judge->model);
+}
+
+const struct brief_reading *judge_read_brief(struct judge *judge, struct str text, struct error *err) {
+    if (!judge_model(judge, err))
+        return NULL;
+    uint64_t hash = str_mix(builtin_id(judge->model), text);
+    if (hash != judge->last_brief_hash)
+        brief_read(judge->model, text, &judge->last_brief);
+    judge->last_brief_hash = hash;
+    return &judge->last_brief;
+}
+
 static struct finding finding_in(const struct reading *reading, const struct question *question) {
     struct finding finding = finding_unknown(question);
     if (question == &question_bucket)
@@ -50,7 +64,10 @@ int judge_ask(struct judge *judge, const struct inquiry *inquiry, struct error *
         judge_digest(judge, subject->previous_reply, &made, err) == 0)
         digest = &made;
     struct reading reading;
-    builtin_read(judge->model, str_trim(subject->text), digest, &reading);
+    if (subject->is_brief)
+        reading = judge_read_brief(judge, subject->text, err)->work;
+    else
+        builtin_read(judge->model, str_trim(subject->text), digest, &reading);
     if (isnan(reading.bucket[0]))
         return fail(err, "%s is damaged; run `farebox init` from the source folder again", judge->model_path);
     for (size_t i = 0; i < inquiry->count; i++)

@@ -29,6 +29,7 @@ static struct start *start_of(struct recorded_file *file, struct file_reading *r
     struct arena *arena = &file->arena;
     struct start *start = ARENA_NEW(arena, struct start, 1);
     *start = (struct start){arena_copy(arena, record->id), .plan_mode = record->plan_mode};
+    start->subject.is_brief = record->thread.agent.len > 0;
     if (record->kind == RECORD_PROMPT || record->thread.agent.len)
         start->subject.text =
             str_from(arena_copy(arena, file->source->format->text(&reading->arena, record)));

@@ -36,6 +36,7 @@ _Static_assert((int)REQUESTS < ANSWER_NUMBERS, "they must fit");
 
 static int judge_start(struct job *job, struct builtin *model, struct start *start, struct error *err) {
     uint64_t key = str_mix(str_mix(builtin_id(model), start->subject.text), start->subject.previous_reply);
+    key ^= start->subject.is_brief ? brief_heads_id() : 0;
     const struct answer_entry *answer = recall(job, key);
     if (!answer) {
         struct finding findings[VERDICT_QUESTION_COUNT];
@@ -54,7 +55,7 @@ static int judge_start(struct job *job, struct builtin *model, struct start *sta
     struct finding bucket = {.trusted = answer->numbers[TRUSTED] > 0};
     for (size_t i = 0; i < BUCKET_COUNT; i++)
         bucket.probabilities[i] = answer->numbers[i];
-    start->verdict = verdict_from(&bucket, builtin_cutoffs(model), "built-in");
+    start->verdict = verdict_from(&bucket, judge_cutoffs(&job->judge, &start->subject), "built-in");
     start->verdict.requests = answer->numbers[REQUESTS];
     start->verdict.correction = answer->numbers[CORRECTION];
     return 0;

@@ -110,7 +110,6 @@ static const char *route_of(struct arena *arena, const struct spawn *spawn) {
 }
 
 void on_spawn(struct exchange *x) {
-    enum { BRIEF_BYTES = 64 * 1024 };
     const struct event *event = x->event;
     const struct spawn *spawn = &event->spawn;
     if (!x->active)
@@ -132,11 +131,9 @@ void on_spawn(struct exchange *x) {
         definition.names_model || (is_set(spawn->called_model) && !same_text(spawn->called_model, "inherit"));
     x->loop->effort_named = definition.names_effort || spawn->called_effort != EFFORT_INHERIT;
 
-    struct str brief = event->text;
-    if (spawn->description.len && brief.len < BRIEF_BYTES)
-        brief = str_from(arena_printf(x->arena, "%.*s\n\n%.*s", STR_ARG(spawn->description), STR_ARG(brief)));
+    struct subject brief = {brief_text(x->arena, spawn->description, event->text), .is_brief = true};
     struct verdict verdict = {.tier = TIER_UNSURE};
-    if (event->text.len && !weigh(x, &(struct subject){.text = brief}, &verdict))
+    if (event->text.len && !weigh(x, &brief, &verdict))
         return;
     await_turn(x, verdict);
     if (event->from_hook)

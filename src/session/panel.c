@@ -22,7 +22,7 @@ static int ask_built_in(struct panel *panel, const struct inquiry *inquiry, stru
     int64_t started = clock_ticks_us();
     if (judge_ask(&panel->core->judge, inquiry, &ruling->why) < 0)
         return -1;
-    ruling->cutoffs = builtin_cutoffs(panel->core->judge.model);
+    ruling->cutoffs = judge_cutoffs(&panel->core->judge, &inquiry->subject);
     ruling->bill.delay_us = clock_ticks_us() - started;
     return 0;
 }

@@ -1,0 +1,1 @@
+"""The heads that read subagents' briefs: their cases, and their training."""

@@ -1,0 +1,31 @@
+#include "judge/vector.h"
+
+#include "base/str.h"
+
+#include <math.h>
+
+/* Separate sums, which the compiler may keep in one vector. */
+float dot(const float *a, const float *b, size_t count) {
+    float sums[8] = {0};
+    size_t i = 0;
+    for (; i + COUNT(sums) <= count; i += COUNT(sums))
+        for (size_t lane = 0; lane < COUNT(sums); lane++)
+            sums[lane] += a[i + lane] * b[i + lane];
+    float sum = 0;
+    for (; i < count; i++)
+        sum += a[i] * b[i];
+    for (size_t lane = 0; lane < COUNT(sums); lane++)
+        sum += sums[lane];
+    return sum;
+}
+
+void softmax(float *values, size_t count) {
+    float largest = -INFINITY;
+    for (size_t i = 0; i < count; i++)
+        largest = fmaxf(largest, values[i]);
+    float sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i] = expf(values[i] - largest);
+    for (size_t i = 0; i < count; i++)
+        values[i] /= sum;
+}
