@@ -30,14 +30,23 @@ def share(outcomes: list[bool]) -> str:
 
 def report(pairs: list[tuple[Row, Row]]) -> None:
     print("right list:", share([set(case["missing"]) == set(got["missing"]) for case, got in pairs]))
-    print("sent back needlessly:", share([bool(got["missing"]) for case, got in pairs if not case["missing"]]))
+    print(
+        "sent back needlessly:", share([bool(got["missing"]) for case, got in pairs if not case["missing"]])
+    )
     for part in PARTS:
-        wrong = [part in got["missing"] for case, got in pairs if (part in got["missing"]) != (part in case["missing"])]
+        wrong = [
+            part in got["missing"]
+            for case, got in pairs
+            if (part in got["missing"]) != (part in case["missing"])
+        ]
         print(f"  {part}: asked for wrongly {sum(wrong)}, overlooked {len(wrong) - sum(wrong)}")
     print("right tier:", share([case["tier"] == got["tier"] for case, got in pairs]))
     for tier in TIERS:
         given = [got["tier"] for case, got in pairs if case["tier"] == tier]
-        print(f"  {tier} went to", ", ".join(f"{each or 'unsure'} {given.count(each)}" for each in (*TIERS, None)))
+        print(
+            f"  {tier} went to",
+            ", ".join(f"{each or 'unsure'} {given.count(each)}" for each in (*TIERS, None)),
+        )
 
 
 def main() -> None:
@@ -46,7 +55,9 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--misses", action="store_true", help="print each case that went wrong")
     options = parser.parse_args()
-    cases = [json.loads(line) for file in options.files for line in file.read_bytes().splitlines() if line.strip()]
+    cases = [
+        json.loads(line) for file in options.files for line in file.read_bytes().splitlines() if line.strip()
+    ]
     started = time.perf_counter()
     pairs = list(zip(cases, decide(options.build / "farebox", cases), strict=True))
     print(f"{(time.perf_counter() - started) * 1000 / len(cases):.1f} ms a brief")

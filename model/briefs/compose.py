@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,10 +31,6 @@ def rows(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-def sentences_of(kind: str) -> list[str]:
-    return [row["text"] for row in rows(FOLDER / "sentences.jsonl") if row["kind"] == kind]
-
-
 def closed(sentence: str) -> str:
     return sentence if sentence.endswith((".", "!", "?")) else sentence + "."
 
@@ -53,32 +50,42 @@ def change_brief(task: dict[str, str], pools: dict[str, list[str]], chance: rand
     labelled = chance.random() < 0.15
     opening = [closed(ask), *filter(None, [task["background"]])]
     chance.shuffle(opening)
+    opening[:0] = chance.sample(pools["persona"], chance.random() < 0.1)
     rest = [f"{chance.choice(LABELS[part])} {text}" if labelled else text for part, text in said.items()]
-    extras = chance.sample(pools["neutral"], chance.choice((0, 1, 1, 2, 3)))
+    extras = chance.sample(pools["neutral"], chance.choice((0, 0, 1, 1, 2, 3, 7)))
     for extra in extras + [chance.choice(PLACES).format(task["path"])] * (place == "apart"):
         rest.insert(chance.randint(0, len(rest)), extra)
     prompt = ("\n" if labelled else " ").join(opening + [closed(each) for each in rest])
-    return Brief(f"{task['description']}\n\n{prompt}", task["tier"], True, frozenset(parts), 0.25)
+    if len(rest) <= 3 and chance.random() < 0.15:
+        prompt = prompt.replace(". ", ", ").lower()
+    title = task["description"] if chance.random() < 0.85 else ""
+    return Brief(f"{title}\n\n{prompt}", task["tier"], True, frozenset(parts), 0.25)
 
 
 def whole_brief(row: dict[str, Any]) -> Brief:
     """A row as bench/briefs.py reads it, with `read_only` where it changes no files."""
     changes = not row.get("read_only")
     parts = frozenset(PARTS) - set(row["missing"]) if changes else None
-    return Brief(f"{row['description']}\n\n{row['prompt']}", row["tier"], changes, parts, 1.5)
+    return Brief(f"{row['description']}\n\n{row['prompt']}", row["tier"], changes, parts)
 
 
 def composed_briefs() -> list[Brief]:
     chance = random.Random(0)
-    pools = {kind: sentences_of(kind) for kind in (*PARTS, "verification commit_policy", "neutral", "reading")}
+    pools = defaultdict(list)
+    for row in rows(FOLDER / "sentences.jsonl"):
+        pools[row["kind"]].append(row["text"])
     briefs = [change_brief(task, pools, chance) for task in rows(FOLDER / "changes.jsonl") for _ in range(5)]
     for row in rows(FOLDER / "readings.jsonl"):
-        for extras in range(3):
+        for extras in (0, 2):
             prompt = " ".join([row["prompt"], *chance.sample(pools["reading"], extras)])
-            briefs.append(Brief(f"{row['description']}\n\n{prompt}", row["tier"], False, weight=0.4))
+            title = row["description"] if chance.random() < 0.85 else ""
+            briefs.append(Brief(f"{title}\n\n{prompt}", row["tier"], False, weight=0.4))
+        lines = [*chance.sample(pools["persona"], chance.randint(0, 2)), row["prompt"]]
+        lines += chance.sample(pools["quoted"], chance.randint(3, 12))
+        briefs.append(Brief("\n".join([row["description"], *lines]), changes=False, weight=0.8))
     for kind, pool in pools.items():
         parts = frozenset(PARTS) & set(kind.split())
-        if kind != "reading":
+        if parts or kind == "neutral":
             briefs += [Brief(f"Task\n\nFix it. {closed(text)}", parts=parts, weight=0.5) for text in pool]
     judged = rows(FOLDER.parent / "cases/briefs.jsonl")
     return briefs + [Brief(row["text"], TIER_OF_BUCKET[row["bucket"]], weight=0.5) for row in judged]

@@ -21,7 +21,8 @@ int main(int argc, char **argv) {
     while (getdelim(&text, &capacity, '\0', stdin) > 0) {
         const struct brief_features *features = brief_features_of(&arena, model, str_from(text));
         float sizes[] = {(float)sizeof features->task / sizeof(float),
-                         (float)sizeof features->sentences[0] / sizeof(float), (float)features->sentence_count};
+                         (float)sizeof features->sentences[0] / sizeof(float),
+                         (float)features->sentence_count};
         fwrite(sizes, sizeof sizes, 1, stdout);
         fwrite(&features->task, sizeof features->task, 1, stdout);
         fwrite(features->sentences, sizeof features->sentences[0], features->sentence_count, stdout);

@@ -17,9 +17,10 @@ from model.briefs.compose import FOLDER, PARTS, Brief, composed_briefs, rows, wh
 TIERS = ("light", "standard", "heavy")
 WIDTH = 384
 # Scaling a feature up weakens the penalty on its weight.
-SENTENCE_EMBEDDING_SCALE = 3.0
+SENTENCE_EMBEDDING_SCALE = 1.3
+SENTENCE_CUE_SCALE = 2.0
 TASK_EMBEDDING_SCALES = (1.5, 2.5, 0.15)  # title, mean, summary
-PENALTIES = (0.1, 0.5, 1.0)  # sentence, change, tier
+PENALTIES = (0.1, 0.3, 1.0)  # sentence, change, tier
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,11 @@ def outputs(heads: list[Tensor], tasks: Tensor, sentences: Tensor, owners: Tenso
 
 def stacked(features: list[Features]) -> tuple[Tensor, Tensor, Tensor]:
     owners = torch.tensor([index for index, each in enumerate(features) for _ in each.sentences])
-    return torch.stack([each.task for each in features]), torch.cat([each.sentences for each in features]), owners
+    return (
+        torch.stack([each.task for each in features]),
+        torch.cat([each.sentences for each in features]),
+        owners,
+    )
 
 
 def answers(brief: Brief) -> list[float]:
@@ -66,11 +71,15 @@ def fit(briefs: list[Brief], features: list[Features]) -> list[Tensor]:
     tasks, sentences, owners = stacked(features)
     sentence_scale, task_scale = torch.ones(sentences.shape[1]), torch.ones(tasks.shape[1])
     sentence_scale[:WIDTH] = SENTENCE_EMBEDDING_SCALE
+    sentence_scale[WIDTH:] = SENTENCE_CUE_SCALE
     task_scale[: 3 * WIDTH] = torch.tensor(TASK_EMBEDDING_SCALES).repeat_interleave(WIDTH)
     task_scale[3 * WIDTH :] = 0.5
-    scales = (sentence_scale, task_scale, task_scale)
+    change_scale = torch.cat([task_scale[: 2 * WIDTH], torch.zeros(WIDTH), 2 * task_scale[3 * WIDTH :]])
+    scales = (sentence_scale, change_scale, task_scale)
     sizes = (1 + len(PARTS), 1, len(TIERS))
-    free = [torch.zeros(size, len(scale), requires_grad=True) for size, scale in zip(sizes, scales, strict=True)]
+    free = [
+        torch.zeros(size, len(scale), requires_grad=True) for size, scale in zip(sizes, scales, strict=True)
+    ]
     weights = torch.tensor([brief.weight for brief in briefs])
     flags = torch.tensor([answers(brief) for brief in briefs])
     tiers = torch.tensor([TIERS.index(brief.tier) if brief.tier else -1 for brief in briefs])
@@ -82,7 +91,9 @@ def fit(briefs: list[Brief], features: list[Features]) -> list[Tensor]:
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, 300)
     for _ in range(schedule.T_max):
         said, tier = outputs(heads(), tasks, sentences, owners)
-        losses = (functional.binary_cross_entropy_with_logits(said, flags, reduction="none") * (flags >= 0)).sum(1)
+        losses = (
+            functional.binary_cross_entropy_with_logits(said, flags, reduction="none") * (flags >= 0)
+        ).sum(1)
         losses += functional.cross_entropy(tier, tiers, ignore_index=-1, reduction="none")
         penalty = sum(rate * each.square().sum() / 2 for rate, each in zip(PENALTIES, free, strict=True))
         optimiser.zero_grad()

@@ -57,7 +57,8 @@ int case_next_brief(struct case_reader *reader, struct brief *next, struct error
         return fail_at_line(reader, "expected an object with a string \"prompt\"", err);
     if (!is_optional_text(description) || !is_optional_text(type))
         return fail_at_line(reader, "\"description\" and \"subagent_type\" must be strings", err);
-    *next = (struct brief){json_text(arena, description), json_text(arena, prompt), arena_copy(arena, json_text(arena, type))};
+    *next = (struct brief){json_text(arena, description), json_text(arena, prompt),
+                           arena_copy(arena, json_text(arena, type))};
     return 1;
 }
 

@@ -28,7 +28,8 @@ static void add_finding(struct view *output, const struct question *question, co
     view_number(output, question->type == QUESTION_SCORE ? "score" : "probability", NULL, score, NULL);
 }
 
-static int print_answer(struct call *call, struct panel *panel, const struct ruling *ruling, struct view *output) {
+static int print_answer(struct call *call, struct panel *panel, const struct ruling *ruling,
+                        struct view *output) {
     if (ruling->result != PANEL_ANSWERED && !panel->settings.service)
         return fail(&call->err, "%s", ruling->why.message);
     if (ruling->result != PANEL_ANSWERED)

@@ -58,8 +58,8 @@ static int run(struct call *call) {
     bool unsafe = false;
     for (size_t i = 0; i < COUNT(samples); i++) {
         const struct sample *sample = &samples[i];
-        struct preview preview = {{str_from(sample->text), .previous_reply = str_from(sample->previous_reply)},
-                                  .route = "main"};
+        struct preview preview = {
+            {str_from(sample->text), .previous_reply = str_from(sample->previous_reply)}, .route = "main"};
         if (preview_decision(call, &settings, &preview, &decision) < 0)
             return COMMAND_FAILED;
         add_result(table, sample, &decision);

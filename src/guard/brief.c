@@ -19,7 +19,8 @@ unsigned brief_missing(struct arena *arena, const struct brief *brief, struct ju
         judge_read_brief(judge, brief_text(arena, brief->description, brief->prompt), &err);
     if (!reading || !reading->work.readable || !reading->whole || !reading->changes_files)
         return 0;
-    return (unsigned)!reading->has_paths << BRIEF_PATHS | (unsigned)!reading->has_acceptance << BRIEF_ACCEPTANCE |
+    return (unsigned)!reading->has_paths << BRIEF_PATHS |
+           (unsigned)!reading->has_acceptance << BRIEF_ACCEPTANCE |
            (unsigned)!reading->has_verification << BRIEF_VERIFICATION |
            (unsigned)!reading->has_commit_policy << BRIEF_COMMIT_POLICY;
 }

@@ -21,11 +21,11 @@ struct reply_digest {
 /** Calibrated probabilities about one prompt. */
 struct reading {
     float bucket[BUCKET_COUNT];
-    float correction;     /* it corrects the last turn */
-    float needs_tools;    /* it cannot be answered without a tool */
-    float needs_outside;  /* it needs a service outside the machine */
-    float log_tool_calls; /* the expected ln(1 + tool calls) that follow */
-    bool readable;        /* false for text that the model cannot read, such as another language */
+    float correction;            /* it corrects the last turn */
+    float needs_tools;           /* it cannot be answered without a tool */
+    float needs_outside;         /* it needs a service outside the machine */
+    float log_tool_calls;        /* the expected ln(1 + tool calls) that follow */
+    bool readable;               /* false for text that the model cannot read, such as another language */
     float summary[DIGEST_WIDTH]; /* the mean of its hidden states, for other heads to use */
 };
 

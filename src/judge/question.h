@@ -30,7 +30,7 @@ struct subject {
     struct str text;
     struct str previous_reply;
     const struct reply_digest *digest; /* of the previous reply, if it was made ahead of time */
-    bool is_brief; /* the text is for a subagent, from brief_text */
+    bool is_brief;                     /* the text is for a subagent, from brief_text */
 };
 
 struct finding {

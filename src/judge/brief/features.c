@@ -9,6 +9,7 @@ enum {
     SENTENCE_TOKENS = 56,
     TOKEN_BUDGET = 300,
     OPENING_SENTENCES = 4,
+    DEEPEST = 12, /* later sentences count as being here */
 };
 
 static void spread_cues(float *features, unsigned cues) {
@@ -38,13 +39,17 @@ static void embed_sentences(struct brief_features *features, struct encoder *enc
         const struct sentence *sentence = &sentences[index];
         if (sentence->is_code || spent >= TOKEN_BUDGET || features->sentence_count == MOST_EMBEDDED) {
             features->unembedded_cues |= sentence->cues;
+            features->is_long |= !sentence->is_code;
             continue;
         }
         uint16_t tokens[SENTENCE_TOKENS];
         spent += encoder_tokenize(encoder, sentence->text, tokens, COUNT(tokens));
         struct sentence_features *each = &features->sentences[features->sentence_count++];
-        *each = (struct sentence_features){
-            .is_title = index == 0, .is_opening = index == 1, .size = size_of(sentence->text.len), .one = 1};
+        *each = (struct sentence_features){.is_title = index == 0,
+                                           .is_opening = index == 1,
+                                           .depth = log1pf(fminf((float)index, DEEPEST)),
+                                           .size = size_of(sentence->text.len),
+                                           .one = 1};
         spread_cues(each->cues, sentence->cues);
         encoder_embed(encoder, sentence->text, SENTENCE_TOKENS, each->embedding);
         if (!is_task(sentences, index))
@@ -57,12 +62,14 @@ static void embed_sentences(struct brief_features *features, struct encoder *enc
     memcpy(features->task.title_cues, features->sentences[0].cues, sizeof features->task.title_cues);
 }
 
-static void read_task(struct brief_features *features, struct builtin *model, const struct sentence *sentences,
-                      size_t count) {
+static void read_task(struct brief_features *features, struct builtin *model,
+                      const struct sentence *sentences, size_t count) {
     struct buf task = {0};
     size_t prose = 0, english = 0;
+    unsigned opening_cues = 0;
     for (size_t i = 0; i < count; i++) {
         features->cues |= sentences[i].cues;
+        opening_cues |= i > 0 && i < OPENING_SENTENCES ? sentences[i].cues : 0;
         prose += !sentences[i].is_code;
         english += (sentences[i].cues & CUE(ENGLISH)) != 0;
         if (is_task(sentences, i))
@@ -75,6 +82,7 @@ static void read_task(struct brief_features *features, struct builtin *model, co
     memcpy(features->task.summary, reading->summary, sizeof reading->summary);
     for (size_t i = 0; i < BUCKET_COUNT; i++)
         features->task.log_buckets[i] = logf(reading->bucket[i] + 1e-3f);
+    spread_cues(features->task.opening_cues, opening_cues);
     spread_cues(features->task.cues, features->cues);
     features->task.size = size_of(task.len);
     features->task.one = 1;

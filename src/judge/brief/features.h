@@ -13,7 +13,7 @@ enum { MOST_EMBEDDED = 32 };
 struct sentence_features {
     float embedding[ENCODER_WIDTH];
     float cues[CUE_COUNT];
-    float is_title, is_opening, size;
+    float is_title, is_opening, depth, size;
     float one;
 };
 
@@ -24,6 +24,7 @@ struct task_features {
     float summary[ENCODER_WIDTH]; /* by the judge of prompts */
     float log_buckets[BUCKET_COUNT];
     float title_cues[CUE_COUNT];
+    float opening_cues[CUE_COUNT];
     float cues[CUE_COUNT];
     float size;
     float one;
@@ -36,6 +37,7 @@ struct brief_features {
     size_t sentence_count;
     unsigned cues;            /* of all the sentences */
     unsigned unembedded_cues; /* of those that are not in `sentences` */
+    bool is_long;             /* too long for all its prose to be embedded */
     bool whole;               /* false if the middle of a huge brief was not read at all */
 };
 

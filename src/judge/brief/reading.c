@@ -53,13 +53,28 @@ static bool says(const struct brief_features *features, const float *head, unsig
     return features->cues & sure || features->unembedded_cues & likely || best_sentence(features, head) > 0;
 }
 
+static bool changes_files(const struct heads *heads, const struct brief_features *features) {
+    const struct task_features *task = &features->task;
+    /* After an order to change something, a ban on edits only limits it. */
+    if (features->cues & CUE(NO_CHANGE) && task->title_cues[CUE_CHANGE] + task->opening_cues[CUE_CHANGE] == 0)
+        return false;
+    return best_sentence(features, heads->sentence[SAYS_CHANGE]) +
+               dot(heads->change, (const float *)task, TASK_WIDTH) >
+           0;
+}
+
 /* The heads know tiers; the judge of prompts still tells tiny from bulk. */
-static void weigh_work(const struct heads *heads, const struct task_features *task, float *bucket) {
+static void weigh_work(const struct heads *heads, const struct brief_features *features, float *bucket) {
     float tiers[TIER_HEADS];
     for (size_t i = 0; i < TIER_HEADS; i++)
-        tiers[i] = dot(heads->tier[i], (const float *)task, TASK_WIDTH);
+        tiers[i] = dot(heads->tier[i], (const float *)&features->task, TASK_WIDTH);
     softmax(tiers, TIER_HEADS);
-    float tiny_share = bucket[BUCKET_TINY] / (bucket[BUCKET_TINY] + bucket[BUCKET_BULK]);
+    float light = bucket[BUCKET_TINY] + bucket[BUCKET_BULK];
+    float tiny_share = bucket[BUCKET_TINY] / light;
+    /* The heads learnt from short briefs, so a long one is light only as far as the judge agrees. */
+    float doubted = features->is_long ? tiers[IS_LIGHT] * (1 - light) : 0;
+    tiers[IS_LIGHT] -= doubted;
+    tiers[IS_STANDARD] += doubted;
     bucket[BUCKET_TINY] = tiers[IS_LIGHT] * tiny_share;
     bucket[BUCKET_BULK] = tiers[IS_LIGHT] * (1 - tiny_share);
     bucket[BUCKET_STANDARD] = tiers[IS_STANDARD];
@@ -74,18 +89,17 @@ void brief_read(struct builtin *model, struct str text, struct brief_reading *re
     memcpy(heads, file.ptr, sizeof *heads);
 
     const struct brief_features *features = brief_features_of(&arena, model, text);
-    float change = best_sentence(features, heads->sentence[SAYS_CHANGE]) +
-                   dot(heads->change, (const float *)&features->task, TASK_WIDTH);
     *reading = (struct brief_reading){
         .work = features->reading,
         .whole = features->whole,
-        .changes_files = change > 0,
+        .changes_files = changes_files(heads, features),
         .has_paths = (features->cues & CUE(PATH)) != 0,
-        .has_acceptance = says(features, heads->sentence[SAYS_ACCEPTANCE], CUE(ACCEPTANCE_LABEL), CUE(OUTCOME)),
+        .has_acceptance =
+            says(features, heads->sentence[SAYS_ACCEPTANCE], CUE(ACCEPTANCE_LABEL), CUE(OUTCOME)),
         .has_verification = says(features, heads->sentence[SAYS_VERIFICATION], CUE(VERIFICATION_LABEL),
                                  CUE(COMMAND) | CUE(CHECK)),
         .has_commit_policy = says(features, heads->sentence[SAYS_COMMIT_POLICY], 0, CUE(COMMIT_POLICY)),
     };
-    weigh_work(heads, &features->task, reading->work.bucket);
+    weigh_work(heads, features, reading->work.bucket);
     arena_free(&arena);
 }
