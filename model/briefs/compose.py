@@ -48,8 +48,9 @@ def change_brief(task: dict[str, str], pools: dict[str, list[str]], chance: rand
         del said["verification"]
         said["commit_policy"] = chance.choice(pools["verification commit_policy"])
     labelled = chance.random() < 0.15
-    opening = [closed(ask), *filter(None, [task["background"]])]
-    chance.shuffle(opening)
+    opening = [*filter(None, [task["background"]]), closed(ask)]
+    if chance.random() < 0.3:
+        opening.reverse()
     opening[:0] = chance.sample(pools["persona"], chance.random() < 0.1)
     rest = [f"{chance.choice(LABELS[part])} {text}" if labelled else text for part, text in said.items()]
     extras = chance.sample(pools["neutral"], chance.choice((0, 0, 1, 1, 2, 3, 7)))

@@ -16,8 +16,9 @@ from model.briefs.compose import FOLDER, PARTS, Brief, composed_briefs, rows, wh
 
 TIERS = ("light", "standard", "heavy")
 WIDTH = 384
+PRESENCE_WEIGHT = 1.8  # asking for a part that is there is worse than overlooking one
 # Scaling a feature up weakens the penalty on its weight.
-SENTENCE_EMBEDDING_SCALE = 1.3
+SENTENCE_EMBEDDING_SCALE = 1.15
 SENTENCE_CUE_SCALE = 2.0
 TASK_EMBEDDING_SCALES = (1.5, 2.5, 0.15)  # title, mean, summary
 PENALTIES = (0.1, 0.3, 1.0)  # sentence, change, tier
@@ -82,6 +83,8 @@ def fit(briefs: list[Brief], features: list[Features]) -> list[Tensor]:
     ]
     weights = torch.tensor([brief.weight for brief in briefs])
     flags = torch.tensor([answers(brief) for brief in briefs])
+    costs = (flags >= 0).float()
+    costs[:, 1:] *= torch.where(flags[:, 1:] > 0, PRESENCE_WEIGHT, 1)
     tiers = torch.tensor([TIERS.index(brief.tier) if brief.tier else -1 for brief in briefs])
 
     def heads() -> list[Tensor]:
@@ -91,9 +94,7 @@ def fit(briefs: list[Brief], features: list[Features]) -> list[Tensor]:
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, 300)
     for _ in range(schedule.T_max):
         said, tier = outputs(heads(), tasks, sentences, owners)
-        losses = (
-            functional.binary_cross_entropy_with_logits(said, flags, reduction="none") * (flags >= 0)
-        ).sum(1)
+        losses = (functional.binary_cross_entropy_with_logits(said, flags, reduction="none") * costs).sum(1)
         losses += functional.cross_entropy(tier, tiers, ignore_index=-1, reduction="none")
         penalty = sum(rate * each.square().sum() / 2 for rate, each in zip(PENALTIES, free, strict=True))
         optimiser.zero_grad()

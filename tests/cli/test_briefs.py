@@ -37,7 +37,7 @@ def test_it_names_the_one_part_left_out(home, part):
     [
         ("paths", "It is all in the exporters folder."),
         ("paths", r"Edit src\export\cart.cs."),
-        ("acceptance", "You’re finished once the download starts in under a second."),
+        ("acceptance", "You\u2019re finished once the download starts in under a second."),
         ("verification", "Download one in the browser and look at it."),
         ("commit_policy", "Leave the changes in the working tree."),
         ("commit_policy", "I'll handle git."),

@@ -63,7 +63,7 @@ static const char *const patterns[CUE_COUNT] = {
     [CUE_OUTCOME] =
         PASS_OVER("\\b(?:(?:you|i|we) (?:should|must|need to|have to)|want you to|must have been|afterwards,? run|"
                   "(?:should|must|needs? to|ha(?:s|ve) to)(?:n't)? (?:still |all )?(?:pass|(?:be|stay) green|be (?:quick|easy)|take long))")
-        "\\b(?:should(?:n't)?|must(?:n't)?|ha(?:s|ve) to|needs? to|ought to|may (?:not|never)|so that|such that|no longer|afterwards?|"
+        "\\b(?:should(?:n't)?|must(?:n't)?|ha(?:s|ve) to|needs? to|ought to|may (?:not|never)|so that|such that|(?:fix|change|update) (?:it|that|this),? so|until|ensure|no longer|afterwards?|"
         "end (?:result|state)|ends? up|the (?:goal|target|aim|bar) is|expected|i (?:want|expect)|we (?:want|expect))\\b",
     [CUE_BEHAVIOUR] =
         "\\b(?:so (?:it|the|a|an|they|every|each|no|users?)|returns|shows|exits|raises|rejects|accepts|gets|stays?|"
@@ -123,7 +123,7 @@ static const char *const patterns[CUE_COUNT] = {
         "\\b(?:(?:re-?)?review\\w*|research|audit|analy[sz]\\w+|scan|critique|opinion|advi[cs]e|recommend\\w*|propos\\w+|explore|explain|"
         "assess\\w*|evaluat\\w+|synthesi\\w+|diagnos\\w+|consult\\w*|compar\\w+|findings|verdict)\\b",
     [CUE_REPORT] =
-        ORDER "(?:report|paste|come back with|tell me|give me|return (?:a|the|your)|reply|answer|list|propose|recommend|suggest|describe|write up|send (?:me|it back))\\b|"
+        ORDER "(?:report|respond|paste|come back with|tell me|give me|return (?:a|the|your)|reply|answer|list|propose|recommend|suggest|describe|write up|send (?:me|it back))\\b|"
         "\\b(?:in|as) your (?:reply|answer|response|final message)",
     [CUE_SWEEP] = "\\b(?:every|all|across|throughout|each of|everywhere|mechanical\\w*|rename|typo|bump|codemod|grep)\\b",
     [CUE_RISK] =

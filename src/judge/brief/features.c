@@ -33,7 +33,11 @@ static size_t in_reading_order(size_t turn, size_t count) {
 
 static void embed_sentences(struct brief_features *features, struct encoder *encoder,
                             const struct sentence *sentences, size_t count) {
-    size_t spent = 0, averaged = 0;
+    size_t spent = 0;
+    size_t averaged = 0;
+    size_t order = 1;
+    while (order < count && !(sentences[order].cues & CUE(CHANGE)))
+        order++;
     for (size_t turn = 0; turn < count; turn++) {
         size_t index = in_reading_order(turn, count);
         const struct sentence *sentence = &sentences[index];
@@ -45,8 +49,9 @@ static void embed_sentences(struct brief_features *features, struct encoder *enc
         uint16_t tokens[SENTENCE_TOKENS];
         spent += encoder_tokenize(encoder, sentence->text, tokens, COUNT(tokens));
         struct sentence_features *each = &features->sentences[features->sentence_count++];
-        *each = (struct sentence_features){.is_title = index == 0,
-                                           .is_opening = index == 1,
+        *each = (struct sentence_features){.is_title = (float)(index == 0),
+                                           .is_opening = (float)(index == 1),
+                                           .follows_order = (float)(index > order),
                                            .depth = log1pf(fminf((float)index, DEEPEST)),
                                            .size = size_of(sentence->text.len),
                                            .one = 1};
@@ -65,7 +70,8 @@ static void embed_sentences(struct brief_features *features, struct encoder *enc
 static void read_task(struct brief_features *features, struct builtin *model,
                       const struct sentence *sentences, size_t count) {
     struct buf task = {0};
-    size_t prose = 0, english = 0;
+    size_t prose = 0;
+    size_t english = 0;
     unsigned opening_cues = 0;
     for (size_t i = 0; i < count; i++) {
         features->cues |= sentences[i].cues;

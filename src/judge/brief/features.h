@@ -14,6 +14,7 @@ struct sentence_features {
     float embedding[ENCODER_WIDTH];
     float cues[CUE_COUNT];
     float is_title, is_opening, depth, size;
+    float follows_order; /* before the order to change something, a statement tends to describe the fault */
     float one;
 };
 
