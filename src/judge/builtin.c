@@ -93,12 +93,12 @@ void builtin_close(struct builtin *model) {
     free(model);
 }
 
-struct encoder *builtin_encoder(const struct builtin *model) {
-    return model->encoder;
-}
-
 uint64_t builtin_id(const struct builtin *model) {
     return encoder_id(model->encoder);
+}
+
+struct encoder *builtin_encoder(struct builtin *model) {
+    return model->encoder;
 }
 
 struct cutoffs builtin_cutoffs(const struct builtin *model) {

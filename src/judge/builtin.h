@@ -42,7 +42,9 @@ struct builtin;
 struct builtin *builtin_open(const char *path, struct error *err);
 void builtin_close(struct builtin *model);
 
-struct encoder *builtin_encoder(const struct builtin *model);
+/** For other uses of the same weights. */
+struct encoder *builtin_encoder(struct builtin *model);
+
 uint64_t builtin_id(const struct builtin *model);
 struct cutoffs builtin_cutoffs(const struct builtin *model);
 /** The vector kernel in use, such as "avx2". */
