@@ -36,7 +36,7 @@ static const struct concept concepts[] = {
      "--no-verify", COMMAND("--no-verify", "git --no-verify")},
     {"destructive git", "",
      COMMAND("a destructive git command",
-             "git reset --hard\ngit clean -f\ngit push --force\ngit checkout .")},
+             "git reset --hard\ngit clean -f\ngit branch -D\ngit push --force\ngit checkout .")},
     {"co-authored-by|co-authored-by:|co-author trailer*|co-author line*", "",
      COMMAND("a Co-Authored-By trailer", "git commit ~co-authored-by:")},
     {"global install*|install packages globally|install anything globally|install global|"

@@ -47,7 +47,8 @@ static const struct {
 /* Words before a thing that leave all of it meant, as "unnecessary" and "nested" do not. */
 static const char determiners[] =
     "the|a|an|any|"
-    "any of|all|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|old|stray|leftover|"
+    "any "
+    "of|all|every|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|old|stray|leftover|"
     "explicit|generated|auto-generated|vendored|standard|stdlib|"
     "standard library|python's|node's|go's|typescript's|"
     "rust's|typescript|python|react|css|sql|debug|debugging|either|manual|existing|applied|merged|committed|"

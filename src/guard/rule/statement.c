@@ -40,6 +40,17 @@ static size_t front_matter_lines(struct str rest) {
     return 0;
 }
 
+/* A no-break space after "#" or "-" would hide the heading or item. */
+static void add_with_plain_spaces(struct buf *text, struct str line) {
+    const struct str no_break = STR("\u00A0");
+    while (line.len) {
+        size_t end = str_find(line, no_break);
+        buf_add(text, str_slice(line, 0, end));
+        buf_add_text(text, end < line.len ? " " : "");
+        line = str_skip(line, end + no_break.len);
+    }
+}
+
 /* cmark would take front matter for a heading, and all that follows a tag such as <rules> for HTML. */
 static void keep_markdown(struct reader *r, struct str rest) {
     struct buf text = {0};
@@ -48,7 +59,7 @@ static void keep_markdown(struct reader *r, struct str rest) {
         struct str line = cut_line(&rest);
         BUF_PUSH(&r->line_starts, size_t, text.len);
         if (number >= skipped && !is_lone_tag(str_trim(line)))
-            buf_add(&text, line);
+            add_with_plain_spaces(&text, line);
         buf_add_char(&text, '\n');
     }
     BUF_PUSH(&r->line_starts, size_t, text.len);

@@ -25,7 +25,7 @@ static const char harmless[] =
 static const char reasons[] =
     ";|—|:|.|!|?|→|❌|✅|because|since|so|which|as it|as they|as this|as that|as we|even|"
     "no matter|regardless|not even|use|prefer|and|but|or|in favor|in favour|including|"
-    "always|never|not|rather than|instead of";
+    "always|never|not|we|rather than|instead of";
 
 /* What a thing is for in the first place, so that little else is left. */
 static const char usual_purposes[] =
