@@ -13,6 +13,7 @@ def home(tmp_path):
 @pytest.fixture
 def auto(home):
     home.ok("preset", "auto")
+    home.ok("config", "briefs", "off")  # most tests' briefs are one line
     return home
 
 

@@ -68,6 +68,9 @@ void on_send(struct exchange *x);
 void on_tool(struct exchange *x);
 void on_stop(struct exchange *x);
 
+/* briefing.c. Returns true if the call is denied. */
+bool send_brief_back(struct exchange *x);
+
 /* outcome.c: what came of it. */
 void on_usage(struct exchange *x);
 void on_refused(struct exchange *x);

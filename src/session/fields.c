@@ -96,6 +96,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, retry_after, INTEGER),
     FIELD(conversation, send_held, FLAG),
     FIELD(conversation, blocked, TEXT),
+    FIELD(conversation, briefs_sent_back, TEXT),
     FIELD(conversation, rules_fault_told, FLAG),
     FIELD(conversation, prefix_tokens, INTEGER),
     FIELD(conversation, meter.prompt, TEXT),

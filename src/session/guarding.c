@@ -10,6 +10,7 @@
 #include "view/view.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 static const char *harmless(struct arena *arena, const char *text) {
     struct buf shown = {0};
@@ -119,15 +120,29 @@ static void check_rules(struct exchange *x, const struct change *change) {
 
 void on_tool(struct exchange *x) {
     struct change change;
-    if (x->active && x->settings.guards.rules != RULES_OFF &&
+    if (!send_brief_back(x) && x->active && x->settings.guards.rules != RULES_OFF &&
         x->event->host->read_change(x->arena, &x->event->call, &change))
         check_rules(x, &change);
+}
+
+/* A host writes its transcript a moment late. Once the reply is there, so is the work before it. */
+static void await_transcript(struct exchange *x) {
+    enum { TRIES = 10, PAUSE_US = 30000, COMPARED_CHARACTERS = 20 };
+    const struct event *event = x->event;
+    struct str end = str_tail(str_trim(event->text), COMPARED_CHARACTERS);
+    for (int tries = 0; tries < TRIES; tries++) {
+        struct str recorded = transcript_recall(x->arena, event->host->history, event->transcript).last_reply;
+        if (str_equal(str_tail(str_trim(recorded), COMPARED_CHARACTERS), end))
+            return;
+        usleep(PAUSE_US);
+    }
 }
 
 /* Whether the turn has changed code with no passing test or build since. */
 static bool unverified_edits(struct exchange *x) {
     const struct event *event = x->event;
     const char *folder = path_resolve(x->arena, NULL, or_else(event->folder, "."));
+    await_transcript(x);
     return history_work_is_unverified(event->transcript, event->host->project_of(x->arena, folder));
 }
 

@@ -114,7 +114,7 @@ static const char *route_of(struct arena *arena, const struct spawn *spawn) {
 void on_spawn(struct exchange *x) {
     const struct event *event = x->event;
     const struct spawn *spawn = &event->spawn;
-    if (!x->active)
+    if (!x->active || (event->from_hook && send_brief_back(x)))
         return;
     if (event->from_hook)
         catch_up(x);

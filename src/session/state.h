@@ -50,13 +50,14 @@ struct conversation {
     bool caught_up; /* since it was started or resumed */
     bool digest_is_current;
     bool adapter_alive;
-    bool adapter_started;      /* and the command hook has yet to see the start */
-    int64_t adapter_prompts;   /* that the adapter has handled and the command hook has yet to see */
-    struct verdict background; /* the last work that left a command running */
-    int64_t prompts;           /* that the user has sent */
-    int64_t retry_after;       /* that many prompts, since an unasked compaction came to nothing */
-    bool send_held;            /* and no prompt has gone since */
-    const char *blocked;       /* marks of the latest changes that a rule has stopped */
+    bool adapter_started;         /* and the command hook has yet to see the start */
+    int64_t adapter_prompts;      /* that the adapter has handled and the command hook has yet to see */
+    struct verdict background;    /* the last work that left a command running */
+    int64_t prompts;              /* that the user has sent */
+    int64_t retry_after;          /* that many prompts, since an unasked compaction came to nothing */
+    bool send_held;               /* and no prompt has gone since */
+    const char *blocked;          /* marks of the latest changes that a rule has stopped */
+    const char *briefs_sent_back; /* see briefing.c */
     bool rules_fault_told;
     int64_t prefix_tokens; /* of its first request */
     struct {

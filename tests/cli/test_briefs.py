@@ -136,3 +136,25 @@ def test_routing_gives_the_same_tier(home, prompt, tier, model):
 )
 def test_a_bad_line_is_named(home, line, says):
     assert says in home.error("decide", "brief", stdin='{"prompt": "hi"}\n' + line)
+
+
+def spawn(home, prompt, description="Add retries", subagent_type="general-purpose"):
+    call = {"description": description, "prompt": prompt, "subagent_type": subagent_type}
+    answer = home.hook("PreToolUse", tool_name="Agent", tool_input=call, model="claude-opus-5-6") or {}
+    return answer.get("hookSpecificOutput", {}).get("permissionDecisionReason")
+
+
+def test_a_brief_is_sent_back_once_however_it_is_retitled(auto):
+    auto.ok("config", "--unset", "briefs")
+    brief = "Implement retries with backoff for the upload client in src/upload.ts."
+    reason = spawn(auto, brief)
+    assert "commit_policy" in reason and "paths" not in reason
+    assert spawn(auto, brief) is None
+    assert spawn(auto, f"{brief} Run the tests.", "Upload retries") is None
+    assert spawn(auto, "Rewrite the billing page as a table with sorting.", "Billing table")
+
+
+def test_no_brief_is_sent_back_under_inherit_or_when_it_only_reads(home):
+    assert spawn(home, "Implement retries for the upload client.") is None
+    home.ok("preset", "auto")
+    assert spawn(home, "Find where we update the upload client, and report back.") is None

@@ -4,7 +4,6 @@ import json
 import os
 
 import pytest
-from support.judge_server import JudgeServer
 
 RULE = "- Never use `console.log`; use `logger.info`."
 BAD = "console.log(user)\n"
@@ -236,25 +235,21 @@ def test_only_a_confident_yes_of_the_small_model_blocks(auto, yes, denied):
     assert ("CLAUDE.md:1" in adapter.send("tool", **event, results=results).get("deny", "")) == denied
 
 
-def test_an_outside_judge_gets_the_nearest_rules_and_no_secret(auto):
+def test_an_outside_judge_gets_the_nearest_rules_and_no_secret(auto, server):
     others = "".join(f"- Always water plant number {number} before the weekend.\n" for number in range(20))
     write(auto.project / "CLAUDE.md", others + UNDERSTOOD)
-    server = JudgeServer()
-    try:
-        auto.write_config(
-            json.dumps(
-                {
-                    "preset": "auto",
-                    "judge": {"name": "system-one"},
-                    "judges": {"system-one": {"url": server.url}},
-                }
-            )
+    auto.write_config(
+        json.dumps(
+            {
+                "preset": "auto",
+                "judge": {"name": "system-one"},
+                "judges": {"system-one": {"url": server.url}},
+            }
         )
-        assert create(auto, content=LEAKY) is None and server.requests == []
-        auto.ok("config", "rules.ask", "on")
-        assert create(auto, content=LEAKY + "key = 'sk-ant-api03-" + "aB3" * 20 + "'") is None
-        assert decision(create(auto, content=LEAKY)) == "deny"
-        [request] = server.requests
-        assert len(request["body"]["questions"]) == 6 and "friendly error" in json.dumps(request["body"])
-    finally:
-        server.close()
+    )
+    assert create(auto, content=LEAKY) is None and server.requests == []
+    auto.ok("config", "rules.ask", "on")
+    assert create(auto, content=LEAKY + "key = 'sk-ant-api03-" + "aB3" * 20 + "'") is None
+    assert decision(create(auto, content=LEAKY)) == "deny"
+    [request] = server.requests
+    assert len(request["body"]["questions"]) == 6 and "friendly error" in json.dumps(request["body"])

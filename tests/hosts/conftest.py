@@ -17,4 +17,5 @@ def bare_claude(home, version):
 @pytest.fixture
 def claude(home, bare_claude):
     home.ok("init", "--yes", "--preset", "auto")
+    home.ok("config", "briefs", "off")  # most tests' briefs are one line
     return bare_claude

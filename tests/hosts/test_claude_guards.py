@@ -1,6 +1,7 @@
 """The guards in the real Claude Code, with its mod and with command hooks alone."""
 
 import json
+import time
 
 import pytest
 from support.claude_code import NEWEST, OLDEST_WITH_MODS, WITHOUT_MODS, agent_call
@@ -53,6 +54,7 @@ def test_a_repeat_is_put_to_the_user(claude, source):
     claude.type(STANDARD)
     claude.wait_for("Do you want to")
     assert source.read_text() == SOURCE and "CLAUDE.md:3" in claude.screen()
+    time.sleep(1)  # a new dialog ignores keys
     claude.tmux("send-keys", "Enter")
     claude.wait_for("it is edited")
     assert "console.log" in source.read_text()
@@ -67,7 +69,8 @@ def test_a_subagents_command(claude, source):
 
 
 @EACH_WAY
-def test_a_brief_is_sent_back_once(claude):
+def test_a_brief_is_sent_back_once(home, claude):
+    home.ok("config", "--unset", "briefs")
     brief = "Implement retries for the upload client."
     first, second = (
         agent_call(brief, "general-purpose"),
