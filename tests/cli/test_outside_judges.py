@@ -27,6 +27,7 @@ def name_judge(home, server, name="typesafe", path="", **env):
 
 @pytest.fixture
 def judged(home, server):
+    home.ok("config", "briefs", "off")
     name_judge(home, server)
     return home
 

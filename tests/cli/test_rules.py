@@ -2,8 +2,11 @@
 
 import json
 import os
+import subprocess
+import sys
 
 import pytest
+from support.scratch import ROOT
 
 RULE = "- Never use `console.log`; use `logger.info`."
 BAD = "console.log(user)\n"
@@ -253,3 +256,12 @@ def test_an_outside_judge_gets_the_nearest_rules_and_no_secret(auto, server):
     assert decision(create(auto, content=LEAKY)) == "deny"
     [request] = server.requests
     assert len(request["body"]["questions"]) == 6 and "friendly error" in json.dumps(request["body"])
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/cases/rules").glob("*.jsonl")), ids=lambda path: path.stem
+)
+def test_what_breaks_a_rule(path):
+    command = [sys.executable, ROOT / "bench/rules.py", path, "--show"]
+    [summary] = subprocess.check_output(command, text=True).splitlines()
+    assert "(100.0%)" in summary and "; 0 of" in summary
