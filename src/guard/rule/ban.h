@@ -4,9 +4,10 @@
 #include "guard/rule/language.h"
 
 /*
- * A ban is one thing that a rule forbids, and where. statement.c cuts a file into sentences; clause.c finds
- * what forbids in each, with objects.c, thing.c and concept.c for what is named and terms.c for where;
- * read.c gathers the rules. breach.c holds a change to them, through edit.c, size.c and invocation.c.
+ * A ban is one thing that a rule forbids, and where. statement.c cuts a file into sentences, and
+ * clause.c and limit.c find what forbids in each. objects.c, thing.c and concept.c tell what is named,
+ * terms.c and place.c where, and prohibition.c joins the two. read.c gathers the rules. breach.c holds a
+ * change to them, through edit.c, size.c and invocation.c.
  */
 
 enum ban_kind {
@@ -20,12 +21,13 @@ enum ban_kind {
     BAN_KINDS,
 };
 
-enum { ACTION_EDIT = 1, ACTION_CREATE = 2, ACTION_DELETE = 4, ACTION_COMMIT = 8 };
+enum { ACTION_EDIT = 1, ACTION_CREATE = 2, ACTION_DELETE = 4, ACTION_COMMIT = 8, ACTION_READ = 16 };
 
 struct scope {
     const char *within; /* globs in lower case, one a line; unset for everywhere */
     const char *except;
     uint32_t languages; /* 0 for any */
+    bool is_guessed;    /* `within` is made from nouns, such as "handlers" */
     bool only_tests;
     bool not_tests;
     bool excusable;   /* a comment beside it that gives a reason lifts the ban */
@@ -46,6 +48,12 @@ struct ban {
     bool implied; /* by choosing something else; a rule that names it comes first */
     struct scope scope;
 };
+
+/** To a buffer of bans, unless it has no pattern. */
+static inline void ban_add(struct buf *bans, struct ban ban) {
+    if (is_set(ban.pattern))
+        buf_add(bans, (struct str){(const char *)&ban, sizeof ban});
+}
 
 /** `lines`, which may be unset, and one more. */
 static inline const char *with_line(struct arena *arena, const char *lines, struct str line) {

@@ -3,34 +3,48 @@
 #include "guard/rule/thing.h"
 
 static const char phrase_ends[] =
-    ";|:|.|!|?|—|→|❌|✅|except|excluding|outside|other than|apart from|unless|without|because|since|so|as|when|"
-    "if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|avoid|always|must|should|"
-    "may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|it|they|directly|stay*|keep";
+    ";|:|.|!|?|—|→|❌|✅|except|excluding|outside|other than|"
+    "apart from|unless|without|because|since|so|as|when|"
+    "if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|avoid|always|must|"
+    "should|"
+    "may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|it|they|directly|including|"
+    "stay*|keep|has|have|will|gets|fails|goes|belong*|does|doesn't";
 
 static const char everywhere[] =
-    "the|a|an|any|all|every|our|your|this|these|those|its|their|new|own|code|codebase|file|files|source|sources|"
-    "repo|repository|project|monorepo|workspace|directory|directories|folder|folders|dir|tree|package|packages|"
-    "module|modules|crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|whole|"
-    "commits|final|changes|and|or|nor|/|+|,|of|e.g|i.e|such as|like|including|matching|named|ending in|agent*|"
-    "contributors|claude|react|there|itself|both|either|case|cases|circumstance*|comments|logs|output|strings|"
-    "log messages|documentation|docs|commit messages|queries|sql|type annotations|signatures|imports|favor|favour|" PLACE_PREPOSITIONS;
+    "the|a|an|any|all|every|our|your|this|these|those|new|"
+    "any context|command|commands|issues|pr|prs|diff|diffs|"
+    "pull request*|form|again|code|codebase|file|files|source|sources|"
+    "repo|repository|project|monorepo|workspace|directory|directories|folder|folders|dir|tree|package|"
+    "packages|"
+    "module|modules|crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|"
+    "whole|"
+    "commit|commits|final|changes|and|or|nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|"
+    "contributors|claude|react|there|itself|both|either|case|cases|circumstance*|comments|logs|output|"
+    "strings|"
+    "log messages|documentation|docs|commit messages|queries|sql|"
+    "type annotations|signatures|imports|favor|favour|" PLACE_PREPOSITIONS;
 
 static const char tests[] = "test|tests|testing|spec|specs|unit test*|test suite*|test helper*|test-only";
 
-static const char production[] = "production|prod|non-test|library|libraries|application|app code|runtime code|"
-                                 "shipped|production paths|production builds|non test";
+static const char production[] =
+    "production|prod|non-test|library|libraries|application|app code|runtime code|"
+    "shipped|production paths|production builds|non test";
+
+static const char entry_points[] = "{cli,cmd,bin,main,__main__}{,.*}";
 
 /* Parts of a file or of a run, and not kinds of file. */
 static const char unplaceable[] =
     "loop*|path|paths|function*|method*|callback*|constructor*|block*|bod*|context*|ci|mode|class*|closure*|"
     "render*|branch*|place*|way*|order|parallel|thread*|hot|async|public|same|one|other|such|some|most|front|"
-    "session*|background|foreground|sandbox|terminal|top|frontmatter|practice";
+    "own|its|their|session*|background|foreground|sandbox|terminal|top|frontmatter|practice";
 
 static void add_path(struct arena *arena, struct places *places, struct str path, bool nested) {
     struct str glob = path_globs(arena, path);
     /* "*.tsx files under src/" is one place, not two. */
-    if (nested && str_starts_with(str_from(places->globs), "*.") && !has_any_of(str_from(places->globs), "\n"))
-        places->globs = arena_printf(arena, "%.*s%s**/%s", STR_ARG(glob), str_ends_with(glob, "/") ? "" : "/", places->globs);
+    if (nested && str_starts_with(str_from(places->globs), "*.") &&
+        !has_any_of(str_from(places->globs), "\n"))
+        places->globs = arena_printf(arena, "%.*s%s**/%s", STR_ARG(glob), str_ends_with(glob, "/") ? "" : "/",
+                                     places->globs);
     else
         places->globs = with_line(arena, places->globs, glob);
 }
@@ -41,11 +55,12 @@ static void add_guess(struct arena *arena, struct places *places, struct str nou
     else if (noun.len > 3 && str_ends_with(noun, "s"))
         noun.len--;
     const char *stem = path_globs(arena, noun).ptr;
-    const char *glob = noun.len > 3 ? arena_printf(arena, "*%s*", stem) : arena_printf(arena, "{%s,%ss,%s.*}", stem, stem, stem);
+    const char *glob = noun.len > 3 ? arena_printf(arena, "*%s*", stem)
+                                    : arena_printf(arena, "{%s,%ss,%s.*}", stem, stem, stem);
     if (is_among(noun, "component"))
         glob = "*component*\n*.{tsx,jsx,vue,svelte}";
     else if (is_among(noun, "cli|entry*|main|binar*"))
-        glob = "{cli,cmd,bin,main,__main__}{,.*}";
+        glob = entry_points;
     places->guessed = with_line(arena, places->guessed, str_from(glob));
 }
 
@@ -56,6 +71,7 @@ static void take_one(struct arena *arena, struct words *words, struct places *pl
         places->languages |= language;
     } else if (words_take(words, production)) {
         places->production = true;
+        places->library |= is_among(word->text, "librar*");
     } else if (words_take(words, tests)) {
         places->tests = true;
     } else if (!words_take(words, everywhere)) {
@@ -107,12 +123,15 @@ void scope_keep_to(struct arena *arena, struct scope *scope, const struct places
     const char *globs = places->globs || places->tests ? places->globs : places->guessed;
     if (globs)
         scope->within = with_line(arena, scope->within, str_from(globs));
+    scope->is_guessed |= globs && !places->globs;
     scope->languages |= places->languages;
     scope->only_tests |= places->tests && !places->production && !places->globs;
     if (places->production && !places->tests) {
         scope->not_tests = true;
         if (!places->globs)
             scope->except = with_line(arena, scope->except, STR("{scripts,examples,benches,bench}/"));
+        if (!places->globs && places->library)
+            scope->except = with_line(arena, scope->except, str_from(entry_points));
     }
 }
 

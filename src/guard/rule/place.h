@@ -13,7 +13,8 @@ struct places {
     uint32_t languages;
     bool tests;
     bool production;
-    bool vague; /* it has words that no path can stand for, such as "hot loops" */
+    bool library; /* production code that is not a program's entry point */
+    bool vague;   /* it has words that no path can stand for, such as "hot loops" */
 };
 
 /** Moves to the end of the phrase. */

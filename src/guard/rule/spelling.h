@@ -10,10 +10,15 @@ enum usage {
     USAGE_CALL,    /* an everyday word, which counts only as a function, method, macro or decorator */
     USAGE_BUILTIN, /* a function, and not a method of that name */
     USAGE_KEYWORD,
+    USAGE_THROWN,
 };
 
-/** Spacing and quotes may differ, and `...` or `foo` stand for anything. `pattern` is NULL if it is too vague. */
+/** Spacing and quotes may differ, and `...` or `foo` stand for anything. `pattern` is NULL if it is too
+ * vague. */
 struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage);
+
+/** Whether it is a statement, clause or type of SQL, which also counts inside strings. */
+bool is_sql(struct str code);
 
 /** Adds `text` to a regular expression, to be matched as it is. */
 void spelling_add_literal(struct buf *regex, struct str text);

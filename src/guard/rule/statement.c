@@ -17,7 +17,8 @@ struct reader {
 };
 
 static bool is_lone_tag(struct str line) {
-    return line.len > 2 && line.ptr[0] == '<' && (isalpha((unsigned char)line.ptr[1]) || line.ptr[1] == '/') &&
+    return line.len > 2 && line.ptr[0] == '<' &&
+           (isalpha((unsigned char)line.ptr[1]) || line.ptr[1] == '/') &&
            str_find(line, STR(">")) == line.len - 1;
 }
 
@@ -39,6 +40,17 @@ static size_t front_matter_lines(struct str rest) {
     return 0;
 }
 
+/* A no-break space after "#" or "-" would hide the heading or item. */
+static void add_with_plain_spaces(struct buf *text, struct str line) {
+    const struct str no_break = STR("\u00A0");
+    while (line.len) {
+        size_t end = str_find(line, no_break);
+        buf_add(text, str_slice(line, 0, end));
+        buf_add_text(text, end < line.len ? " " : "");
+        line = str_skip(line, end + no_break.len);
+    }
+}
+
 /* cmark would take front matter for a heading, and all that follows a tag such as <rules> for HTML. */
 static void keep_markdown(struct reader *r, struct str rest) {
     struct buf text = {0};
@@ -47,7 +59,7 @@ static void keep_markdown(struct reader *r, struct str rest) {
         struct str line = cut_line(&rest);
         BUF_PUSH(&r->line_starts, size_t, text.len);
         if (number >= skipped && !is_lone_tag(str_trim(line)))
-            buf_add(&text, line);
+            add_with_plain_spaces(&text, line);
         buf_add_char(&text, '\n');
     }
     BUF_PUSH(&r->line_starts, size_t, text.len);
@@ -58,10 +70,12 @@ static struct str source_of(const struct reader *r, cmark_node *node) {
     const size_t *starts = BUF_ITEMS(&r->line_starts, size_t);
     size_t count = BUF_COUNT(&r->line_starts, size_t);
     size_t first = (size_t)cmark_node_get_start_line(node);
-    size_t last = cmark_node_get_type(node) == CMARK_NODE_HEADING ? first : (size_t)cmark_node_get_end_line(node);
+    size_t last =
+        cmark_node_get_type(node) == CMARK_NODE_HEADING ? first : (size_t)cmark_node_get_end_line(node);
     if (first < 1 || last < first || last >= count)
         return STR("");
-    return str_slice(r->text, starts[first - 1] + (size_t)cmark_node_get_start_column(node) - 1, starts[last]);
+    return str_slice(r->text, starts[first - 1] + (size_t)cmark_node_get_start_column(node) - 1,
+                     starts[last]);
 }
 
 static void add(struct reader *r, struct statement statement) {
@@ -82,8 +96,9 @@ static bool starts_afresh(struct words rest) {
     const struct word *word = rest.at;
     if (word->line == word[-1].line)
         return false;
-    return words_start(rest, "❌|✅") ||
-           (isupper((unsigned char)word->text.ptr[0]) && (word[-1].kind != WORD_MARK || str_is(word[-1].text, ")")) &&
+    return words_start(rest, "❌|✅|also|oh") ||
+           (isupper((unsigned char)word->text.ptr[0]) &&
+            (word[-1].kind != WORD_MARK || str_is(word[-1].text, ")")) &&
             words_start(rest, "never|do|don't|no|always|use|avoid|prefer"));
 }
 
@@ -138,8 +153,9 @@ static const char *column_lead(struct arena *arena, struct str header) {
         const char *headers;
         const char *lead;
     } leads[] = {
-        {"why|reason*|rationale|notes", "; "},
-        {"except*|allowed in|only in|allowed only|exempt*|where allowed", "; except in "},
+        {"why|reason*|rationale|notes|what", "; "},
+        {"except*|allowed in|allowed where|only in|allowed only|exempt*|where allowed", "; except in "},
+        {"allowed|permitted|ok|may|editable", "; permitted: "},
         {"scope|where|applies|banned in|forbidden in", "; applies to "},
         {"not edit|never edit|don't edit|not touch|never touch|don't touch|not modify|never modify|protected|"
          "read-only|generated",
@@ -200,7 +216,8 @@ static void read_paragraph(struct reader *r, cmark_node *node, struct statement 
 }
 
 static void read_heading(struct reader *r, cmark_node *node) {
-    struct statement heading = {.text = source_of(r, node), .heading_level = cmark_node_get_heading_level(node)};
+    struct statement heading = {.text = source_of(r, node),
+                                .heading_level = cmark_node_get_heading_level(node)};
     while (str_starts_with(heading.text, "#"))
         heading.text = str_skip(heading.text, 1);
     while (r->heading && r->heading->heading_level >= heading.heading_level)
@@ -212,9 +229,24 @@ static void read_heading(struct reader *r, cmark_node *node) {
         r->heading = r->last;
 }
 
+/* Up to the first comment that may turn from bad examples to good ones. */
+static void read_code_block(struct reader *r, cmark_node *node, const struct statement *lead) {
+    struct str rest = str_from(cmark_node_get_literal(node));
+    int64_t line = cmark_node_get_start_line(node);
+    for (line += cmark_node_get_end_line(node) - line >= 2; rest.len; line++) {
+        struct str text = str_trim(str_cut(&rest, '\n'));
+        if (words_have(words_split(r->arena, text, 0), "✅|good|instead|correct|ok|safe|right|use"))
+            return;
+        text = str_from(arena_printf(r->arena, "`%s`", arena_copy(r->arena, str_trim(str_cut(&text, '#')))));
+        add(r, (struct statement){words_split(r->arena, text, line), text, .opens_item = true,
+                                  .is_quoted = true, .parent = lead});
+    }
+}
+
 static bool leads_in(const struct statement *statement) {
     return str_is(statement->words.end[-1].text, ":") ||
-           (!statement->continues && str_starts_with(statement->text, "**") && str_ends_with(statement->text, "**"));
+           (!statement->continues && str_starts_with(statement->text, "**") &&
+            str_ends_with(statement->text, "**"));
 }
 
 /* `above` is what the blocks stand under, if that is not the heading. */
@@ -229,9 +261,12 @@ static void read_blocks(struct reader *r, cmark_node *container, const struct st
         if (type == CMARK_NODE_HEADING)
             read_heading(r, node);
         else if (type == CMARK_NODE_PARAGRAPH)
-            read_paragraph(r, node, (struct statement){.parent = above ? above : r->heading,
-                                                       .opens_item = in_item && first,
-                                                       .continues = in_item && !first});
+            read_paragraph(r, node,
+                           (struct statement){.parent = above ? above : r->heading,
+                                              .opens_item = in_item && first,
+                                              .continues = in_item && !first});
+        else if (type == CMARK_NODE_CODE_BLOCK && before && (lead || before == r->heading))
+            read_code_block(r, node, before);
         else if (depth < 2 * DEEPEST_LIST)
             read_blocks(r, node, parent, depth + 1);
         bool leads = type == CMARK_NODE_PARAGRAPH && r->last != before && (in_item || leads_in(r->last));

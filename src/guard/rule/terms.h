@@ -6,8 +6,12 @@
 
 /* The terms on which a prohibition holds, from the words around what it names. */
 
+/** A rule that can be lifted by asking still holds. */
+#define PERMISSION "ask*|approv*|permission|request*|told|instruct*|explicit*|confirm*|consent|user*"
+
 enum breadth {
     BREADTH_FULL,
+    BREADTH_TASK,    /* "use `x` to search": full, except for a program of many uses */
     BREADTH_PURPOSE, /* "for logging": taken to be full only for a thing that is well known */
     BREADTH_UNKNOWN, /* "before the lock is held": no pattern can tell */
 };
@@ -30,7 +34,8 @@ void terms_read_subject(struct arena *arena, struct words words, struct terms *t
 void terms_read_tail(struct arena *arena, struct words words, struct terms *terms);
 
 /** From later clauses and statements such as "Tests may use it." */
-void terms_read_exceptions(struct arena *arena, const struct statement *statement, struct words rest, struct terms *terms);
+void terms_read_exceptions(struct arena *arena, const struct statement *statement, struct words rest,
+                           struct terms *terms);
 
 /** From the headings and lead-ins above, where the sentence itself did not say. */
 void terms_inherit(struct arena *arena, const struct statement *statement, struct terms *terms);
