@@ -13,16 +13,17 @@ static size_t smaller(size_t a, size_t b) {
 }
 
 bool view_is_shown(const struct view *value, struct canvas canvas) {
-    return value->text && (canvas.controls || !value->control || value->control->kind == CONTROL_CHOICE);
+    return value->text && (canvas.controls || !value->control || value->json);
 }
 
 size_t view_width(const struct view *value, struct canvas canvas) {
-    enum { FRAME = 4 }; /* "[ OK ]" */
     size_t width = text_width(value->text);
     const struct control *control = canvas.controls ? value->control : NULL;
     for (size_t i = 0; control && i < control->choice_count; i++)
         width = larger(width, text_width(control->choices[i]));
-    return control ? width + FRAME : width;
+    if (!control)
+        return width;
+    return width + (control->kind == CONTROL_CHOICE ? CHOICE_FRAME : BUTTON_FRAME);
 }
 
 static void measure_cell(struct column *column, const struct view *cell, struct canvas canvas) {

@@ -7,6 +7,9 @@
 
 enum { GAP = 2, MAX_COLUMNS = 16, NARROWEST_CUT = 14 };
 
+/** What a host draws around a control: "[ OK ]", "value ▾". */
+enum { BUTTON_FRAME = 4, CHOICE_FRAME = 2 };
+
 struct column {
     size_t width; /* 0 if it is dropped */
     size_t wanted;

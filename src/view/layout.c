@@ -17,7 +17,19 @@ struct screen {
     bool tight;
 };
 
+/* What is left of the line, on a canvas that loses whatever goes past its edge. */
+static size_t room_left(const struct screen *screen) {
+    return screen->canvas.wraps && screen->canvas.columns ? screen->canvas.columns - screen->column
+                                                          : SIZE_MAX / 2;
+}
+
 static void put_span(struct screen *screen, struct span span) {
+    if (span.width > room_left(screen)) {
+        span = (struct span){text_cut(screen->arena, span.text, room_left(screen)), .tone = span.tone};
+        span.width = text_width(span.text);
+        if (!span.width)
+            return;
+    }
     buf_add(screen->spans, (struct str){(const char *)&span, sizeof(span)});
     screen->column = span.text ? screen->column + span.width : 0;
 }
@@ -32,6 +44,7 @@ static void put(struct screen *screen, struct str text, enum tone tone) {
 
 static void pad_to(struct screen *screen, size_t column) {
     size_t spaces = column > screen->column ? column - screen->column : 0;
+    spaces = spaces < room_left(screen) ? spaces : room_left(screen);
     if (spaces)
         put_span(screen, (struct span){text_repeated(screen->arena, " ", spaces), .width = spaces});
 }
@@ -72,9 +85,20 @@ static const char *bar_text(const struct view *cell, size_t width) {
     return buf_finish(&bar, cell->arena);
 }
 
+/* A button that is too wide loses its end, and can still be pressed. */
+static void put_control(struct screen *screen, const struct view *value, enum tone tone) {
+    struct span span = {value->text, tone, value, view_width(value, screen->canvas)};
+    size_t room = room_left(screen);
+    if (span.width > room && room > BUTTON_FRAME && value->control->kind != CONTROL_CHOICE) {
+        span.text = text_cut(screen->arena, span.text, room - BUTTON_FRAME);
+        span.width = room;
+    }
+    put_span(screen, span);
+}
+
 static void put_value(struct screen *screen, const struct view *value, size_t width, enum tone tone) {
     if (value->control && screen->canvas.controls)
-        put_span(screen, (struct span){value->text, tone, value, view_width(value, screen->canvas)});
+        put_control(screen, value, tone);
     else if (value->fit == FIT_BAR)
         put(screen, str_from(bar_text(value, width)), tone);
     else
@@ -84,11 +108,17 @@ static void put_value(struct screen *screen, const struct view *value, size_t wi
 static void draw_row(struct screen *screen, const struct view *row, const struct columns *columns,
                      size_t indent, bool heads) {
     begin_line(screen, indent);
+    const size_t margin = indent;
     size_t column = 0;
     for (const struct view *cell = row->first; cell && column < MAX_COLUMNS; cell = cell->next) {
         size_t width = view_is_shown(cell, screen->canvas) ? columns->each[column++].width : 0;
         if (!width)
             continue;
+        /* A row that is still too wide goes on below, so that no figure or control is lost. */
+        if (indent > margin && indent + width > screen->column + room_left(screen)) {
+            end_line(screen);
+            indent = margin + INDENT;
+        }
         size_t needed = text_width(heads ? cell->label : cell->text);
         pad_to(screen, indent + (cell->numeric && needed < width ? width - needed : 0));
         if (heads)
@@ -217,6 +247,10 @@ static void draw_line(struct screen *screen, const struct view *line, size_t ind
     begin_line(screen, indent);
     if (line->label) {
         put(screen, str_from(line->label), TONE_DIM);
+        if (indent + label_width + GAP + NARROWEST_CUT > screen->column + room_left(screen)) {
+            end_line(screen);
+            label_width = 0;
+        }
         pad_to(screen, indent += label_width + GAP);
     }
     if (line->kind == VIEW_VALUE)
@@ -262,7 +296,7 @@ static void draw_box(struct screen *screen, const struct view *box, size_t inden
     end_line(screen);
     for (size_t i = 0; i < BUF_COUNT(&inside, struct span); i++) {
         struct span span = BUF_ITEMS(&inside, struct span)[i];
-        if (!screen->column) {
+        if (!i || !BUF_ITEMS(&inside, struct span)[i - 1].text) {
             pad_to(screen, indent);
             put(screen, STR("│ "), tone);
         }

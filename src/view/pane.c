@@ -3,6 +3,16 @@
 
 #include "base/json_write.h"
 
+/* A choice is shown as it is, and comes back as a word of a command. */
+static bool is_one_word(const char *choice) {
+    struct buf harmless = {0};
+    view_add_harmless(&harmless, choice);
+    bool is_word =
+        is_set(choice) && str_is(buf_str(&harmless), choice) && !str_contains(buf_str(&harmless), " ");
+    buf_free(&harmless);
+    return is_word;
+}
+
 static void write_control(struct buf *out, const struct span *span) {
     static const char *const kinds[] = {
         [CONTROL_BUTTON] = "run", [CONTROL_FILLER] = "fill", [CONTROL_CHOICE] = "choose"};
@@ -15,7 +25,7 @@ static void write_control(struct buf *out, const struct span *span) {
         return;
     json_open_array(out, "choices");
     for (size_t i = 0; i < control->choice_count; i++) {
-        if (control->choices[i])
+        if (is_one_word(control->choices[i]))
             json_put_string(out, NULL, control->choices[i]);
     }
     json_close_array(out);

@@ -123,6 +123,14 @@ struct view *view_button(struct view *parent, const char *text, const char *comm
                       (struct control){CONTROL_BUTTON, .action = command});
 }
 
+struct view *view_switch(struct view *parent, const char *key, const char *label, bool on,
+                         const char *command) {
+    struct view *node = view_flag(parent, key, label, on, on ? "● on " : "○ off");
+    node->tone = on ? TONE_ACCENT : TONE_DIM;
+    const char *action = arena_printf(parent->arena, "%s %s", command, on ? "off" : "on");
+    return controlled(node, (struct control){CONTROL_BUTTON, .action = action});
+}
+
 struct view *view_filler(struct view *parent, const char *text, const char *prompt) {
     return controlled(view_json(parent, NULL, NULL, NULL, text),
                       (struct control){CONTROL_FILLER, .action = prompt});

@@ -42,7 +42,8 @@ enum fit {
     FIT_BAR,   /* a cell that is drawn as a bar, `share` of its column long */
 };
 
-/** What a value does in a host. A terminal leaves buttons out, and shows a choice as its value. */
+/** What a value does in a host. A terminal leaves buttons out, and shows a switch or a choice as its value.
+ */
 struct control {
     enum { CONTROL_BUTTON, CONTROL_FILLER, CONTROL_CHOICE } kind;
     const char *action; /* what follows /route, or the text for the prompt's box */
@@ -110,6 +111,9 @@ struct view *view_meter(struct view *parent);
 
 /** Runs `/route COMMAND` as the user. TONE_ACCENT marks the main one, or the tab that is open. */
 struct view *view_button(struct view *parent, const char *text, const char *command);
+/** Shows on or off, in a terminal too, and runs `/route COMMAND on` or `off` to change it. */
+struct view *view_switch(struct view *parent, const char *key, const char *label, bool on,
+                         const char *command);
 /** Puts `prompt` in the user's box, unsent. */
 struct view *view_filler(struct view *parent, const char *text, const char *prompt);
 /** Shows `value`, and runs `/route COMMAND CHOICE` when another is picked. */
@@ -119,7 +123,7 @@ struct view *view_choice(struct view *parent, const char *key, const char *label
 struct canvas {
     bool colour;
     bool controls;
-    bool wraps;     /* every line that is too long */
+    bool wraps;     /* every line that is too long, so that none passes the edge */
     size_t columns; /* 0 for any number */
 };
 

@@ -43,7 +43,7 @@ function control(elements, { text, tone, run, fill, choose, choices, hotkey }, k
     const { Text } = elements
     if (!('Select' in elements)) return h(Text, {}, text)
     const options = [...new Set([...choices, text])].map(value => ({ value }))
-    const onSelect = (/** @type {string} */ value) => actions.run(`${choose} ${value}`)
+    const onSelect = (/** @type {string} */ value) => value !== text && actions.run(`${choose} ${value}`)
     return h(elements.Select, { key, options, value: text, onSelect })
   }
   return h(elements.Button, {
@@ -68,7 +68,7 @@ export function draw(elements, lines, actions) {
   const piece = span => {
     if (!span.width) return h(Box, { flexShrink: 0 }, h(Text, TONES[span.tone ?? ''] ?? {}, span.text))
     // The focus finds a control again by its key, which must outlast a change of "on" to "off".
-    let key = (span.run ?? span.choose ?? span.text).replace(/ (on|off)$/, '')
+    let key = (span.run ?? span.choose ?? span.text).replace(/ (on|off)$|\p{Cc}/gu, '')
     while (keys.has(key)) key += '+'
     keys.add(key)
     return h(Box, { flexShrink: 0, minWidth: span.width }, control(elements, span, key, actions))
