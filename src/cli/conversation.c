@@ -70,8 +70,8 @@ int call_switch(struct call *call, const char *key, const char *label, const cha
     if (call_settings(call, &settings) < 0 || !schema_find(call->arena, key, &path, &call->err))
         return COMMAND_FAILED;
     struct json value = settings_value(&settings, path);
-    const char *shown = json_bool(value, false) ? "on" : "off";
-    view_json(call->report, key, label, arena_copy(call->arena, value.span),
-              or_else(json_string(call->arena, value), shown));
+    const char *json = arena_copy(call->arena, value.span);
+    const char *shown = json_type(value) != JSON_BOOL ? json : json_bool(value, false) ? "on" : "off";
+    view_json(call->report, key, label, json, or_else(json_string(call->arena, value), shown));
     return COMMAND_DONE;
 }

@@ -13,6 +13,8 @@
 
 /* A host does not say how wide it is. This fits 80 columns after its margin. */
 enum { HOST_COLUMNS = 74, MOST_COLUMNS = 1000 };
+/* Any wider, and the eye loses its row. */
+enum { WIDEST_PANE = 120 };
 
 static size_t split_words(struct arena *arena, struct str text, const char ***words) {
     size_t count = 0;
@@ -21,8 +23,6 @@ static size_t split_words(struct arena *arena, struct str text, const char ***wo
     for (char *word = strtok_r(arena_copy(arena, text), " \t\r\n", &rest); word;
          word = strtok_r(NULL, " \t\r\n", &rest))
         (*words)[count++] = word;
-    if (count == 0)
-        (*words)[count++] = command_status.name;
     return count;
 }
 
@@ -32,6 +32,8 @@ static void run_command(struct core *core, struct arena *arena, const struct eve
     struct call call = {.core = core, .arena = arena, .event = event, .relay = panel_relay(arena, event)};
     const char **words = NULL;
     size_t count = split_words(arena, event->text, &words);
+    if (count == 0)
+        words[count++] = event->can_draw ? command_routes.name : command_status.name;
     int status = call_run(&call, count, words);
     const char *ask = relay_finish(arena, call.relay);
     if (ask) {
@@ -44,8 +46,9 @@ static void run_command(struct core *core, struct arena *arena, const struct eve
     if (event->columns > 0) {
         if (status == COMMAND_FAILED)
             view_paragraph(call.report = view_root(arena), TONE_BAD, call.err.message);
+        size_t most = call.pane.id ? WIDEST_PANE : MOST_COLUMNS;
         view_draw_lines(reply, "lines", call.report,
-                        event->columns < MOST_COLUMNS ? (size_t)event->columns : MOST_COLUMNS);
+                        (size_t)event->columns < most ? (size_t)event->columns : most);
         return;
     }
     if (status != COMMAND_FAILED && call.pane.id) {

@@ -22,7 +22,8 @@ static int run(struct call *call) {
     } else {
         struct host_gauge host = event.host->read_gauge(call->arena, payload, &event);
         struct gauge gauge = gauge_read(call->core, call->arena, &event, &host);
-        gauge_view(call->report, &gauge, event.at);
+        if (!gauge.in_band || call->json)
+            gauge_view(call->report, &gauge, event.at);
         /* The host draws the colours, though it reads them from a pipe. */
         struct buf line = {0};
         call_draw(call, &line, (struct canvas){.colour = !is_set(getenv("NO_COLOR"))});

@@ -35,10 +35,13 @@ void cache_note_compaction(struct cache *cache, int64_t at) {
     cache->used_at = at;
 }
 
+int64_t cache_known_lifetime_ms(const struct cache *cache) {
+    return cache->set_lifetime_ms ? cache->set_lifetime_ms : cache->lifetime_ms;
+}
+
 int64_t cache_lifetime_ms(const struct cache *cache) {
-    if (cache->set_lifetime_ms)
-        return cache->set_lifetime_ms;
-    return cache->lifetime_ms ? cache->lifetime_ms : HOUR_MS;
+    int64_t known = cache_known_lifetime_ms(cache);
+    return known ? known : HOUR_MS;
 }
 
 int64_t cache_last_minutes_ms(int64_t lifetime_ms) {

@@ -37,6 +37,9 @@ bool cache_is_warm_for(const struct cache *cache, const char *model, int64_t now
 /** How much a request to `model` would read. `prefix` is the size of the conversation's first request. */
 int64_t cache_readable(const struct cache *cache, const char *model, int64_t prefix, int64_t now);
 
+/** What the user has set, or else what a write has shown; 0 if neither. */
+int64_t cache_known_lifetime_ms(const struct cache *cache);
+
 /** An unknown lifetime counts as the longer one: a wrong "cold" is what costs money. */
 int64_t cache_lifetime_ms(const struct cache *cache);
 

@@ -24,4 +24,7 @@ double forecast_at_price(const struct price *price, struct coming_turn turn);
 double forecast_turn(const char *model, const struct cache *cache, int64_t context_tokens, double requests,
                      int64_t now);
 
+/** What a turn's cost is multiplied by when its effort rises by `levels`, which may be negative. */
+double forecast_effort_factor(int levels);
+
 #endif

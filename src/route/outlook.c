@@ -32,6 +32,10 @@ double outlook_requests(enum tier tier) {
     return usual[tier == TIER_NONE ? TIER_UNSURE : tier].requests;
 }
 
+double outlook_share(enum tier tier) {
+    return usual[tier].share;
+}
+
 double outlook_rest(const struct outlook *o, size_t model, double context) {
     const double *rest = o->rest[model];
     size_t above = 1;

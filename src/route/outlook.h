@@ -43,4 +43,7 @@ double outlook_compacted(const struct outlook *outlook, double context, enum tie
 /** The requests that work of a tier usually takes. */
 double outlook_requests(enum tier tier);
 
+/** The share of turns that are of a tier. */
+double outlook_share(enum tier tier);
+
 #endif

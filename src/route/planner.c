@@ -133,7 +133,7 @@ static enum effort judged_effort(const struct situation *s) {
     return level < tier->min_effort ? tier->min_effort : effort;
 }
 
-static bool effort_change_loses_cache(const struct situation *s, const char *model) {
+bool effort_change_loses_cache(const struct situation *s, const char *model) {
     struct price price;
     return cache_is_warm_for(&s->cache, model, s->now) &&
            (s->effort_loses_cache || !(price_find(model, &price) && price.effort_keeps_cache));

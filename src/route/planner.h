@@ -99,6 +99,9 @@ bool plan_may_use(const struct situation *situation, struct model model);
 /** The weakest model that the route, the verdict and the user allow, whatever it costs to get there. */
 struct plan plan_least(const struct situation *situation);
 
+/** Whether `model` has a warm cache that another effort would not find. */
+bool effort_change_loses_cache(const struct situation *situation, const char *model);
+
 /** Chooses the model and effort for one turn or subagent. */
 struct plan plan_work(const struct situation *situation);
 

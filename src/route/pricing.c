@@ -142,14 +142,12 @@ struct plan cheapest_plan(const struct situation *s, struct plan least) {
 }
 
 bool lower_effort_pays(const struct situation *s, struct plan *plan, int levels) {
-    /* Small tasks have been measured at 9% less on low than on high. Long ones gain more. */
-    const double saved_by_a_level = 0.045;
     const char *model = catalogue_priced_as(s->catalogue, plan->model.id);
     double requests = expected_requests(&s->verdict);
     double warm = forecast_turn(model, &s->cache, s->context_tokens, requests, s->now);
-    double cold = forecast_turn(model, &(struct cache){.lifetime_ms = s->cache.lifetime_ms},
+    double cold = forecast_turn(model, &(struct cache){.lifetime_ms = cache_known_lifetime_ms(&s->cache)},
                                 s->context_tokens, requests, s->now);
-    double dearer_by = cold * (1 - saved_by_a_level * levels) - warm;
+    double dearer_by = cold * forecast_effort_factor(-levels) - warm;
     if (isnan(dearer_by))
         return false;
     if (!plan->options[0].model)

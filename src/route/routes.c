@@ -61,6 +61,19 @@ static const char *parent_of(const char *name) {
     return same_text(name, "plan") ? "main" : "sub:*";
 }
 
+struct route policy_own_route(const struct policy *policy, const char *name) {
+    const struct route *set = find(policy, name);
+    return set ? *set : (struct route){.name = name};
+}
+
+bool route_same_choice(struct route a, struct route b) {
+    return same_text(or_else(a.model, ""), or_else(b.model, "")) && a.effort == b.effort;
+}
+
+bool route_is_main_loop(const char *name) {
+    return same_text(name, "main") || same_text(name, "plan");
+}
+
 struct route policy_route(const struct policy *policy, const char *name) {
     struct route route = {.name = name};
     for (; name; name = parent_of(name)) {

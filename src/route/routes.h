@@ -65,12 +65,20 @@ bool route_name_is_valid(struct str name);
 /** Lays `routes`, an object of {model, effort} by route name, over those that the policy has. */
 void policy_add_routes(struct arena *arena, struct policy *policy, struct json routes);
 
+/** What the route itself sets. */
+struct route policy_own_route(const struct policy *policy, const char *name);
+
 /** Looks up model and effort separately, each up the chain: plan to main, every other to sub:*. */
 struct route policy_route(const struct policy *policy, const char *name);
 
 static inline bool route_inherits(struct route route) {
     return !route.model && route.effort == EFFORT_INHERIT;
 }
+
+bool route_same_choice(struct route a, struct route b);
+
+/** Whether it is the conversation's own loop that takes the route. */
+bool route_is_main_loop(const char *name);
 
 bool policy_delegates(const struct policy *policy);
 

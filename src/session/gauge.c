@@ -31,10 +31,14 @@ static double last_prompt_usd(const struct event *event, const struct host_gauge
     return c->meter.known ? host->total_usd - c->meter.before_usd : NAN;
 }
 
-static void read_cache(struct gauge *gauge, const struct cache *cache) {
+static void read_cache(struct gauge *gauge, const struct cache *cache, enum ttl ttl) {
     const struct host_gauge *host = &gauge->host;
-    int64_t lifetime = host->cache_lifetime_ms ? host->cache_lifetime_ms : cache->lifetime_ms;
+    int64_t detected = host->cache_lifetime_ms ? host->cache_lifetime_ms : cache->lifetime_ms;
+    int64_t lifetime = gauge->cache_lifetime_ms = ttl_lifetime_ms(ttl, detected);
     gauge->cache_expires_at = host->cache_expires_at;
+    if (lifetime != detected && gauge->cache_expires_at)
+        gauge->cache_expires_at =
+            (cache->used_at ? cache->used_at : host->cache_expires_at - detected) + lifetime;
     if (!gauge->cache_expires_at && is_set(cache->model) && lifetime)
         gauge->cache_expires_at = cache->used_at + lifetime;
     struct usage rewrite =
@@ -56,6 +60,7 @@ struct gauge gauge_read(struct core *core, struct arena *arena, const struct eve
     struct settings settings;
     if (settings_load(arena, core->paths.config, &settings, &ignored) == 0) {
         gauge.preset = settings.policy.preset;
+        gauge.in_band = settings.coach.band && c.adapter_alive && c.adapter_draws;
         gauge.active =
             settings.enabled && !c.off && !settings_off_in(arena, &settings, or_else(event->folder, "."));
     }
@@ -71,6 +76,6 @@ struct gauge gauge_read(struct core *core, struct arena *arena, const struct eve
     if (c.main.cache.used_at > cache.used_at)
         cache = c.main.cache;
     gauge.compacted = cache.used_at && !is_set(cache.model) && !cache.tokens;
-    read_cache(&gauge, &cache);
+    read_cache(&gauge, &cache, settings.coach.ttl);
     return gauge;
 }

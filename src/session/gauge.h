@@ -14,6 +14,8 @@ struct gauge {
     bool routed;
     enum reason reason;
     bool compacted; /* since the last response, so the host's figures are stale */
+    bool in_band;   /* the adapter is showing all this above the prompt */
+    int64_t cache_lifetime_ms;
     int64_t cache_expires_at;
     double cold_usd; /* to write the context again */
     double last_prompt_usd;

@@ -17,6 +17,7 @@ static void carry_over(struct exchange *x) {
     c->model_pinned = old->model_pinned;
     c->effort_pinned = old->effort_pinned;
     c->launch_pin_lifted = old->launch_pin_lifted;
+    c->draft = old->draft;
     state_close(&cleared, &ignored);
 }
 
@@ -89,6 +90,7 @@ static bool should_act(struct conversation *c, const struct event *event) {
     bool own_prompt = event->kind == EVENT_PROMPT && !is_set(event->agent);
     if (!event->from_hook) {
         c->adapter_alive = true;
+        c->adapter_draws = event->can_draw;
         c->adapter_started |= event->kind == EVENT_START;
         c->adapter_prompts += own_prompt && json_type(event->results) == JSON_ABSENT;
         return true;

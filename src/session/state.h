@@ -2,6 +2,7 @@
 #define FAREBOX_SESSION_STATE_H
 
 #include "route/escalation.h"
+#include "settings/draft.h"
 
 /*
  * What is remembered of a conversation between events. It lives in small files, not in a process,
@@ -55,11 +56,13 @@ struct conversation {
     bool model_pinned;
     bool effort_pinned;
     bool launch_pin_lifted;
+    struct draft draft;
     bool plan_mode;
     bool effort_loses_cache;
     bool caught_up; /* since it was started or resumed */
     bool digest_is_current;
     bool adapter_alive;
+    bool adapter_draws;
     bool adapter_started;      /* and the command hook has yet to see the start */
     int64_t adapter_prompts;   /* that the adapter has handled and the command hook has yet to see */
     struct verdict background; /* the last work that left a command running */

@@ -163,9 +163,14 @@ const struct setting *schema_find(struct arena *arena, const char *key, struct j
 
 /* ---- Values ---- */
 
+int schema_choice(struct json value, const char *const *names, size_t count) {
+    return json_type(value) == JSON_NUMBER ? str_index(value.span, names, count)
+                                           : json_index(value, names, count);
+}
+
 static int check_choice(struct arena *arena, struct json value, const char *const *names, size_t count,
                         struct error *err) {
-    if (json_index(value, names, count) >= 0)
+    if (schema_choice(value, names, count) >= 0)
         return 0;
     struct buf choices = {0};
     buf_add_choices(&choices, names, count);

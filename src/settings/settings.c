@@ -100,7 +100,7 @@ static struct guard_settings guards_of(const struct settings *settings) {
 static struct coach_settings coach_of(const struct settings *settings) {
     struct json root = settings->file.root;
     int cold_guard = json_index(json_get(root, "cold_guard"), cold_guard_names, COLD_GUARD_COUNT);
-    int ttl = json_index(json_get(root, "ttl"), ttl_names, TTL_COUNT);
+    int ttl = schema_choice(json_get(root, "ttl"), ttl_names, TTL_COUNT);
     return (struct coach_settings){
         .band = json_bool(json_get(root, "band"), true),
         .cold_guard = cold_guard < 0 ? COLD_GUARD_REFUSE : (enum cold_guard)cold_guard,
@@ -113,6 +113,19 @@ static struct coach_settings coach_of(const struct settings *settings) {
     };
 }
 
+struct policy settings_policy(struct arena *arena, const struct json_file *file) {
+    const struct settings settings = {.file = *file};
+    struct policy policy =
+        settings_preset(arena, &settings, json_string(arena, settings_value(&settings, JSON_PATH("preset"))));
+    struct json routes = json_get(file->root, "routes");
+    policy_add_routes(arena, &policy, routes);
+    for (struct json_cursor route = json_walk(routes); json_next(&route);) {
+        struct json_cursor part = json_walk(route.value);
+        policy.customised |= json_next(&part);
+    }
+    return policy;
+}
+
 int settings_load(struct arena *arena, const char *path, struct settings *settings, struct error *err) {
     *settings = (struct settings){0};
     if (json_file_read(arena, path, &settings->file, err) < 0 ||
@@ -122,16 +135,9 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     settings->enabled = json_bool(settings_value(settings, JSON_PATH("enabled")), true);
     settings->notices = json_bool(settings_value(settings, JSON_PATH("notices")), true);
     settings->keep_prompt_text = json_bool(settings_value(settings, JSON_PATH("keep_prompt_text")), false);
-    settings->policy =
-        settings_preset(arena, settings, json_string(arena, settings_value(settings, JSON_PATH("preset"))));
+    settings->policy = settings_policy(arena, &settings->file);
     settings->coach = coach_of(settings);
     settings->guards = guards_of(settings);
-    struct json routes = json_get(settings->file.root, "routes");
-    policy_add_routes(arena, &settings->policy, routes);
-    for (struct json_cursor route = json_walk(routes); json_next(&route);) {
-        struct json_cursor part = json_walk(route.value);
-        settings->policy.customised |= json_next(&part);
-    }
     return settings_judge(arena, settings, NULL, &settings->judge, err);
 }
 

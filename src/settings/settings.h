@@ -28,6 +28,9 @@ struct json settings_value(const struct settings *settings, struct json_path pat
 /** The policy of another preset, with the user's tiers and without their changes to routes. */
 struct policy settings_preset(struct arena *arena, const struct settings *settings, const char *name);
 
+/** The policy that a checked file puts in force. */
+struct policy settings_policy(struct arena *arena, const struct json_file *file);
+
 /** The judge in use, or the one called `name` if that is not NULL. */
 int settings_judge(struct arena *arena, const struct settings *settings, const char *name,
                    struct judge_settings *judge, struct error *err);

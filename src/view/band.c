@@ -110,6 +110,8 @@ void band_view(struct view *parent, const struct band *band) {
     const struct vitals *v = &band->vitals;
     struct view *routing = view_strip(parent);
     add_route_taken(routing, v);
+    bool drafted = draft_is_pending(&v->conversation->draft);
+    view_flag(routing, "draft", NULL, drafted, drafted ? "✎ draft" : NULL)->tone = TONE_WARNING;
     add_routes(routing, &v->settings->policy);
 
     struct view *health = view_strip(parent);

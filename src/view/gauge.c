@@ -35,7 +35,7 @@ static void add_cache(struct view *line, const struct gauge *gauge, int64_t now)
     struct view *cache = view_count(line, "cache_seconds_left", NULL, left > 0 ? left / SECOND_MS : 0);
     cache->text = left > 0 ? arena_printf(arena, "cache %s", format_span(arena, left))
                            : arena_printf(arena, "cache cold %s", format_usd(arena, gauge->cold_usd));
-    int64_t soon = cache_last_minutes_ms(gauge->host.cache_lifetime_ms);
+    int64_t soon = cache_last_minutes_ms(gauge->cache_lifetime_ms);
     cache->tone = tone_by((double)-left, (double)-soon, 0);
     view_number(line, "cold_usd", NULL, gauge->cold_usd, NULL);
 }
