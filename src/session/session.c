@@ -18,6 +18,7 @@ static void carry_over(struct exchange *x) {
     c->effort_pinned = old->effort_pinned;
     c->launch_pin_lifted = old->launch_pin_lifted;
     c->draft = old->draft;
+    cleared.conversation.draft = (struct draft){0};
     state_close(&cleared, &ignored);
 }
 

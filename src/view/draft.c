@@ -76,6 +76,9 @@ static void add_rewrite(struct view *box, const struct routes_screen *screen) {
                          format_usd(arena, rewrite.usd), format_tokens(arena, after.context_tokens),
                          rewrite.kind == REWRITE_FOR_MODEL ? "on" : "as a change of effort loses them on",
                          format_model(arena, rewrite.model)));
+    if (is_moved(screen, live) && plan_least(&after).reason == REASON_TOO_LARGE)
+        view_paragraph(box, TONE_WARNING,
+                       "This context is too large for that model, so your own stays for now.");
     if (is_moved(screen, live) && (after.model_pinned || after.effort_pinned))
         view_paragraph(box, TONE_DIM, "What you have pinned stays until you resume.");
 }
@@ -117,7 +120,8 @@ void draft_view(struct view *parent, const struct routes_screen *screen) {
         return;
     }
     struct view *box = view_group(parent, "draft", "Draft");
-    box->boxed = box->tight = true;
+    box->boxed = !prefix; /* a host puts its own words before the first line of a text */
+    box->tight = true;
     box->tone = TONE_WARNING;
     if (screen->draft_fault)
         view_text(box, "fault", NULL, screen->draft_fault)->tone = TONE_BAD;

@@ -78,16 +78,14 @@ static void add_preset(struct view *parent, const struct routes_screen *screen) 
     }
     size_t count = BUF_COUNT(&names, const char *);
     const struct policy *policy = &screen->drafted;
-    struct view *line = view_strip(parent);
-    line->label = "Preset";
-    view_choice(line, "preset", NULL, preset_title(policy), "draft preset",
+    view_choice(parent, "preset", "Preset", preset_title(policy), "draft preset",
                 (const char *const *)(void *)buf_finish(&names, arena), count);
     const char *about =
         json_string(arena, settings_value(settings, JSON_PATH("presets", policy->preset, "about")));
     if (policy->customised)
         about = arena_printf(arena, "%s, with your changes", policy->preset);
     if (is_set(about))
-        view_line(line, TONE_DIM, "%s", about);
+        view_paragraph(parent, TONE_DIM, about)->label = "";
 }
 
 static void add_pins(struct view *parent, const struct routes_screen *screen) {

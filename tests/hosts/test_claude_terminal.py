@@ -9,8 +9,11 @@ def test_a_conversation_with_the_users_own_choices(home, claude):
     claude.open()
     assert claude.converse(TINY) == (HAIKU, "low")
     assert "routed: haiku-5-5, low effort" in claude.screen()
+    claude.type("/route band off")
+    claude.wait_for("band  off")
+    assert claude.converse("thanks") == (HAIKU, "low")
     claude.wait_for("auto: haiku-5-5 low · cache 4 min · context 9k")
-    assert re.search(r"last (\$0\.00\d+) · total \1", claude.screen())
+    assert re.search(r"last \$0\.00\d+ · total \$0\.00\d+", claude.screen())
 
     claude.type("/effort max")
     claude.wait_for("effort level to max")
@@ -19,7 +22,7 @@ def test_a_conversation_with_the_users_own_choices(home, claude):
     claude.type("/model opus")
     claude.wait_for("Set model to")
     assert claude.converse("add a retry option to the upload command") == (OPUS, "max")
-    claude.type("/route")
+    claude.type("/route status")
     claude.wait_for("your own model and effort, until /route resume")
 
     claude.type("/route resume")

@@ -119,6 +119,21 @@ class ClaudeCode:
         time.sleep(0.5)  # or Enter counts as part of a paste
         self.tmux("send-keys", "Enter")
 
+    def press(self, *keys):
+        for key in keys:
+            self.tmux("send-keys", key)
+            time.sleep(0.1)
+
+    def click(self, text):
+        self.wait_for(text)
+        time.sleep(0.5)  # for the layout to settle
+        row, line = next((n, line) for n, line in enumerate(self.screen().splitlines(), 1) if text in line)
+        at = f"\x1b[<0;{line.index(text) + 2};{row}"
+        self.tmux("send-keys", "-l", f"{at}M{at}m")
+
+    def resize(self, columns):
+        self.tmux("resize-window", "-x", str(columns))
+
     def converse(self, prompt):
         """Types a prompt, waits for its answer, and returns the model and effort that it got."""
         answer = f"answer number {len(self.api.requests)}"

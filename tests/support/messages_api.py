@@ -102,6 +102,7 @@ class MessagesApi(ThreadingHTTPServer):
         self.pause_after_start = 0
         self.pause_after_text = 0
         self.retry_after = None
+        self.headers = {}
         self.breaks = {}  # a part of a model's id -> the event after which its stream ends in an error
         self.side_reply = "ok"
         self.thinks = False  # each reply starts with a signed thinking block
@@ -135,6 +136,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("content-type", kind)
         if status != 200 and self.server.retry_after:
             self.send_header("retry-after", self.server.retry_after)
+        for name, value in self.server.headers.items():
+            self.send_header(name, value)
         self.end_headers()
 
     def send_json(self, status, value):

@@ -76,3 +76,13 @@ export function draw(elements, lines, actions) {
   const rows = lines.map(spans => h(Box, { flexDirection: 'row', minHeight: 1 }, ...spans.map(piece)))
   return /** @type {import('claude-code').RenderElement} */ (h(Box, { flexDirection: 'column' }, ...rows))
 }
+
+/**
+ * @param {Span[][]} lines
+ * @returns {Span[][]} that look the same
+ */
+export function withoutControls(lines) {
+  return lines.map(spans =>
+    spans.map(({ text, tone, width }) => ({ text: width ? `[ ${text} ]` : text, tone })),
+  )
+}

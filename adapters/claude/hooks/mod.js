@@ -4,7 +4,7 @@
 // file, and an event that a version does not know stops the whole mod.
 
 import { Client, within } from './client.js'
-import { draw } from './drawing.js'
+import { draw, withoutControls } from './drawing.js'
 import { INBOX } from './paths.js'
 import { Attempt } from './refusal.js'
 import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from './rows.js'
@@ -17,7 +17,9 @@ import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from 
  */
 
 const SPAWN_DEADLINE_MS = 6000
-const PANE_ROWS = 40
+const PANE = /** @type {const} */ ({ rows: 40, closeOnEscape: true })
+const BAND_REST_MS = 120
+const NO_ANSWER = 'Farebox did not answer. Run `farebox doctor` in a terminal.'
 const REPLY_CHARACTERS = 8000
 // A call that was not allowed to run says nothing of the model.
 const NOT_ALLOWED =
@@ -54,6 +56,7 @@ let lowered
 const screens = new Map([['band', { view: 'band' }]])
 /** @type {{ cancel: () => void } | undefined} */
 let redrawTimer
+let bandRests = false
 let permissionMode = 'default'
 let justForked = false
 let failures = 0
@@ -254,14 +257,15 @@ function factsOf($, withBreakdown) {
 /** @param {Engine} $ */
 async function redraw($) {
   redrawTimer = undefined
-  const facts = await factsOf($, screens.size > 1 || !screens.get('band')?.lines)
+  // Only the breakdown has the compaction point, which Farebox remembers from the first reply on.
+  const facts = await factsOf($, screens.size > 1 || lastReply === undefined)
   const folder = await $.session.cwd()
   let soonest = Infinity
   for (const screen of screens.values()) {
     const { view: text, columns } = screen
     if (!columns) continue
     const { lines, redraw_ms } = await tell($, 'command', { text, columns, folder, facts })
-    screen.lines = lines ?? []
+    screen.lines = lines ?? (text === 'band' ? [] : [[{ text: NO_ANSWER, tone: 'bad' }]])
     soonest = Math.min(soonest, redraw_ms ?? Infinity)
   }
   $.ui.invalidate('ui.render')
@@ -292,13 +296,30 @@ async function runCommand($, text, by_user) {
   redrawSoon($)
   if (!pane) return answer
   const { id, title, view } = pane
-  const isOpen = screens.has(id)
-  screens.set(id, { ...screens.get(id), view })
+  const shown = screens.get(id)
+  screens.set(id, { ...shown, view })
   const focus = by_user || undefined
-  const opened = await $.ui.open({ id, title, rows: PANE_ROWS, closeOnEscape: true, focus })
+  const opened = await $.ui.open({ ...PANE, id, title, focus })
+  if (shown && shown.view !== view) $.ui.scroll({ to: 'start', in: id }).catch(() => {})
   if (opened?.isPlaced !== false) return { ...answer, pane }
-  if (!isOpen) screens.delete(id)
+  if (!shown) screens.delete(id)
   return answer
+}
+
+/**
+ * No pane gets the keyboard while the band holds it, and the band lets go only when it has no buttons.
+ *
+ * @param {Engine} $
+ * @param {{ id: string, title: string }} pane
+ */
+function handKeysTo($, { id, title }) {
+  bandRests = true
+  $.ui.invalidate('ui.render')
+  $.clock.after(BAND_REST_MS, async () => {
+    if (screens.has(id)) await $.ui.open({ ...PANE, id, title, focus: true }).catch(() => {})
+    bandRests = false
+    $.ui.invalidate('ui.render')
+  })
 }
 
 /**
@@ -312,11 +333,13 @@ function drawScreen($, screen, elements, columns) {
     screen.columns = columns
     redrawSoon($)
   }
-  return draw(elements, screen.lines ?? [], {
+  const lines = screen.lines ?? []
+  return draw(elements, bandRests && screen.view === 'band' ? withoutControls(lines) : lines, {
     fill: text => $.prompt.fill({ text }),
     async run(command) {
-      const { text, failed, toast } = await runCommand($, command, true)
-      if (failed || toast) $.ui.toast((toast ?? text) || command)
+      const { text, failed, toast, pane } = await runCommand($, command, true)
+      if (failed !== false || toast) $.ui.toast(toast ?? (text || NO_ANSWER))
+      if (pane && screen.view === 'band') handKeysTo($, pane)
     },
   })
 }
@@ -558,7 +581,7 @@ export const register = on => {
     const { text, failed, pane } = await runCommand($, e.args, TYPED_BY_USER.includes(e.origin.kind))
     if (pane) return {}
     return {
-      text: text ?? 'Farebox did not answer. Run `farebox doctor` in a terminal.',
+      text: text ?? NO_ANSWER,
       isTextDisplayOnly: true,
       exitCode: failed === false ? 0 : 1,
     }
