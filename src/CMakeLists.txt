@@ -1,5 +1,6 @@
 set(embedded
     adapters/claude/.claude-plugin/plugin.json
+    adapters/claude/commands/handoff.md
     adapters/claude/hooks/client.js
     adapters/claude/hooks/drawing.js
     adapters/claude/hooks/hooks.json

@@ -91,6 +91,12 @@ struct str buf_finish_str(struct buf *buf, struct arena *arena) {
     return (struct str){buf_finish(buf, arena), len};
 }
 
+void *buf_finish_items(struct buf *buf, struct arena *arena) {
+    void *items = memcpy(arena_alloc(arena, buf->len, 1), buf->len ? buf->ptr : "", buf->len);
+    buf_free(buf);
+    return items;
+}
+
 void buf_free(struct buf *buf) {
     free(buf->ptr);
     *buf = (struct buf){0};

@@ -36,6 +36,8 @@ void buf_truncate(struct buf *buf, size_t len);
 /** Frees `buf` and returns its text, now owned by `arena`. */
 char *buf_finish(struct buf *buf, struct arena *arena);
 struct str buf_finish_str(struct buf *buf, struct arena *arena);
+/** The same for an array, which stays aligned. */
+void *buf_finish_items(struct buf *buf, struct arena *arena);
 void buf_free(struct buf *buf);
 
 #endif

@@ -61,3 +61,13 @@ const char *front_matter_list(struct arena *arena, struct str markdown, const ch
            (isspace((unsigned char)rest.ptr[0]) || rest.ptr[0] == '#' || str_starts_with(rest, "- ")));
     return buf_finish(&items, arena);
 }
+
+struct str front_matter_body(struct str markdown) {
+    struct str rest = markdown;
+    bool has_one = str_is(str_trim(str_cut(&rest, '\n')), "---");
+    while (has_one && rest.len) {
+        if (str_is(str_trim(str_cut(&rest, '\n')), "---"))
+            return rest;
+    }
+    return markdown;
+}

@@ -12,4 +12,7 @@ struct str front_matter_value(struct str markdown, const char *key);
 /** The items of a list, in any of YAML's forms or separated by commas, one a line; "" if there are none. */
 const char *front_matter_list(struct arena *arena, struct str markdown, const char *key);
 
+/** What follows the front matter; all of the file if it has none. */
+struct str front_matter_body(struct str markdown);
+
 #endif

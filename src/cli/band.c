@@ -1,6 +1,13 @@
 #include "cli/conversation.h"
 
+#include "coach/handoffs.h"
 #include "view/band.h"
+
+static size_t waiting_handoffs(struct call *call) {
+    const struct event *event = call_conversation(call);
+    struct shelf shelf = shelf_open(call->arena, &call->core->paths, event->host, event->at);
+    return shelf_count_waiting(&shelf, paths_repository_name(call->arena, call_folder(call)), event->session);
+}
 
 static int run(struct call *call) {
     if (call->word_count)
@@ -12,6 +19,7 @@ static int run(struct call *call) {
     call->report->tight = true;
     if (above_prompt && !band.vitals.settings->coach.band)
         return COMMAND_DONE;
+    band.handoffs = band.vitals.settings->coach.handoffs ? waiting_handoffs(call) : 0;
     band_view(call->report, &band);
     call->redraw_ms = band_changes_in_ms(&band);
     return COMMAND_DONE;

@@ -34,6 +34,8 @@ const struct command *const commands[] = {
     &command_selftest,
     &command_pick,
     &command_compact,
+    &command_handoff,
+    &command_handoffs,
     &command_rules,
     &command_decide,
     &command_statusline,

@@ -110,6 +110,8 @@ extern const struct command command_config;
 extern const struct command command_cost;
 extern const struct command command_decide;
 extern const struct command command_doctor;
+extern const struct command command_handoff;
+extern const struct command command_handoffs;
 extern const struct command command_help;
 extern const struct command command_hook;
 extern const struct command command_init;

@@ -84,6 +84,10 @@ struct host {
     const char *(*originals_folder)(struct arena *arena, const char *transcript);
     int (*erase_originals)(struct arena *arena, const struct paths *paths, struct error *err);
 
+    const char *(*handoffs_folder)(struct arena *arena, const struct paths *paths);
+    /** Whether a side request that continues the conversation can go to another model than its own. */
+    bool (*continues_on_any_model)(const char *version);
+
     bool (*is_present)(struct arena *arena, const struct paths *paths);
     /** Fails if the host could not read its own settings. */
     int (*check_settings)(struct arena *arena, const struct paths *paths, struct error *err);

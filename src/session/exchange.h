@@ -64,6 +64,12 @@ void begin_pause(struct exchange *x);
 void on_idle(struct exchange *x);
 void on_send(struct exchange *x);
 
+/* handing_off.c: notes for a fresh conversation. */
+void handoffs_hear_prompt(struct exchange *x, struct str words);
+void handoffs_hear_call(struct exchange *x);
+/** Saves the reply and returns true, if the turn was asked for a handoff. */
+bool handoffs_take_reply(struct exchange *x);
+
 /* guarding.c: whether it may go ahead. */
 void on_tool(struct exchange *x);
 void on_stop(struct exchange *x);

@@ -122,6 +122,7 @@ void on_tool(struct exchange *x) {
     if (x->active && x->settings.guards.rules != RULES_OFF &&
         x->event->host->read_change(x->arena, &x->event->call, &change))
         check_rules(x, &change);
+    handoffs_hear_call(x);
 }
 
 /* Whether the turn has changed code with no passing test or build since. */

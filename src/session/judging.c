@@ -25,7 +25,7 @@ static bool digest_reply(struct exchange *x, struct str reply, struct saved_repl
 void on_reply(struct exchange *x) {
     if (is_set(x->event->agent))
         return;
-    if (x->event->from_hook)
+    if (!handoffs_take_reply(x) && x->event->from_hook)
         on_stop(x);
     struct saved_reply saved;
     struct str reply = str_trim(x->event->text);
@@ -80,6 +80,8 @@ void on_prompt(struct exchange *x) {
         x->conversation->send_held = false;
         catch_up(x);
     }
+    if (own && prompt.words.len)
+        handoffs_hear_prompt(x, prompt.words);
     if (!x->active || (!own && !x->loop->route))
         return;
     if (prompt.words.len == 0) {

@@ -1,6 +1,7 @@
 #ifndef FAREBOX_SESSION_STATE_H
 #define FAREBOX_SESSION_STATE_H
 
+#include "coach/handoff_state.h"
 #include "route/escalation.h"
 
 /*
@@ -68,6 +69,7 @@ struct conversation {
     bool send_held;            /* and no prompt has gone since */
     const char *blocked;       /* marks of the latest changes that a rule has stopped */
     bool rules_fault_told;
+    struct handoff_state handoff;
     int64_t compacts_at; /* the host's threshold, in tokens */
     struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */

@@ -58,3 +58,31 @@ const char *paths_repository(struct arena *arena, const char *folder) {
     }
     return start;
 }
+
+/* The path that one of git's small files gives after `prefix`, or NULL. */
+static const char *git_pointer(struct arena *arena, const char *folder, const char *name,
+                               const char *prefix) {
+    struct str bytes;
+    struct error none;
+    if (file_map(arena_printf(arena, "%s/%s", folder, name), &bytes, &none) < 0)
+        return NULL;
+    struct str target = str_trim(str_slice(bytes, strlen(prefix), PATH_MAX));
+    const char *path =
+        str_starts_with(bytes, prefix) ? path_resolve(arena, folder, arena_copy(arena, target)) : NULL;
+    file_unmap(bytes);
+    return path;
+}
+
+const char *paths_repository_name(struct arena *arena, const char *folder) {
+    const char *root = paths_repository(arena, folder);
+    const char *own = git_pointer(arena, root, ".git", "gitdir:");
+    const char *common = own ? git_pointer(arena, own, "commondir", "") : NULL;
+    struct str path = str_from(or_else(common, root));
+    struct str name = str_cut_last(&path, '/');
+    /* What worktrees share is NAME/.git, NAME/.bare or a bare NAME.git. */
+    if (common && str_starts_with(name, "."))
+        name = str_cut_last(&path, '/');
+    else if (common && str_ends_with(name, ".git"))
+        name.len -= strlen(".git");
+    return or_else(arena_copy(arena, name), "root");
+}

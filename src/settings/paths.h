@@ -27,6 +27,9 @@ const char *paths_shorten(struct arena *arena, const struct paths *paths, const 
 /** The repository that holds `folder`, or else the folder, with links resolved. */
 const char *paths_repository(struct arena *arena, const char *folder);
 
+/** The name of that repository's folder. A git worktree has the name of the repository that it belongs to. */
+const char *paths_repository_name(struct arena *arena, const char *folder);
+
 /** Whether `folder` is `root` or lies under it, through whatever links. */
 bool paths_contain(struct arena *arena, const char *root, const char *folder);
 

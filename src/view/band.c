@@ -99,6 +99,13 @@ static void add_context(struct view *line, const struct vitals *v) {
     view_count(line, "compacts_at", NULL, v->compacts_at);
 }
 
+static void add_handoffs(struct view *line, size_t count) {
+    view_count(line, "open_handoffs", NULL, (int64_t)count);
+    if (count)
+        view_button(line, arena_printf(line->arena, "Handoffs ●%zu", count), "handoffs")->control->hotkey =
+            'h';
+}
+
 static void add_buttons(struct view *line) {
     line->to_the_right = true;
     view_button(line, "Context", "context")->control->hotkey = 'x';
@@ -118,7 +125,9 @@ void band_view(struct view *parent, const struct band *band) {
     limit_view(health, "five_hour_percent", "5h", v->host.five_hour_percent)->expendable = DROPS_LIMITS;
     limit_view(health, "seven_day_percent", "7d", v->host.seven_day_percent)->expendable = DROPS_LIMITS;
 
-    add_buttons(view_strip(parent));
+    struct view *buttons = view_strip(parent);
+    add_handoffs(buttons, band->handoffs);
+    add_buttons(buttons);
 }
 
 int64_t band_changes_in_ms(const struct band *band) {

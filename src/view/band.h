@@ -6,6 +6,7 @@
 
 struct band {
     struct vitals vitals;
+    size_t handoffs; /* that other conversations have left open here */
 };
 
 /** Always three lines: routing, the conversation's health and cost, and the buttons. */

@@ -77,6 +77,14 @@ static struct launch launch(struct arena *arena, const struct event *event) {
     };
 }
 
+static const char *handoffs_folder(struct arena *arena, const struct paths *paths) {
+    return arena_printf(arena, "%s/handoffs", claude_folder(arena, paths));
+}
+
+static bool continues_on_any_model(const char *version) {
+    return !is_set(version) || claude_version(version) >= CLAUDE_CONTINUES_ON_ANY_MODEL;
+}
+
 const struct host claude_host = {
     .name = "claude",
     .title = "Claude Code",
@@ -96,6 +104,8 @@ const struct host claude_host = {
     .latest_transcript = claude_latest_transcript,
     .originals_folder = claude_originals_folder,
     .erase_originals = claude_erase_originals,
+    .handoffs_folder = handoffs_folder,
+    .continues_on_any_model = continues_on_any_model,
     .is_present = claude_is_present,
     .check_settings = claude_check_settings,
     .plan_adapter = claude_plan_adapter,

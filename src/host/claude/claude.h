@@ -11,6 +11,7 @@ enum {
     CLAUDE_LOADS_MODS = 2001286,
     CLAUDE_HAS_HAIKU_5 = 2001296,
     CLAUDE_STEPS_TAKE_ALIASES = 2001317,
+    CLAUDE_CONTINUES_ON_ANY_MODEL = 2001358,
 };
 
 /** "2.1.358" gives 2001358; anything that is not a version gives 0. */
