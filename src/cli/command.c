@@ -29,6 +29,7 @@ const struct command *const commands[] = {
     &command_preset,
     &command_set,
     &command_band,
+    &command_away,
     &command_config,
     &command_reset,
     &command_selftest,

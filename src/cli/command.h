@@ -104,6 +104,7 @@ int call_confirm(struct call *call, const char *question, bool usual_answer);
 
 void help_for_command(struct call *call, const struct command *command);
 
+extern const struct command command_away;
 extern const struct command command_band;
 extern const struct command command_compact;
 extern const struct command command_config;

@@ -1,6 +1,9 @@
 #include "coach/vitals.h"
 
 #include "money/price.h"
+#include "route/outlook.h"
+
+#include <math.h>
 
 static int64_t compaction_point(const struct vitals *v) {
     struct price price;
@@ -48,6 +51,40 @@ double vitals_warm_usd(const struct vitals *vitals, const char *model, int64_t t
 
 double vitals_cold_usd(const struct vitals *vitals, const char *model, int64_t tokens) {
     return price_of(vitals, model, tokens, 0);
+}
+
+const char *vitals_next_model(const struct vitals *vitals) {
+    const struct conversation *c = vitals->conversation;
+    struct situation situation = {
+        &vitals->settings->policy,
+        &vitals->catalogue,
+        c->plan_mode ? "plan" : "main",
+        .verdict.tier = TIER_UNSURE,
+        .own_model = catalogue_model(&vitals->catalogue, or_else(c->own_model, vitals->model)).id,
+        .model_pinned = c->model_pinned || !vitals->active,
+        .context_tokens = vitals->context_tokens,
+    };
+    return c->adapter_alive ? plan_least(&situation).model.id : vitals->model;
+}
+
+int64_t vitals_prefix_tokens(const struct vitals *vitals) {
+    return situation_prefix(&(struct situation){.prefix_tokens = vitals->conversation->prefix_tokens,
+                                                .context_tokens = vitals->context_tokens});
+}
+
+bool vitals_compacts_verbatim(const struct vitals *vitals) {
+    return vitals->active && vitals->conversation->adapter_alive &&
+           vitals->settings->policy.compaction != COMPACTION_OFF;
+}
+
+bool vitals_compacts_unasked(const struct vitals *vitals) {
+    return vitals_compacts_verbatim(vitals) && vitals->settings->policy.compaction == COMPACTION_PLANNED &&
+           vitals->conversation->prompts >= vitals->conversation->retry_after &&
+           vitals->context_tokens >= LEAST_COMPACTED_TOKENS;
+}
+
+bool vitals_on_subscription(const struct vitals *vitals) {
+    return !isnan(vitals->host.five_hour_percent) || !isnan(vitals->host.seven_day_percent);
 }
 
 double vitals_fullness(const struct vitals *vitals) {

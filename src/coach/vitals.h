@@ -5,6 +5,13 @@
 #include "session/state.h"
 #include "settings/settings.h"
 
+/** From this size on, a cold cache or finished work is worth a word. */
+enum { LARGE_CONTEXT_TOKENS = 50000 };
+
+/** Marks on the way to the host's compaction: see vitals_fullness. */
+#define FILLING 0.6
+#define NEARLY_FULL 0.85
+
 /** How one conversation stands at one moment: what the band, the panes and the coach start from. */
 struct vitals {
     const struct settings *settings;
@@ -27,6 +34,19 @@ struct vitals vitals_of(struct arena *arena, const struct settings *settings,
 /** What `tokens` cost on `model` to read from a warm cache, and to write to a cold one. NAN if unpriced. */
 double vitals_warm_usd(const struct vitals *vitals, const char *model, int64_t tokens);
 double vitals_cold_usd(const struct vitals *vitals, const char *model, int64_t tokens);
+
+/** Where a prompt of unknown difficulty would go. */
+const char *vitals_next_model(const struct vitals *vitals);
+
+/** What a cleared conversation starts with. */
+int64_t vitals_prefix_tokens(const struct vitals *vitals);
+
+/** Whether /compact is Farebox's own, and whether Farebox would start one on this context by itself. */
+bool vitals_compacts_verbatim(const struct vitals *vitals);
+bool vitals_compacts_unasked(const struct vitals *vitals);
+
+/** Whether the host has reported a plan's limits, so that dollars are only API equivalents. */
+bool vitals_on_subscription(const struct vitals *vitals);
 
 /** How far the context is on the way to the host's compaction: 1 when it is there. */
 double vitals_fullness(const struct vitals *vitals);

@@ -1,6 +1,7 @@
 #ifndef FAREBOX_HOST_HOST_H
 #define FAREBOX_HOST_HOST_H
 
+#include "coach/signals.h"
 #include "guard/brief.h"
 #include "guard/change.h"
 #include "history/format.h"
@@ -59,6 +60,7 @@ struct host {
     /** Each returns false for a call of another kind. */
     bool (*read_change)(struct arena *arena, const struct tool_call *call, struct change *change);
     bool (*read_brief)(struct arena *arena, const struct tool_call *call, struct brief *brief);
+    struct deed (*read_deed)(struct arena *arena, const struct tool_call *call);
     /** The root of the project that `folder`, which has its links resolved, is in. */
     const char *(*project_of)(struct arena *arena, const char *folder);
     /** Adds the instruction files of one folder, or for NULL those that hold everywhere. */

@@ -12,6 +12,7 @@ static const char *const event_names[EVENT_KIND_COUNT] = {
     [EVENT_PROMPT] = "prompt",
     [EVENT_SPAWN] = "spawn",
     [EVENT_TOOL] = "tool",
+    [EVENT_TOOL_DONE] = "tool_done",
     [EVENT_STEP] = "step",
     [EVENT_USAGE] = "usage",
     [EVENT_REFUSED] = "refused",
@@ -33,7 +34,7 @@ static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "w
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
     X(attended) X(interrupted) X(trigger) X(messages) \
     X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
-    X(tool) X(input) X(sent_back) X(facts) X(columns) X(can_draw)
+    X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(can_draw)
 // clang-format on
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
@@ -106,6 +107,7 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->interrupted = json_bool(m[AT_interrupted], false);
     event->trigger = trigger < 0 ? TRIGGER_COUNT : (enum trigger)trigger;
     event->call = (struct tool_call){json_string(arena, m[AT_tool]), m[AT_input], .folder = event->folder};
+    event->call.output = m[AT_output];
     event->sent_back = json_bool(m[AT_sent_back], false);
     event->facts = m[AT_facts];
     event->columns = json_integer(m[AT_columns], 0);

@@ -15,6 +15,7 @@ enum event_kind {
     EVENT_PROMPT,
     EVENT_SPAWN,
     EVENT_TOOL,
+    EVENT_TOOL_DONE,
     EVENT_STEP,
     EVENT_USAGE,
     EVENT_REFUSED,
@@ -59,6 +60,7 @@ struct tool_call {
     struct json original; /* of a past call: the text that it found in its file, if that was kept */
     bool is_past;         /* so the files are no longer as it found them */
     bool overwrote;       /* of a past call: its file was there before */
+    struct json output;   /* of a call that has succeeded */
 };
 
 /** Texts that an event lacks are unset. */

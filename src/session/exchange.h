@@ -58,11 +58,21 @@ void on_compacted(struct exchange *x);
 /** A host deletes files by their age, and what was set aside must last as long as the transcript. */
 void renew_originals(struct exchange *x);
 
-/* pausing.c: whether to do so unasked. */
+/* pausing.c: whether to do so unasked, and all else that happens in a pause. */
+/**
+ * Asks for EVENT_IDLE in `ms` at the latest. The earliest wish wins and the others are forgotten, so wish
+ * from both begin_pause and on_idle, and expect to be woken early.
+ */
+void wake_within(struct exchange *x, int64_t ms);
 void between_requests(struct exchange *x);
 void begin_pause(struct exchange *x);
 void on_idle(struct exchange *x);
 void on_send(struct exchange *x);
+
+/* coaching.c: what the user might do better. */
+void on_tool_done(struct exchange *x);
+/** Call once an auto-handoff that cost `usd` is at `path`. */
+void coach_handoff_saved(struct exchange *x, const char *path, double usd);
 
 /* guarding.c: whether it may go ahead. */
 void on_tool(struct exchange *x);

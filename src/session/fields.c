@@ -35,6 +35,17 @@ static const struct field left_cache_fields[] = {
     {0},
 };
 
+static const struct field signals_fields[] = {
+    FIELD(signals, delivery, CHOICE, .choices = DEED_KIND_COUNT),
+    FIELD(signals, plan, TEXT),
+    FIELD(signals, handoff, TEXT),
+    FIELD(signals, todos, INTEGER),
+    FIELD(signals, tasks, TEXT),
+    FIELD(signals, corrections, INTEGER),
+    FIELD(signals, explored_tokens, INTEGER),
+    {0},
+};
+
 static const struct field loop_fields[] = {
     FIELD(loop, route, TEXT),
     FIELD(loop, model_named, FLAG),
@@ -97,6 +108,8 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, send_held, FLAG),
     FIELD(conversation, blocked, TEXT),
     FIELD(conversation, rules_fault_told, FLAG),
+    FIELD(conversation, interrupted, FLAG),
+    FIELD(conversation, signals, GROUP, .group = signals_fields),
     FIELD(conversation, compacts_at, INTEGER),
     FIELD(conversation, last_request.route, TEXT),
     FIELD(conversation, last_request.model, TEXT),

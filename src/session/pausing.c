@@ -33,9 +33,15 @@ static bool compaction_pays(struct exchange *x, enum pause pause) {
     return plan_compaction(&situation, pause).compact;
 }
 
+void wake_within(struct exchange *x, int64_t ms) {
+    ms = ms > 0 ? ms : 1;
+    if (!x->answer.wake_ms || ms < x->answer.wake_ms)
+        x->answer.wake_ms = ms;
+}
+
 static void wake_when_cold(struct exchange *x) {
     if (cache_is_warm(&x->loop->cache, x->event->at))
-        x->answer.wake_ms = cache_expires_at(&x->loop->cache) - x->event->at + SETTLING_MS;
+        wake_within(x, cache_expires_at(&x->loop->cache) - x->event->at + SETTLING_MS);
 }
 
 void between_requests(struct exchange *x) {
@@ -44,24 +50,28 @@ void between_requests(struct exchange *x) {
         x->answer.compact = trigger_names[TRIGGER_MID_TURN];
 }
 
-void begin_pause(struct exchange *x) {
-    if (!may_compact_unasked(x))
-        return;
-    /* Whoever interrupts a turn is in the middle of the work. */
-    if (x->event->interrupted)
-        wake_when_cold(x);
-    else
-        x->answer.wake_ms = SETTLING_MS;
-}
-
-void on_idle(struct exchange *x) {
+static void compact_if_due(struct exchange *x) {
     if (!may_compact_unasked(x))
         return;
     bool warm = cache_is_warm(&x->loop->cache, x->event->at);
-    if (compaction_pays(x, warm ? PAUSE_TURN_ENDED : PAUSE_CACHE_COLD))
+    /* Whoever interrupts a turn is in the middle of the work. */
+    if (!(warm && x->conversation->interrupted) &&
+        compaction_pays(x, warm ? PAUSE_TURN_ENDED : PAUSE_CACHE_COLD))
         x->answer.compact = trigger_names[warm ? TRIGGER_TURN_END : TRIGGER_COLD];
     else
         wake_when_cold(x);
+}
+
+void begin_pause(struct exchange *x) {
+    x->conversation->interrupted = x->event->interrupted;
+    if (may_compact_unasked(x) && x->event->interrupted)
+        wake_when_cold(x);
+    else if (may_compact_unasked(x))
+        wake_within(x, SETTLING_MS);
+}
+
+void on_idle(struct exchange *x) {
+    compact_if_due(x);
 }
 
 void on_send(struct exchange *x) {

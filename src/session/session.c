@@ -71,6 +71,7 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct exchange *x) = {
     [EVENT_PROMPT] = on_prompt,
     [EVENT_SPAWN] = on_spawn,
     [EVENT_TOOL] = on_tool,
+    [EVENT_TOOL_DONE] = on_tool_done,
     [EVENT_STEP] = on_step,
     [EVENT_USAGE] = on_usage,
     [EVENT_REFUSED] = on_refused,

@@ -1,6 +1,7 @@
 #ifndef FAREBOX_SESSION_STATE_H
 #define FAREBOX_SESSION_STATE_H
 
+#include "coach/signals.h"
 #include "route/escalation.h"
 
 /*
@@ -68,6 +69,8 @@ struct conversation {
     bool send_held;            /* and no prompt has gone since */
     const char *blocked;       /* marks of the latest changes that a rule has stopped */
     bool rules_fault_told;
+    bool interrupted; /* its last turn */
+    struct signals signals;
     int64_t compacts_at; /* the host's threshold, in tokens */
     struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */

@@ -1,6 +1,7 @@
 #include "view/band.h"
 
 #include "base/clock.h"
+#include "view/coach.h"
 #include "view/format.h"
 #include "view/gauge.h"
 
@@ -94,13 +95,14 @@ static void add_context(struct view *line, const struct vitals *v) {
     struct view *size = view_count(line, "context_tokens", NULL, v->context_tokens);
     size->text = arena_printf(arena, "%s/%s", format_tokens(arena, v->context_tokens),
                               format_tokens(arena, v->compacts_at));
-    size->tone = tone_by(vitals_fullness(v), 0.6, 0.85);
+    size->tone = tone_by(vitals_fullness(v), FILLING, NEARLY_FULL);
     size->joined = true;
     view_count(line, "compacts_at", NULL, v->compacts_at);
 }
 
-static void add_buttons(struct view *line) {
+static void add_buttons(struct view *line, const struct vitals *v) {
     line->to_the_right = true;
+    advice_button(line, v);
     view_button(line, "Context", "context")->control->hotkey = 'x';
     view_button(line, "Cost", "cost last")->control->hotkey = 'c';
     view_button(line, "Routes", "routes")->control->hotkey = 'r';
@@ -118,7 +120,7 @@ void band_view(struct view *parent, const struct band *band) {
     limit_view(health, "five_hour_percent", "5h", v->host.five_hour_percent)->expendable = DROPS_LIMITS;
     limit_view(health, "seven_day_percent", "7d", v->host.seven_day_percent)->expendable = DROPS_LIMITS;
 
-    add_buttons(view_strip(parent));
+    add_buttons(view_strip(parent), v);
 }
 
 int64_t band_changes_in_ms(const struct band *band) {

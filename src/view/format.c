@@ -53,6 +53,10 @@ const char *format_span(struct arena *arena, int64_t milliseconds) {
     return format_count(arena, milliseconds / DAY_MS, "day");
 }
 
+const char *format_wait(struct arena *arena, int64_t milliseconds) {
+    return format_span(arena, (milliseconds + MINUTE_MS - 1) / MINUTE_MS * MINUTE_MS);
+}
+
 const char *format_count(struct arena *arena, int64_t count, const char *noun) {
     return arena_printf(arena, "%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
 }

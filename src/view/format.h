@@ -17,6 +17,8 @@ const char *format_percent(struct arena *arena, double share);
 const char *format_delay(struct arena *arena, int64_t microseconds);
 /** "3 min", "2 h": a length of time, roughly. */
 const char *format_span(struct arena *arena, int64_t milliseconds);
+/** The same for time that is left, in minutes rounded up as the band's timer does. */
+const char *format_wait(struct arena *arena, int64_t milliseconds);
 const char *format_count(struct arena *arena, int64_t count, const char *noun);
 
 #endif

@@ -24,7 +24,7 @@ const NOT_ALLOWED =
   /requested permissions|requires? approval|Permission to use|doesn't want to proceed|was blocked|hook error/
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
 const NEVER_ASKING = ['dontAsk', 'bypassPermissions']
-const UNSEEN_EVENTS = ['command', 'step', 'tool', 'stop', 'send']
+const UNSEEN_EVENTS = ['command', 'step', 'tool', 'tool_done', 'stop', 'send']
 const TRIGGERS = { manual: 'asked', plugin: 'asked', auto: 'host', precompute: 'ahead' }
 
 const client = new Client()
@@ -357,7 +357,7 @@ function awaitIdle($, { wake_ms }) {
     const answer = await tellPause($, 'idle')
     if (idleTimer !== timer) return
     if (answer.compact) await startCompaction($, answer.compact)
-    else awaitIdle($, answer)
+    if (idleTimer === timer) awaitIdle($, answer)
   })
   idleTimer = timer
 }
@@ -440,6 +440,11 @@ export const register = on => {
     if (deny) return { deny }
     const result = withContext(await next(e), context)
     return confirm && !result.deny ? { ...result, allow: undefined, deny: undefined, ask: confirm } : result
+  })
+
+  on('classic.PostToolUse', async ($, e, next) => {
+    await tell($, 'tool_done', { agent: e.agent_id, tool: e.tool_name, input: e.tool_input, output: e.tool_response })
+    return next(e)
   })
 
   on('classic.Stop', async ($, e, next) => {

@@ -87,6 +87,7 @@ const struct host claude_host = {
     .agent_definition = claude_agent_definition,
     .read_change = claude_read_change,
     .read_brief = claude_read_brief,
+    .read_deed = claude_read_deed,
     .project_of = claude_project_of,
     .add_instructions = claude_add_instructions,
     .read_hook = claude_read_hook,

@@ -27,6 +27,7 @@ struct agent_definition claude_agent_definition(struct arena *arena, const struc
 
 bool claude_read_change(struct arena *arena, const struct tool_call *call, struct change *change);
 bool claude_read_brief(struct arena *arena, const struct tool_call *call, struct brief *brief);
+struct deed claude_read_deed(struct arena *arena, const struct tool_call *call);
 
 const char *claude_project_of(struct arena *arena, const char *folder);
 void claude_add_instructions(struct rulebook *book, const char *folder);
