@@ -2,6 +2,7 @@
 #define FAREBOX_SESSION_STATE_H
 
 #include "coach/handoff_state.h"
+#include "coach/signals.h"
 #include "route/escalation.h"
 
 /*
@@ -70,6 +71,8 @@ struct conversation {
     const char *blocked;       /* marks of the latest changes that a rule has stopped */
     bool rules_fault_told;
     struct handoff_state handoff;
+    bool interrupted; /* its last turn */
+    struct signals signals;
     int64_t compacts_at; /* the host's threshold, in tokens */
     struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */

@@ -1,6 +1,7 @@
 #include "view/band.h"
 
 #include "base/clock.h"
+#include "view/coach.h"
 #include "view/format.h"
 #include "view/gauge.h"
 
@@ -94,7 +95,7 @@ static void add_context(struct view *line, const struct vitals *v) {
     struct view *size = view_count(line, "context_tokens", NULL, v->context_tokens);
     size->text = arena_printf(arena, "%s/%s", format_tokens(arena, v->context_tokens),
                               format_tokens(arena, v->compacts_at));
-    size->tone = tone_by(vitals_fullness(v), 0.6, 0.85);
+    size->tone = tone_by(vitals_fullness(v), FILLING, NEARLY_FULL);
     size->joined = true;
     view_count(line, "compacts_at", NULL, v->compacts_at);
 }
@@ -106,8 +107,9 @@ static void add_handoffs(struct view *line, size_t count) {
             'h';
 }
 
-static void add_buttons(struct view *line) {
+static void add_buttons(struct view *line, const struct vitals *v) {
     line->to_the_right = true;
+    advice_button(line, v);
     view_button(line, "Context", "context")->control->hotkey = 'x';
     view_button(line, "Cost", "cost last")->control->hotkey = 'c';
     view_button(line, "Routes", "routes")->control->hotkey = 'r';
@@ -127,7 +129,7 @@ void band_view(struct view *parent, const struct band *band) {
 
     struct view *buttons = view_strip(parent);
     add_handoffs(buttons, band->handoffs);
-    add_buttons(buttons);
+    add_buttons(buttons, v);
 }
 
 int64_t band_changes_in_ms(const struct band *band) {
