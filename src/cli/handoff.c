@@ -14,7 +14,8 @@ static int remember(struct call *call, const struct written_handoff *written) {
     struct state state;
     if (call_state(call, &state) < 0)
         return -1;
-    handoff_remember(&state.conversation, written);
+    state.conversation.handoff.tried_at = state.conversation.prompts;
+    handoff_renew_cache(&state.conversation.main.cache, written);
     return state_close(&state, &call->err);
 }
 
@@ -41,11 +42,15 @@ static int run(struct call *call) {
         return fail(&call->err, "this host cannot ask its model for a handoff");
     struct journal journal = journal_for(call->arena, call->event);
     struct handoff_writer writer = {&call->core->paths, call->event, &vitals, call->relay, &journal};
+    if (!call->relay->has_results) {
+        handoff_ask(&writer, focus_of(call));
+        return COMMAND_DONE;
+    }
     struct written_handoff written;
-    int status = handoff_write(&writer, focus_of(call), &written, &call->err);
+    int status = handoff_take(&writer, &written, &call->err);
     journal_write(&journal, call->core);
-    if (status != 0)
-        return status == RELAY_PENDING ? COMMAND_DONE : COMMAND_FAILED;
+    if (status < 0)
+        return COMMAND_FAILED;
     report(call, &written);
     return remember(call, &written);
 }

@@ -32,17 +32,17 @@ static const char *instructions(struct arena *arena, struct str focus) {
     return arena_printf(arena, "%.*s%.*s", STR_ARG(text), STR_ARG(focus));
 }
 
-static void add_request(const struct handoff_writer *w, struct str focus) {
-    const struct vitals *v = w->vitals;
-    const char *model = writing_model(w->event, v);
-    struct buf *out = &w->relay->requests;
+void handoff_ask(const struct handoff_writer *writer, struct str focus) {
+    const struct vitals *v = writer->vitals;
+    const char *model = writing_model(writer->event, v);
+    struct buf *out = &writer->relay->requests;
     json_open_object(out, NULL);
     json_put_bool(out, "continues", true);
-    if (!model_same(model, own_model(w->event, v)))
+    if (!model_same(model, own_model(writer->event, v)))
         json_put_string(out, "model", catalogue_model_again(&v->catalogue, model).request);
     /* On some models another effort would miss the cache. */
     json_put_nonempty(out, "effort", effort_level_name(v->conversation->main.answered_effort));
-    json_put_string(out, "prompt", instructions(w->journal->arena, focus));
+    json_put_string(out, "prompt", instructions(writer->journal->arena, focus));
     json_put_integer(out, "timeout_ms", WRITING_LIMIT_MS);
     json_close_object(out);
 }
@@ -71,15 +71,10 @@ static void account_for(const struct handoff_writer *w, struct json result, stru
                                                             .usage = usage});
 }
 
-int handoff_write(const struct handoff_writer *writer, struct str focus, struct written_handoff *written,
-                  struct error *err) {
+int handoff_take(const struct handoff_writer *writer, struct written_handoff *written, struct error *err) {
     struct arena *arena = writer->journal->arena;
     struct relay *relay = writer->relay;
     *written = (struct written_handoff){0};
-    if (!relay->has_results) {
-        add_request(writer, focus);
-        return RELAY_PENDING;
-    }
     struct json result = json_next(&relay->results) ? relay->results.value : (struct json){0};
     account_for(writer, result, written);
     const char *cause = json_string(arena, json_get(result, "cause"));
@@ -90,9 +85,7 @@ int handoff_write(const struct handoff_writer *writer, struct str focus, struct 
     return written->path ? 0 : -1;
 }
 
-void handoff_remember(struct conversation *conversation, const struct written_handoff *written) {
-    struct cache *cache = &conversation->main.cache;
-    conversation->handoff.tried_at = conversation->prompts;
+void handoff_renew_cache(struct cache *cache, const struct written_handoff *written) {
     if (written->read_cache && written->asked_at > cache->used_at)
         cache->used_at = written->asked_at;
 }

@@ -27,12 +27,14 @@ struct written_handoff {
 /** Whether the request would find the conversation in the cache. */
 bool handoff_would_be_warm(const struct event *event, const struct vitals *vitals);
 
-/** Returns RELAY_PENDING with the request in the relay; then, given its result, saves the reply. */
-int handoff_write(const struct handoff_writer *writer, struct str focus, struct written_handoff *written,
-                  struct error *err);
+/** Puts the request in the relay. */
+void handoff_ask(const struct handoff_writer *writer, struct str focus);
 
-/** Notes in the conversation's state that the request has been made. */
-void handoff_remember(struct conversation *conversation, const struct written_handoff *written);
+/** Accounts for the relay's result, and saves its reply. On failure `written` lacks only its path. */
+int handoff_take(const struct handoff_writer *writer, struct written_handoff *written, struct error *err);
+
+/** A request that has read the cache starts its lifetime again. */
+void handoff_renew_cache(struct cache *cache, const struct written_handoff *written);
 
 /** Saves a reply that is a handoff, and returns its path for showing. */
 const char *handoff_keep(struct arena *arena, const struct paths *paths, const struct event *event,

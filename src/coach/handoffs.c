@@ -54,7 +54,7 @@ uint32_t handoff_author(const char *session) {
                                        : (uint32_t)str_hash(str_from(session));
 }
 
-/* In a name such as "2026-10-11-1432-ab12cd34.md". Its first part could be a date without dashes. */
+/* In a name such as "2026-10-11-1432-ab12cd34.md". */
 static uint32_t author_in(const char *name) {
     uint32_t author = 0;
     for (const char *dash = strchr(name, '-'); dash; dash = strchr(dash + 1, '-')) {

@@ -32,7 +32,7 @@ static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "w
     X(agent) X(turn) X(step) X(text) X(previous_reply) X(can_ask) X(results) \
     X(own_model) X(cleared_session) X(model) X(effort) X(plan_mode) X(by_user) X(background) \
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
-    X(attended) X(interrupted) X(trigger) X(messages) \
+    X(attended) X(busy) X(interrupted) X(trigger) X(messages) \
     X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
     X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(can_draw)
 // clang-format on
@@ -104,6 +104,7 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->usage = usage_from_json(m[AT_usage]);
     event->cause = json_string(arena, m[AT_cause]);
     event->attended = json_bool(m[AT_attended], false);
+    event->busy = json_bool(m[AT_busy], false);
     event->interrupted = json_bool(m[AT_interrupted], false);
     event->trigger = trigger < 0 ? TRIGGER_COUNT : (enum trigger)trigger;
     event->call = (struct tool_call){json_string(arena, m[AT_tool]), m[AT_input], .folder = event->folder};

@@ -96,6 +96,7 @@ struct event {
     int64_t context_tokens; /* of a conversation that starts with a past */
     int64_t idle_ms;        /* since its last response */
     bool attended;          /* someone is at the terminal */
+    bool busy;              /* the user is typing, or something runs in the background */
     bool interrupted;       /* the turn was cut short */
     enum trigger trigger;
     struct json messages; /* to compact */

@@ -74,6 +74,8 @@ void handoffs_hear_prompt(struct exchange *x, struct str words);
 void handoffs_hear_call(struct exchange *x);
 /** Saves the reply and returns true, if the turn was asked for a handoff. */
 bool handoffs_take_reply(struct exchange *x);
+/** In a pause: has one written, or wishes to be woken for that. Returns true if the event must come again. */
+bool hand_off_if_due(struct exchange *x);
 
 /* coaching.c: what the user might do better. */
 void on_tool_done(struct exchange *x);

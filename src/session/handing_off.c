@@ -1,7 +1,13 @@
 #include "session/exchange.h"
 
+#include "base/clock.h"
 #include "coach/handoff_writing.h"
 #include "coach/handoffs.h"
+#include "session/panel.h"
+#include "view/format.h"
+
+/* How often a wait for the user, or for something that runs, looks again. */
+enum { RETRY_MS = 2 * SECOND_MS };
 
 static struct shelf shelf_of(const struct exchange *x) {
     return shelf_open(x->arena, &x->core->paths, x->event->host, x->event->at);
@@ -46,5 +52,52 @@ bool handoffs_take_reply(struct exchange *x) {
         x->answer.notice = arena_printf(x->arena, "Handoff saved: %s", path);
     else
         report_failure(x, &err);
+    return true;
+}
+
+static bool wants_handoff(const struct exchange *x, const struct vitals *v) {
+    const struct conversation *c = x->conversation;
+    const struct event *event = x->event;
+    return x->active && x->settings.coach.handoffs && x->settings.coach.auto_handoff && event->can_ask &&
+           event->attended && c->handoff.tried_at != c->prompts &&
+           (signals_mid_plan(&c->signals) || c->signals.plan) && handoff_would_be_warm(event, v);
+}
+
+static void take_result(struct exchange *x, const struct handoff_writer *writer) {
+    struct conversation *c = x->conversation;
+    struct written_handoff written;
+    struct error err;
+    int status = handoff_take(writer, &written, &err);
+    handoff_renew_cache(&c->main.cache, &written);
+    if (status < 0) {
+        report_failure(x, &err);
+        return;
+    }
+    x->answer.notice =
+        arena_printf(x->arena, "Handoff saved while the cache was warm (%s%s at API prices): %s",
+                     written.estimated ? "about " : "", format_usd(x->arena, written.usd), written.path);
+    /* A prompt that was sent meanwhile has moved the work on. */
+    if (c->handoff.tried_at == c->prompts)
+        coach_handoff_saved(x, written.path, written.usd);
+}
+
+bool hand_off_if_due(struct exchange *x) {
+    const struct event *event = x->event;
+    struct vitals v = vitals_of(x->arena, &x->settings, x->conversation, event);
+    struct handoff_writer writer = {&x->core->paths, event, &v, panel_relay(x->arena, event), x->journal};
+    if (writer.relay && writer.relay->has_results) {
+        take_result(x, &writer);
+        return false;
+    }
+    if (!wants_handoff(x, &v))
+        return false;
+    int64_t due_in_ms = v.warm_for_ms - cache_last_minutes_ms(v.lifetime_ms);
+    if (due_in_ms > 0 || event->busy || event->kind != EVENT_IDLE) {
+        wake_within(x, due_in_ms > 0 ? due_in_ms : RETRY_MS);
+        return false;
+    }
+    x->conversation->handoff.tried_at = x->conversation->prompts;
+    handoff_ask(&writer, STR(""));
+    x->answer.ask = relay_finish(x->arena, writer.relay);
     return true;
 }

@@ -68,9 +68,12 @@ void begin_pause(struct exchange *x) {
         wake_when_cold(x);
     else if (may_compact_unasked(x))
         wake_within(x, SETTLING_MS);
+    hand_off_if_due(x);
 }
 
 void on_idle(struct exchange *x) {
+    if (hand_off_if_due(x))
+        return;
     compact_if_due(x);
 }
 

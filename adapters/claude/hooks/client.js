@@ -3,14 +3,16 @@
 
 /**
  * @typedef {object} Request
- * @property {string} model
- * @property {string} system
+ * @property {string} [model]
+ * @property {boolean} [continues]
+ * @property {Answer['effort']} [effort]
+ * @property {string} [system]
  * @property {string} prompt
- * @property {number} max_tokens
+ * @property {number} [max_tokens]
  * @property {number} timeout_ms
  *
  * @typedef {{ event: string } & Record<string, unknown>} Event
- * @typedef {{ text?: string, cause?: string, usage?: object }} Result
+ * @typedef {{ text?: string, cause?: string, usage?: object, model?: string }} Result
  *
  * @typedef {object} Kept
  * @property {number} source

@@ -56,6 +56,8 @@ const screens = new Map([['band', { view: 'band' }]])
 let redrawTimer
 let permissionMode = 'default'
 let justForked = false
+let tasksRunning = false
+let ownsHandoff = false
 let failures = 0
 
 /**
@@ -106,12 +108,17 @@ function reportFailure($, detail) {
  * @param {import('./client.js').Request} request
  * @returns {Promise<import('./client.js').Result>}
  */
-async function complete($, { model, system, prompt, max_tokens: maxTokens, timeout_ms: timeoutMs }) {
-  const reply = await $.model.complete({ model, system, prompt, maxTokens, timeoutMs })
-  const { usage } = reply
-  if (reply.isAnswered) return { text: reply.text, usage }
-  if (reply.reason === 'api-error') return { cause: String(reply.status ?? reply.error), usage }
-  return reply.reason === 'aborted' ? { cause: 'no answer', usage } : { text: '', usage }
+async function complete($, request) {
+  const { model, effort, system, prompt, max_tokens: maxTokens, timeout_ms: timeoutMs } = request
+  const start = request.continues ? { from: {}, effort } : { system, maxTokens }
+  const reply = model
+    ? await $.model.complete({ model, prompt, timeoutMs, ...start })
+    : await $.model.fork({ prompt, effort })
+  if (!('usage' in reply)) return { cause: 'the conversation has sent nothing yet; try /farebox:handoff' }
+  const spent = { usage: reply.usage, model: Object(reply).model ?? model }
+  if (reply.isAnswered) return { text: reply.text, ...spent }
+  if (reply.reason === 'api-error') return { cause: String(reply.status ?? reply.error), ...spent }
+  return reply.reason === 'aborted' ? { cause: 'no answer', ...spent } : { text: '', ...spent }
 }
 
 /**
@@ -303,6 +310,22 @@ async function runCommand($, text, by_user) {
 
 /**
  * @param {Engine} $
+ * @param {string} command what follows /route
+ * @param {string} origin
+ * @returns {Promise<import('claude-code').CommandRunResult>}
+ */
+async function answerCommand($, command, origin) {
+  const { text, failed, pane } = await runCommand($, command, TYPED_BY_USER.includes(origin))
+  if (pane) return {}
+  return {
+    text: text ?? 'Farebox did not answer. Run `farebox doctor` in a terminal.',
+    isTextDisplayOnly: true,
+    exitCode: failed === false ? 0 : 1,
+  }
+}
+
+/**
+ * @param {Engine} $
  * @param {Screen} screen
  * @param {import('./drawing.js').Elements} elements
  * @param {number} columns
@@ -331,7 +354,8 @@ function endPause() {
  * @param {'idle' | 'send'} event
  */
 async function tellPause($, event) {
-  return tell($, event, { context_tokens: (await $.session.usage()).context?.tokens })
+  const busy = event === 'idle' && (tasksRunning || (await $.prompt.read()).text !== '')
+  return tell($, event, { context_tokens: (await $.session.usage()).context?.tokens, busy })
 }
 
 /**
@@ -371,6 +395,9 @@ export const register = on => {
       description: 'Farebox: where your prompts go, and why',
       argumentHint: '[status | why | on | off | preset NAME | set ROUTE MODEL [EFFORT] | resume | help]',
     })
+    ownsHandoff = !(await $.command.list()).some(({ name }) => name === 'handoff')
+    const description = 'Farebox: save where the work stands, for a fresh conversation'
+    if (ownsHandoff) await $.command.register({ name: 'handoff', description, argumentHint: '[focus]' })
     return next(e)
   })
 
@@ -448,6 +475,7 @@ export const register = on => {
   })
 
   on('classic.Stop', async ($, e, next) => {
+    tasksRunning = Boolean(e.background_tasks?.length)
     const { deny } = await tell($, 'stop', { text: e.last_assistant_message, sent_back: e.stop_hook_active })
     const result = await next(e)
     return deny ? { ...result, block: result.block ?? deny } : result
@@ -559,13 +587,9 @@ export const register = on => {
     return result
   })
 
-  on('command.run', { command: 'route' }, async ($, e) => {
-    const { text, failed, pane } = await runCommand($, e.args, TYPED_BY_USER.includes(e.origin.kind))
-    if (pane) return {}
-    return {
-      text: text ?? 'Farebox did not answer. Run `farebox doctor` in a terminal.',
-      isTextDisplayOnly: true,
-      exitCode: failed === false ? 0 : 1,
-    }
-  })
+  on('command.run', { command: 'route' }, ($, e) => answerCommand($, e.args, e.origin.kind))
+
+  on('command.run', { command: 'handoff' }, ($, e, next) =>
+    ownsHandoff ? answerCommand($, `handoff -- ${e.args}`, e.origin.kind) : next(e),
+  )
 }
