@@ -46,7 +46,7 @@ static bool is_headed(const char *heading, const char *name) {
     if (strncasecmp(heading, name, strlen(name)) != 0)
         return false;
     const char *rest = heading + strlen(name);
-    rest += *rest == 's';
+    rest += tolower((unsigned char)*rest) == 's';
     return !isalpha((unsigned char)rest[strspn(rest, " ")]);
 }
 

@@ -14,7 +14,7 @@ static const struct {
     enum tone tone;
 } statuses[HANDOFF_STATUS_COUNT] = {
     [HANDOFF_OPEN] = {"open", NULL, TONE_PLAIN},
-    [HANDOFF_STALE] = {"stale", "Stale: open since", TONE_WARNING},
+    [HANDOFF_STALE] = {"stale", "Stale: left open", TONE_WARNING},
     [HANDOFF_SUPERSEDED] = {"superseded", "Superseded: its conversation saved another", TONE_BLUE},
     [HANDOFF_RESUMED] = {"resumed", "Resumed", TONE_TEAL},
     [HANDOFF_DONE] = {"done", "Marked done", TONE_GOOD},
