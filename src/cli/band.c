@@ -1,6 +1,7 @@
 #include "cli/conversation.h"
 
 #include "view/band.h"
+#include "view/lessons.h"
 
 static int run(struct call *call) {
     if (call->word_count)
@@ -10,6 +11,7 @@ static int run(struct call *call) {
         return COMMAND_FAILED;
     bool above_prompt = call->event && call->event->columns;
     call->report->tight = true;
+    lesson_card(call->report, &band.vitals);
     if (above_prompt && !band.vitals.settings->coach.band)
         return COMMAND_DONE;
     band_view(call->report, &band);

@@ -30,6 +30,7 @@ const struct command *const commands[] = {
     &command_set,
     &command_band,
     &command_away,
+    &command_learn,
     &command_config,
     &command_reset,
     &command_selftest,

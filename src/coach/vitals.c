@@ -53,18 +53,22 @@ double vitals_cold_usd(const struct vitals *vitals, const char *model, int64_t t
     return price_of(vitals, model, tokens, 0);
 }
 
-const char *vitals_next_model(const struct vitals *vitals) {
+const char *vitals_model_for(const struct vitals *vitals, const char *route) {
     const struct conversation *c = vitals->conversation;
     struct situation situation = {
         &vitals->settings->policy,
         &vitals->catalogue,
-        c->plan_mode ? "plan" : "main",
+        route,
         .verdict.tier = TIER_UNSURE,
         .own_model = catalogue_model(&vitals->catalogue, or_else(c->own_model, vitals->model)).id,
         .model_pinned = c->model_pinned || !vitals->active,
         .context_tokens = vitals->context_tokens,
     };
     return c->adapter_alive ? plan_least(&situation).model.id : vitals->model;
+}
+
+const char *vitals_next_model(const struct vitals *vitals) {
+    return vitals_model_for(vitals, vitals->conversation->plan_mode ? "plan" : "main");
 }
 
 int64_t vitals_prefix_tokens(const struct vitals *vitals) {

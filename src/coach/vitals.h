@@ -8,6 +8,9 @@
 /** From this size on, a cold cache or finished work is worth a word. */
 enum { LARGE_CONTEXT_TOKENS = 50000 };
 
+/** A rewrite of the cache that costs less is not. */
+#define NOTABLE_REWRITE_USD 0.05
+
 /** Marks on the way to the host's compaction: see vitals_fullness. */
 #define FILLING 0.6
 #define NEARLY_FULL 0.85
@@ -35,7 +38,8 @@ struct vitals vitals_of(struct arena *arena, const struct settings *settings,
 double vitals_warm_usd(const struct vitals *vitals, const char *model, int64_t tokens);
 double vitals_cold_usd(const struct vitals *vitals, const char *model, int64_t tokens);
 
-/** Where a prompt of unknown difficulty would go. */
+/** Where a prompt of unknown difficulty would go: on `route`, or on the one that is in use. */
+const char *vitals_model_for(const struct vitals *vitals, const char *route);
 const char *vitals_next_model(const struct vitals *vitals);
 
 /** What a cleared conversation starts with. */

@@ -25,6 +25,9 @@ static void recall_record(struct arena *arena, const struct history_format *form
         cache_note_compaction(&past->cache, at);
     if (!past->cache.used_at && billed)
         cache_note_response(&past->cache, arena_copy(arena, record->model), &record->usage, at);
+    /* A response that only read the cache does not show its lifetime. */
+    if (!past->cache.lifetime_ms && billed)
+        past->cache.lifetime_ms = usage_cache_lifetime_ms(&record->usage);
     if (!past->answered_at && billed) {
         past->prompt_tokens = usage_prompt_tokens(&record->usage);
         past->answered_at = at;
@@ -77,6 +80,8 @@ struct recollection transcript_recall(struct arena *arena, const struct history_
     for (tail_open(&tail, format, path, RECALL_BYTES);
          !(past.answered_at && past.last_reply.len) && tail_next(&tail, &record);)
         recall_record(arena, format, &record, &past);
+    for (tail.reach = GLANCE_BYTES; !past.cache.lifetime_ms && tail_next(&tail, &record);)
+        recall_record(arena, format, &record, &past);
     tail_close(&tail);
     return past;
 }
@@ -85,7 +90,7 @@ struct cache transcript_cache(struct arena *arena, const struct history_format *
     struct recollection past = {0};
     struct tail tail;
     struct record record;
-    for (tail_open(&tail, format, path, GLANCE_BYTES); !past.cache.used_at && tail_next(&tail, &record);)
+    for (tail_open(&tail, format, path, GLANCE_BYTES); !past.cache.lifetime_ms && tail_next(&tail, &record);)
         recall_record(arena, format, &record, &past);
     tail_close(&tail);
     return past.cache;

@@ -25,6 +25,7 @@ static const char *const event_names[EVENT_KIND_COUNT] = {
 };
 
 static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "workflow", "teammate"};
+static const char *const display_names[DISPLAY_COUNT] = {NULL, "toast", "band"};
 
 // clang-format off
 #define MEMBERS(X) \
@@ -32,7 +33,7 @@ static const char *const agent_kinds[AGENT_KIND_COUNT] = {"subagent", "fork", "w
     X(agent) X(turn) X(step) X(text) X(previous_reply) X(can_ask) X(results) \
     X(own_model) X(cleared_session) X(model) X(effort) X(plan_mode) X(by_user) X(background) \
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
-    X(attended) X(interrupted) X(trigger) X(messages) \
+    X(attended) X(fragile) X(display) X(interrupted) X(trigger) X(messages) \
     X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
     X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(can_draw)
 // clang-format on
@@ -75,6 +76,7 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     if (kind < 0)
         return fail(err, "unknown event \"%.60s\"", json_string(arena, m[AT_event]));
     int agent_kind = json_index(m[AT_kind], agent_kinds, AGENT_KIND_COUNT);
+    int display = json_index(m[AT_display], display_names, DISPLAY_COUNT);
     int trigger = json_index(m[AT_trigger], trigger_names, TRIGGER_COUNT);
 
     event->kind = (enum event_kind)kind;
@@ -104,6 +106,8 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->usage = usage_from_json(m[AT_usage]);
     event->cause = json_string(arena, m[AT_cause]);
     event->attended = json_bool(m[AT_attended], false);
+    event->fragile = json_bool(m[AT_fragile], false);
+    event->display = display < 0 ? DISPLAY_NONE : (enum display)display;
     event->interrupted = json_bool(m[AT_interrupted], false);
     event->trigger = trigger < 0 ? TRIGGER_COUNT : (enum trigger)trigger;
     event->call = (struct tool_call){json_string(arena, m[AT_tool]), m[AT_input], .folder = event->folder};
@@ -132,6 +136,7 @@ void protocol_write(struct buf *out, const struct answer *answer) {
         json_put_raw(out, "ask", str_from(answer->ask));
     json_put_nonempty(out, "context", answer->context);
     json_put_nonempty(out, "notice", answer->notice);
+    json_put_nonempty(out, "toast", answer->toast);
     json_put_nonempty(out, "deny", answer->deny);
     json_put_nonempty(out, "confirm", answer->confirm);
     if (answer->messages)

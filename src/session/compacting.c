@@ -140,6 +140,8 @@ void on_compact(struct exchange *x) {
 }
 
 void on_compacted(struct exchange *x) {
+    if (!is_set(x->event->agent))
+        coach_compaction(x);
     cache_note_compaction(&x->loop->cache, x->event->at);
     if (!is_set(x->event->agent))
         x->conversation->retry_after = 0;

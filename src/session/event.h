@@ -43,6 +43,9 @@ enum trigger {
 
 extern const char *const trigger_names[TRIGGER_COUNT];
 
+/** Where a lesson could be shown. */
+enum display { DISPLAY_NONE, DISPLAY_TOAST, DISPLAY_BAND, DISPLAY_COUNT };
+
 struct spawn {
     enum agent_kind kind;
     const char *type;
@@ -97,6 +100,8 @@ struct event {
     int64_t idle_ms;        /* since its last response */
     bool attended;          /* someone is at the terminal */
     bool interrupted;       /* the turn was cut short */
+    bool fragile;           /* holding the prompt would lose some of it */
+    enum display display;
     enum trigger trigger;
     struct json messages; /* to compact */
     struct spawn spawn;
@@ -117,6 +122,7 @@ struct answer {
     const char *ask;       /* JSON: requests for the adapter to make, before it sends the event again */
     const char *context;   /* for the model, beside the prompt or the call's result */
     const char *notice;    /* for the user alone */
+    const char *toast;     /* the same, for a moment */
     const char *deny;      /* for the model: why a call is not made, or a turn does not end */
     const char *confirm;   /* for the user: why a call needs their consent */
     const char *messages;  /* JSON: what a compaction keeps */

@@ -3,6 +3,7 @@
 
 #include "history/transcript.h"
 #include "host/host.h"
+#include "money/rebuild.h"
 #include "session/journal.h"
 #include "session/state.h"
 #include "settings/settings.h"
@@ -14,6 +15,7 @@ struct exchange {
     const struct event *event;
     struct journal *journal;
     struct settings settings;
+    bool settings_are_sound;
     bool active; /* Farebox is on for this conversation */
     struct state state;
     struct conversation *conversation;
@@ -33,6 +35,8 @@ bool weigh(struct exchange *x, const struct subject *subject, struct verdict *ve
 
 /* judging.c: what the work is. */
 void on_prompt(struct exchange *x);
+/** The built-in judge's word on a prompt that has yet to go. Nothing is recorded. */
+struct verdict foresee_verdict(struct exchange *x);
 void on_spawn(struct exchange *x);
 void on_reply(struct exchange *x);
 
@@ -48,6 +52,8 @@ void route_by_delegation(struct exchange *x, const struct verdict *verdict);
 /* watching.c: what a turn shows as it runs. */
 /** Returns true if the loop's plan has moved up, in the `situation` that it fills in. */
 bool watch_for_trouble(struct exchange *x, struct situation *situation);
+/** Whether the response paid again for much of the loop's cache. Call it before watch_effort. */
+bool lost_cache(const struct exchange *x, const char *model, struct rebuild *rebuild);
 /** Call before the loop's cache notes the response of `model`. */
 void watch_effort(struct exchange *x, const char *model);
 bool effort_loses_cache(const struct exchange *x);
@@ -68,9 +74,19 @@ void between_requests(struct exchange *x);
 void begin_pause(struct exchange *x);
 void on_idle(struct exchange *x);
 void on_send(struct exchange *x);
+/** on_prompt. A command hook has no EVENT_SEND, so there the guard comes first. */
+void on_submit(struct exchange *x);
 
 /* coaching.c: what the user might do better. */
 void on_tool_done(struct exchange *x);
+void coach_prompt(struct exchange *x, double correction);
+/* Call these two before the cache notes the change. */
+void coach_response(struct exchange *x, const char *model);
+void coach_compaction(struct exchange *x);
+void coach_turn_end(struct exchange *x);
+void coach_pause(struct exchange *x);
+/** The guard's `message`, with its Why in learn mode. */
+const char *with_cold_lesson(struct exchange *x, const char *message);
 /** Call once an auto-handoff that cost `usd` is at `path`. */
 void coach_handoff_saved(struct exchange *x, const char *path, double usd);
 

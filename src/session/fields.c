@@ -46,6 +46,38 @@ static const struct field signals_fields[] = {
     {0},
 };
 
+static const struct field lesson_fields[] = {
+    FIELD(lesson, topic, CHOICE, .choices = TOPIC_COUNT),
+    FIELD(lesson, fact, TEXT),
+    FIELD(lesson, usd, REAL),
+    FIELD(lesson, offered, FLAG),
+    {0},
+};
+
+static const struct field lessons_fields[] = {
+    FIELD(lessons, earned[0], GROUP, .group = lesson_fields),
+    FIELD(lessons, earned[1], GROUP, .group = lesson_fields),
+    FIELD(lessons, earned[2], GROUP, .group = lesson_fields),
+    FIELD(lessons, earned[3], GROUP, .group = lesson_fields),
+    FIELD(lessons, earned[4], GROUP, .group = lesson_fields),
+    FIELD(lessons, earned[5], GROUP, .group = lesson_fields),
+    FIELD(lessons, card, CHOICE, .choices = TOPIC_COUNT),
+    FIELD(lessons, explains, FLAG),
+    FIELD(lessons, bill.usd, REAL),
+    FIELD(lessons, bill.heavy_usd, REAL),
+    FIELD(lessons, bill.heavy_as_standard_usd, REAL),
+    FIELD(lessons, bill.heavy_model, TEXT),
+    FIELD(lessons, bill.agents, INTEGER),
+    FIELD(lessons, bill.agents_usd, REAL),
+    FIELD(lessons, bill.dearest_agent_usd, REAL),
+    FIELD(lessons, bill.dearest_agent, TEXT),
+    FIELD(lessons, fullness_marks, INTEGER),
+    FIELD(lessons, advised, CHOICE, .choices = TOPIC_COUNT),
+    FIELD(lessons, planning, FLAG),
+    FIELD(lessons, exploration_noted, FLAG),
+    {0},
+};
+
 static const struct field loop_fields[] = {
     FIELD(loop, route, TEXT),
     FIELD(loop, model_named, FLAG),
@@ -82,6 +114,7 @@ static const struct field loop_fields[] = {
     FIELD(loop, cache.left[1], GROUP, .group = left_cache_fields),
     FIELD(loop, compacted_tokens, INTEGER),
     FIELD(loop, shadow_model, TEXT),
+    FIELD(loop, spent_usd, REAL),
     {0},
 };
 
@@ -105,11 +138,12 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, background, GROUP, .group = verdict_fields),
     FIELD(conversation, prompts, INTEGER),
     FIELD(conversation, retry_after, INTEGER),
-    FIELD(conversation, send_held, FLAG),
+    FIELD(conversation, cold_told_for, INTEGER),
     FIELD(conversation, blocked, TEXT),
     FIELD(conversation, rules_fault_told, FLAG),
     FIELD(conversation, interrupted, FLAG),
     FIELD(conversation, signals, GROUP, .group = signals_fields),
+    FIELD(conversation, lessons, GROUP, .group = lessons_fields),
     FIELD(conversation, compacts_at, INTEGER),
     FIELD(conversation, last_request.route, TEXT),
     FIELD(conversation, last_request.model, TEXT),

@@ -1,6 +1,7 @@
 #include "session/exchange.h"
 
 #include "base/clock.h"
+#include "session/panel.h"
 
 #include <math.h>
 
@@ -48,6 +49,23 @@ static void add_previous_reply(struct exchange *x, struct subject *subject, stru
         subject->digest = &saved->digest;
 }
 
+struct verdict foresee_verdict(struct exchange *x) {
+    struct subject subject = {.text = x->event->host->read_prompt(x->arena, x->event->text).words};
+    if (!subject.text.len || x->settings.judge.service)
+        return (struct verdict){.tier = TIER_UNSURE};
+    struct saved_reply saved;
+    add_previous_reply(x, &subject, &saved);
+    struct panel panel = {x->core, x->journal, .settings = x->settings.judge};
+    struct finding findings[VERDICT_QUESTION_COUNT];
+    struct ruling ruling =
+        panel_ask(&panel, JUDGE_BUILT_IN,
+                  &(struct inquiry){subject, verdict_questions, VERDICT_QUESTION_COUNT, findings});
+    struct verdict verdict = ruling_verdict(&ruling, &findings[ASKS_BUCKET]);
+    if (ruling.result == PANEL_ANSWERED)
+        verdict_add_outlook(&verdict, findings);
+    return verdict;
+}
+
 /* Prompts typed while the host is busy start one turn together, and the hardest decides it. */
 static void await_turn(struct exchange *x, struct verdict verdict) {
     struct loop *loop = x->loop;
@@ -77,8 +95,9 @@ void on_prompt(struct exchange *x) {
     if (own) {
         x->conversation->prompts += prompt.words.len && json_type(event->results) == JSON_ABSENT;
         x->conversation->plan_mode = event->plan_mode;
-        x->conversation->send_held = false;
         catch_up(x);
+        if (!x->active && prompt.words.len)
+            coach_prompt(x, 0);
     }
     if (!x->active || (!own && !x->loop->route))
         return;
@@ -95,6 +114,8 @@ void on_prompt(struct exchange *x) {
     if (!weigh(x, &subject, &verdict))
         return;
     await_turn(x, verdict);
+    if (own)
+        coach_prompt(x, verdict.correction);
     if (own && policy_delegates(&x->settings.policy))
         route_by_delegation(x, &verdict);
     else if (event->from_hook)

@@ -43,6 +43,7 @@ void on_usage(struct exchange *x) {
     if (!is_set(event->agent) && !loop->cache.used_at)
         x->conversation->prefix_tokens = usage_prompt_tokens(&event->usage);
     const char *model = as_chosen ? chosen.id : event->model;
+    coach_response(x, model);
     watch_effort(x, model);
     loop->escalation.last_model = model;
     cache_note_response(&loop->cache, model, &event->usage, event->at);

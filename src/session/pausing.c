@@ -1,8 +1,8 @@
 #include "session/exchange.h"
 
 #include "base/clock.h"
+#include "coach/cold_send.h"
 #include "route/timing.h"
-#include "view/format.h"
 
 /* Time for a queued prompt to start its turn, and for an expiring cache to be gone. */
 enum { SETTLING_MS = SECOND_MS };
@@ -64,6 +64,7 @@ static void compact_if_due(struct exchange *x) {
 
 void begin_pause(struct exchange *x) {
     x->conversation->interrupted = x->event->interrupted;
+    coach_turn_end(x);
     if (may_compact_unasked(x) && x->event->interrupted)
         wake_when_cold(x);
     else if (may_compact_unasked(x))
@@ -72,19 +73,58 @@ void begin_pause(struct exchange *x) {
 
 void on_idle(struct exchange *x) {
     compact_if_due(x);
+    coach_pause(x);
 }
 
+static const char *destination(struct exchange *x) {
+    bool routed = x->active && !x->event->from_hook &&
+                  !route_inherits(policy_route(&x->settings.policy, route_name(x)));
+    struct verdict verdict = routed ? foresee_verdict(x) : (struct verdict){0};
+    struct situation situation = situation_of(x, &verdict);
+    if (!routed)
+        return or_else(situation.own_model, x->loop->cache.model);
+    struct escalation escalation = x->loop->escalation;
+    escalation_begin_turn(&escalation, &situation);
+    return plan_escalated(&escalation, &situation).model.id;
+}
+
+/* The cold-send guard and the compaction of a cold send are one hold, made once for each expiry. */
 void on_send(struct exchange *x) {
-    if (!may_compact_unasked(x))
+    const struct event *event = x->event;
+    struct conversation *c = x->conversation;
+    if (!event->attended || !x->settings_are_sound || is_set(event->agent))
         return;
     catch_up(x);
-    struct conversation *c = x->conversation;
-    if (c->send_held || cache_is_warm(&c->main.cache, x->event->at) || !compaction_pays(x, PAUSE_CACHE_COLD))
+    struct vitals vitals = vitals_of(x->arena, &x->settings, c, event);
+    if (event->context_tokens > 0 && event->context_tokens < vitals.context_tokens)
+        vitals.context_tokens = event->context_tokens;
+    if (!send_is_cold(&vitals) || c->cold_told_for == c->main.cache.used_at)
         return;
-    c->send_held = true;
-    x->answer.compact = trigger_names[TRIGGER_COLD];
-    x->answer.hold = arena_printf(x->arena,
-                                  "the cache of %s tokens has expired, so Farebox compacts first. "
-                                  "Press Enter to send your prompt.",
-                                  format_tokens(x->arena, c->main.cache.tokens));
+    enum cold_guard guard = x->settings.coach.cold_guard;
+    bool compacts = !event->fragile && may_compact_unasked(x) && compaction_pays(x, PAUSE_CACHE_COLD);
+    if (guard == COLD_GUARD_OFF && !compacts)
+        return;
+    const char *model = destination(x);
+    if (cold_send_is_cheap(&vitals, model))
+        return;
+    c->cold_told_for = c->main.cache.used_at;
+    enum cold_outcome outcome =
+        guard == COLD_GUARD_REFUSE && !event->fragile ? COLD_SEND_HELD : COLD_SEND_LET_THROUGH;
+    if (compacts) {
+        outcome = COLD_SEND_COMPACTED;
+        x->answer.compact = trigger_names[TRIGGER_COLD];
+    }
+    *(outcome == COLD_SEND_LET_THROUGH ? &x->answer.notice : &x->answer.hold) =
+        with_cold_lesson(x, cold_send_message(x->arena, &vitals, model, outcome));
+}
+
+void on_submit(struct exchange *x) {
+    if (x->event->from_hook)
+        on_send(x);
+    if (x->answer.hold)
+        return;
+    const char *warning = x->answer.notice;
+    on_prompt(x);
+    if (warning && x->answer.notice != warning)
+        x->answer.notice = arena_printf(x->arena, "%s\n%s", warning, x->answer.notice);
 }

@@ -68,7 +68,7 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct exchange *x) = {
     [EVENT_COMPACTED] = on_compacted,
     [EVENT_IDLE] = on_idle,
     [EVENT_SEND] = on_send,
-    [EVENT_PROMPT] = on_prompt,
+    [EVENT_PROMPT] = on_submit,
     [EVENT_SPAWN] = on_spawn,
     [EVENT_TOOL] = on_tool,
     [EVENT_TOOL_DONE] = on_tool_done,
@@ -113,6 +113,7 @@ static void load_settings(struct exchange *x) {
             journal_failure(x->journal, "settings", err.message);
         return;
     }
+    x->settings_are_sound = true;
     x->active = x->settings.enabled && !x->conversation->off &&
                 !settings_off_in(x->arena, &x->settings, or_else(x->event->folder, "."));
 }

@@ -1,6 +1,7 @@
 #ifndef FAREBOX_SESSION_STATE_H
 #define FAREBOX_SESSION_STATE_H
 
+#include "coach/lessons.h"
 #include "coach/signals.h"
 #include "route/escalation.h"
 
@@ -34,6 +35,7 @@ struct loop {
     int64_t cached_tokens;    /* of the last request's prompt */
     enum effort answered_effort;
     const char *shadow_model; /* where auto would have left the cache */
+    double spent_usd;         /* an agent's, in learn mode */
 };
 
 /** Of any of a conversation's loops. */
@@ -66,11 +68,12 @@ struct conversation {
     struct verdict background; /* the last work that left a command running */
     int64_t prompts;           /* that the user has sent */
     int64_t retry_after;       /* that many prompts, since an unasked compaction came to nothing */
-    bool send_held;            /* and no prompt has gone since */
+    int64_t cold_told_for;     /* the cache's last use, when a send was last held or warned of */
     const char *blocked;       /* marks of the latest changes that a rule has stopped */
     bool rules_fault_told;
     bool interrupted; /* its last turn */
     struct signals signals;
+    struct lessons lessons;
     int64_t compacts_at; /* the host's threshold, in tokens */
     struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */

@@ -17,25 +17,30 @@ bool watch_for_trouble(struct exchange *x, struct situation *situation) {
     return escalation_step_up(&loop->escalation, situation, &loop->plan);
 }
 
-static bool effort_lost_cache(const struct exchange *x, const char *model, struct rebuild *rebuild) {
-    /* A smaller loss costs little, and may have other causes. */
-    enum { TELLING_TOKENS = 10000 };
+bool lost_cache(const struct exchange *x, const char *model, struct rebuild *rebuild) {
     const struct event *event = x->event;
     const struct loop *loop = x->loop;
     struct price price;
-    /* On the other models a loss is expected, and says nothing about these. */
-    if (event->effort == loop->answered_effort || !is_set(loop->cache.model) || !price_find(model, &price) ||
-        !price.effort_keeps_cache)
-        return false;
+    /* Of a resumed conversation, only the transcript's figure may be known. */
+    struct usage before = {.cache_read = loop->cached_tokens ? loop->cached_tokens : loop->cache.tokens};
     struct cache_watch watch = {
         .last = {loop->cache.used_at, loop->cache.model, .effort = effort_level_name(loop->answered_effort),
-                 .usage = &(struct usage){.cache_read = loop->cached_tokens}},
+                 .usage = &before},
         .lifetime_ms = loop->cache.lifetime_ms,
     };
-    struct watched_request request = {event->at, model, &price, effort_level_name(event->effort),
-                                      .usage = &event->usage};
-    return rebuild_find(&watch, &request, rebuild) && rebuild->cause == CAUSE_EFFORT &&
-           rebuild->tokens >= TELLING_TOKENS;
+    struct watched_request request = {event->at, model, price_find(model, &price) ? &price : NULL,
+                                      effort_level_name(event->effort), .usage = &event->usage};
+    return is_set(loop->cache.model) && rebuild_find(&watch, &request, rebuild);
+}
+
+static bool effort_lost_cache(const struct exchange *x, const char *model, struct rebuild *rebuild) {
+    /* A smaller loss costs little, and may have other causes. */
+    enum { TELLING_TOKENS = 10000 };
+    struct price price;
+    /* On the other models a loss is expected, and says nothing about these. */
+    return x->event->effort != x->loop->answered_effort && x->loop->cached_tokens &&
+           price_find(model, &price) && price.effort_keeps_cache && lost_cache(x, model, rebuild) &&
+           rebuild->cause == CAUSE_EFFORT && rebuild->tokens >= TELLING_TOKENS;
 }
 
 void watch_effort(struct exchange *x, const char *model) {

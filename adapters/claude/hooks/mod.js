@@ -18,6 +18,7 @@ import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from 
 
 const SPAWN_DEADLINE_MS = 6000
 const PANE_ROWS = 40
+const LESSON_MS = 20_000
 const REPLY_CHARACTERS = 8000
 // A call that was not allowed to run says nothing of the model.
 const NOT_ALLOWED =
@@ -139,6 +140,7 @@ async function tell($, event, fields) {
   for (const usage of untold.splice(0)) await client.ask(hostOf($), { event: 'usage', ...usage })
   const answer = await client.ask(hostOf($), { event, ...conversation, ...fields })
   if (answer.notice) $.ui.log(answer.notice)
+  if (answer.toast && event !== 'command') $.ui.toast(answer.toast, { timeoutMs: LESSON_MS })
   if (!UNSEEN_EVENTS.includes(event)) redrawSoon($)
   return answer
 }
@@ -321,6 +323,10 @@ function drawScreen($, screen, elements, columns) {
   })
 }
 
+function replyEnd() {
+  return lastReply?.slice(-REPLY_CHARACTERS)
+}
+
 function endPause() {
   idleTimer?.cancel()
   idleTimer = undefined
@@ -329,9 +335,11 @@ function endPause() {
 /**
  * @param {Engine} $
  * @param {'idle' | 'send'} event
+ * @param {Record<string, unknown>} [fields]
  */
-async function tellPause($, event) {
-  return tell($, event, { context_tokens: (await $.session.usage()).context?.tokens })
+async function tellPause($, event, fields) {
+  const facts = await factsOf($, false)
+  return tell($, event, { context_tokens: facts?.context?.tokens, facts, ...fields })
 }
 
 /**
@@ -410,13 +418,13 @@ export const register = on => {
     return { messages: compactedRows(rows, answer.messages, wholeCalls) }
   })
 
-  // Only plain text typed at an idle terminal is sure to stay in the box when it is held.
   on('prompt.submit', async ($, e, next) => {
-    if (e.origin.kind !== 'composer' || e.turnId || e.command || e.attachments) return next(e)
-    const { hold, compact } = await tellPause($, 'send')
-    if (!hold || !compact) return next(e)
+    if (!TYPED_BY_USER.includes(e.origin.kind) || e.turnId) return next(e)
+    const fragile = e.origin.kind !== 'composer'
+    const { hold, compact } = await tellPause($, 'send', { text: e.text, previous_reply: replyEnd(), fragile })
+    if (!hold) return next(e)
     endPause()
-    $.clock.after(0, () => startCompaction($, compact))
+    if (compact) $.clock.after(0, () => startCompaction($, compact))
     return { drop: hold }
   })
 
@@ -426,7 +434,7 @@ export const register = on => {
     if (justForked) await recallLastReply($)
     const { context } = await tell($, 'prompt', {
       text: e.prompt,
-      previous_reply: lastReply?.slice(-REPLY_CHARACTERS),
+      previous_reply: replyEnd(),
       plan_mode: e.permission_mode === 'plan',
     })
     return withContext(await next(e), context)
@@ -522,6 +530,7 @@ export const register = on => {
     if (!e.agentId) await restoreWindow($)
     if (e.agentId) rested.add(e.agentId)
     if (e.agentId) return next(e)
+    if ((await $.session.surfaces()).length) conversation.display ??= 'toast'
     const facts = await factsOf($, conversation.attended === true)
     awaitIdle($, await tell($, 'reply', { text: (lastReply = e.answer), interrupted, facts }))
     return next(e)
@@ -543,6 +552,7 @@ export const register = on => {
   })
 
   on('ui.render', { component: 'AbovePrompt' }, ($, e, next) => {
+    conversation.display = 'band'
     const band = /** @type {Screen} */ (screens.get('band'))
     const drawn = drawScreen($, band, $.ui.resolve(e), e.props.bodyColumns)
     return band.lines?.length && !e.props.hasSurvey ? drawn : next(e)

@@ -22,6 +22,8 @@ const char *claude_folder(struct arena *arena, const struct paths *paths);
 const char *claude_flag(struct arena *arena, const struct event *event, const char *flag);
 
 struct prompt claude_read_prompt(struct arena *arena, struct str text);
+/** False for a local command, a notification, or another conversation's message. */
+bool claude_is_typed_for_model(struct arena *arena, struct str text);
 struct agent_definition claude_agent_definition(struct arena *arena, const struct paths *paths,
                                                 const struct event *spawn);
 

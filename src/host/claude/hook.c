@@ -17,6 +17,8 @@ enum {
     PROMPT,
     TOOL,
     INPUT,
+    OUTPUT,
+    ATTACHMENTS,
     REPLY,
     AGAIN,
     KEYS
@@ -35,6 +37,8 @@ static const char *const keys[KEYS] = {
     [PROMPT] = "prompt",
     [TOOL] = "tool_name",
     [INPUT] = "tool_input",
+    [OUTPUT] = "tool_response",
+    [ATTACHMENTS] = "attachments",
     [REPLY] = "last_assistant_message",
     [AGAIN] = "stop_hook_active",
 };
@@ -72,8 +76,10 @@ bool claude_read_hook(struct arena *arena, struct json payload, struct event *ev
     event->own_model = is_set(event->agent) ? NULL : event->model;
 
     event->call = (struct tool_call){json_string(arena, found[TOOL]), found[INPUT], .folder = event->folder};
-    event->attended = !str_starts_with(str_from(getenv("CLAUDE_CODE_ENTRYPOINT")), "sdk") &&
-                      !json_is(found[MODE], "dontAsk") && !json_is(found[MODE], "bypassPermissions");
+    bool watched = !str_starts_with(str_from(getenv("CLAUDE_CODE_ENTRYPOINT")), "sdk") &&
+                   !json_is(found[MODE], "dontAsk");
+    event->attended = watched && !json_is(found[MODE], "bypassPermissions");
+    event->display = watched ? DISPLAY_TOAST : DISPLAY_NONE;
 
     struct json name = found[NAME];
     if (json_is(name, "SessionStart")) {
@@ -81,12 +87,19 @@ bool claude_read_hook(struct arena *arena, struct json payload, struct event *ev
     } else if (json_is(name, "UserPromptSubmit")) {
         event->kind = EVENT_PROMPT;
         event->text = json_text(arena, found[PROMPT]);
+        event->attended = watched &&
+                          (json_type(found[SOURCE]) == JSON_ABSENT || json_is(found[SOURCE], "user")) &&
+                          claude_is_typed_for_model(arena, event->text);
+        event->fragile = json_type(found[ATTACHMENTS]) == JSON_ARRAY;
     } else if (json_is(name, "PreToolUse") &&
                (json_is(found[TOOL], "Agent") || json_is(found[TOOL], "Task"))) {
         read_agent_call(arena, found[INPUT], event);
         return json_type(found[INPUT]) == JSON_OBJECT;
     } else if (json_is(name, "PreToolUse")) {
         event->kind = EVENT_TOOL;
+    } else if (json_is(name, "PostToolUse")) {
+        event->kind = EVENT_TOOL_DONE;
+        event->call.output = found[OUTPUT];
     } else if (json_is(name, "Stop") || json_is(name, "SubagentStop")) {
         event->kind = EVENT_REPLY;
         event->text = json_text(arena, found[REPLY]);
@@ -117,12 +130,13 @@ void claude_write_hook(struct buf *out, struct json payload, const struct event 
                        const struct answer *answer) {
     const char *effort = effort_level_name(answer->effort);
     bool changes_call = event->kind == EVENT_SPAWN && (answer->model || effort);
-    const char *reason = or_else(answer->deny, answer->confirm);
-    if (!changes_call && !reason && !answer->context && !answer->notice)
+    const char *reason = or_else(answer->hold, or_else(answer->deny, answer->confirm));
+    const char *notice = or_else(answer->notice, answer->toast);
+    if (!changes_call && !reason && !answer->context && !notice)
         return;
     json_open_object(out, NULL);
-    json_put_nonempty(out, "systemMessage", answer->notice);
-    if (reason && event->kind == EVENT_REPLY) {
+    json_put_nonempty(out, "systemMessage", notice);
+    if (reason && (event->kind == EVENT_REPLY || event->kind == EVENT_PROMPT)) {
         json_put_string(out, "decision", "block");
         json_put_string(out, "reason", reason);
     } else if (changes_call || reason || answer->context) {

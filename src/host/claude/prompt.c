@@ -1,5 +1,7 @@
 #include "host/claude/claude.h"
 
+#include "guard/shell/options.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -83,4 +85,22 @@ struct prompt claude_read_prompt(struct arena *arena, struct str text) {
     buf_add(&words, str_skip(text, copied));
     size_t len = words.len;
     return (struct prompt){.words = str_trim((struct str){buf_finish(&words, arena), len})};
+}
+
+bool claude_is_typed_for_model(struct arena *arena, struct str text) {
+    static const char local_commands[] =
+        "/add-dir /agents /clear /compact /config /context /cost /doctor /effort /exit /export /help /hooks "
+        "/login /logout /mcp /memory /model /new /permissions /plugin /quit /rename /reset /resume /rewind "
+        "/route /status /tasks /theme /usage";
+    static const char *const envelopes[] = {"<cross-session-message", "<teammate-message", "<agent-message",
+                                            "<channel ", "<wake "};
+    /* A line that says who is writing may come before the envelope. */
+    struct str rest = str_trim(text);
+    struct str first = str_cut(&rest, '\n');
+    for (size_t i = 0; i < COUNT(envelopes); i++) {
+        if (str_starts_with(first, envelopes[i]) || str_starts_with(str_trim(rest), envelopes[i]))
+            return false;
+    }
+    struct str words = claude_read_prompt(arena, text).words;
+    return words.len && !word_is_in(str_trim(str_cut(&words, ' ')), local_commands);
 }
