@@ -2,6 +2,7 @@
 
 #include "coach/handoffs.h"
 #include "view/band.h"
+#include "view/lessons.h"
 
 static size_t waiting_handoffs(struct call *call) {
     const struct event *event = call_conversation(call);
@@ -17,6 +18,7 @@ static int run(struct call *call) {
         return COMMAND_FAILED;
     bool above_prompt = call->event && call->event->columns;
     call->report->tight = true;
+    lesson_card(call->report, &band.vitals);
     if (above_prompt && !band.vitals.settings->coach.band)
         return COMMAND_DONE;
     band.handoffs = band.vitals.settings->coach.handoffs ? waiting_handoffs(call) : 0;

@@ -116,6 +116,7 @@ extern const struct command command_handoffs;
 extern const struct command command_help;
 extern const struct command command_hook;
 extern const struct command command_init;
+extern const struct command command_learn;
 extern const struct command command_off;
 extern const struct command command_on;
 extern const struct command command_pick;
