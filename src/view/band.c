@@ -110,7 +110,9 @@ static void add_handoffs(struct view *line, size_t count) {
 static void add_buttons(struct view *line, const struct vitals *v) {
     line->to_the_right = true;
     advice_button(line, v);
-    view_button(line, "Context", "context")->control->hotkey = 'x';
+    struct view *context = view_button(line, "Context", "context");
+    context->control->hotkey = 'x';
+    context->expendable = 1; /* for a next move beside the handoffs, which opens the same pane */
     view_button(line, "Cost", "cost last")->control->hotkey = 'c';
     view_button(line, "Routes", "routes")->control->hotkey = 'r';
 }

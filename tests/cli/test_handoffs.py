@@ -247,12 +247,14 @@ def test_an_auto_handoff_waits_for_the_last_minutes_and_goes_once_a_prompt(home,
     assert adapter.send("idle", busy=True) == {"wake_ms": 2000}
     assert adapter.send("idle")["ask"][0]["model"] == "sonnet"
     assert "($0.02 at API prices): ~/.claude/handoffs/" in adapter.send("idle", results=WRITTEN)["notice"]
+    save(home, "other.md", hours_ago=2)
+    assert list(screen(adapter, "band", 55)[1]) == ["Handoffs ●1", "next /clear", "Cost", "Routes"]
     clock.set(400)
     assert "ask" not in adapter.send("idle")
     assert json.loads(adapter.route("band --json")["text"])["cache_seconds_left"] > 60
     adapter.ask("go on")
     assert "ask" in adapter.send("idle")
-    assert list(statuses(home).values()) == ["open"]
+    assert list(statuses(home).values()) == ["open", "open"]
 
 
 @pytest.mark.parametrize(
