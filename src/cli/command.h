@@ -104,6 +104,7 @@ int call_confirm(struct call *call, const char *question, bool usual_answer);
 
 void help_for_command(struct call *call, const struct command *command);
 
+extern const struct command command_away;
 extern const struct command command_band;
 extern const struct command command_compact;
 extern const struct command command_config;
@@ -112,9 +113,12 @@ extern const struct command command_decide;
 extern const struct command command_doctor;
 extern const struct command command_draft;
 extern const struct command command_guard;
+extern const struct command command_handoff;
+extern const struct command command_handoffs;
 extern const struct command command_help;
 extern const struct command command_hook;
 extern const struct command command_init;
+extern const struct command command_learn;
 extern const struct command command_next;
 extern const struct command command_off;
 extern const struct command command_on;

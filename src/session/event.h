@@ -15,6 +15,7 @@ enum event_kind {
     EVENT_PROMPT,
     EVENT_SPAWN,
     EVENT_TOOL,
+    EVENT_TOOL_DONE,
     EVENT_STEP,
     EVENT_USAGE,
     EVENT_REFUSED,
@@ -42,6 +43,9 @@ enum trigger {
 
 extern const char *const trigger_names[TRIGGER_COUNT];
 
+/** Where a lesson could be shown. */
+enum display { DISPLAY_NONE, DISPLAY_TOAST, DISPLAY_BAND, DISPLAY_COUNT };
+
 struct spawn {
     enum agent_kind kind;
     const char *type;
@@ -59,6 +63,7 @@ struct tool_call {
     struct json original; /* of a past call: the text that it found in its file, if that was kept */
     bool is_past;         /* so the files are no longer as it found them */
     bool overwrote;       /* of a past call: its file was there before */
+    struct json output;   /* of a call that has succeeded */
 };
 
 /** Texts that an event lacks are unset. */
@@ -94,7 +99,10 @@ struct event {
     int64_t context_tokens; /* of a conversation that starts with a past */
     int64_t idle_ms;        /* since its last response */
     bool attended;          /* someone is at the terminal */
+    bool busy;              /* the user is typing, or something runs in the background */
     bool interrupted;       /* the turn was cut short */
+    bool fragile;           /* holding the prompt would lose some of it */
+    enum display display;
     enum trigger trigger;
     struct json messages; /* to compact */
     struct spawn spawn;
@@ -115,6 +123,7 @@ struct answer {
     const char *ask;       /* JSON: requests for the adapter to make, before it sends the event again */
     const char *context;   /* for the model, beside the prompt or the call's result */
     const char *notice;    /* for the user alone */
+    const char *toast;     /* the same, for a moment */
     const char *deny;      /* for the model: why a call is not made, or a turn does not end */
     const char *confirm;   /* for the user: why a call needs their consent */
     const char *messages;  /* JSON: what a compaction keeps */

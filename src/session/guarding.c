@@ -123,6 +123,7 @@ void on_tool(struct exchange *x) {
     if (!send_brief_back(x) && x->active && x->settings.guards.rules != RULES_OFF &&
         x->event->host->read_change(x->arena, &x->event->call, &change))
         check_rules(x, &change);
+    handoffs_hear_call(x);
 }
 
 /* A host writes its transcript a moment late. Once the reply is there, so is the work before it. */

@@ -1,6 +1,7 @@
 #include "session/exchange.h"
 
 #include "base/clock.h"
+#include "session/panel.h"
 
 #include <math.h>
 
@@ -25,7 +26,7 @@ static bool digest_reply(struct exchange *x, struct str reply, struct saved_repl
 void on_reply(struct exchange *x) {
     if (is_set(x->event->agent))
         return;
-    if (x->event->from_hook)
+    if (!handoffs_take_reply(x) && x->event->from_hook)
         on_stop(x);
     struct saved_reply saved;
     struct str reply = str_trim(x->event->text);
@@ -46,6 +47,23 @@ static void add_previous_reply(struct exchange *x, struct subject *subject, stru
     if (subject->previous_reply.len ? digest_reply(x, subject->previous_reply, saved)
                                     : state_reply(&x->state, saved))
         subject->digest = &saved->digest;
+}
+
+struct verdict foresee_verdict(struct exchange *x) {
+    struct subject subject = {.text = x->event->host->read_prompt(x->arena, x->event->text).words};
+    if (!subject.text.len || x->settings.judge.service)
+        return (struct verdict){.tier = TIER_UNSURE};
+    struct saved_reply saved;
+    add_previous_reply(x, &subject, &saved);
+    struct panel panel = {x->core, x->journal, .settings = x->settings.judge};
+    struct finding findings[VERDICT_QUESTION_COUNT];
+    struct ruling ruling =
+        panel_ask(&panel, JUDGE_BUILT_IN,
+                  &(struct inquiry){subject, verdict_questions, VERDICT_QUESTION_COUNT, findings});
+    struct verdict verdict = ruling_verdict(&ruling, &findings[ASKS_BUCKET]);
+    if (ruling.result == PANEL_ANSWERED)
+        verdict_add_outlook(&verdict, findings);
+    return verdict;
 }
 
 /* Prompts typed while the host is busy start one turn together, and the hardest decides it. */
@@ -77,9 +95,12 @@ void on_prompt(struct exchange *x) {
     if (own) {
         x->conversation->prompts += prompt.words.len && json_type(event->results) == JSON_ABSENT;
         x->conversation->plan_mode = event->plan_mode;
-        x->conversation->send_held = false;
         catch_up(x);
+        if (!x->active && prompt.words.len)
+            coach_prompt(x, 0);
     }
+    if (own && prompt.words.len)
+        handoffs_hear_prompt(x, prompt.words);
     if (!x->active || (!own && !x->loop->route))
         return;
     if (prompt.words.len == 0) {
@@ -95,6 +116,8 @@ void on_prompt(struct exchange *x) {
     if (!weigh(x, &subject, &verdict))
         return;
     await_turn(x, verdict);
+    if (own)
+        coach_prompt(x, verdict.correction);
     if (own && policy_delegates(&x->settings.policy))
         route_by_delegation(x, &verdict);
     else if (event->from_hook)

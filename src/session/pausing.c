@@ -1,8 +1,8 @@
 #include "session/exchange.h"
 
 #include "base/clock.h"
+#include "coach/cold_send.h"
 #include "route/timing.h"
-#include "view/format.h"
 
 /* Time for a queued prompt to start its turn, and for an expiring cache to be gone. */
 enum { SETTLING_MS = SECOND_MS };
@@ -33,9 +33,15 @@ static bool compaction_pays(struct exchange *x, enum pause pause) {
     return plan_compaction(&situation, pause).compact;
 }
 
+void wake_within(struct exchange *x, int64_t ms) {
+    ms = ms > 0 ? ms : 1;
+    if (!x->answer.wake_ms || ms < x->answer.wake_ms)
+        x->answer.wake_ms = ms;
+}
+
 static void wake_when_cold(struct exchange *x) {
     if (cache_is_warm(&x->loop->cache, x->event->at))
-        x->answer.wake_ms = cache_expires_at(&x->loop->cache) - x->event->at + SETTLING_MS;
+        wake_within(x, cache_expires_at(&x->loop->cache) - x->event->at + SETTLING_MS);
 }
 
 void between_requests(struct exchange *x) {
@@ -44,37 +50,84 @@ void between_requests(struct exchange *x) {
         x->answer.compact = trigger_names[TRIGGER_MID_TURN];
 }
 
-void begin_pause(struct exchange *x) {
-    if (!may_compact_unasked(x))
-        return;
-    /* Whoever interrupts a turn is in the middle of the work. */
-    if (x->event->interrupted)
-        wake_when_cold(x);
-    else
-        x->answer.wake_ms = SETTLING_MS;
-}
-
-void on_idle(struct exchange *x) {
+static void compact_if_due(struct exchange *x) {
     if (!may_compact_unasked(x))
         return;
     bool warm = cache_is_warm(&x->loop->cache, x->event->at);
-    if (compaction_pays(x, warm ? PAUSE_TURN_ENDED : PAUSE_CACHE_COLD))
+    /* Whoever interrupts a turn is in the middle of the work. */
+    if (!(warm && x->conversation->interrupted) &&
+        compaction_pays(x, warm ? PAUSE_TURN_ENDED : PAUSE_CACHE_COLD))
         x->answer.compact = trigger_names[warm ? TRIGGER_TURN_END : TRIGGER_COLD];
     else
         wake_when_cold(x);
 }
 
+void begin_pause(struct exchange *x) {
+    x->conversation->interrupted = x->event->interrupted;
+    coach_turn_end(x);
+    if (may_compact_unasked(x) && x->event->interrupted)
+        wake_when_cold(x);
+    else if (may_compact_unasked(x))
+        wake_within(x, SETTLING_MS);
+    hand_off_if_due(x);
+}
+
+void on_idle(struct exchange *x) {
+    if (hand_off_if_due(x))
+        return;
+    compact_if_due(x);
+    coach_pause(x);
+}
+
+static const char *destination(struct exchange *x) {
+    bool routed = x->active && !x->event->from_hook &&
+                  !route_inherits(policy_route(&x->settings.policy, route_name(x)));
+    struct verdict verdict = routed ? foresee_verdict(x) : (struct verdict){0};
+    struct situation situation = situation_of(x, &verdict);
+    if (!routed)
+        return or_else(situation.own_model, x->loop->cache.model);
+    struct escalation escalation = x->loop->escalation;
+    escalation_begin_turn(&escalation, &situation);
+    return plan_escalated(&escalation, &situation).model.id;
+}
+
+/* The cold-send guard and the compaction of a cold send are one hold, made once for each expiry. */
 void on_send(struct exchange *x) {
-    if (!may_compact_unasked(x))
+    const struct event *event = x->event;
+    struct conversation *c = x->conversation;
+    if (!event->attended || !x->settings_are_sound || is_set(event->agent))
         return;
     catch_up(x);
-    struct conversation *c = x->conversation;
-    if (c->send_held || cache_is_warm(&c->main.cache, x->event->at) || !compaction_pays(x, PAUSE_CACHE_COLD))
+    struct vitals vitals = vitals_of(x->arena, &x->settings, c, event);
+    if (event->context_tokens > 0 && event->context_tokens < vitals.context_tokens)
+        vitals.context_tokens = event->context_tokens;
+    if (!send_is_cold(&vitals) || c->cold_told_for == c->main.cache.used_at)
         return;
-    c->send_held = true;
-    x->answer.compact = trigger_names[TRIGGER_COLD];
-    x->answer.hold = arena_printf(x->arena,
-                                  "the cache of %s tokens has expired, so Farebox compacts first. "
-                                  "Press Enter to send your prompt.",
-                                  format_tokens(x->arena, c->main.cache.tokens));
+    enum cold_guard guard = x->settings.coach.cold_guard;
+    bool compacts = !event->fragile && may_compact_unasked(x) && compaction_pays(x, PAUSE_CACHE_COLD);
+    if (guard == COLD_GUARD_OFF && !compacts)
+        return;
+    const char *model = destination(x);
+    if (cold_send_is_cheap(&vitals, model))
+        return;
+    c->cold_told_for = c->main.cache.used_at;
+    enum cold_outcome outcome =
+        guard == COLD_GUARD_REFUSE && !event->fragile ? COLD_SEND_HELD : COLD_SEND_LET_THROUGH;
+    if (compacts) {
+        outcome = COLD_SEND_COMPACTED;
+        x->answer.compact = trigger_names[TRIGGER_COLD];
+    }
+    *(outcome == COLD_SEND_LET_THROUGH ? &x->answer.notice : &x->answer.hold) =
+        with_cold_lesson(x, cold_send_message(x->arena, &vitals, model, outcome));
+}
+
+void on_submit(struct exchange *x) {
+    if (x->event->from_hook)
+        on_send(x);
+    if (x->answer.hold)
+        return;
+    const char *warning = x->answer.notice;
+    on_prompt(x);
+    if (warning && x->answer.notice != warning)
+        x->answer.notice = arena_printf(x->arena, "%s\n%s", warning, x->answer.notice);
 }

@@ -20,13 +20,14 @@ const SPAWN_DEADLINE_MS = 6000
 const PANE = /** @type {const} */ ({ rows: 40, closeOnEscape: true })
 const BAND_REST_MS = 120
 const NO_ANSWER = 'Farebox did not answer. Run `farebox doctor` in a terminal.'
+const LESSON_MS = 20_000
 const REPLY_CHARACTERS = 8000
 // A call that was not allowed to run says nothing of the model.
 const NOT_ALLOWED =
   /requested permissions|requires? approval|Permission to use|doesn't want to proceed|was blocked|hook error/
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
 const NEVER_ASKING = ['dontAsk', 'bypassPermissions']
-const UNSEEN_EVENTS = ['command', 'step', 'tool', 'stop', 'send']
+const UNSEEN_EVENTS = ['command', 'step', 'tool', 'tool_done', 'stop', 'send']
 const TRIGGERS = { manual: 'asked', plugin: 'asked', auto: 'host', precompute: 'ahead' }
 
 const client = new Client()
@@ -59,6 +60,8 @@ let redrawTimer
 let bandRests = false
 let permissionMode = 'default'
 let justForked = false
+let tasksRunning = false
+let ownsHandoff = false
 let failures = 0
 
 /**
@@ -109,12 +112,17 @@ function reportFailure($, detail) {
  * @param {import('./client.js').Request} request
  * @returns {Promise<import('./client.js').Result>}
  */
-async function complete($, { model, system, prompt, max_tokens: maxTokens, timeout_ms: timeoutMs }) {
-  const reply = await $.model.complete({ model, system, prompt, maxTokens, timeoutMs })
-  const { usage } = reply
-  if (reply.isAnswered) return { text: reply.text, usage }
-  if (reply.reason === 'api-error') return { cause: String(reply.status ?? reply.error), usage }
-  return reply.reason === 'aborted' ? { cause: 'no answer', usage } : { text: '', usage }
+async function complete($, request) {
+  const { model, effort, system, prompt, max_tokens: maxTokens, timeout_ms: timeoutMs } = request
+  const start = request.continues ? { from: {}, effort } : { system, maxTokens }
+  const reply = model
+    ? await $.model.complete({ model, prompt, timeoutMs, ...start })
+    : await $.model.fork({ prompt, effort })
+  if (!('usage' in reply)) return { cause: 'the conversation has sent nothing yet; try /farebox:handoff' }
+  const spent = { usage: reply.usage, model: Object(reply).model ?? model }
+  if (reply.isAnswered) return { text: reply.text, ...spent }
+  if (reply.reason === 'api-error') return { cause: String(reply.status ?? reply.error), ...spent }
+  return reply.reason === 'aborted' ? { cause: 'no answer', ...spent } : { text: '', ...spent }
 }
 
 /**
@@ -142,6 +150,7 @@ async function tell($, event, fields) {
   for (const usage of untold.splice(0)) await client.ask(hostOf($), { event: 'usage', ...usage })
   const answer = await client.ask(hostOf($), { event, ...conversation, ...fields })
   if (answer.notice) $.ui.log(answer.notice)
+  if (answer.toast && event !== 'command') $.ui.toast(answer.toast, { timeoutMs: LESSON_MS })
   if (!UNSEEN_EVENTS.includes(event)) redrawSoon($)
   return answer
 }
@@ -324,6 +333,22 @@ function handKeysTo($, { id, title }) {
 
 /**
  * @param {Engine} $
+ * @param {string} command what follows /route
+ * @param {string} origin
+ * @returns {Promise<import('claude-code').CommandRunResult>}
+ */
+async function answerCommand($, command, origin) {
+  const { text, failed, pane } = await runCommand($, command, TYPED_BY_USER.includes(origin))
+  if (pane) return {}
+  return {
+    text: text ?? NO_ANSWER,
+    isTextDisplayOnly: true,
+    exitCode: failed === false ? 0 : 1,
+  }
+}
+
+/**
+ * @param {Engine} $
  * @param {Screen} screen
  * @param {import('./drawing.js').Elements} elements
  * @param {number} columns
@@ -344,6 +369,10 @@ function drawScreen($, screen, elements, columns) {
   })
 }
 
+function replyEnd() {
+  return lastReply?.slice(-REPLY_CHARACTERS)
+}
+
 function endPause() {
   idleTimer?.cancel()
   idleTimer = undefined
@@ -352,9 +381,11 @@ function endPause() {
 /**
  * @param {Engine} $
  * @param {'idle' | 'send'} event
+ * @param {Record<string, unknown>} [fields]
  */
-async function tellPause($, event) {
-  return tell($, event, { context_tokens: (await $.session.usage()).context?.tokens })
+async function tellPause($, event, fields) {
+  const facts = await factsOf($, false)
+  return tell($, event, { context_tokens: facts?.context?.tokens, facts, ...fields })
 }
 
 /**
@@ -377,10 +408,11 @@ function awaitIdle($, { wake_ms }) {
   endPause()
   if (!wake_ms) return
   const timer = $.clock.after(wake_ms, async () => {
-    const answer = await tellPause($, 'idle')
+    const busy = tasksRunning || (await $.prompt.read()).text !== ''
+    const answer = await tellPause($, 'idle', { busy })
     if (idleTimer !== timer) return
     if (answer.compact) await startCompaction($, answer.compact)
-    else awaitIdle($, answer)
+    if (idleTimer === timer) awaitIdle($, answer)
   })
   idleTimer = timer
 }
@@ -394,6 +426,9 @@ export const register = on => {
       description: 'Farebox: where your prompts go, and why',
       argumentHint: '[status | why | on | off | preset NAME | set ROUTE MODEL [EFFORT] | resume | help]',
     })
+    ownsHandoff = !(await $.command.list()).some(({ name }) => name === 'handoff')
+    const description = 'Farebox: save where the work stands, for a fresh conversation'
+    if (ownsHandoff) await $.command.register({ name: 'handoff', description, argumentHint: '[focus]' })
     return next(e)
   })
 
@@ -433,13 +468,13 @@ export const register = on => {
     return { messages: compactedRows(rows, answer.messages, wholeCalls) }
   })
 
-  // Only plain text typed at an idle terminal is sure to stay in the box when it is held.
   on('prompt.submit', async ($, e, next) => {
-    if (e.origin.kind !== 'composer' || e.turnId || e.command || e.attachments) return next(e)
-    const { hold, compact } = await tellPause($, 'send')
-    if (!hold || !compact) return next(e)
+    if (!TYPED_BY_USER.includes(e.origin.kind) || e.turnId) return next(e)
+    const fragile = e.origin.kind !== 'composer'
+    const { hold, compact } = await tellPause($, 'send', { text: e.text, previous_reply: replyEnd(), fragile })
+    if (!hold) return next(e)
     endPause()
-    $.clock.after(0, () => startCompaction($, compact))
+    if (compact) $.clock.after(0, () => startCompaction($, compact))
     return { drop: hold }
   })
 
@@ -449,7 +484,7 @@ export const register = on => {
     if (justForked) await recallLastReply($)
     const { context } = await tell($, 'prompt', {
       text: e.prompt,
-      previous_reply: lastReply?.slice(-REPLY_CHARACTERS),
+      previous_reply: replyEnd(),
       plan_mode: e.permission_mode === 'plan',
     })
     return withContext(await next(e), context)
@@ -465,7 +500,13 @@ export const register = on => {
     return confirm && !result.deny ? { ...result, allow: undefined, deny: undefined, ask: confirm } : result
   })
 
+  on('classic.PostToolUse', async ($, e, next) => {
+    await tell($, 'tool_done', { agent: e.agent_id, tool: e.tool_name, input: e.tool_input, output: e.tool_response })
+    return next(e)
+  })
+
   on('classic.Stop', async ($, e, next) => {
+    tasksRunning = Boolean(e.background_tasks?.length)
     const { deny } = await tell($, 'stop', { text: e.last_assistant_message, sent_back: e.stop_hook_active })
     const result = await next(e)
     return deny ? { ...result, block: result.block ?? deny } : result
@@ -540,6 +581,7 @@ export const register = on => {
     if (!e.agentId) await restoreWindow($)
     if (e.agentId) rested.add(e.agentId)
     if (e.agentId) return next(e)
+    if ((await $.session.surfaces()).length) conversation.display ??= 'toast'
     const facts = await factsOf($, conversation.attended === true)
     awaitIdle($, await tell($, 'reply', { text: (lastReply = e.answer), interrupted, facts }))
     return next(e)
@@ -561,6 +603,7 @@ export const register = on => {
   })
 
   on('ui.render', { component: 'AbovePrompt' }, ($, e, next) => {
+    conversation.display = 'band'
     const band = /** @type {Screen} */ (screens.get('band'))
     const drawn = drawScreen($, band, $.ui.resolve(e), e.props.bodyColumns)
     return band.lines?.length && !e.props.hasSurvey ? drawn : next(e)
@@ -577,13 +620,9 @@ export const register = on => {
     return result
   })
 
-  on('command.run', { command: 'route' }, async ($, e) => {
-    const { text, failed, pane } = await runCommand($, e.args, TYPED_BY_USER.includes(e.origin.kind))
-    if (pane) return {}
-    return {
-      text: text ?? NO_ANSWER,
-      isTextDisplayOnly: true,
-      exitCode: failed === false ? 0 : 1,
-    }
-  })
+  on('command.run', { command: 'route' }, ($, e) => answerCommand($, e.args, e.origin.kind))
+
+  on('command.run', { command: 'handoff' }, ($, e, next) =>
+    ownsHandoff ? answerCommand($, `handoff -- ${e.args}`, e.origin.kind) : next(e),
+  )
 }
