@@ -165,3 +165,21 @@ int process_filter(const char *const *argv, struct str input, struct buf *out, s
         (void)fclose(errors);
     return status;
 }
+
+int process_detach(const char *const *argv, int kept, struct error *err) {
+    /* The child ends at once, so that its own child is nobody's to wait for. */
+    pid_t child = fork();
+    if (child == 0) {
+        int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+        for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+            dup2(nowhere, fd);
+        fcntl(kept, F_SETFD, 0);
+        setsid();
+        pid_t detached = 0;
+        _exit(posix_spawn(&detached, argv[0], NULL, NULL, (char *const *)argv, environ));
+    }
+    int status = 0;
+    if (child > 0 && waitpid(child, &status, 0) == child && (errno = WEXITSTATUS(status)) == 0)
+        return 0;
+    return fail_errno(err, "run", argv[0]);
+}

@@ -1,4 +1,4 @@
-#include "cli/conversation.h"
+#include "cli/cost_pane.h"
 
 #include "view/band.h"
 
@@ -12,8 +12,9 @@ static int run(struct call *call) {
     call->report->tight = true;
     if (above_prompt && !band.vitals.settings->coach.band)
         return COMMAND_DONE;
+    band.cost = call_running_cost(call, &band.vitals);
     band_view(call->report, &band);
-    call->redraw_ms = band_changes_in_ms(&band);
+    call->redraw_ms = call->redraw_ms ? call->redraw_ms : band_changes_in_ms(&band);
     return COMMAND_DONE;
 }
 

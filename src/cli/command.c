@@ -21,6 +21,7 @@ const struct command *const commands[] = {
     &command_status,
     &command_why,
     &command_cost,
+    &command_last,
     &command_replay,
     &command_stats,
     &command_on,

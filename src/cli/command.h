@@ -113,6 +113,7 @@ extern const struct command command_doctor;
 extern const struct command command_help;
 extern const struct command command_hook;
 extern const struct command command_init;
+extern const struct command command_last;
 extern const struct command command_off;
 extern const struct command command_on;
 extern const struct command command_pick;

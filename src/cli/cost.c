@@ -1,5 +1,6 @@
 #include "cli/cost_options.h"
 
+#include "cli/cost_pane.h"
 #include "cli/history.h"
 #include "history/format.h"
 #include "history/prompt_text.h"
@@ -53,16 +54,16 @@ static void explain_emptiness(struct call *call, struct ledger *ledger, const st
                        query->blocks.only_active ? "No block is active." : "No requests match.");
         return;
     }
-    struct buf hosts = {0};
+    struct buf names = {0};
     for (const struct history_format *const *format = history_formats; *format; format++)
-        buf_printf(&hosts, "%s%s", hosts.len ? ", " : "", (*format)->host);
+        buf_printf(&names, "%s%s", names.len ? ", " : "", (*format)->host);
     view_paragraph(call->report, TONE_PLAIN,
                    arena_printf(call->arena,
                                 "No requests yet. Farebox reads the history that coding agents (%s) keep on "
                                 "this machine, so use one "
                                 "and look again. If its history is not in the usual place, set its variable, "
                                 "such as CLAUDE_CONFIG_DIR.",
-                                buf_finish(&hosts, call->arena)));
+                                buf_finish(&names, call->arena)));
 }
 
 static int report(struct call *call, struct ledger *ledger, const struct cost_query *query) {
@@ -87,24 +88,61 @@ static int report(struct call *call, struct ledger *ledger, const struct cost_qu
     return books_close(&books, &call->err) < 0 ? -1 : status;
 }
 
+static bool has_options(const struct call *call) {
+    for (size_t i = 0; cost_options[i].name; i++) {
+        if (call->option_values[i])
+            return true;
+    }
+    return false;
+}
+
+/* TAB_COUNT for a report that is not one of the pane's. */
+static enum cost_tab tab_of(const struct call *call, const struct cost_query *query) {
+    bool bare_in_host = call_has_panes(call) && call->word_count < 2 && !has_options(call);
+    if (query->report == COST_LAST || (bare_in_host && query->report == COST_OVERVIEW))
+        return TAB_LAST;
+    if (query->report == COST_HISTORY)
+        return TAB_HISTORY;
+    return bare_in_host && query->report == COST_SESSION ? TAB_SESSION : TAB_COUNT;
+}
+
+static int answer(struct call *call, const struct cost_query *query) {
+    enum cost_tab tab = tab_of(call, query);
+    if (tab != TAB_COUNT)
+        return cost_tab_run(call, tab, query->all_repositories, query->style.calendar);
+    struct settings settings;
+    struct ledger *ledger =
+        call_settings(call, &settings) == 0 ? call_history(call, query->selection.host) : NULL;
+    bool done = ledger && call_follow_text_setting(call, &settings) == 0 && report(call, ledger, query) == 0;
+    return done ? COMMAND_DONE : COMMAND_FAILED;
+}
+
 static int run(struct call *call) {
     struct calendar calendar;
     if (calendar_open(&calendar, call->arena, call_option(call, "--timezone"), &call->err) < 0)
         return COMMAND_FAILED;
     struct cost_query query;
-    struct settings settings;
-    struct ledger *ledger = NULL;
-    if (cost_query_read(call, &calendar, &query) == 0 && call_settings(call, &settings) == 0)
-        ledger = call_history(call, query.selection.host);
-    bool done = ledger && call_follow_text_setting(call, &settings) == 0 && report(call, ledger, &query) == 0;
+    int status = cost_query_read(call, &calendar, &query) < 0 ? COMMAND_FAILED : answer(call, &query);
     calendar_close(&calendar);
-    return done ? COMMAND_DONE : COMMAND_FAILED;
+    return status;
 }
+
+int cost_run_report(struct call *call, const char *name) {
+    const char *argv[] = {command_cost.name, name};
+    return call_run(call, COUNT(argv), argv);
+}
+
+static int run_last(struct call *call) {
+    return cost_run_report(call, "last");
+}
+
+const struct command command_last = {"last", NULL, "Show what the last prompt cost", run_last,
+                                     .place = ANYWHERE};
 
 const struct command command_cost = {
     "cost",
     "[REPORT]",
-    "Show costs: daily, weekly, monthly, session, blocks, prompts, commands or rebuilds",
+    "Show costs: last, history, daily, weekly, monthly, session, blocks, prompts, commands or rebuilds",
     run,
     ANYWHERE,
     .most_words = 2,

@@ -36,8 +36,8 @@ const struct command_option cost_options[] = {
     {0},
 };
 
-static const char *const report_names[COST_OVERVIEW] = {"daily",  "weekly",  "monthly",  "session",
-                                                        "blocks", "prompts", "commands", "rebuilds"};
+static const char *const report_names[COST_OVERVIEW] = {
+    "daily", "weekly", "monthly", "session", "blocks", "prompts", "commands", "rebuilds", "last", "history"};
 
 /* Leaves `index` alone if `value` is NULL. */
 static int read_choice(struct call *call, const char *what, const char *value, const char *const *names,
@@ -73,7 +73,9 @@ static int check_options_apply(struct call *call, enum cost_report report) {
     enum {
         PERIODS = 1 << COST_DAILY | 1 << COST_WEEKLY | 1 << COST_MONTHLY,
         SESSION = 1 << COST_SESSION,
-        BLOCKS = 1 << COST_BLOCKS
+        BLOCKS = 1 << COST_BLOCKS,
+        LISTS = (1 << COST_LAST) - 1,
+        FILTERED = LISTS | 1 << COST_OVERVIEW
     };
     static const struct {
         const char *option;
@@ -90,7 +92,12 @@ static int check_options_apply(struct call *call, enum cost_report report) {
         {"--token-limit", BLOCKS},
         {"--session-length", BLOCKS},
         {"--limit", SESSION | 1 << COST_PROMPTS | 1 << COST_REBUILDS},
-        {"--csv", (1 << COST_OVERVIEW) - 1},
+        {"--csv", LISTS},
+        {"--since", FILTERED},
+        {"--until", FILTERED},
+        {"--project", FILTERED},
+        {"--host", FILTERED},
+        {"--mode", FILTERED},
     };
     for (size_t i = 0; i < COUNT(uses); i++) {
         if (!call_option(call, uses[i].option) || uses[i].reports & 1 << report)
@@ -107,8 +114,13 @@ static int check_options_apply(struct call *call, enum cost_report report) {
 }
 
 /* To ccusage, -i is --id in this one report, so its value arrives as a word. */
-static int read_session(struct call *call, struct cost_query *query) {
+static int read_second_word(struct call *call, struct cost_query *query) {
     const char *word = call->word_count > 1 ? call->words[1] : NULL;
+    if (query->report == COST_HISTORY) {
+        static const char *const scopes[] = {"here", "all"};
+        query->all_repositories = same_text(word, "all");
+        return read_choice(call, "scope", word, scopes, COUNT(scopes), &(int){0});
+    }
     if (query->report != COST_SESSION)
         return word ? fail(&call->err, "unexpected \"%.60s\"; see `%s cost --help`", word, call_prefix(call))
                     : 0;
@@ -216,7 +228,7 @@ int cost_query_read(struct call *call, struct calendar *calendar, struct cost_qu
         .period = {.length = lengths[report]},
         .by_project = call_option(call, "--instances"),
     };
-    bool failed = check_options_apply(call, query->report) < 0 || read_session(call, query) < 0 ||
+    bool failed = check_options_apply(call, query->report) < 0 || read_second_word(call, query) < 0 ||
                   read_host(call, &query->selection) < 0 || read_days(call, query) < 0 ||
                   read_blocks(call, query) < 0 || read_style(call, &query->style) < 0;
     return failed ? -1 : 0;

@@ -13,6 +13,8 @@ enum cost_report {
     COST_PROMPTS,
     COST_COMMANDS,
     COST_REBUILDS,
+    COST_LAST,
+    COST_HISTORY,
     COST_OVERVIEW
 };
 
@@ -23,6 +25,7 @@ struct cost_query {
     struct cost_style style;
     struct period period;
     bool by_project;
+    bool all_repositories;
     int64_t block_ms;
     struct block_choice blocks;
 };

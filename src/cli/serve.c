@@ -6,6 +6,7 @@
 #include "base/lines.h"
 #include "host/protocol.h"
 #include "session/session.h"
+#include "session/upkeep.h"
 
 #include <signal.h>
 #include <string.h>
@@ -86,6 +87,8 @@ static int answer_line(struct core *core, const struct str *line, struct error *
     buf_add_char(&reply, '\n');
     int status = file_write_fd(STDOUT_FILENO, buf_str(&reply));
     journal_write(&journal, core);
+    if (understood)
+        upkeep_after(core, &arena, &event);
     buf_free(&reply);
     arena_free(&arena);
     return status;

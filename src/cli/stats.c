@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/file.h"
+#include "cli/cost_pane.h"
 #include "history/prompt_text.h"
 #include "host/host.h"
 #include "ledger/kept.h"
@@ -80,7 +81,7 @@ static int clear(struct call *call) {
 
 static int run(struct call *call) {
     if (!call->word_count)
-        return show_kept(call, false);
+        return call_has_panes(call) ? cost_run_report(call, "history") : show_kept(call, false);
     if (same_text(call->words[0], "clear") && call->word_count == 1)
         return clear(call);
     if (same_text(call->words[0], "text") &&

@@ -12,7 +12,6 @@
  * One ends at once for another writer, or for a file that is slow to read.
  */
 enum { SHORTEST_TRANSACTION_MS = 80, LONGEST_TRANSACTION_MS = 1000, SLOW_FILE_MS = 30 };
-enum { PAUSE_FOR_OTHER_WRITERS_US = 500 };
 
 static int64_t time_to_commit(int64_t started_at) {
     int64_t now = clock_now_ms();
@@ -80,7 +79,7 @@ static int write_all(struct import *import, struct batch *batches, size_t count,
         ledger_begin(import->ledger);
         int64_t commit_at = time_to_commit(started_at);
         do {
-            write_batch(import->ledger, &batches[next], by_hook);
+            write_batch(import->ledger, &batches[next], by_hook && !import->resumed);
             note_trouble(import, &batches[next]);
             done_bytes += batches[next].to - batches[next].from;
             batch_free(&batches[next++]);

@@ -15,6 +15,7 @@ struct import {
     void (*progress)(void *context, uint64_t done_bytes, uint64_t all_bytes);
     void (*refused)(void *context, const struct refusal_entry *refusal);
     void *context;
+    bool resumed; /* the conversation's requests are from before Farebox was watching it */
 
     int64_t files;         /* that were found */
     int64_t damaged_lines; /* in those files, whenever they were read */

@@ -25,6 +25,12 @@ struct agent_definition {
     bool names_effort;
 };
 
+/** What a host keeps about an agent that it has started. What it lacks is unset. */
+struct agent_note {
+    const char *type;
+    const char *task;
+};
+
 /** What a host tells its status line. Figures that it leaves out are NAN, and counts and times 0. */
 struct host_gauge {
     const char *prompt; /* changes with each turn */
@@ -55,6 +61,7 @@ struct host {
     struct launch (*launch)(struct arena *arena, const struct event *event);
     struct agent_definition (*agent_definition)(struct arena *arena, const struct paths *paths,
                                                 const struct event *spawn);
+    struct agent_note (*agent_note)(struct arena *arena, const char *transcript, const char *agent);
 
     /** Each returns false for a call of another kind. */
     bool (*read_change)(struct arena *arena, const struct tool_call *call, struct change *change);

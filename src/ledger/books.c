@@ -14,10 +14,20 @@ struct books books_open(struct arena *arena, struct ledger *ledger, struct calen
     return (struct books){arena, ledger, calendar, .selection = *selection};
 }
 
-int books_close(struct books *books, struct error *err) {
+struct books books_of_session(struct arena *arena, struct ledger *ledger, const char *host,
+                              const char *session) {
+    return (struct books){arena, ledger, .selection = {EARLIEST_DAY, LATEST_DAY, host, .session = session},
+                          .of_one_session = true};
+}
+
+void books_free(struct books *books) {
     map_free(&books->names);
     map_free(&books->models);
     map_free(&books->threads);
+}
+
+int books_close(struct books *books, struct error *err) {
+    books_free(books);
     return ledger_end_reading(books->ledger, err);
 }
 
@@ -65,22 +75,28 @@ static void describe_session(struct books *books, struct billed_session *session
                          (by_start && str_starts_with(str_from(session->id), selection->session)));
 }
 
+#define THREADS "SELECT id, host, session, agent, mixed, folder, project FROM threads"
+
 size_t books_read_threads(struct books *books) {
-    if (books->threads.count)
+    if (books->threads.count && !books->of_one_session)
         return books->threads.count;
     /* One session's whole id may be the start of another's. */
     const char *id = books->selection.session;
     bool by_start =
         id && !sql_run(books->ledger, "SELECT 1 FROM threads WHERE session = ? LIMIT 1", VALUES(TEXT(id)));
     struct map sessions = {0};
-    struct rows rows = sql_query(
-        books->ledger, "SELECT id, host, session, agent, mixed, folder, project FROM threads", NO_VALUES);
+    struct rows rows = books->of_one_session ? sql_query(books->ledger, THREADS " WHERE" OF_SESSION,
+                                                         VALUES(TEXT(books->selection.host), TEXT(id)))
+                                             : sql_query(books->ledger, THREADS, NO_VALUES);
     while (sql_next(&rows)) {
+        if (map_get(&books->threads, (uint64_t)sql_integer(&rows, 0)))
+            continue;
         uint64_t key = str_mix(str_mix(0, sql_bytes(&rows, 1)), sql_bytes(&rows, 2));
-        struct billed_session *session = map_get(&sessions, key);
+        struct billed_session *session = books->only_session ? books->only_session : map_get(&sessions, key);
         if (!session) {
             map_put(&sessions, key, session = ARENA_NEW(books->arena, struct billed_session, 1));
             session->index = books->session_count++;
+            books->only_session = books->of_one_session ? session : NULL;
         }
         struct billed_thread *thread = ARENA_NEW(books->arena, struct billed_thread, 1);
         *thread = (struct billed_thread){books->threads.count, session, sql_text(books->arena, &rows, 3),
@@ -94,7 +110,7 @@ size_t books_read_threads(struct books *books) {
 }
 
 #define DETAIL_COLUMNS "web_searches, us_only, is_sum, host_usd, effort"
-enum { THREAD = REQUEST_ROW_COLUMNS, WEB_SEARCHES, US_ONLY, IS_SUM, HOST_USD, EFFORT };
+enum { THREAD = REQUEST_ROW_COLUMNS, WEB_SEARCHES, US_ONLY, IS_SUM, HOST_USD, EFFORT, ROUTE };
 
 struct scan {
     struct books *books;
@@ -120,6 +136,7 @@ static void add_details(struct books *books, sqlite3_value **row, struct charge 
     charge->usage.us_only = sqlite3_value_int64(row[US_ONLY]);
     charge->usage.is_sum = sqlite3_value_int64(row[IS_SUM]);
     charge->effort = books_name(books, text_in(row[EFFORT]));
+    charge->route = books->of_one_session ? books_name(books, text_in(row[ROUTE])) : NULL;
     if (books->selection.pricing == PRICING_BY_HOST) {
         charge->usd = real_in(row[HOST_USD]);
     } else if (books->selection.pricing == PRICING_BY_TABLE) {
@@ -151,7 +168,7 @@ static void take_row(void *context, sqlite3_value **row) {
     const struct scan *scan = context;
     struct books *books = scan->books;
     struct request_row request = request_row_read(row);
-    int64_t day = calendar_day(books->calendar, request.at);
+    int64_t day = books->calendar ? calendar_day(books->calendar, request.at) : 0;
     bool selected = is_selected_day(books, day);
     const struct billed_thread *thread = NULL;
     if (scan->wants & SCAN_THREADS) {
@@ -186,10 +203,18 @@ void books_scan(struct books *books, unsigned wants, charge_visitor *visit, void
         wants |= SCAN_DETAILS;
     if (wants & SCAN_THREADS)
         books_read_threads(books);
+    struct scan scan = {books, wants, visit, context};
+    if (books->of_one_session) {
+        sql_visit(books->ledger,
+                  "SELECT visit(" REQUEST_ROW ", thread, " DETAIL_COLUMNS
+                  ", route)" SESSION_REQUESTS_IN_ORDER(""),
+                  VALUES(TEXT(selection->host), TEXT(selection->session), INTEGER(books->after_request)),
+                  take_row, &scan);
+        return;
+    }
     /* No zone is a day away from UTC, so these bounds only spare work. */
     int64_t from = (wants & SCAN_UNSELECTED ? EARLIEST_DAY : selection->first_day - 1) * DAY_MS;
     int64_t to = (wants & SCAN_UNSELECTED ? LATEST_DAY : selection->last_day + 2) * DAY_MS;
-    struct scan scan = {books, wants, visit, context};
     int64_t summed = wants == SCAN_SUMS ? quarters_read(books->ledger, take_quarter, &scan) : 0;
     ledger_read_once(books->ledger, true);
     sql_visit(books->ledger,

@@ -41,6 +41,11 @@ struct billed_thread {
     bool mixed;
 };
 
+/** An agent in the background goes on working for the prompt that started it. */
+static inline bool billed_thread_is_agent(const struct billed_thread *thread) {
+    return thread->agent && !thread->mixed;
+}
+
 struct billed_model {
     const char *id;
     const char *name; /* the id, with "-fast" in fast mode */
@@ -54,6 +59,7 @@ struct charge {
     const struct billed_thread *thread; /* with SCAN_THREADS */
     struct billed_model *model;
     const char *effort;    /* with SCAN_DETAILS */
+    const char *route;     /* likewise, in the books of one session */
     double usd;            /* NAN if unpriced */
     struct usage usage;    /* past its token counts, only with SCAN_DETAILS */
     const struct sum *sum; /* with SCAN_SUMS, it may stand in for `usd` and `usage` of many requests */
@@ -71,12 +77,24 @@ struct books {
     struct map models;
     struct map threads;
     size_t session_count;
+    /* In the books of one session. */
+    bool of_one_session;
+    struct billed_session *only_session; /* once its threads are read */
+    int64_t after_request;               /* the id that scans start after */
 };
 
 struct books books_open(struct arena *arena, struct ledger *ledger, struct calendar *calendar,
                         const struct selection *selection);
 /** Fails if any query did. */
 int books_close(struct books *books, struct error *err);
+
+/**
+ * These read through indexes, in the caller's transactions, and have no calendar. Each scan finds the new
+ * threads, and goes in time order. `host` and `session` must outlast them.
+ */
+struct books books_of_session(struct arena *arena, struct ledger *ledger, const char *host,
+                              const char *session);
+void books_free(struct books *books);
 
 enum { SCAN_THREADS = 1, SCAN_DETAILS = 2, SCAN_UNSELECTED = 4, SCAN_SUMS = 8 };
 typedef void charge_visitor(void *context, const struct charge *charge);

@@ -43,10 +43,16 @@ static void put_in_time_order(struct buf *list, size_t size) {
     }
 }
 
+#define MOMENTS "SELECT thread, at, is_compaction, id, command FROM moments"
+
 static void read_moments(struct inquiry *inquiry) {
     struct books *books = inquiry->books;
     struct rows rows =
-        sql_query(books->ledger, "SELECT thread, at, is_compaction, id, command FROM moments", NO_VALUES);
+        books->of_one_session
+            ? sql_query(books->ledger,
+                        MOMENTS " WHERE thread IN (SELECT id FROM threads WHERE" OF_SESSION ")",
+                        VALUES(TEXT(books->selection.host), TEXT(books->selection.session)))
+            : sql_query(books->ledger, MOMENTS, NO_VALUES);
     while (sql_next(&rows)) {
         const struct billed_thread *thread = map_get(&books->threads, (uint64_t)sql_integer(&rows, 0));
         if (!thread || !thread->session->selected)
@@ -95,9 +101,7 @@ static struct prompt_cost *prompt_at(struct inquiry *inquiry, const struct bille
 
 static void note_rebuild(struct inquiry *inquiry, struct prompt_cost *prompt, const struct charge *charge,
                          const struct rebuild *rebuild) {
-    struct rebuild_totals *totals = &inquiry->causes.rebuild_totals;
-    rebuild_sum_add(&totals->all, rebuild);
-    rebuild_sum_add(&totals->by_cause[rebuild->cause], rebuild);
+    rebuild_totals_add(&inquiry->causes.rebuild_totals, rebuild);
     rebuild_sum_add(&prompt->rebuilds, rebuild);
     BUF_PUSH(&inquiry->rebuilds, struct past_rebuild, *rebuild, charge->at, charge->thread, charge->model->id,
              charge->effort);
@@ -123,8 +127,7 @@ static void follow_thread(struct inquiry *inquiry, struct timeline *timeline) {
         bool rebuilt = !thread->mixed && rebuild_find(&watch, &request, &rebuild);
         if (!charge->selected)
             continue;
-        /* An agent in the background goes on working for the prompt that started it. */
-        bool one_agent = thread->agent && !thread->mixed;
+        bool one_agent = billed_thread_is_agent(thread);
         struct prompt_cost *prompt =
             prompt_at(inquiry, thread->session, one_agent ? charges[0].at : charge->at);
         struct sum sum = sum_of_request(charge->at, &charge->usage, charge->usd);
@@ -139,10 +142,7 @@ static void follow_thread(struct inquiry *inquiry, struct timeline *timeline) {
 void prompt_cost_add(struct arena *arena, struct prompt_cost *prompt, const struct prompt_cost *more) {
     tally_merge(arena, &prompt->tally, &more->tally);
     prompt->agents += more->agents;
-    prompt->rebuilds.count += more->rebuilds.count;
-    prompt->rebuilds.unpriced += more->rebuilds.unpriced;
-    prompt->rebuilds.tokens += more->rebuilds.tokens;
-    prompt->rebuilds.extra_usd += more->rebuilds.extra_usd;
+    rebuild_sum_merge(&prompt->rebuilds, &more->rebuilds);
 }
 
 /* The unpriced go last. */
@@ -178,7 +178,7 @@ static void *finish_sorted(struct arena *arena, struct buf *list, size_t size,
     return items;
 }
 
-static struct command_cost *cost_of_command(struct buf *commands, const char *name) {
+struct command_cost *command_costs_find(struct buf *commands, const char *name) {
     size_t count = BUF_COUNT(commands, struct command_cost);
     for (size_t i = 0; i < count; i++) {
         if (BUF_ITEMS(commands, struct command_cost)[i].name == name)
@@ -188,11 +188,15 @@ static struct command_cost *cost_of_command(struct buf *commands, const char *na
     return &BUF_ITEMS(commands, struct command_cost)[count];
 }
 
+struct command_cost *command_costs_finish(struct arena *arena, struct buf *commands) {
+    return finish_sorted(arena, commands, sizeof(struct command_cost), dearest_command_first);
+}
+
 static void add_up_commands(struct arena *arena, struct causes *causes) {
     struct buf commands = {0};
     for (const struct prompt_cost *prompt = causes->prompts; prompt < causes->prompts + causes->prompt_count;
          prompt++) {
-        struct command_cost *command = cost_of_command(&commands, prompt->command);
+        struct command_cost *command = command_costs_find(&commands, prompt->command);
         double usd = sum_usd(&prompt->tally.sum);
         command->runs++;
         command->priced_runs += !isnan(usd);
@@ -200,7 +204,7 @@ static void add_up_commands(struct arena *arena, struct causes *causes) {
         tally_merge(arena, &command->tally, &prompt->tally);
     }
     causes->command_count = BUF_COUNT(&commands, struct command_cost);
-    causes->commands = finish_sorted(arena, &commands, sizeof(struct command_cost), dearest_command_first);
+    causes->commands = command_costs_finish(arena, &commands);
 }
 
 struct causes causes_find(struct books *books) {

@@ -42,6 +42,11 @@ struct causes {
 
 struct causes causes_find(struct books *books);
 
+/** Adds it to the list if it is not there. Commands are told apart by their names' addresses. */
+struct command_cost *command_costs_find(struct buf *commands, const char *name);
+/** Frees the list, and returns its items by their average. */
+struct command_cost *command_costs_finish(struct arena *arena, struct buf *commands);
+
 /** Adds the costs of `more` to `prompt`. */
 void prompt_cost_add(struct arena *arena, struct prompt_cost *prompt, const struct prompt_cost *more);
 

@@ -72,6 +72,7 @@ struct request_entry {
     int64_t thread;
     /* Of one seen live. */
     const char *folder;
+    const char *route;
     const char *purpose;     /* unset for the conversation's own requests; else why Farebox made it */
     const char *routed_from; /* the conversation's own model, if this request went elsewhere */
     bool effort_routed;

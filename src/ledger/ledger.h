@@ -33,6 +33,9 @@ int ledger_status(struct ledger *ledger, struct error *err);
 /** Looks the whole file over for damage. */
 int ledger_verify(struct ledger *ledger, struct error *err);
 
+/** Between the transactions of a long job. */
+enum { PAUSE_FOR_OTHER_WRITERS_US = 500 };
+
 /** Whether another process is waiting to write. */
 bool ledger_is_awaited(const struct ledger *ledger);
 

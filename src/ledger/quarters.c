@@ -1,6 +1,5 @@
 #include "ledger/quarters.h"
 
-#include "base/clock.h"
 #include "base/map.h"
 #include "ledger/request_row.h"
 #include "ledger/sql.h"
@@ -17,8 +16,6 @@ struct folding {
     struct map by_key;
     struct quarter *quarters;
 };
-
-enum { QUARTER_MS = 15 * MINUTE_MS };
 
 static void fold_row(void *context, struct sqlite3_value **row) {
     struct folding *folding = context;

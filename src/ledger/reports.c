@@ -119,15 +119,16 @@ int64_t ledger_judge_paused_until(struct ledger *ledger, const char *judge) {
 }
 
 static void read_judges(struct arena *arena, struct ledger *ledger, struct activity *activity) {
-    struct rows rows =
-        sql_query(ledger,
-                  "SELECT judge, (SELECT count(*)" COUNTED_DECISIONS "AND judge = asked.judge),"
-                  " count(*), sum(failed), avg(delay_us),"
-                  " (SELECT iif(total(usd ISNULL), NULL, total(usd)) FROM requests"
-                  " WHERE id > (SELECT request FROM counters_from) AND purpose = 'judge:' || asked.judge)"
-                  " FROM consultations AS asked WHERE id > (SELECT consultation FROM counters_from)"
-                  " GROUP BY judge ORDER BY 3",
-                  NO_VALUES);
+    struct rows rows = sql_query(
+        ledger,
+        "SELECT judge, (SELECT count(*)" COUNTED_DECISIONS "AND judge = asked.judge),"
+        " count(*), sum(failed), avg(delay_us),"
+        " (SELECT iif(total(usd ISNULL), NULL, total(usd)) FROM requests INDEXED BY requests_steered"
+        " WHERE coalesce(routed_from, effort_routed, purpose) NOTNULL"
+        " AND id > (SELECT request FROM counters_from) AND purpose = 'judge:' || asked.judge)"
+        " FROM consultations AS asked WHERE id > (SELECT consultation FROM counters_from)"
+        " GROUP BY judge ORDER BY 3",
+        NO_VALUES);
     while (sql_next(&rows))
         PUSH(arena, activity->judges, struct judge_record, sql_text(arena, &rows, 0), sql_integer(&rows, 1),
              sql_integer(&rows, 2), sql_integer(&rows, 3), sql_integer(&rows, 4), sql_real(&rows, 5));
@@ -155,10 +156,11 @@ int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, str
     read_failures(arena, ledger, now, activity);
     read_judges(arena, ledger, activity);
     read_guards(arena, ledger, activity);
-    struct rows rows = sql_query(ledger,
-                                 "SELECT count(*), total(usd ISNULL), total(usd) FROM requests"
-                                 " WHERE id > (SELECT request FROM counters_from) AND seen != 0",
-                                 NO_VALUES);
+    struct rows rows =
+        sql_query(ledger,
+                  "SELECT count(*), total(usd ISNULL), total(usd) FROM requests INDEXED BY requests_watched"
+                  " WHERE id > (SELECT request FROM counters_from) AND seen != 0",
+                  NO_VALUES);
     while (sql_next(&rows)) {
         activity->requests = sql_integer(&rows, 0);
         activity->unpriced_requests = sql_integer(&rows, 1);

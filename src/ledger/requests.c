@@ -222,20 +222,20 @@ void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
     /* An import may have found it in the moment between the host's writing it and telling us. */
     sql_run(ledger,
             "UPDATE requests SET seen = ?8, turn = ?9, purpose = ?10, routed_from = ?11,"
-            " effort_routed = nullif(?15, 0) WHERE id = (SELECT id FROM requests"
+            " effort_routed = nullif(?15, 0), route = ?16 WHERE id = (SELECT id FROM requests"
             " WHERE id > (SELECT max(id) FROM requests) - ?12 AND seen = ?13 AND at > ?7 - ?14 AND model = "
             "?5 AND output = ?6 AND" SAME_REQUEST LIKEST_FIRST " LIMIT 1)",
             VALUES(LIKENESS(&request), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose),
                    TEXT(entry->routed_from), INTEGER(RECENT_ROWS), INTEGER(SEEN_IN_HISTORY),
-                   INTEGER(RECENT_MS), INTEGER(entry->effort_routed)));
+                   INTEGER(RECENT_MS), INTEGER(entry->effort_routed), TEXT(entry->route)));
     if (!sql_changed(ledger))
         sql_run(ledger,
                 "INSERT INTO requests (at, thread, model, effort, seen, turn, purpose, routed_from, "
-                "effort_routed, usd, " USAGE_COLUMNS ")"
-                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "effort_routed, route, usd, " USAGE_COLUMNS ")"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 VALUES(INTEGER(request.at), INTEGER(request.thread), TEXT(request.model),
                        TEXT(request.effort), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose),
-                       TEXT(entry->routed_from), INTEGER(entry->effort_routed),
+                       TEXT(entry->routed_from), INTEGER(entry->effort_routed), TEXT(entry->route),
                        REAL(usd_of(&(struct pricer){0}, &request)), USAGE_VALUES(&request)));
 }
 

@@ -33,11 +33,11 @@ static struct followed_thread *followed(struct reckoning *r, int64_t id) {
     return thread;
 }
 
-static void read_compactions(struct reckoning *r) {
-    struct rows rows = sql_query(r->books->ledger,
-                                 "SELECT at, host, session, agent, cause NOT IN ('asked', 'host'),"
-                                 " tokens_before - tokens_after FROM compactions ORDER BY at",
-                                 NO_VALUES);
+#define COMPACTIONS                                                                                       \
+    "SELECT at, host, session, agent, cause NOT IN ('asked', 'host'), tokens_before - tokens_after FROM " \
+    "compactions"
+
+static void read_compactions(struct reckoning *r, struct rows rows) {
     while (sql_next(&rows)) {
         int64_t thread = ledger_thread_id(or_else(books_name(r->books, sql_bytes(&rows, 1)), ""),
                                           sql_bytes(&rows, 2), sql_bytes(&rows, 3));
@@ -123,9 +123,13 @@ static void take_request(void *context, sqlite3_value **row) {
         add(&r->savings, of_request);
 }
 
+static struct savings claimed(const struct reckoning *r) {
+    return r->savings.acted ? r->savings : (struct savings){0};
+}
+
 static struct savings reckon(struct books *books, int64_t after_request) {
     struct reckoning r = {books, .after_request = after_request};
-    read_compactions(&r);
+    read_compactions(&r, sql_query(books->ledger, COMPACTIONS " ORDER BY at", NO_VALUES));
     /* The index of live requests gives them in time order. */
     if (r.compactions.len || sql_run(books->ledger,
                                      "SELECT 1 FROM requests INDEXED BY requests_steered"
@@ -134,9 +138,32 @@ static struct savings reckon(struct books *books, int64_t after_request) {
         sql_visit(books->ledger,
                   "SELECT visit(" LIVE_ROW ") FROM requests INDEXED BY requests_seen_live WHERE seen = 2",
                   NO_VALUES, take_request, &r);
-    buf_free(&r.compactions);
-    map_free(&r.threads);
-    return r.savings.acted ? r.savings : (struct savings){0};
+    reckoning_free(&r);
+    return claimed(&r);
+}
+
+struct reckoning *reckoning_new(struct books *books) {
+    struct reckoning *r = ARENA_NEW(books->arena, struct reckoning, 1);
+    r->books = books;
+    return r;
+}
+
+struct savings reckoning_follow(struct reckoning *r) {
+    const struct selection *of = &r->books->selection;
+    read_compactions(r, sql_query(r->books->ledger,
+                                  COMPACTIONS " WHERE" OF_SESSION " ORDER BY id LIMIT -1 OFFSET ?3",
+                                  VALUES(TEXT(of->host), TEXT(of->session),
+                                         INTEGER(BUF_COUNT(&r->compactions, struct compaction_row)))));
+    sql_visit(r->books->ledger, "SELECT visit(" LIVE_ROW ")" SESSION_REQUESTS_IN_ORDER(" AND seen = 2"),
+              VALUES(TEXT(of->host), TEXT(of->session), INTEGER(r->books->after_request)), take_request, r);
+    return claimed(r);
+}
+
+void reckoning_free(struct reckoning *r) {
+    if (!r)
+        return;
+    buf_free(&r->compactions);
+    map_free(&r->threads);
 }
 
 struct savings savings_in_books(struct books *books) {

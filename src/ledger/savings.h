@@ -20,6 +20,12 @@ struct savings {
 /** Over the selected requests. */
 struct savings savings_in_books(struct books *books);
 
+/** Follows the books of one session, in whose arena it lives. Each call takes what is after `after_request`.
+ */
+struct reckoning *reckoning_new(struct books *books);
+struct savings reckoning_follow(struct reckoning *reckoning);
+void reckoning_free(struct reckoning *reckoning);
+
 int savings_since_reset(struct arena *arena, struct ledger *ledger, struct savings *savings,
                         struct error *err);
 

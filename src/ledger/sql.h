@@ -26,6 +26,14 @@ struct sql_value {
 #define VALUES(...) (const struct sql_value[]){__VA_ARGS__}, COUNT(((const struct sql_value[]){__VA_ARGS__}))
 #define NO_VALUES NULL, 0
 
+/* For statements whose first two values are a host and a session. */
+#define OF_SESSION " host = ?1 AND session IS ?2"
+#define SESSION_REQUESTS " FROM threads CROSS JOIN requests ON thread = threads.id WHERE" OF_SESSION
+/* Those after the id ?3. Without its LIMIT, SQLite would drop the order under an aggregate. */
+#define SESSION_REQUESTS_IN_ORDER(condition)                                      \
+    " FROM (SELECT requests.*" SESSION_REQUESTS " AND requests.id > ?3" condition \
+    " ORDER BY at, requests.id LIMIT -1)"
+
 struct rows {
     struct ledger *ledger;
     struct sqlite3_stmt *statement;

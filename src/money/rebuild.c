@@ -73,8 +73,18 @@ bool rebuild_find(struct cache_watch *watch, const struct watched_request *reque
 
 void rebuild_sum_add(struct rebuild_sum *sum, const struct rebuild *rebuild) {
     bool unpriced = isnan(rebuild->extra_usd);
-    sum->count++;
-    sum->unpriced += unpriced;
-    sum->tokens += rebuild->tokens;
-    sum->extra_usd += unpriced ? 0 : rebuild->extra_usd;
+    rebuild_sum_merge(sum,
+                      &(struct rebuild_sum){1, unpriced, rebuild->tokens, unpriced ? 0 : rebuild->extra_usd});
+}
+
+void rebuild_sum_merge(struct rebuild_sum *sum, const struct rebuild_sum *more) {
+    sum->count += more->count;
+    sum->unpriced += more->unpriced;
+    sum->tokens += more->tokens;
+    sum->extra_usd += more->extra_usd;
+}
+
+void rebuild_totals_add(struct rebuild_totals *totals, const struct rebuild *rebuild) {
+    rebuild_sum_add(&totals->all, rebuild);
+    rebuild_sum_add(&totals->by_cause[rebuild->cause], rebuild);
 }

@@ -44,10 +44,13 @@ struct rebuild_sum {
 };
 
 void rebuild_sum_add(struct rebuild_sum *sum, const struct rebuild *rebuild);
+void rebuild_sum_merge(struct rebuild_sum *sum, const struct rebuild_sum *more);
 
 struct rebuild_totals {
     struct rebuild_sum all;
     struct rebuild_sum by_cause[CAUSE_COUNT];
 };
+
+void rebuild_totals_add(struct rebuild_totals *totals, const struct rebuild *rebuild);
 
 #endif

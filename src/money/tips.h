@@ -16,7 +16,7 @@ struct command_cost {
 /** Of its priced runs; NAN if it has none. */
 double command_average_usd(const struct command_cost *command);
 
-enum tip_kind { TIP_REBUILDS, TIP_COMMAND, TIP_MODELS, TIP_KINDS };
+enum tip_kind { TIP_REBUILDS, TIP_COMMAND, TIP_MODELS, TIP_AGENTS, TIP_KINDS };
 
 struct tip {
     enum tip_kind kind;
@@ -24,6 +24,7 @@ struct tip {
     double ratio;             /* a share of all spending; for a command, how many plain prompts a run costs */
     enum rebuild_cause cause; /* the dearest */
     const char *name;         /* of the command, or of the cheaper model */
+    const char *route;        /* of the subagents to move */
 };
 
 struct tips {
@@ -33,5 +34,15 @@ struct tips {
 
 struct tips tips_find(const struct tally *total, const struct rebuild_totals *rebuilds,
                       const struct command_cost *commands, size_t command_count);
+
+/** What a prompt's subagents cost, and the dearest of their routes. */
+struct agents_cost {
+    double usd;
+    const char *route;
+    struct tally on_route;
+};
+
+struct tips tips_for_prompt(const struct tally *total, const struct rebuild_totals *rebuilds,
+                            const struct agents_cost *agents);
 
 #endif

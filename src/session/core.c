@@ -1,5 +1,9 @@
 #include "session/core.h"
 
+#include "base/file.h"
+#include "host/host.h"
+#include "ledger/account.h"
+
 void core_open(struct core *core, int ledger_wait_ms) {
     *core = (struct core){.ledger_wait_ms = ledger_wait_ms};
     core->paths = paths_find(&core->arena);
@@ -7,6 +11,8 @@ void core_open(struct core *core, int ledger_wait_ms) {
 }
 
 void core_close(struct core *core) {
+    if (core->account)
+        account_free(core->account);
     ledger_close(core->ledger);
     http_close(&core->http);
     judge_close(&core->judge);
@@ -17,4 +23,15 @@ struct ledger *core_ledger(struct core *core, struct error *err) {
     if (!core->ledger)
         core->ledger = ledger_open(core->paths.ledger, core->ledger_wait_ms, err);
     return core->ledger;
+}
+
+struct account *core_account(struct core *core, const struct event *event, bool may_lag, struct error *err) {
+    if (!core->account)
+        core->account = ARENA_NEW(&core->arena, struct account, 1);
+    if (!core->ledger && !file_exists(core->paths.ledger))
+        return core->account;
+    struct ledger *ledger = core_ledger(core, err);
+    bool followed =
+        ledger && account_follow(core->account, ledger, event->host->name, event->session, may_lag, err) == 0;
+    return followed ? core->account : NULL;
 }

@@ -4,6 +4,7 @@
 #include "base/http.h"
 #include "judge/judge.h"
 #include "ledger/entries.h"
+#include "session/event.h"
 #include "settings/paths.h"
 
 /** How long the handling of an event may wait for another writer of the ledger. */
@@ -17,11 +18,16 @@ struct core {
     struct http http;
     struct ledger *ledger;
     int ledger_wait_ms;
+    struct account *account; /* of the conversation last asked about */
+    bool wants_import;       /* in the background, once the host has its answer */
 };
 
 void core_open(struct core *core, int ledger_wait_ms);
 void core_close(struct core *core);
 
 struct ledger *core_ledger(struct core *core, struct error *err);
+
+/** Follows the event's conversation (ledger/account.h), up to the last journal that was written. */
+struct account *core_account(struct core *core, const struct event *event, bool may_lag, struct error *err);
 
 #endif

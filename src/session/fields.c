@@ -93,6 +93,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, adapter_prompts, INTEGER),
     FIELD(conversation, background, GROUP, .group = verdict_fields),
     FIELD(conversation, prompts, INTEGER),
+    FIELD(conversation, prompt_at, INTEGER),
     FIELD(conversation, retry_after, INTEGER),
     FIELD(conversation, send_held, FLAG),
     FIELD(conversation, blocked, TEXT),

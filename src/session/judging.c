@@ -75,7 +75,9 @@ void on_prompt(struct exchange *x) {
     bool own = !is_set(event->agent);
     struct prompt prompt = event->host->read_prompt(x->arena, event->text);
     if (own) {
-        x->conversation->prompts += prompt.words.len && json_type(event->results) == JSON_ABSENT;
+        bool is_new = prompt.words.len && json_type(event->results) == JSON_ABSENT;
+        x->conversation->prompts += is_new;
+        x->conversation->prompt_at = is_new ? event->at : x->conversation->prompt_at;
         x->conversation->plan_mode = event->plan_mode;
         x->conversation->send_held = false;
         catch_up(x);

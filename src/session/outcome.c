@@ -24,6 +24,7 @@ void on_usage(struct exchange *x) {
         is_set(event->agent) ? or_else(loop->own_model, event->own_model) : event->own_model;
     journal_request(x->journal, &(struct request_entry){.folder = event->folder,
                                                         .model = event->model,
+                                                        .route = route_name(x),
                                                         .routed_from = event->routed ? own_model : NULL,
                                                         .effort_routed = loop->plan.effort != EFFORT_INHERIT,
                                                         .effort = effort_level_name(event->effort),

@@ -64,6 +64,7 @@ struct conversation {
     int64_t adapter_prompts;   /* that the adapter has handled and the command hook has yet to see */
     struct verdict background; /* the last work that left a command running */
     int64_t prompts;           /* that the user has sent */
+    int64_t prompt_at;         /* when the last of them went */
     int64_t retry_after;       /* that many prompts, since an unasked compaction came to nothing */
     bool send_held;            /* and no prompt has gone since */
     const char *blocked;       /* marks of the latest changes that a rule has stopped */

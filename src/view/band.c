@@ -1,13 +1,15 @@
 #include "view/band.h"
 
 #include "base/clock.h"
+#include "view/cost_cells.h"
 #include "view/format.h"
 #include "view/gauge.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* What goes first when the band is narrow comes last. */
-enum { KEPT, DROPS_LIMITS, DROPS_SAVED, DROPS_ROUTE_SUMMARY, DROPS_OTHER_ROUTES };
+enum { KEPT, DROPS_TOTAL, DROPS_LIMITS, DROPS_SAVED, DROPS_ROUTE_SUMMARY, DROPS_OTHER_ROUTES };
 
 static enum tone route_tone(const char *route) {
     if (same_text(route, "plan"))
@@ -99,6 +101,23 @@ static void add_context(struct view *line, const struct vitals *v) {
     view_count(line, "compacts_at", NULL, v->compacts_at);
 }
 
+static void add_cost(struct view *line, const struct running_cost *cost, const struct host_gauge *host) {
+    if (!cost->account || !cost->account->total.requests)
+        return;
+    const struct savings *savings = &cost->account->savings;
+    double saved = savings->without_usd - savings->paid_usd;
+    add_amount(line, "last_usd", "last", &cost->last.tally.sum);
+    add_amount(line, "total_usd", "total", &cost->account->total)->expendable = DROPS_TOTAL;
+    if (savings->requests) {
+        struct view *estimate = spare(cell_usd(line, "saved_usd", NULL, saved), DROPS_SAVED);
+        estimate->text = arena_printf(line->arena, "saved ≈ %s", format_usd(line->arena, saved));
+        estimate->tone = saved < 0 ? TONE_WARNING : TONE_GOOD;
+    }
+    /* Only a subscription has these limits. */
+    if (!isnan(host->five_hour_percent) || !isnan(host->seven_day_percent))
+        view_line(line, TONE_DIM, "(API)")->joined = true;
+}
+
 static void add_buttons(struct view *line) {
     line->to_the_right = true;
     view_button(line, "Context", "context")->control->hotkey = 'x';
@@ -115,6 +134,7 @@ void band_view(struct view *parent, const struct band *band) {
     struct view *health = view_strip(parent);
     add_cache(health, v);
     add_context(health, v);
+    add_cost(health, &band->cost, &v->host);
     limit_view(health, "five_hour_percent", "5h", v->host.five_hour_percent)->expendable = DROPS_LIMITS;
     limit_view(health, "seven_day_percent", "7d", v->host.seven_day_percent)->expendable = DROPS_LIMITS;
 

@@ -2,10 +2,11 @@
 #define FAREBOX_VIEW_BAND_H
 
 #include "coach/vitals.h"
-#include "view/view.h"
+#include "view/cost_pane.h"
 
 struct band {
     struct vitals vitals;
+    struct running_cost cost;
 };
 
 /** Always three lines: routing, the conversation's health and cost, and the buttons. */

@@ -3,11 +3,10 @@
 #include "view/cost_cells.h"
 #include "view/format.h"
 
-#include <ctype.h>
 #include <math.h>
 
-static const char *const cause_names[CAUSE_COUNT] = {"compaction", "idle", "model switch", "effort",
-                                                     "changed prefix"};
+const char *const cause_names[CAUSE_COUNT] = {"compaction", "idle", "model switch", "effort",
+                                              "changed prefix"};
 
 static struct view *cell_extra(struct view *row, const char *key, const char *label,
                                const struct rebuild_sum *sum) {
@@ -26,16 +25,6 @@ static const char *harmless(struct arena *arena, const char *text) {
     struct buf out = {0};
     view_add_harmless(&out, text);
     return text ? buf_finish(&out, arena) : NULL;
-}
-
-/* Indentation and blank lines would fill the little room that there is. */
-static const char *on_one_line(struct arena *arena, const char *text) {
-    struct buf line = {0};
-    for (; *text; text++) {
-        if (!isspace((unsigned char)text[0]) || !isspace((unsigned char)text[1]))
-            buf_add_char(&line, *text);
-    }
-    return buf_finish(&line, arena);
 }
 
 static void add_prompt(struct view *row, const char *kind, size_t count, const struct prompt_cost *prompt,

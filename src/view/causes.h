@@ -7,6 +7,8 @@
 
 /* The screens of why the money went. A list that is cut short ends with a row for the rest. */
 
+extern const char *const cause_names[CAUSE_COUNT];
+
 void overview_view(struct view *parent, const struct causes *causes, const struct savings *savings,
                    const struct cost_style *style);
 void prompts_view(struct view *parent, const struct causes *causes, const struct cost_style *style);

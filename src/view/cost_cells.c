@@ -3,6 +3,7 @@
 #include "base/json_write.h"
 #include "view/format.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -76,6 +77,15 @@ struct view *cell_time(struct view *row, const char *key, const char *label, str
     if (label)
         cell->text = at ? time_name(row->arena, calendar_local(calendar, at), ISO_MINUTE) : "";
     return cell;
+}
+
+const char *on_one_line(struct arena *arena, const char *text) {
+    struct buf line = {0};
+    for (; *text; text++) {
+        if (!isspace((unsigned char)text[0]) || !isspace((unsigned char)text[1]))
+            buf_add_char(&line, *text);
+    }
+    return buf_finish(&line, arena);
 }
 
 const char *project_label(const char *project, const char *folder) {

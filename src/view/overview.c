@@ -4,6 +4,7 @@
 #include "view/cost_cells.h"
 #include "view/format.h"
 #include "view/savings.h"
+#include "view/tips.h"
 
 #include <math.h>
 
@@ -99,48 +100,13 @@ static void add_days_and_models(struct view *parent, const struct spending *days
     }
 }
 
-static const char *tip_text(struct arena *arena, const struct tip *tip) {
-    static const char *const remedies[CAUSE_COUNT] = {
-        [CAUSE_COMPACTION] = "Compactions cost most: start a new conversation for a new task.",
-        [CAUSE_IDLE] = "Pauses cost most: compact or clear before a break, not after it.",
-        [CAUSE_MODEL] = "Model switches cost most: switch when the context is small.",
-        [CAUSE_EFFORT] = "Changes of effort cost most: choose it when a conversation starts.",
-        [CAUSE_PREFIX] = "Changed prefixes cost most: add tools and edit instructions between conversations.",
-    };
-    if (tip->kind == TIP_REBUILDS)
-        return arena_printf(arena, "Keep the cache. %s", remedies[tip->cause]);
-    if (tip->kind == TIP_COMMAND)
-        return arena_printf(
-            arena, "A run of %s costs %.0f plain prompts. Narrow what it reads, or give it a cheaper model.",
-            tip->name, tip->ratio);
-    return arena_printf(arena,
-                        "Opus and Fable took %.0f%% of the money. Send routine work to %s, where the same "
-                        "tokens cost this much less.",
-                        100 * tip->ratio, format_model(arena, tip->name));
-}
-
-static void add_tips(struct view *parent, const struct tips *tips) {
-    static const char *const kinds[TIP_KINDS] = {"rebuilds", "command", "models"};
-    struct view *table = view_table(parent, "tips", NULL);
-    struct view *lines = view_group(parent, NULL, "Tips, with the most that each would have saved");
-    table->hidden = ON_SCREEN;
-    for (const struct tip *tip = tips->items; tip < tips->items + tips->count; tip++) {
-        const char *text = tip_text(parent->arena, tip);
-        struct view *row = view_row(table);
-        view_datum(row, "kind", kinds[tip->kind]);
-        view_datum(row, "text", text);
-        cell_usd(row, "saving", NULL, tip->usd);
-        view_paragraph(lines, TONE_PLAIN, text)->label = format_usd(parent->arena, tip->usd);
-    }
-}
-
 void overview_view(struct view *parent, const struct causes *causes, const struct savings *savings,
                    const struct cost_style *style) {
     add_spans(parent, &causes->days, calendar_day(style->calendar, style->now));
     add_days_and_models(parent, &causes->days);
     rebuild_totals_view(parent, causes);
     savings_view(parent, savings);
-    add_tips(parent, &causes->tips);
+    tips_view(parent, &causes->tips, style->prefix);
     totals_view(parent, &causes->days.total);
     if (causes->days.count)
         view_paragraph(parent, TONE_DIM,

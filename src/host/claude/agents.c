@@ -109,3 +109,21 @@ struct agent_definition claude_agent_definition(struct arena *arena, const struc
     definition.names_model |= resolved_elsewhere || (is_set(forced) && !same_text(forced, "inherit"));
     return definition;
 }
+
+struct agent_note claude_agent_note(struct arena *arena, const char *transcript, const char *agent) {
+    struct str stem = str_from(transcript);
+    if (!str_ends_with(stem, ".jsonl") || strchr(agent, '/'))
+        return (struct agent_note){0};
+    stem.len -= strlen(".jsonl");
+    struct buf text = {0};
+    struct json note;
+    struct error ignored;
+    struct agent_note found = {0};
+    if (file_read(arena_printf(arena, "%.*s/subagents/agent-%s.meta.json", STR_ARG(stem), agent),
+                  SETTINGS_LIMIT, &text, &ignored) == 0 &&
+        json_parse(buf_str(&text), &note, &ignored) == 0)
+        found = (struct agent_note){json_string(arena, json_get(note, "agentType")),
+                                    json_string(arena, json_get(note, "description"))};
+    buf_free(&text);
+    return found;
+}

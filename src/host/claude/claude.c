@@ -85,6 +85,7 @@ const struct host claude_host = {
     .read_prompt = claude_read_prompt,
     .launch = launch,
     .agent_definition = claude_agent_definition,
+    .agent_note = claude_agent_note,
     .read_change = claude_read_change,
     .read_brief = claude_read_brief,
     .project_of = claude_project_of,

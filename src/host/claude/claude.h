@@ -24,6 +24,7 @@ const char *claude_flag(struct arena *arena, const struct event *event, const ch
 struct prompt claude_read_prompt(struct arena *arena, struct str text);
 struct agent_definition claude_agent_definition(struct arena *arena, const struct paths *paths,
                                                 const struct event *spawn);
+struct agent_note claude_agent_note(struct arena *arena, const char *transcript, const char *agent);
 
 bool claude_read_change(struct arena *arena, const struct tool_call *call, struct change *change);
 bool claude_read_brief(struct arena *arena, const struct tool_call *call, struct brief *brief);

@@ -1,0 +1,146 @@
+#include "view/cost_pane.h"
+
+#include "view/causes.h"
+#include "view/cost_cells.h"
+#include "view/format.h"
+#include "view/tips.h"
+
+static void add_head(struct view *parent, const struct last_prompt *prompt) {
+    struct arena *arena = parent->arena;
+    const struct sum *total = &prompt->tally.sum;
+    struct view *head = view_group(parent, NULL, NULL);
+    struct view *line = facts_line(head);
+    add_amount(line, NULL, "Last prompt", total)->tone = TONE_STRONG;
+    view_line(line, TONE_DIM, "%s", format_count(arena, total->requests, "request"));
+    if (prompt->agent_count) {
+        const struct sum *agents = &prompt->agents.sum;
+        add_amount(line, NULL, "main loop",
+                   &(struct sum){total->requests - agents->requests, total->unpriced - agents->unpriced,
+                                 .usd = total->usd - agents->usd});
+        add_amount(line, NULL, format_count(arena, prompt->agent_count, "subagent"), agents);
+    }
+    struct view *meter = total->usd > 0 ? view_meter(head) : NULL;
+    for (const struct model_sum *each = tally_models(arena, &prompt->tally, DEAREST_FIRST); each && meter;
+         each = each->next)
+        view_bar(meter, each->sum.usd, total->usd)->tone = model_tone(each->model);
+    add_model_dots(facts_line(head), &prompt->tally, true);
+    for (enum rebuild_cause cause = 0; cause < CAUSE_COUNT; cause++)
+        add_rebuilds_line(head, &prompt->rebuilds.by_cause[cause], cause_names[cause]);
+}
+
+/* `request` is NULL for the row of those that are not listed. */
+static void add_request(struct view *table, const char *number, const struct paid_request *request,
+                        const struct sum *sum, bool with_rebuilds) {
+    struct view *row = view_row(table);
+    struct arena *arena = row->arena;
+    const struct rebuild *rebuild = request ? request->rebuild : NULL;
+    const char *effort = request ? request->effort : NULL;
+    view_count(row, "requests", NULL, sum->requests);
+    struct view *place = spare(view_line(row, TONE_DIM, "%s", number), SPARE_LAST);
+    place->numeric = true;
+    struct view *model = cell_words(row, "model", "model", request ? request->model : NULL);
+    model->text = request ? arena_printf(arena, "%s%s%s", format_model(arena, request->model),
+                                         effort ? " " : "", or_else(effort, ""))
+                          : "(earlier)";
+    model->fit = FIT_WHOLE;
+    model->tone = request ? model_tone(request->model) : TONE_DIM;
+    place->label = "#";
+    view_datum(row, "effort", effort);
+    cell_cost(row, "totalCost", sum);
+    cells_token_kinds(row, sum, true);
+    view_datum(row, "rebuildCause", rebuild ? cause_names[rebuild->cause] : NULL);
+    struct view *extra =
+        spare(cell_usd(row, "rebuildCost", NULL, rebuild ? rebuild->extra_usd : 0), SPARE_LATE);
+    extra->numeric = false;
+    extra->tone = TONE_WARNING;
+    if (with_rebuilds) {
+        extra->label = "rebuild";
+        extra->text = rebuild ? arena_printf(arena, "↻ %s +%s", cause_names[rebuild->cause],
+                                             format_usd(arena, rebuild->extra_usd))
+                              : "";
+    }
+}
+
+/* The first, which pays for any pause or switch, and the latest, with one row for those between. */
+static void add_requests(struct view *parent, const struct prompt_part *part, int64_t most) {
+    int64_t count = part->tally.sum.requests;
+    int64_t latest = count <= most ? count - 1 : most - 2;
+    const struct paid_request **listed =
+        ARENA_NEW(parent->arena, const struct paid_request *, (size_t)latest + 1);
+    const struct paid_request *each = part->thread->latest;
+    struct sum between = {0};
+    bool with_rebuilds = false;
+    for (int64_t back = 0; back < count; back++, each = each->earlier) {
+        if (back < latest || back == count - 1) {
+            listed[back < latest ? latest - back : 0] = each;
+            with_rebuilds |= each->rebuild != NULL;
+        } else {
+            struct sum sum = sum_of_request(each->at, &each->usage, each->usd);
+            sum_add(&between, &sum);
+        }
+    }
+    struct view *table = view_table(parent, "requests", NULL);
+    for (int64_t i = 0; i <= latest; i++) {
+        struct sum sum = sum_of_request(listed[i]->at, &listed[i]->usage, listed[i]->usd);
+        add_request(table, arena_printf(parent->arena, "%lld", (long long)(i ? count - latest + i : 1)),
+                    listed[i], &sum, with_rebuilds);
+        if (i == 0 && between.requests)
+            add_request(table, "…", NULL, &between, with_rebuilds);
+    }
+}
+
+static void add_part(struct view *parent, struct view *json, const struct prompt_part *part, double total_usd,
+                     int64_t most_requests) {
+    struct arena *arena = parent->arena;
+    const struct sum *sum = &part->tally.sum;
+    struct view *box = view_group(parent, NULL, part->route);
+    box->boxed = box->tight = true;
+    struct view *line = facts_line(box);
+    add_amount(line, NULL, format_count(arena, sum->requests, "request"), sum)->tone = TONE_STRONG;
+    view_line(line, TONE_DIM, "%s of the prompt", format_percent(arena, sum->usd / total_usd));
+    if (is_set(part->task))
+        view_line(box, TONE_PLAIN, "%s", on_one_line(arena, part->task))->fit = FIT_CUT;
+    add_requests(box, part, most_requests);
+    box->last->key = NULL;
+
+    struct view *row = view_row(json);
+    view_datum(row, "route", part->route);
+    view_datum(row, "agent", part->thread->billed->agent);
+    view_datum(row, "task", or_else(part->task, NULL));
+    cell_cost(row, "totalCost", sum);
+    view_table(row, "requests", NULL)->first = box->last->first;
+}
+
+static void add_parts(struct view *parent, const struct last_prompt *prompt) {
+    enum { OWN_REQUESTS = 14, AGENTS_REQUESTS = 6 };
+    struct view *json = view_table(parent, "parts", NULL);
+    json->hidden = ON_SCREEN;
+    struct sum others = {0};
+    for (size_t i = 0; i < prompt->part_count; i++) {
+        if (i < SHOWN_PARTS)
+            add_part(parent, json, &prompt->parts[i], prompt->tally.sum.usd,
+                     i ? AGENTS_REQUESTS : OWN_REQUESTS);
+        else
+            sum_add(&others, &prompt->parts[i].tally.sum);
+    }
+    if (others.requests)
+        add_amount(facts_line(parent), "othersCost",
+                   arena_printf(parent->arena, "%zu cheaper ones", prompt->part_count - SHOWN_PARTS),
+                   &others);
+}
+
+void last_tab_view(struct view *parent, const struct last_prompt *prompt, const char *prefix) {
+    totals_view(parent, &prompt->tally);
+    view_count(parent, "subagents", NULL, prompt->agent_count);
+    view_count(parent, "rebuilds", NULL, prompt->rebuilds.all.count);
+    cell_usd(parent, "rebuildCost", NULL, prompt->rebuilds.all.extra_usd);
+    if (prompt->part_count)
+        add_head(parent, prompt);
+    else
+        view_paragraph(view_group(parent, NULL, NULL), TONE_DIM,
+                       "Nothing yet. A prompt's requests show here as they come in.");
+    struct tips tips = last_prompt_tips(parent->arena, prompt);
+    add_parts(parent, prompt);
+    tips_view(parent, &tips, prefix);
+    dollars_note(parent, &prompt->tally);
+}
