@@ -40,7 +40,7 @@ static void add_prompt(const struct summing *summing, const struct prompt_cost *
     json_close_object(&models);
     const struct sum *sum = &prompt->tally.sum;
     sql_run(summing->ledger,
-            "REPLACE INTO dear_prompts VALUES (?, ?, ?, ?, coalesce(?, ''), ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO dear_prompts VALUES (?, ?, ?, ?, coalesce(?, ''), ?, ?, ?, ?, ?, ?, ?, ?)",
             VALUES(INTEGER(prompt->moment), PLACE(summing), INTEGER(prompt->at), TEXT(prompt->command),
                    REAL(sum_usd(sum)), INTEGER(sum->requests), INTEGER(sum->unpriced),
                    INTEGER(prompt->agents), INTEGER(prompt->rebuilds.count),
@@ -78,12 +78,27 @@ static void add_causes(const struct summing *summing, const struct causes *cause
     add_prompts(summing, causes);
 }
 
+#define ADD(column) " " column " = " column " + excluded." column
+
+/* `sign` is 1 to add the session's shares to the sums, and -1 to take them out. */
+static void count_shares(const struct summing *summing, int sign) {
+    sql_run(
+        summing->ledger,
+        "INSERT INTO sums SELECT iif(its_own, repository, ''), kind, name, model, ?2 * count, ?2 * unpriced,"
+        " ?2 * usd, ?2 * input, ?2 * output, ?2 * cache_read, ?2 * write_5m, ?2 * write_1h"
+        " FROM (SELECT 0 AS its_own UNION SELECT 1) CROSS JOIN shares WHERE session = ?1 ON CONFLICT DO "
+        "UPDATE SET" ADD("count") "," ADD("unpriced") "," ADD("usd") "," ADD("input") "," ADD(
+            "output") "," ADD("cache_read") "," ADD("write_5m") "," ADD("write_1h"),
+        VALUES(INTEGER(summing->session), INTEGER(sign)));
+}
+
 static void sum_session(struct arena *arena, struct ledger *ledger, const char *host, const char *session) {
     struct books books = books_of_session(arena, ledger, host, session);
     struct causes causes = causes_find(&books);
     const char *folder = books.only_session ? books.only_session->folder : NULL;
     struct summing summing = {ledger, ledger_thread_id(host, str_from(session), STR("")),
                               folder ? paths_repository(arena, folder) : "unknown"};
+    count_shares(&summing, -1);
     sql_run(ledger, "DELETE FROM shares WHERE session = ?", VALUES(INTEGER(summing.session)));
     sql_run(ledger, "DELETE FROM dear_prompts WHERE session = ?", VALUES(INTEGER(summing.session)));
     add_causes(&summing, &causes);
@@ -91,6 +106,7 @@ static void sum_session(struct arena *arena, struct ledger *ledger, const char *
             "INSERT INTO shares SELECT ?3, ?4, ?5, at / ?6, '', count(*), total(usd ISNULL), total(usd),"
             " 0, 0, 0, 0, 0" SESSION_REQUESTS " GROUP BY 4",
             VALUES(TEXT(host), TEXT(session), PLACE(&summing), INTEGER(SHARE_QUARTER), INTEGER(QUARTER_MS)));
+    count_shares(&summing, 1);
     sql_run(ledger,
             "UPDATE threads SET stale = 0, summed_to = (SELECT max(id) FROM requests) WHERE" OF_SESSION,
             VALUES(TEXT(host), TEXT(session)));

@@ -72,9 +72,14 @@ static void add_route(struct view *table, const struct route_cost *route, double
                 format_percent(row->arena, sum->usd / total_usd));
     spare(view_bar(row, sum->usd, total_usd), SPARE_LAST)->tone =
         model_tone(tally_models(row->arena, &route->tally, DEAREST_FIRST)->model);
-    spare(view_count(row, "requests", "requests", sum->requests), SPARE_LATE);
-    cells_token_kinds(row, sum, true);
+    spare(view_count(row, "requests", "requests", sum->requests), SPARE_EARLY);
     cell_models(row, "modelsUsed", &route->tally)->expendable = SPARE_LATE;
+}
+
+static void add_tokens(struct view *table, const struct route_cost *route) {
+    struct view *row = view_row(table);
+    cell_words(row, "route", "tokens", route->route);
+    cells_token_kinds(row, &route->tally.sum, true);
 }
 
 void session_tab_view(struct view *parent, const struct account *account) {
@@ -88,8 +93,10 @@ void session_tab_view(struct view *parent, const struct account *account) {
 
     struct tally total = {0};
     struct view *table = view_table(parent, "routes", NULL);
+    struct view *tokens = view_table(parent, "tokens", NULL);
     for (const struct route_cost *each = account_routes(arena, account); each; each = each->next) {
         add_route(table, each, account->total.usd);
+        add_tokens(tokens, each);
         tally_merge(arena, &total, &each->tally);
     }
     add_model_dots(models, &total, true);

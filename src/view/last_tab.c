@@ -36,21 +36,25 @@ static void add_request(struct view *table, const char *number, const struct pai
     const struct rebuild *rebuild = request ? request->rebuild : NULL;
     const char *effort = request ? request->effort : NULL;
     view_count(row, "requests", NULL, sum->requests);
-    struct view *place = spare(view_line(row, TONE_DIM, "%s", number), SPARE_LAST);
+    struct view *place = spare(view_line(row, TONE_DIM, "%s", number), SPARE_LATE);
+    place->label = "#";
     place->numeric = true;
     struct view *model = cell_words(row, "model", "model", request ? request->model : NULL);
     model->text = request ? arena_printf(arena, "%s%s%s", format_model(arena, request->model),
                                          effort ? " " : "", or_else(effort, ""))
-                          : "(earlier)";
-    model->fit = FIT_WHOLE;
+                          : arena_printf(arena, "(%lld more)", (long long)sum->requests);
+    model->fit = FIT_PROSE;
     model->tone = request ? model_tone(request->model) : TONE_DIM;
-    place->label = "#";
     view_datum(row, "effort", effort);
-    cell_cost(row, "totalCost", sum);
-    cells_token_kinds(row, sum, true);
+    struct view *cost = cell_cost(row, "totalCost", sum);
+    cost->tone = rebuild ? TONE_WARNING : cost->tone;
+    spare(cell_tokens(row, "inputTokens", "in", sum->input), SPARE_EARLY);
+    spare(cell_tokens(row, "outputTokens", "out", sum->output), SPARE_LAST);
+    spare(cell_tokens(row, "cacheCreationTokens", "write", sum->write_5m + sum->write_1h), SPARE_LATE);
+    spare(cell_tokens(row, "cacheReadTokens", "read", sum->cache_read), SPARE_LATE);
     view_datum(row, "rebuildCause", rebuild ? cause_names[rebuild->cause] : NULL);
     struct view *extra =
-        spare(cell_usd(row, "rebuildCost", NULL, rebuild ? rebuild->extra_usd : 0), SPARE_LATE);
+        spare(cell_usd(row, "rebuildCost", NULL, rebuild ? rebuild->extra_usd : 0), SPARE_FIRST);
     extra->numeric = false;
     extra->tone = TONE_WARNING;
     if (with_rebuilds) {

@@ -30,7 +30,7 @@ static const char *tip_text(struct arena *arena, const struct tip *tip, const ch
 void tips_view(struct view *parent, const struct tips *tips, const char *prefix) {
     static const char *const kinds[TIP_KINDS] = {"rebuilds", "command", "models", "subagents"};
     struct view *table = view_table(parent, "tips", NULL);
-    struct view *lines = view_group(parent, NULL, "Tips, with the most that each would have saved");
+    struct view *lines = view_group(parent, NULL, "Tips, and the most each could have saved");
     table->hidden = ON_SCREEN;
     for (const struct tip *tip = tips->items; tip < tips->items + tips->count; tip++) {
         const char *text = tip_text(parent->arena, tip, prefix);

@@ -1,6 +1,7 @@
 """The Cost pane's tabs, and the band's costs."""
 
 import json
+import re
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -44,7 +45,9 @@ def wait_until(condition):
 @pytest.fixture
 def past(home):
     """A conversation on disk: $0.82, then /review for $0.056 and a subagent's $0.05."""
-    home.transcript = home.path / ".claude/projects/p/s.jsonl"
+    home.transcript = (
+        home.path / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(home.project)) / "s.jsonl"
+    )
     agents = home.transcript.with_suffix("") / "subagents"
     agents.mkdir(parents=True)
     (agents / "agent-a.meta.json").write_text('{"agentType": "Explore", "description": "find\\u001b it"}')
@@ -113,7 +116,7 @@ def test_the_last_prompt_by_request_with_its_rebuild_and_tips(auto):
     routes = [line.split()[0] for line in drawn(adapter, "cost session").splitlines() if "%  " in line]
     assert routes == ["sub:Plan", "plan", "main", "sub:Explore"]
     for view in ("cost last", "cost session", "cost history"):
-        assert max(map(len, drawn(adapter, view, 40).splitlines())) <= 40
+        assert [line for line in drawn(adapter, view, 40).splitlines() if len(line) > 40] == []
 
 
 def test_a_long_prompt_still_adds_up_and_an_unknown_model_is_not_free(home):
@@ -201,7 +204,7 @@ def test_history_agrees_with_the_reports_as_it_grows(home):
             tip["text"] for tip in home.report("cost")["tips"]
         ]
         keys = ("timestamp", "totalCost", "requests", "subagents")
-        prompts = home.report("cost", "prompts")["prompts"][:8]
+        prompts = [each for each in home.report("cost", "prompts")["prompts"] if each["kind"] == "prompt"][:8]
         for ours, theirs in zip(summary["dearestPrompts"], prompts, strict=True):
             assert [ours[key] for key in keys] == [theirs[key] for key in keys]
         commands = [each for each in home.report("cost", "commands")["commands"] if each["runs"]]

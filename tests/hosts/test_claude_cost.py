@@ -15,18 +15,14 @@ def test_the_tabs_and_the_band_before_and_after_a_resume(home, claude):
     claude.type("/route last")
     for text in ("Last prompt $", "1 subagent $", "sub:Explore", "survey the code"):
         claude.wait_for(text)
-    print(claude.screen())
     claude.tmux("send-keys", "s")
     claude.wait_for("This conversation $")
-    print(claude.screen())
     claude.tmux("send-keys", "h")
     claude.wait_for("The dearest prompts")
-    print(claude.screen())
     claude.tmux("send-keys", "Escape")
     claude.wait_for("saved ≈ $")
     [costs] = re.findall(r"last \S+ · total \S+ · saved ≈ \S+", claude.screen())
 
-    claude.type("/exit")
     claude.tmux("kill-session")
     [transcript] = (home.path / ".claude/projects").glob("*/*.jsonl")
     home.ok("stats", "clear", "--yes")
