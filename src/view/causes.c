@@ -21,12 +21,6 @@ static struct view *cell_place(struct view *row, const struct billed_session *se
     return cell;
 }
 
-static const char *harmless(struct arena *arena, const char *text) {
-    struct buf out = {0};
-    view_add_harmless(&out, text);
-    return text ? buf_finish(&out, arena) : NULL;
-}
-
 static void add_prompt(struct view *row, const char *kind, size_t count, const struct prompt_cost *prompt,
                        const char *name, double most, const struct cost_style *style) {
     view_datum(row, "kind", kind);
@@ -43,7 +37,7 @@ static void add_prompt(struct view *row, const char *kind, size_t count, const s
     extra->text = prompt->rebuilds.count ? extra->text : "";
     cell_models(row, "modelsUsed", &prompt->tally)->expendable = SPARE_FIRST + 1;
     view_datum(row, "command", prompt->command);
-    struct view *text = cell_words(row, "text", "prompt", harmless(row->arena, prompt->text));
+    struct view *text = cell_words(row, "text", "prompt", harmless_copy(row->arena, prompt->text));
     text->text = prompt->text ? on_one_line(row->arena, prompt->text) : name;
     text->fit = FIT_PROSE;
 }

@@ -79,6 +79,12 @@ struct view *cell_time(struct view *row, const char *key, const char *label, str
     return cell;
 }
 
+const char *harmless_copy(struct arena *arena, const char *text) {
+    struct buf out = {0};
+    view_add_harmless(&out, text);
+    return text ? buf_finish(&out, arena) : NULL;
+}
+
 const char *on_one_line(struct arena *arena, const char *text) {
     struct buf line = {0};
     for (; *text; text++) {

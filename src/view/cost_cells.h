@@ -28,6 +28,8 @@ struct view *cell_words(struct view *row, const char *key, const char *label, co
 /** UTC in JSON, and the local minute on screen. 0 is null. */
 struct view *cell_time(struct view *row, const char *key, const char *label, struct calendar *calendar,
                        int64_t at);
+/** A user's text for the JSON, which may be printed raw. NULL stays NULL. */
+const char *harmless_copy(struct arena *arena, const char *text);
 /** Without the indentation and blank lines that would fill the little room there is. */
 const char *on_one_line(struct arena *arena, const char *text);
 /** The last part of a project's folder, or its name if that is unknown. */

@@ -67,7 +67,7 @@ static void add_prompt(struct view *list, struct view *json, const struct dear_p
     const char *usd = cell_cost(row, "totalCost", &prompt->tally.sum)->text;
     view_datum(row, "repository", dear->repository);
     view_datum(row, "command", prompt->command);
-    view_datum(row, "text", prompt->text);
+    view_datum(row, "text", harmless_copy(arena, prompt->text));
     view_count(row, "requests", NULL, prompt->tally.sum.requests);
     view_count(row, "subagents", NULL, prompt->agents);
     cell_usd(row, "rebuildCost", NULL, prompt->rebuilds.extra_usd);

@@ -110,7 +110,7 @@ static void add_part(struct view *parent, struct view *json, const struct prompt
     struct view *row = view_row(json);
     view_datum(row, "route", part->route);
     view_datum(row, "agent", part->thread->billed->agent);
-    view_datum(row, "task", or_else(part->task, NULL));
+    view_datum(row, "task", harmless_copy(arena, or_else(part->task, NULL)));
     cell_cost(row, "totalCost", sum);
     view_table(row, "requests", NULL)->first = box->last->first;
 }

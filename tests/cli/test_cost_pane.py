@@ -192,6 +192,18 @@ def test_the_figures_follow_updates_prices_and_clearing(past):
     assert past.report("cost", "history", "all")["totalCost"] == 0.15
 
 
+def test_a_long_conversation_that_changes_is_read_again_after_the_answer(past):
+    for _ in range(600):
+        past.add_response(usage={"output_tokens": 500})
+    past.add_response(id="grows", usage={"output_tokens": 500})
+    adapter = past.serve(can_draw=True)
+    adapter.send("start")
+    past.add_response(id="grows", usage={"output_tokens": 50500})
+    past.ok("cost")
+    assert "total $6.94" in drawn(adapter, "band")
+    assert "total $7.94" in drawn(adapter, "band")
+
+
 def test_history_agrees_with_the_reports_as_it_grows(home):
     history = History(home.path / ".claude", seed=3)
     for _ in range(3):
