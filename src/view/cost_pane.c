@@ -66,10 +66,10 @@ void add_rebuilds_line(struct view *parent, const struct rebuild_sum *rebuilds, 
 static void add_route(struct view *table, const struct route_cost *route, double total_usd) {
     const struct sum *sum = &route->tally.sum;
     struct view *row = view_row(table);
+    double share = sum_usd(sum) / total_usd;
     cell_words(row, "route", "route", route->route)->tone = TONE_STRONG;
     cell_cost(row, "totalCost", sum);
-    view_number(row, "share", "share", sum->usd / total_usd,
-                format_percent(row->arena, sum->usd / total_usd));
+    view_number(row, "share", "share", share, format_percent(row->arena, share));
     spare(view_bar(row, sum->usd, total_usd), SPARE_LAST)->tone =
         model_tone(tally_models(row->arena, &route->tally, DEAREST_FIRST)->model);
     spare(view_count(row, "requests", "requests", sum->requests), SPARE_EARLY);

@@ -28,15 +28,23 @@ static void add_head(struct view *parent, const struct last_prompt *prompt) {
         add_rebuilds_line(head, &prompt->rebuilds.by_cause[cause], cause_names[cause]);
 }
 
-/* `request` is NULL for the row of those that are not listed. */
-static void add_request(struct view *table, const char *number, const struct paid_request *request,
-                        const struct sum *sum, bool with_rebuilds) {
+struct listed_request {
+    int64_t number;
+    const struct paid_request *request; /* NULL for a run of them that is shown as one */
+    struct sum sum;
+};
+
+static void add_request(struct view *table, const struct listed_request *listed, bool with_rebuilds) {
+    const struct paid_request *request = listed->request;
+    const struct sum *sum = &listed->sum;
     struct view *row = view_row(table);
     struct arena *arena = row->arena;
     const struct rebuild *rebuild = request ? request->rebuild : NULL;
     const char *effort = request ? request->effort : NULL;
     view_count(row, "requests", NULL, sum->requests);
-    struct view *place = spare(view_line(row, TONE_DIM, "%s", number), SPARE_LATE);
+    struct view *place = spare(request ? view_line(row, TONE_DIM, "%lld", (long long)listed->number)
+                                       : view_line(row, TONE_DIM, "…"),
+                               SPARE_LATE);
     place->label = "#";
     place->numeric = true;
     struct view *model = cell_words(row, "model", "model", request ? request->model : NULL);
@@ -65,47 +73,53 @@ static void add_request(struct view *table, const char *number, const struct pai
     }
 }
 
-/* The first, which pays for any pause or switch, and the latest, with one row for those between. */
-static void add_requests(struct view *parent, const struct prompt_part *part, int64_t most) {
+/* The first request, the `latest` ones and as many rebuilds, the last first. The rest are added up in runs.
+ */
+static struct buf choose_requests(const struct prompt_part *part, int64_t latest) {
+    struct buf chosen = {0};
     int64_t count = part->tally.sum.requests;
-    int64_t latest = count <= most ? count - 1 : most - 2;
-    const struct paid_request **listed =
-        ARENA_NEW(parent->arena, const struct paid_request *, (size_t)latest + 1);
+    int64_t rebuilds = 0;
+    bool in_run = false;
     const struct paid_request *each = part->thread->latest;
-    struct sum between = {0};
+    for (int64_t number = count; number > 0; number--, each = each->earlier) {
+        bool listed = number == 1 || number > count - latest || (each->rebuild && rebuilds++ < latest);
+        if (listed || !in_run)
+            BUF_PUSH(&chosen, struct listed_request, number, .request = listed ? each : NULL);
+        struct listed_request *row =
+            &BUF_ITEMS(&chosen, struct listed_request)[BUF_COUNT(&chosen, struct listed_request) - 1];
+        struct sum sum = sum_of_request(each->at, &each->usage, each->usd);
+        sum_add(&row->sum, &sum);
+        in_run = !listed;
+    }
+    return chosen;
+}
+
+static void add_requests(struct view *parent, const struct prompt_part *part, int64_t latest) {
+    struct buf chosen = choose_requests(part, latest);
+    const struct listed_request *rows = BUF_ITEMS(&chosen, struct listed_request);
+    size_t count = BUF_COUNT(&chosen, struct listed_request);
     bool with_rebuilds = false;
-    for (int64_t back = 0; back < count; back++, each = each->earlier) {
-        if (back < latest || back == count - 1) {
-            listed[back < latest ? latest - back : 0] = each;
-            with_rebuilds |= each->rebuild != NULL;
-        } else {
-            struct sum sum = sum_of_request(each->at, &each->usage, each->usd);
-            sum_add(&between, &sum);
-        }
-    }
-    struct view *table = view_table(parent, "requests", NULL);
-    for (int64_t i = 0; i <= latest; i++) {
-        struct sum sum = sum_of_request(listed[i]->at, &listed[i]->usage, listed[i]->usd);
-        add_request(table, arena_printf(parent->arena, "%lld", (long long)(i ? count - latest + i : 1)),
-                    listed[i], &sum, with_rebuilds);
-        if (i == 0 && between.requests)
-            add_request(table, "…", NULL, &between, with_rebuilds);
-    }
+    for (size_t i = 0; i < count; i++)
+        with_rebuilds |= rows[i].request && rows[i].request->rebuild;
+    struct view *table = view_table(parent, NULL, NULL);
+    while (count--)
+        add_request(table, &rows[count], with_rebuilds);
+    buf_free(&chosen);
 }
 
 static void add_part(struct view *parent, struct view *json, const struct prompt_part *part, double total_usd,
-                     int64_t most_requests) {
+                     int64_t latest_requests) {
     struct arena *arena = parent->arena;
     const struct sum *sum = &part->tally.sum;
     struct view *box = view_group(parent, NULL, part->route);
     box->boxed = box->tight = true;
     struct view *line = facts_line(box);
     add_amount(line, NULL, format_count(arena, sum->requests, "request"), sum)->tone = TONE_STRONG;
-    view_line(line, TONE_DIM, "%s of the prompt", format_percent(arena, sum->usd / total_usd));
+    if (sum->usd > 0)
+        view_line(line, TONE_DIM, "%s of the prompt", format_percent(arena, sum->usd / total_usd));
     if (is_set(part->task))
         view_line(box, TONE_PLAIN, "%s", on_one_line(arena, part->task))->fit = FIT_CUT;
-    add_requests(box, part, most_requests);
-    box->last->key = NULL;
+    add_requests(box, part, latest_requests);
 
     struct view *row = view_row(json);
     view_datum(row, "route", part->route);
@@ -116,7 +130,7 @@ static void add_part(struct view *parent, struct view *json, const struct prompt
 }
 
 static void add_parts(struct view *parent, const struct last_prompt *prompt) {
-    enum { OWN_REQUESTS = 14, AGENTS_REQUESTS = 6 };
+    enum { OWN_REQUESTS = 12, AGENTS_REQUESTS = 4 };
     struct view *json = view_table(parent, "parts", NULL);
     json->hidden = ON_SCREEN;
     struct sum others = {0};

@@ -122,10 +122,11 @@ def test_the_last_prompt_by_request_with_its_rebuild_and_tips(auto):
 def test_a_long_prompt_still_adds_up_and_an_unknown_model_is_not_free(home):
     adapter = home.serve()
     for i in range(30):
-        adapter.send("usage", model=OPUS, usage=usage(1000 * i, 1000))
+        adapter.send("usage", model=OPUS, usage=usage(0, 10000) if i == 9 else usage(1000 * i, 1000))
     respond(adapter, "unheard-of", 0, 1000, agent="a")
     own, agent = data(adapter, "cost last")["parts"]
-    assert [row["requests"] for row in own["requests"]] == [1, 17, *[1] * 12]
+    assert [row["requests"] for row in own["requests"]] == [1, 8, 1, 8, *[1] * 12]
+    assert own["requests"][2]["rebuildCause"] == "changed prefix"
     assert sum(row["totalCost"] for row in own["requests"]) == approx(own["totalCost"])
     assert agent["totalCost"] is None
     assert f"total ${own['totalCost']:.2f}+" in drawn(adapter, "band")
