@@ -118,6 +118,7 @@ extern const struct command command_handoffs;
 extern const struct command command_help;
 extern const struct command command_hook;
 extern const struct command command_init;
+extern const struct command command_last;
 extern const struct command command_learn;
 extern const struct command command_next;
 extern const struct command command_off;

@@ -90,5 +90,42 @@ const char *const ledger_migrations[] = {
     "CREATE TABLE guards ("
     "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, guard TEXT, outcome TEXT, rule "
     "TEXT);",
+
+    "ALTER TABLE requests ADD COLUMN route TEXT;"
+    "CREATE INDEX requests_by_thread ON requests (thread);"
+    "CREATE INDEX requests_watched ON requests (id, usd, seen) WHERE seen != 0;"
+    "CREATE INDEX moments_by_thread ON moments (thread, is_compaction, at);"
+    "CREATE INDEX compactions_by_session ON compactions (session);"
+    "CREATE INDEX threads_by_session ON threads (session);"
+
+    "ALTER TABLE threads ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE threads ADD COLUMN stale INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE threads ADD COLUMN summed_to INTEGER NOT NULL DEFAULT 0;"
+    "CREATE INDEX stale_threads ON threads (id) WHERE stale;"
+    "CREATE TRIGGER revise_request AFTER UPDATE ON requests BEGIN"
+    "  UPDATE threads SET revision = revision + 1, stale = 1 WHERE id IN (old.thread, new.thread); END;"
+    "CREATE TRIGGER revise_moment AFTER UPDATE OF at ON moments WHEN new.at != old.at BEGIN"
+    "  UPDATE threads SET stale = 1 WHERE id IN (old.thread, new.thread); END;"
+    "CREATE TABLE summed (request INTEGER, moment INTEGER, erasures INTEGER);"
+    "INSERT INTO summed VALUES (0, 0, 0);"
+
+    /* `sums` adds up the sessions' `shares`, for each repository and under '' for all. */
+    "CREATE TABLE shares ("
+    "  session INTEGER, repository TEXT, kind INTEGER, name, model TEXT, count INTEGER, unpriced INTEGER,"
+    "  usd REAL, input INTEGER, output INTEGER, cache_read INTEGER, write_5m INTEGER, write_1h INTEGER,"
+    "  PRIMARY KEY (session, kind, name, model)) WITHOUT ROWID;"
+    "CREATE TABLE sums ("
+    "  repository TEXT, kind INTEGER, name, model TEXT, count INTEGER, unpriced INTEGER,"
+    "  usd REAL, input INTEGER, output INTEGER, cache_read INTEGER, write_5m INTEGER, write_1h INTEGER,"
+    "  PRIMARY KEY (repository, kind, name, model)) WITHOUT ROWID;"
+    "CREATE TABLE dear_prompts ("
+    "  moment INTEGER, session INTEGER, repository TEXT, at INTEGER, command TEXT, usd REAL,"
+    "  requests INTEGER, unpriced INTEGER, agents INTEGER,"
+    "  rebuilds INTEGER, unpriced_rebuilds INTEGER, rebuilds_usd REAL, models TEXT,"
+    "  PRIMARY KEY (session, moment)) WITHOUT ROWID;"
+    "CREATE INDEX dearest ON dear_prompts (usd);"
+    "CREATE INDEX dearest_here ON dear_prompts (repository, usd);"
+    "CREATE INDEX dearest_run ON dear_prompts (command, usd);"
+    "CREATE INDEX dearest_run_here ON dear_prompts (repository, command, usd);",
 };
 const size_t ledger_migration_count = COUNT(ledger_migrations);

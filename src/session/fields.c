@@ -141,6 +141,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, adapter_prompts, INTEGER),
     FIELD(conversation, background, GROUP, .group = verdict_fields),
     FIELD(conversation, prompts, INTEGER),
+    FIELD(conversation, prompt_at, INTEGER),
     FIELD(conversation, retry_after, INTEGER),
     FIELD(conversation, cold_told_for, INTEGER),
     FIELD(conversation, blocked, TEXT),

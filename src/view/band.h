@@ -2,11 +2,12 @@
 #define FAREBOX_VIEW_BAND_H
 
 #include "coach/vitals.h"
-#include "view/view.h"
+#include "view/cost_pane.h"
 
 struct band {
     struct vitals vitals;
     size_t handoffs; /* that other conversations have left open here */
+    struct running_cost cost;
 };
 
 /** Always three lines: routing, the conversation's health and cost, and the buttons. */

@@ -3,11 +3,10 @@
 #include "view/cost_cells.h"
 #include "view/format.h"
 
-#include <ctype.h>
 #include <math.h>
 
-static const char *const cause_names[CAUSE_COUNT] = {"compaction", "idle", "model switch", "effort",
-                                                     "changed prefix"};
+const char *const cause_names[CAUSE_COUNT] = {"compaction", "idle", "model switch", "effort",
+                                              "changed prefix"};
 
 static struct view *cell_extra(struct view *row, const char *key, const char *label,
                                const struct rebuild_sum *sum) {
@@ -20,22 +19,6 @@ static struct view *cell_place(struct view *row, const struct billed_session *se
     struct view *cell = cell_words(row, "project", "project", session ? session->project : NULL);
     cell->text = session ? project_label(session->project, session->folder) : "";
     return cell;
-}
-
-static const char *harmless(struct arena *arena, const char *text) {
-    struct buf out = {0};
-    view_add_harmless(&out, text);
-    return text ? buf_finish(&out, arena) : NULL;
-}
-
-/* Indentation and blank lines would fill the little room that there is. */
-static const char *on_one_line(struct arena *arena, const char *text) {
-    struct buf line = {0};
-    for (; *text; text++) {
-        if (!isspace((unsigned char)text[0]) || !isspace((unsigned char)text[1]))
-            buf_add_char(&line, *text);
-    }
-    return buf_finish(&line, arena);
 }
 
 static void add_prompt(struct view *row, const char *kind, size_t count, const struct prompt_cost *prompt,
@@ -54,7 +37,7 @@ static void add_prompt(struct view *row, const char *kind, size_t count, const s
     extra->text = prompt->rebuilds.count ? extra->text : "";
     cell_models(row, "modelsUsed", &prompt->tally)->expendable = SPARE_FIRST + 1;
     view_datum(row, "command", prompt->command);
-    struct view *text = cell_words(row, "text", "prompt", harmless(row->arena, prompt->text));
+    struct view *text = cell_words(row, "text", "prompt", harmless_copy(row->arena, prompt->text));
     text->text = prompt->text ? on_one_line(row->arena, prompt->text) : name;
     text->fit = FIT_PROSE;
 }
