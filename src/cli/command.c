@@ -23,6 +23,8 @@ const struct command *const commands[] = {
     &command_cost,
     &command_replay,
     &command_stats,
+    &command_context,
+    &command_unused,
     &command_on,
     &command_off,
     &command_resume,

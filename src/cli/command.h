@@ -107,6 +107,7 @@ void help_for_command(struct call *call, const struct command *command);
 extern const struct command command_band;
 extern const struct command command_compact;
 extern const struct command command_config;
+extern const struct command command_context;
 extern const struct command command_cost;
 extern const struct command command_decide;
 extern const struct command command_doctor;
@@ -128,6 +129,7 @@ extern const struct command command_stats;
 extern const struct command command_status;
 extern const struct command command_statusline;
 extern const struct command command_uninstall;
+extern const struct command command_unused;
 extern const struct command command_version;
 extern const struct command command_why;
 

@@ -1,6 +1,7 @@
 #ifndef FAREBOX_HOST_HOST_H
 #define FAREBOX_HOST_HOST_H
 
+#include "context/breakdown.h"
 #include "guard/brief.h"
 #include "guard/change.h"
 #include "history/format.h"
@@ -48,6 +49,7 @@ struct host {
     const char *name;
     const char *title;
     const struct history_format *history;
+    const struct extension_host *extensions; /* may be NULL */
 
     /** `version` is unset when it is not known. */
     struct catalogue (*catalogue)(const char *version);
@@ -75,6 +77,7 @@ struct host {
 
     /** The same from an adapter's `facts`. */
     struct host_gauge (*read_facts)(struct json facts);
+    struct breakdown (*read_breakdown)(struct arena *arena, struct json facts);
 
     /** Of the conversation last active in `repository` or the current folder; NULL if there is none. Its name
      * is its id. */

@@ -90,5 +90,18 @@ const char *const ledger_migrations[] = {
     "CREATE TABLE guards ("
     "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, guard TEXT, outcome TEXT, rule "
     "TEXT);",
+
+    "CREATE TABLE extensions ("
+    "  repository TEXT, piece INTEGER, name TEXT, marks TEXT, tokens INTEGER, conversations INTEGER,"
+    "  first_loaded_at INTEGER, loaded_at INTEGER, session TEXT, used_at INTEGER,"
+    "  PRIMARY KEY (repository, piece, name)) WITHOUT ROWID;"
+    "CREATE INDEX extensions_used ON extensions (piece, name, used_at, marks) WHERE used_at > 0;"
+    "CREATE TABLE extension_loads (key INTEGER PRIMARY KEY);"
+    "CREATE TABLE extension_sources ("
+    "  id INTEGER PRIMARY KEY, signature INTEGER, read_to INTEGER, fingerprint INTEGER, session TEXT,"
+    "  repository TEXT, last_at INTEGER, last_response INTEGER, token_usd REAL);"
+    "CREATE INDEX extension_pace ON extension_sources (last_at, repository, token_usd);"
+    "CREATE TABLE extension_survey (asked_at INTEGER, done_at INTEGER);"
+    "INSERT INTO extension_survey VALUES (0, 0);",
 };
 const size_t ledger_migration_count = COUNT(ledger_migrations);

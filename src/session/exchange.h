@@ -64,6 +64,9 @@ void begin_pause(struct exchange *x);
 void on_idle(struct exchange *x);
 void on_send(struct exchange *x);
 
+/* sighting.c: which extensions it loads and uses. */
+void sight_extensions(struct exchange *x);
+
 /* guarding.c: whether it may go ahead. */
 void on_tool(struct exchange *x);
 void on_stop(struct exchange *x);

@@ -97,6 +97,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, send_held, FLAG),
     FIELD(conversation, blocked, TEXT),
     FIELD(conversation, rules_fault_told, FLAG),
+    FIELD(conversation, extensions_mark, INTEGER),
     FIELD(conversation, compacts_at, INTEGER),
     FIELD(conversation, last_request.route, TEXT),
     FIELD(conversation, last_request.model, TEXT),

@@ -7,13 +7,14 @@
 #include "ledger/inbox.h"
 
 struct journal_entry {
-    enum { DECISION, REQUEST, CONSULTATION, COMPACTION, GUARD, FAILURE, REFUSAL } kind;
+    enum { DECISION, REQUEST, CONSULTATION, COMPACTION, GUARD, SIGHTINGS, FAILURE, REFUSAL } kind;
     union {
         struct decision_entry decision;
         struct request_entry request;
         struct consultation_entry consultation;
         struct compaction_entry compaction;
         struct guard_entry guard;
+        struct sightings_entry sightings;
         struct failure_entry failure;
         struct refusal_entry refusal;
     };
@@ -50,6 +51,10 @@ void journal_compaction(struct journal *journal, const struct compaction_entry *
 
 void journal_guard(struct journal *journal, const struct guard_entry *guard) {
     append(journal, (struct journal_entry){GUARD, .guard = *guard});
+}
+
+void journal_sightings(struct journal *journal, const struct sightings_entry *sightings) {
+    append(journal, (struct journal_entry){SIGHTINGS, .sightings = *sightings});
 }
 
 void journal_failure(struct journal *journal, const char *kind, const char *detail) {
@@ -93,6 +98,11 @@ static int import_transcripts(struct journal *journal, struct ledger *ledger, st
     return 0;
 }
 
+static void write_sightings(const struct journal *journal, struct ledger *ledger, struct sightings_entry entry) {
+    entry.repository = extension_repository(journal->arena, entry.repository);
+    ledger_add_sightings(ledger, journal->origin.session, &entry);
+}
+
 static int write_entries(const struct journal *journal, struct ledger *ledger, struct error *err) {
     if (!journal->first)
         return 0;
@@ -108,6 +118,8 @@ static int write_entries(const struct journal *journal, struct ledger *ledger, s
             ledger_add_compaction(ledger, &journal->origin, &entry->compaction);
         else if (entry->kind == GUARD)
             ledger_add_guard(ledger, &journal->origin, &entry->guard);
+        else if (entry->kind == SIGHTINGS)
+            write_sightings(journal, ledger, entry->sightings);
         else if (entry->kind == FAILURE)
             ledger_add_failure(ledger, &journal->origin, &entry->failure);
         else

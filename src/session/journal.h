@@ -1,6 +1,7 @@
 #ifndef FAREBOX_SESSION_JOURNAL_H
 #define FAREBOX_SESSION_JOURNAL_H
 
+#include "ledger/extensions.h"
 #include "session/core.h"
 #include "session/event.h"
 
@@ -20,6 +21,8 @@ void journal_request(struct journal *journal, const struct request_entry *reques
 void journal_consultation(struct journal *journal, const struct consultation_entry *consultation);
 void journal_compaction(struct journal *journal, const struct compaction_entry *compaction);
 void journal_guard(struct journal *journal, const struct guard_entry *guard);
+/** The repository may be any folder in it. */
+void journal_sightings(struct journal *journal, const struct sightings_entry *sightings);
 void journal_failure(struct journal *journal, const char *kind, const char *detail);
 
 /** Counts the failure too. `cause` is an HTTP status or the host's name for the error, if known. */

@@ -147,6 +147,7 @@ static void act(struct exchange *x) {
     bool for_agent = is_set(event->agent) || event->kind == EVENT_SPAWN;
     struct loop agent = is_set(event->agent) ? state_agent(&x->state, event->agent) : (struct loop){0};
     x->loop = for_agent ? &agent : &c->main;
+    sight_extensions(x);
     settle_own_model(x, event);
     int64_t compacts_at = event->host->read_facts(event->facts).compacts_at;
     c->compacts_at = compacts_at ? compacts_at : c->compacts_at;

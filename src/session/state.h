@@ -68,6 +68,7 @@ struct conversation {
     bool send_held;            /* and no prompt has gone since */
     const char *blocked;       /* marks of the latest changes that a rule has stopped */
     bool rules_fault_told;
+    int64_t extensions_mark; /* of the loads last recorded */
     int64_t compacts_at; /* the host's threshold, in tokens */
     struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */

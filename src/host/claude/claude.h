@@ -38,6 +38,9 @@ void claude_write_hook(struct buf *out, struct json payload, const struct event 
 struct host_gauge claude_read_gauge(struct arena *arena, struct json payload, struct event *event);
 
 struct host_gauge claude_read_facts(struct json facts);
+struct breakdown claude_read_breakdown(struct arena *arena, struct json facts);
+
+extern const struct extension_host claude_extensions;
 
 const char *claude_project_folder(struct arena *arena, const struct paths *paths, const char *folder);
 const char *claude_latest_transcript(struct arena *arena, const struct paths *paths, const char *repository);
