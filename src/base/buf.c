@@ -59,6 +59,13 @@ void buf_vprintf(struct buf *buf, const char *format, va_list args) {
     buf_advance(buf, len);
 }
 
+void buf_add_shell_quoted(struct buf *buf, const char *text) {
+    buf_add_char(buf, '\'');
+    for (; *text; text++)
+        buf_add(buf, *text == '\'' ? STR("'\\''") : (struct str){text, 1});
+    buf_add_char(buf, '\'');
+}
+
 void buf_add_choices(struct buf *buf, const char *const *names, size_t count) {
     const char *separator = "";
     for (size_t i = 0; i < count; i++) {

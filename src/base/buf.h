@@ -22,6 +22,9 @@ void buf_add_char(struct buf *buf, char c);
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);
 void buf_vprintf(struct buf *buf, const char *format, va_list args) PRINTF_LIKE(2, 0);
 
+/** Adds `text` in single quotes, as one word for a shell. */
+void buf_add_shell_quoted(struct buf *buf, const char *text);
+
 /** Adds `names` as "a, b or c", passing over NULL entries. */
 void buf_add_choices(struct buf *buf, const char *const *names, size_t count);
 

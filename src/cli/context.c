@@ -1,6 +1,7 @@
 #include "cli/conversation.h"
 
 #include "cli/unused.h"
+#include "view/band.h"
 #include "view/coach.h"
 #include "view/context.h"
 #include "view/unused.h"
@@ -18,7 +19,8 @@ static int run(struct call *call) {
     if (call->event)
         breakdown = call->event->host->read_breakdown(call->arena, call->event->facts);
     if (!breakdown.by_host)
-        breakdown = breakdown_estimate(call->arena, &findings.traces, vitals.context_tokens, vitals.compacts_at);
+        breakdown =
+            breakdown_estimate(call->arena, &findings.traces, vitals.context_tokens, vitals.compacts_at);
 
     breakdown_view(call->report, &breakdown, &vitals);
     context_tips_view(call->report, &breakdown, &vitals);
@@ -28,11 +30,12 @@ static int run(struct call *call) {
         unused_summary(call->report, &findings.unused, call_prefix(call));
     away_box(call->report, &vitals);
     if (!call->event)
-        view_paragraph(view_group(call->report, NULL, NULL), TONE_DIM,
-                       "This is an estimate from the latest conversation's transcript. `/route context`, in the "
-                       "conversation, has the whole breakdown.");
+        view_paragraph(
+            view_group(call->report, NULL, NULL), TONE_DIM,
+            "This is an estimate from the latest conversation's transcript. `/route context`, in the "
+            "conversation, has the whole breakdown.");
     if (!call->redraw_ms)
-        call->redraw_ms = vitals_minute_ends_in_ms(&vitals);
+        call->redraw_ms = band_changes_in_ms(&(struct band){.vitals = vitals}); /* it has the same timer */
     return COMMAND_DONE;
 }
 

@@ -16,7 +16,8 @@ struct sighting *sightings_note(struct sightings *sightings, enum piece piece, s
             return seen;
         }
     }
-    BUF_PUSH(&sightings->all, struct sighting, piece, arena_copy(sightings->arena, name), used, sightings->at);
+    BUF_PUSH(&sightings->all, struct sighting, piece, arena_copy(sightings->arena, name), used,
+             .at = sightings->at);
     return &BUF_ITEMS(&sightings->all, struct sighting)[count];
 }
 

@@ -87,10 +87,8 @@ static enum item_state state_of(const struct installation *plan, const struct it
 
 const char *installation_command(const struct installation *plan, const char *verb) {
     struct buf command = {0};
-    buf_add_char(&command, '\'');
-    for (const char *c = plan->program; *c; c++)
-        buf_add(&command, *c == '\'' ? STR("'\\''") : (struct str){c, 1});
-    buf_printf(&command, "' %s", verb);
+    buf_add_shell_quoted(&command, plan->program);
+    buf_printf(&command, " %s", verb);
     return buf_finish(&command, plan->arena);
 }
 

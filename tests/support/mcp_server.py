@@ -22,4 +22,6 @@ def result_of(request):
 if __name__ == "__main__":
     for request in map(json.loads, sys.stdin):
         if "id" in request:
-            print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result_of(request)}), flush=True)
+            print(
+                json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result_of(request)}), flush=True
+            )

@@ -17,8 +17,11 @@ static bool is_typeable(const char *text) {
 }
 
 static const char *word(struct arena *arena, const char *text) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./@:";
+    if (*text && !text[strspn(text, plain)])
+        return text;
     struct buf quoted = {0};
-    buf_add_shell_word(&quoted, text);
+    buf_add_shell_quoted(&quoted, text);
     return buf_finish(&quoted, arena);
 }
 
@@ -47,8 +50,9 @@ static struct fix move(const struct extension_site *site, const struct extension
             return (struct fix){0};
     }
     const char *folder = path_word(site, file_folder(arena, to));
-    return in_shell(arena, skill->remedy == MOVE_HERE ? "Move here" : "Archive",
-                    arena_printf(arena, "mkdir -p %s && mv -n %s %s/", folder, path_word(site, from), folder));
+    return in_shell(
+        arena, skill->remedy == MOVE_HERE ? "Move here" : "Archive",
+        arena_printf(arena, "mkdir -p %s && mv -n %s %s/", folder, path_word(site, from), folder));
 }
 
 static void add_plugins_off(struct buf *out, const struct extension *plugins, size_t count) {
@@ -75,9 +79,10 @@ static struct fix fix_of(const struct extension_site *site, const struct extensi
         return in_shell(arena, "Off here",
                         arena_printf(arena, "claude plugin disable --scope local %s", word(arena, name)));
     /* To /mcp, "all" is every server. */
-    const char *command = extension->kind == EXTENSION_PLUGIN ? arena_printf(arena, "/plugin disable %s", name)
-                          : same_text(name, "all")            ? "/mcp"
-                                                              : arena_printf(arena, "/mcp disable %s", name);
+    const char *command = extension->kind == EXTENSION_PLUGIN
+                              ? arena_printf(arena, "/plugin disable %s", name)
+                          : same_text(name, "all") ? "/mcp"
+                                                   : arena_printf(arena, "/mcp disable %s", name);
     return (struct fix){extension->kind == EXTENSION_PLUGIN ? "Turn off" : "Off here", command, command};
 }
 
@@ -90,9 +95,10 @@ static void advise_on_servers(const struct extension_site *site, struct extensio
                        group->each[i].place, word(site->arena, group->each[i].name));
     }
     group->title = "MCP servers";
-    group->advice = removals.len ? "/mcp turns one off for this repository alone. Those that no repository uses "
-                                   "can be removed altogether:"
-                                 : "/mcp turns one off for this repository alone.";
+    group->advice = removals.len
+                        ? "/mcp turns one off for this repository alone. Those that no repository uses "
+                          "can be removed altogether:"
+                        : "/mcp turns one off for this repository alone.";
     group->setting = buf_finish(&removals, site->arena);
 }
 
@@ -113,8 +119,9 @@ static void advise(const struct extension_site *site, struct extension_group *gr
         break;
     case EXTENSION_PLUGIN:
         group->title = "Plugins";
-        group->advice = "A plugin's hooks run unseen, so check that you do not keep one for those. Its servers "
-                        "go with it. This, in " LOCAL_SETTINGS ", turns them all off here:";
+        group->advice =
+            "A plugin's hooks run unseen, so check that you do not keep one for those. Its servers "
+            "go with it. This, in " LOCAL_SETTINGS ", turns them all off here:";
         add_plugins_off(&setting, group->each, group->count);
         break;
     case EXTENSION_PERSONAL_SKILL:
@@ -135,5 +142,5 @@ static void advise(const struct extension_site *site, struct extension_group *gr
     group->setting = buf_finish(&setting, site->arena);
 }
 
-const struct extension_host claude_extensions = {claude_sight_event, claude_sight_line, claude_identify, fix_of,
-                                                 advise};
+const struct extension_host claude_extensions = {claude_sight_event, claude_sight_line, claude_identify,
+                                                 fix_of, advise};

@@ -60,8 +60,8 @@ static void read_settings(struct inventory *v, const struct extension_site *site
     v->settings[USER] = read_json(arena, v->claude, "settings.json");
     static const char *const keys[] = {"projects", "mcpServers", "skillUsage", "pluginUsage"};
     struct json state[COUNT(keys)];
-    json_get_all(read_json(arena, or_else(getenv("CLAUDE_CONFIG_DIR"), site->paths->home), ".claude.json"), keys,
-                 state, COUNT(keys));
+    json_get_all(read_json(arena, or_else(getenv("CLAUDE_CONFIG_DIR"), site->paths->home), ".claude.json"),
+                 keys, state, COUNT(keys));
     struct json project = json_get(state[0], site->repository);
     v->servers[LOCAL] = json_get(project, "mcpServers");
     v->servers[PROJECT] = json_get(read_json(arena, site->folder, ".mcp.json"), "mcpServers");
@@ -71,7 +71,8 @@ static void read_settings(struct inventory *v, const struct extension_site *site
     v->skill_uses = state[2];
     v->plugin_uses = state[3];
     for (size_t scope = 0; scope < SCOPES; scope++) {
-        for (struct json_cursor on = json_walk(json_get(v->settings[scope], "enabledPlugins")); json_next(&on);) {
+        for (struct json_cursor on = json_walk(json_get(v->settings[scope], "enabledPlugins"));
+             json_next(&on);) {
             const char *id = json_string(arena, on.key);
             struct str name = str_cut(&(struct str){id, strlen(id)}, '@');
             if (json_bool(setting(v, JSON_PATH("enabledPlugins", id)), true))
@@ -114,7 +115,8 @@ static void index_skill_uses(struct inventory *v) {
         if (trace->piece != PIECE_SKILL || !trace->used_at)
             continue;
         struct str name = str_from(trace->name);
-        uint64_t key = str_hash(str_starts_with(name, ACCOUNT_SKILL_PREFIX) ? unqualified(trace->name) : name);
+        uint64_t key =
+            str_hash(str_starts_with(name, ACCOUNT_SKILL_PREFIX) ? unqualified(trace->name) : name);
         struct uses *uses = map_get(&v->uses, key);
         if (!uses)
             map_put(&v->uses, key, uses = ARENA_NEW(v->arena, struct uses, 1));
@@ -138,7 +140,8 @@ static bool add_to_plugins(struct inventory *v, const struct trace *trace) {
     struct trace share = *trace;
     bool owned = false;
     for (size_t i = 0; i < BUF_COUNT(&v->plugins, struct plugin); i++) {
-        if (!str_starts_with(str_from(trace->name), is_server ? plugins[i].server_prefix : plugins[i].skill_prefix))
+        if (!str_starts_with(str_from(trace->name),
+                             is_server ? plugins[i].server_prefix : plugins[i].skill_prefix))
             continue;
         struct extension *plugin = add_trace(v, &share, EXTENSION_PLUGIN, plugins[i].id, NULL);
         if (trace->piece == PIECE_SKILL)
@@ -202,7 +205,8 @@ static void add_connector(struct inventory *v, const struct trace *trace) {
             named = true;
         }
     }
-    if (!named && trace->piece == PIECE_TOOLS && !is_off(v, trace->name))
+    bool is_visualize = marks_have(trace->marks, STR("show_widget"));
+    if (!named && !is_visualize && trace->piece == PIECE_TOOLS && !is_off(v, trace->name))
         add_trace(v, trace, EXTENSION_CONNECTOR, trace->name, NULL);
 }
 
@@ -230,8 +234,9 @@ static const char *personal_place(struct inventory *v, const char *name) {
     char *command = arena_printf(v->arena, "commands/%s.md", name);
     for (char *at = command; (at = strchr(at, ':'));)
         *at = '/';
-    return !strstr(command, "/..") && file_exists(arena_printf(v->arena, "%s/%s", v->claude, command)) ? command
-                                                                                                     : NULL;
+    return !strstr(command, "/..") && file_exists(arena_printf(v->arena, "%s/%s", v->claude, command))
+               ? command
+               : NULL;
 }
 
 static void add_skill(struct inventory *v, const struct trace *trace) {
@@ -239,8 +244,8 @@ static void add_skill(struct inventory *v, const struct trace *trace) {
     struct extension *skill = NULL;
     if (trace->piece == PIECE_ACCOUNT_SKILL || str_starts_with(str_from(trace->name), ACCOUNT_SKILL_PREFIX)) {
         if (json_bool(setting(v, JSON_PATH("syncClaudeAiSkills")), true))
-            skill = add_trace(v, trace, EXTENSION_ACCOUNT_SKILL, arena_copy(v->arena, unqualified(trace->name)),
-                              NULL);
+            skill = add_trace(v, trace, EXTENSION_ACCOUNT_SKILL,
+                              arena_copy(v->arena, unqualified(trace->name)), NULL);
     } else if ((place = personal_place(v, trace->name))) {
         skill = add_trace(v, trace, EXTENSION_PERSONAL_SKILL, trace->name, place);
     }
@@ -262,7 +267,8 @@ static void add_unseen_uses(struct inventory *v, enum extension_kind kind, struc
 }
 
 void claude_identify(const struct extension_site *site, const struct traces *traces, struct buf *extensions) {
-    struct inventory v = {site->arena, traces, claude_folder(site->arena, site->paths), .extensions = extensions};
+    struct inventory v = {site->arena, traces, claude_folder(site->arena, site->paths),
+                          .extensions = extensions};
     read_settings(&v, site);
     index_skill_uses(&v);
     for (size_t i = 0; i < traces->count; i++) {
