@@ -20,8 +20,9 @@ static const struct {
                           "Turn it off in /mcp where you do not need it, or have its tools load on demand."},
     [CATEGORY_AGENTS] = {"agents", TONE_GOOD, "agents",
                          "Shorten their descriptions, and remove the agents that you never call."},
-    [CATEGORY_MEMORY] = {"memory", TONE_ACCENT, "memory files",
-                         "Keep what every task needs, and move the rest to skills or to rules for some paths."},
+    [CATEGORY_MEMORY] =
+        {"memory", TONE_ACCENT, "memory files",
+         "Keep what every task needs, and move the rest to skills or to rules for some paths."},
     [CATEGORY_SKILLS] = {"skills", TONE_WARNING, "skills",
                          "Shorten their descriptions, or turn off the ones that you do not use in /skills."},
     [CATEGORY_MESSAGES] = {"messages", TONE_VIOLET, "tool calls", NULL},
@@ -61,7 +62,7 @@ static void add_room(struct view *parent, const struct breakdown *b, const struc
     bool is_known = !b->never_compacts && (v->host.compacts_at || v->conversation->compacts_at);
     struct view *line = view_strip(parent);
     line->fit = FIT_WRAP;
-    const char *point = is_known            ? arena_printf(arena, "compacts at %s", format_tokens(arena, limit))
+    const char *point = is_known ? arena_printf(arena, "compacts at %s", format_tokens(arena, limit))
                         : b->never_compacts ? "auto-compaction is off"
                                             : NULL;
     view_number(line, "compacts_at", NULL, is_known ? (double)limit : NAN, point)->tone = TONE_DIM;
@@ -77,23 +78,26 @@ static struct view *add_share(struct view *table, const char *heading, const cha
     return row;
 }
 
+/* So that the figures of all the tables stand in one column. */
+static const char *lined_up(struct arena *arena, const char *name) {
+    enum { COLUMNS = 25 };
+    size_t width = text_width(name);
+    return arena_printf(arena, "%s%*s", name, width < COLUMNS ? (int)(COLUMNS - width) : 0, "");
+}
+
 static void add_parts(struct view *parent, const struct breakdown *b, bool sent) {
     struct arena *arena = parent->arena;
     struct view *table = view_table(parent, sent ? "in_use" : "not_sent", NULL);
-    size_t widest = 0;
-    for (size_t i = 0; i < b->parts.count; i++)
-        widest = text_width(b->parts.each[i].name) > widest ? text_width(b->parts.each[i].name) : widest;
     for (size_t i = 0; i < b->parts.count; i++) {
         const struct share *part = &b->parts.each[i];
         if (is_sent(part) != sent)
             continue;
-        /* Padded, so that the two tables line up. */
         struct view *row = add_share(table, sent ? "In use" : "Not sent", part->name, part);
-        row->first->text =
-            arena_printf(arena, "%s %s%*s", sent ? "■" : "□", part->name, (int)(widest - text_width(part->name)), "");
+        row->first->text = lined_up(arena, arena_printf(arena, "%s %s", sent ? "■" : "□", part->name));
         row->first->tone = categories[part->category].tone;
         double share = part->category == CATEGORY_DEFERRED ? NAN : (double)part->tokens / (double)b->window;
-        spare(view_number(row, "share", "share", share, format_percent(arena, share)), SPARE_LAST)->tone = TONE_DIM;
+        spare(view_number(row, "share", "share", share, format_percent(arena, share)), SPARE_LAST)->tone =
+            TONE_DIM;
     }
 }
 
@@ -119,7 +123,8 @@ static void add_largest(struct view *parent, const struct breakdown *b) {
             const struct share *item = &b->items.each[i];
             if (item->category != category)
                 continue;
-            add_share(table, heading, item->name, item)->first->text = short_name(parent->arena, item);
+            add_share(table, heading, item->name, item)->first->text =
+                lined_up(parent->arena, short_name(parent->arena, item));
             shown++;
         }
     }

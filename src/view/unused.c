@@ -43,17 +43,21 @@ static void add_total(struct view *parent, const struct unused *unused) {
     view_count(parent, "tokens", NULL, unused->tokens);
     view_number(parent, "usd_per_month", NULL, usd, NULL);
     if (unused->tokens)
-        view_paragraph(
-            parent, TONE_WARNING,
-            arena_printf(arena, "%s tokens of every request here go to what is not used%s.",
-                         format_tokens(arena, unused->tokens),
-                         isnan(usd) ? "" : arena_printf(arena, ": about %s a month", format_usd(arena, usd))));
+        view_paragraph(parent, TONE_WARNING,
+                       arena_printf(arena, "%s tokens of every request here go to what is not used%s.",
+                                    format_tokens(arena, unused->tokens),
+                                    isnan(usd)
+                                        ? ""
+                                        : arena_printf(arena, ": about %s a month", format_usd(arena, usd))));
 }
 
-static void add_group(struct view *parent, const struct extension_group *group, double token_usd, int64_t now) {
+static void add_group(struct view *parent, const struct extension_group *group, double token_usd,
+                      int64_t now) {
     static const char *const keys[EXTENSION_KIND_COUNT] = {"servers", "connectors", "plugins", "skills",
                                                            "account_skills"};
     struct view *section = view_group(parent, keys[group->kind], group->title);
+    if (group->count)
+        view_line(section, TONE_DIM, "%zu of %zu loaded", group->count, group->loaded);
     struct view *table = view_table(section, "unused", NULL);
     section->tight = true;
     if (!group->count)
@@ -62,7 +66,8 @@ static void add_group(struct view *parent, const struct extension_group *group, 
         const struct extension *each = &group->each[i];
         struct view *row = add_row(table, each, token_usd);
         spare(view_count(row, "conversations", "conversations", each->conversations), SPARE_FIRST);
-        spare(view_text(row, "used", "used", last_use(parent->arena, each, now)), SPARE_LAST)->tone = TONE_DIM;
+        spare(view_text(row, "used", "used", last_use(parent->arena, each, now)), SPARE_LAST)->tone =
+            TONE_DIM;
         if (each->fix.prompt)
             add_fix_button(row, each);
     }
@@ -115,6 +120,7 @@ void unused_summary(struct view *parent, const struct unused *unused, const char
     if (unused->count)
         view_paragraph(section, TONE_DIM,
                        arena_printf(parent->arena, "`%s unused` has %s, with what turns each off.", prefix,
-                                    unused->count > MOST ? arena_printf(parent->arena, "all %zu", unused->count)
-                                                         : "the details"));
+                                    unused->count > MOST
+                                        ? arena_printf(parent->arena, "all %zu", unused->count)
+                                        : "the details"));
 }

@@ -95,7 +95,7 @@ def test_the_pane_opens_before_history_is_searched(home):
     while "redraw_ms" in (drawn := adapter.send("command", text="context", columns=40)):
         assert time.monotonic() < deadline
         time.sleep(0.05)
-    assert json.dumps(drawn["lines"]).count("!mkdir -p ~/.claude/skills-archive") == 6
+    assert json.dumps(drawn["lines"]).count("Run this command: mkdir -p") == 6
 
 
 def test_in_a_terminal_it_is_estimated_from_the_transcript(home):

@@ -163,6 +163,12 @@ def test_connectors_count_once_and_only_when_connected(home):
     assert home.report("unused")["connectors"]["setting"] is None
 
 
+def test_a_connector_is_named_in_a_command_only_as_the_host_spells_it(home):
+    write(home.path / ".claude.json", {"claudeAiMcpEverConnected": ["claude.ai Apollo.io"]})
+    load_for_weeks(home, tools("mcp__claude_ai_Apollo_io__find", "mcp__claude_ai_monday_com__list"))
+    assert {each["fix"] for each in listed(home).values()} == {"/mcp disable claude.ai Apollo.io", "/mcp"}
+
+
 def test_what_is_turned_off_or_no_longer_loaded_leaves_the_list(home):
     load_for_weeks(home, *LOADS)
     projects = {str(home.project): {"disabledMcpServers": ["my.words"]}}

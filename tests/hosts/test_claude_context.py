@@ -27,7 +27,7 @@ def unused(home):
 
 def test_what_is_loaded_and_not_used_is_listed_until_its_fix_is_run(home, claude):
     state = home.path / ".claude.json"
-    write(state, json.loads(state.read_text()) | {"mcpServers": {"my-words": SERVER, "spare": SERVER}})
+    write(state, json.loads(state.read_text()) | {"mcpServers": {"my-words": SERVER, "spare one": SERVER}})
     for name in ("alpha", "beta"):
         add_skill(home, name)
     write(home.project / "CLAUDE.md", "The shop sells many kinds of things.\n" * 500)
@@ -37,22 +37,21 @@ def test_what_is_loaded_and_not_used_is_listed_until_its_fix_is_run(home, claude
     claude.api.script = {"look it up": [{"tool": "mcp__my-words__look_up", "input": {}}, "looked it up"]}
     claude.type("look it up")
     claude.wait_until(lambda: "looked it up" in claude.screen() and claude.is_idle())
-    claude.wait_until(lambda: unused(home) == {"spare", "kit@shop", "beta"})
+    claude.wait_until(lambda: unused(home) == {"spare one", "kit@shop", "beta"})
 
     claude.type("/route context")
     for text in ("compacts at", "In use", "Not sent", "Largest skills", "CLAUDE.md"):
         claude.wait_for(text)
-    print(claude.screen())
     claude.tmux("send-keys", "Escape")
     claude.wait_until(lambda: "Not sent" not in claude.screen())
 
     report = home.report("unused", "--now")
     claude.type("/route unused --now")
-    claude.wait_for("/mcp disable spare")
-    print(claude.screen())
+    claude.wait_for("/mcp disable spare one")
     claude.tmux("send-keys", "Escape")
-    claude.wait_until(lambda: "/mcp disable spare" not in claude.screen())
-    for kind, left in (("servers", {"kit@shop", "beta"}), ("plugins", {"beta"})):
+    claude.wait_until(lambda: "/mcp disable spare one" not in claude.screen())
+    for kind, says in (("servers", "Turned off MCP server"), ("plugins", "Turned off kit")):
         claude.type(report[kind]["unused"][0]["fix"])
-        claude.wait_until(lambda left=left: unused(home) == left)
+        claude.wait_for(says)
+    claude.wait_until(lambda: unused(home) == {"beta"})
     assert home.failures() == {}

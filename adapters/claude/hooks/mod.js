@@ -539,6 +539,7 @@ export const register = on => {
     const effort = /stdout>(?:Set effort level|Effort level set) to (\w+)/.exec(output)?.[1]
     if (effort) await tell($, 'effort_changed', { effort })
     if (output.includes('stdout>Set model to')) await tell($, 'model_changed', { by_user: true })
+    redrawSoon($) // /mcp and /plugin change what is loaded
     return next(e)
   })
 

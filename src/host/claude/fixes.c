@@ -31,8 +31,13 @@ static const char *path_word(const struct extension_site *site, const char *path
                              : arena_printf(site->arena, "~/%s", word(site->arena, shortened + strlen("~/")));
 }
 
+static struct fix in_host(const char *action, const char *command) {
+    return (struct fix){action, command, command};
+}
+
+/* A "!" that is put in the box does not start shell mode, so the agent is asked. */
 static struct fix in_shell(struct arena *arena, const char *action, const char *command) {
-    return (struct fix){action, command, arena_printf(arena, "!%s", command)};
+    return (struct fix){action, command, arena_printf(arena, "Run this command: %s", command)};
 }
 
 static struct fix move(const struct extension_site *site, const struct extension *skill) {
@@ -78,12 +83,11 @@ static struct fix fix_of(const struct extension_site *site, const struct extensi
     if (extension->kind == EXTENSION_PLUGIN && extension->remedy == OFF_HERE)
         return in_shell(arena, "Off here",
                         arena_printf(arena, "claude plugin disable --scope local %s", word(arena, name)));
-    /* To /mcp, "all" is every server. */
-    const char *command = extension->kind == EXTENSION_PLUGIN
-                              ? arena_printf(arena, "/plugin disable %s", name)
-                          : same_text(name, "all") ? "/mcp"
-                                                   : arena_printf(arena, "/mcp disable %s", name);
-    return (struct fix){extension->kind == EXTENSION_PLUGIN ? "Turn off" : "Off here", command, command};
+    if (extension->kind == EXTENSION_PLUGIN)
+        return in_host("Turn off", arena_printf(arena, "/plugin disable %s", name));
+    /* Its menu serves where the name is not known for sure, or would mean every server. */
+    bool can_be_named = extension->place && !same_text(name, "all");
+    return in_host("Off here", can_be_named ? arena_printf(arena, "/mcp disable %s", name) : "/mcp");
 }
 
 static void advise_on_servers(const struct extension_site *site, struct extension_group *group) {

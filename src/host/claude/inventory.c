@@ -19,6 +19,7 @@ struct inventory {
     struct json settings[SCOPES];
     struct json servers[SCOPES];
     struct json servers_off[2];
+    struct json connector_names;
     struct json skill_uses;
     struct json plugin_uses;
     struct buf plugins; /* of struct plugin */
@@ -58,7 +59,8 @@ static void read_settings(struct inventory *v, const struct extension_site *site
     v->settings[LOCAL] = read_json(arena, site->folder, ".claude/settings.local.json");
     v->settings[PROJECT] = read_json(arena, site->folder, ".claude/settings.json");
     v->settings[USER] = read_json(arena, v->claude, "settings.json");
-    static const char *const keys[] = {"projects", "mcpServers", "skillUsage", "pluginUsage"};
+    static const char *const keys[] = {"projects", "mcpServers", "skillUsage", "pluginUsage",
+                                       "claudeAiMcpEverConnected"};
     struct json state[COUNT(keys)];
     json_get_all(read_json(arena, or_else(getenv("CLAUDE_CONFIG_DIR"), site->paths->home), ".claude.json"),
                  keys, state, COUNT(keys));
@@ -70,6 +72,7 @@ static void read_settings(struct inventory *v, const struct extension_site *site
     v->servers_off[1] = setting(v, JSON_PATH("disabledMcpjsonServers"));
     v->skill_uses = state[2];
     v->plugin_uses = state[3];
+    v->connector_names = state[4];
     for (size_t scope = 0; scope < SCOPES; scope++) {
         for (struct json_cursor on = json_walk(json_get(v->settings[scope], "enabledPlugins"));
              json_next(&on);) {
@@ -169,23 +172,25 @@ static bool have_same_tools(const struct trace *a, const struct trace *b) {
     return shared && 2 * shared >= (of_a < of_b ? of_a : of_b);
 }
 
-static bool is_off(const struct inventory *v, const char *wire_name) {
-    for (size_t i = 0; i < COUNT(v->servers_off); i++) {
-        for (struct json_cursor off = json_walk(v->servers_off[i]); json_next(&off);) {
-            if (str_is(claude_wire_name(v->arena, json_text(v->arena, off.value)), wire_name))
-                return true;
-        }
+static const char *name_among(const struct inventory *v, struct json names, const char *wire_name) {
+    for (struct json_cursor name = json_walk(names); json_next(&name);) {
+        if (str_is(claude_wire_name(v->arena, json_text(v->arena, name.value)), wire_name))
+            return json_string(v->arena, name.value);
     }
-    return false;
+    return NULL;
+}
+
+static bool is_off(const struct inventory *v, const char *wire_name) {
+    return name_among(v, v->servers_off[0], wire_name) || name_among(v, v->servers_off[1], wire_name);
 }
 
 static void add_named_connector(struct inventory *v, const struct trace *trace, const char *wire_name) {
     if (same_text(wire_name, CONNECTOR_PREFIX "Visualize") || is_off(v, wire_name))
         return;
     char *title = arena_printf(v->arena, CONNECTOR_TITLE "%s", wire_name + strlen(CONNECTOR_PREFIX));
-    for (char *at = title; (at = strchr(at, '_'));)
-        *at = ' ';
-    add_trace(v, trace, EXTENSION_CONNECTOR, title, NULL);
+    /* An underscore may have been a space or a dot, so only Claude Code knows such a name. */
+    const char *exact = strchr(title, '_') ? name_among(v, v->connector_names, wire_name) : title;
+    add_trace(v, trace, EXTENSION_CONNECTOR, or_else(exact, title), exact ? "account" : NULL);
 }
 
 static void add_connector(struct inventory *v, const struct trace *trace) {

@@ -62,9 +62,11 @@ static struct str leading_name(struct str text) {
 }
 
 static void note_command(struct sightings *s, struct str command) {
-    command = leading_name(str_skip(command, str_starts_with(command, "/")));
-    if (!note_tool(s, command, true))
-        note_use(s, PIECE_SKILL, command);
+    command = str_skip(command, str_starts_with(command, "/"));
+    struct str name = leading_name(command);
+    bool is_path = str_starts_with(str_skip(command, name.len), "/");
+    if (!is_path && !note_tool(s, name, true))
+        note_use(s, PIECE_SKILL, name);
 }
 
 static void note_prompt(struct sightings *s, struct str text) {
@@ -86,7 +88,8 @@ static void note_call(struct sightings *s, struct arena *scratch, struct str too
     } else if (str_is(tool, "Read") || str_is(tool, "Bash")) {
         /* A skill's files can be read, and its scripts run, without it being called. */
         struct str folder = STR(".claude/skills/");
-        note_use(s, PIECE_SKILL, leading_name(str_skip(input.span, str_find(input.span, folder) + folder.len)));
+        note_use(s, PIECE_SKILL,
+                 leading_name(str_skip(input.span, str_find(input.span, folder) + folder.len)));
     }
 }
 
@@ -187,8 +190,11 @@ enum {
 // clang-format on
 
 static const struct json_want block_wants[] = {WANT("tool_use_id", RESULT_OF), {0}};
-static const struct json_want message_wants[] = {
-    WANT("id", ID), WANT("model", MODEL), WANT("usage", USAGE), WANT_WITH("content", CONTENT, block_wants), {0}};
+static const struct json_want message_wants[] = {WANT("id", ID),
+                                                 WANT("model", MODEL),
+                                                 WANT("usage", USAGE),
+                                                 WANT_WITH("content", CONTENT, block_wants),
+                                                 {0}};
 static const struct json_want attachment_wants[] = {WANT("server", SERVER), {0}};
 static const struct json_want line_wants[] = {
     WANT("type", TYPE),
