@@ -16,7 +16,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TRANSACTION_MS = 50, PAUSE_FOR_OTHER_WRITERS_US = 500 };
+enum { TRANSACTION_MS = 50, SLOW_FILE_MS = 2, PAUSE_FOR_OTHER_WRITERS_US = 500 };
 
 /** What is new in one transcript. */
 struct visit {
@@ -135,7 +135,8 @@ static int write_all(struct arena *arena, struct ledger *ledger, struct visit *v
             if (visits[next].failure)
                 failure = arena_copy(arena, str_from(visits[next].failure));
             visit_free(&visits[next++]);
-        } while (next < count && clock_now_ms() < commit_at && pipeline_wait(pipeline, next, commit_at));
+        } while (next < count && clock_now_ms() < commit_at && !ledger_is_awaited(ledger) &&
+                 pipeline_wait(pipeline, next, clock_now_ms() + SLOW_FILE_MS));
         status = ledger_commit(ledger, err);
     }
     pipeline_stop(pipeline);
