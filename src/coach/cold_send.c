@@ -25,20 +25,21 @@ static const char *price_of(struct arena *arena, const struct vitals *v, const c
 static const char *what_now(const struct vitals *v, enum cold_outcome outcome) {
     if (outcome == COLD_SEND_COMPACTED)
         return "So Farebox compacts first. Press Enter to send your prompt.";
-    if (outcome == COLD_SEND_LET_THROUGH)
+    if (outcome == COLD_SEND_WARNED)
         return "Next time, /clear before a new task, or /compact before the break, costs less.";
-    return vitals_compacts_verbatim(v)
-               ? "Send it again to go ahead. Or first run /compact, which is free and keeps your words, or "
-                 "/clear."
-               : "Send it again to go ahead, or start afresh with /clear, which is free.";
+    if (vitals_compacts_verbatim(v))
+        return "Press Enter to send it anyway. Or first run /compact, which is free and keeps your words, or "
+               "/clear.";
+    return v->conversation->adapter_alive
+               ? "Press Enter to send it anyway, or start afresh with /clear, which is free."
+               : "Send it again to go ahead (↑ brings it back), or start afresh with /clear, which is free.";
 }
 
 const char *cold_send_message(struct arena *arena, const struct vitals *vitals, const char *model,
                               enum cold_outcome outcome) {
-    return arena_printf(arena,
-                        "The cache has gone cold after %s idle: this prompt %s %s tokens again on %s, %s. %s",
-                        format_span(arena, vitals->now - vitals->cache.used_at),
-                        outcome == COLD_SEND_LET_THROUGH ? "writes" : "would write",
-                        format_tokens(arena, vitals->context_tokens), format_model(arena, model),
-                        price_of(arena, vitals, model), what_now(vitals, outcome));
+    return arena_printf(
+        arena, "The cache has gone cold after %s idle: this prompt %s %s tokens again on %s, %s. %s",
+        format_span(arena, vitals->now - vitals->cache.used_at),
+        outcome == COLD_SEND_WARNED ? "writes" : "would write", format_tokens(arena, vitals->context_tokens),
+        format_model(arena, model), price_of(arena, vitals, model), what_now(vitals, outcome));
 }

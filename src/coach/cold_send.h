@@ -5,7 +5,7 @@
 
 /* A prompt that would write a large context to the cache again. */
 
-enum cold_outcome { COLD_SEND_HELD, COLD_SEND_COMPACTED, COLD_SEND_LET_THROUGH };
+enum cold_outcome { COLD_SEND_UNGUARDED, COLD_SEND_WARNED, COLD_SEND_HELD, COLD_SEND_COMPACTED };
 
 /** Whether the cache has expired over a large context. A compaction since then makes it false. */
 bool send_is_cold(const struct vitals *vitals);

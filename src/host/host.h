@@ -53,6 +53,8 @@ struct host {
     /** `version` is unset when it is not known. */
     struct catalogue (*catalogue)(const char *version);
     struct prompt (*read_prompt)(struct arena *arena, struct str text);
+    /** Whether a prompt that is held stays in its box, pictures and all. */
+    bool (*keeps_held_prompt)(const char *version);
     struct launch (*launch)(struct arena *arena, const struct event *event);
     struct agent_definition (*agent_definition)(struct arena *arena, const struct paths *paths,
                                                 const struct event *spawn);

@@ -33,7 +33,7 @@ static const char *const display_names[DISPLAY_COUNT] = {NULL, "toast", "band"};
     X(agent) X(turn) X(step) X(text) X(previous_reply) X(can_ask) X(results) \
     X(own_model) X(cleared_session) X(model) X(effort) X(plan_mode) X(by_user) X(background) \
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
-    X(attended) X(fragile) X(display) X(interrupted) X(trigger) X(messages) \
+    X(attended) X(remote) X(attachments) X(display) X(interrupted) X(trigger) X(messages) \
     X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
     X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(can_draw)
 // clang-format on
@@ -106,7 +106,8 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->usage = usage_from_json(m[AT_usage]);
     event->cause = json_string(arena, m[AT_cause]);
     event->attended = json_bool(m[AT_attended], false);
-    event->fragile = json_bool(m[AT_fragile], false);
+    event->remote = json_bool(m[AT_remote], false);
+    event->attachments = json_bool(m[AT_attachments], false);
     event->display = display < 0 ? DISPLAY_NONE : (enum display)display;
     event->interrupted = json_bool(m[AT_interrupted], false);
     event->trigger = trigger < 0 ? TRIGGER_COUNT : (enum trigger)trigger;
@@ -144,6 +145,8 @@ void protocol_write(struct buf *out, const struct answer *answer) {
     json_put_nonempty(out, "skip", answer->skip);
     json_put_nonempty(out, "compact", answer->compact);
     json_put_nonempty(out, "hold", answer->hold);
+    if (answer->refill)
+        json_put_bool(out, "refill", true);
     if (answer->wake_ms)
         json_put_integer(out, "wake_ms", answer->wake_ms);
 }

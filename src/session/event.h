@@ -100,7 +100,8 @@ struct event {
     int64_t idle_ms;        /* since its last response */
     bool attended;          /* someone is at the terminal */
     bool interrupted;       /* the turn was cut short */
-    bool fragile;           /* holding the prompt would lose some of it */
+    bool remote;            /* the prompt was not typed in a box that it could stay in */
+    bool attachments;       /* it has pictures or documents */
     enum display display;
     enum trigger trigger;
     struct json messages; /* to compact */
@@ -129,6 +130,7 @@ struct answer {
     const char *skip;      /* why no compaction is to run, not even the host's */
     const char *compact;   /* the trigger of one for the adapter to start */
     const char *hold;      /* why the prompt stays in its box */
+    bool refill;           /* the host empties the box all the same */
     int64_t wake_ms;       /* until EVENT_IDLE is due, if nothing happens first */
 };
 

@@ -88,7 +88,21 @@ static const char *destination(struct exchange *x) {
     return plan_escalated(&escalation, &situation).model.id;
 }
 
-/* The cold-send guard and the compaction of a cold send are one hold, made once for each expiry. */
+static bool prompt_stays_in_box(const struct exchange *x) {
+    return !x->event->from_hook && x->event->host->keeps_held_prompt(x->conversation->host_version);
+}
+
+/* The guard and the compaction of a cold send are one hold. Words can be put back, but not pictures. */
+static enum cold_outcome cold_outcome(struct exchange *x) {
+    bool may_hold = !x->event->remote && (!x->event->attachments || prompt_stays_in_box(x));
+    enum cold_guard guard = x->settings.coach.cold_guard;
+    if (may_hold && may_compact_unasked(x) && compaction_pays(x, PAUSE_CACHE_COLD))
+        return COLD_SEND_COMPACTED;
+    if (guard == COLD_GUARD_OFF)
+        return COLD_SEND_UNGUARDED;
+    return may_hold && guard == COLD_GUARD_REFUSE ? COLD_SEND_HELD : COLD_SEND_WARNED;
+}
+
 void on_send(struct exchange *x) {
     const struct event *event = x->event;
     struct conversation *c = x->conversation;
@@ -100,22 +114,19 @@ void on_send(struct exchange *x) {
         vitals.context_tokens = event->context_tokens;
     if (!send_is_cold(&vitals) || c->cold_told_for == c->main.cache.used_at)
         return;
-    enum cold_guard guard = x->settings.coach.cold_guard;
-    bool compacts = !event->fragile && may_compact_unasked(x) && compaction_pays(x, PAUSE_CACHE_COLD);
-    if (guard == COLD_GUARD_OFF && !compacts)
-        return;
-    const char *model = destination(x);
-    if (cold_send_is_cheap(&vitals, model))
+    enum cold_outcome outcome = cold_outcome(x);
+    const char *model = outcome == COLD_SEND_UNGUARDED ? NULL : destination(x);
+    if (outcome == COLD_SEND_UNGUARDED || cold_send_is_cheap(&vitals, model))
         return;
     c->cold_told_for = c->main.cache.used_at;
-    enum cold_outcome outcome =
-        guard == COLD_GUARD_REFUSE && !event->fragile ? COLD_SEND_HELD : COLD_SEND_LET_THROUGH;
-    if (compacts) {
-        outcome = COLD_SEND_COMPACTED;
-        x->answer.compact = trigger_names[TRIGGER_COLD];
+    const char *message = with_cold_lesson(x, cold_send_message(x->arena, &vitals, model, outcome));
+    if (outcome == COLD_SEND_WARNED) {
+        x->answer.notice = message;
+        return;
     }
-    *(outcome == COLD_SEND_LET_THROUGH ? &x->answer.notice : &x->answer.hold) =
-        with_cold_lesson(x, cold_send_message(x->arena, &vitals, model, outcome));
+    x->answer.hold = message;
+    x->answer.refill = !prompt_stays_in_box(x);
+    x->answer.compact = outcome == COLD_SEND_COMPACTED ? trigger_names[TRIGGER_COLD] : NULL;
 }
 
 void on_submit(struct exchange *x) {

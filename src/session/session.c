@@ -32,6 +32,7 @@ static void on_start(struct exchange *x) {
     c->digest_is_current = false;
     c->adapter_prompts = 0;
     c->main.waiting = (struct verdict){0};
+    lessons_note_prompt(&c->lessons);
     if (!c->main.cache.used_at && event->context_tokens > 0)
         c->main.cache =
             (struct cache){.tokens = event->context_tokens, .used_at = event->at - event->idle_ms};

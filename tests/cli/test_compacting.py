@@ -132,9 +132,9 @@ def test_a_cold_send_is_held_once(adapter):
     assert adapter.send("send") == {}
 
 
-def test_a_warm_send_and_a_small_cold_one_pass(home, adapter):
+def test_a_warm_send_and_a_small_cold_one_are_not_compacted(home, adapter):
     resume_cold(adapter, tokens=70_000)
-    assert adapter.send("send") == {}
+    assert "compact" not in adapter.send("send")
     converse(adapter, 350_000)
     assert adapter.send("send") == {}
 

@@ -29,6 +29,7 @@
  * @property {string} [skip]
  * @property {string} [compact]
  * @property {string} [hold]
+ * @property {boolean} [refill]
  * @property {number} [wake_ms]
  * @property {string} [text]
  * @property {boolean} [failed]
@@ -53,6 +54,7 @@ const DEADLINE_MS = 1500
 /** @type {Record<string, number>} These may wait on an outside judge, or carry a whole conversation. */
 const LONGER_DEADLINES_MS = {
   prompt: 5000,
+  send: 5000,
   spawn: 5000,
   tool: 5000,
   compact: 10_000,

@@ -19,6 +19,7 @@ import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from 
 const SPAWN_DEADLINE_MS = 6000
 const PANE_ROWS = 40
 const LESSON_MS = 20_000
+const REFILL_MS = 50
 const REPLY_CHARACTERS = 8000
 // A call that was not allowed to run says nothing of the model.
 const NOT_ALLOWED =
@@ -323,6 +324,14 @@ function drawScreen($, screen, elements, columns) {
   })
 }
 
+/**
+ * @param {Engine} $
+ * @param {string} text
+ */
+async function refillBox($, text) {
+  if (!(await $.prompt.read()).text) await $.prompt.fill({ text })
+}
+
 function replyEnd() {
   return lastReply?.slice(-REPLY_CHARACTERS)
 }
@@ -420,10 +429,15 @@ export const register = on => {
 
   on('prompt.submit', async ($, e, next) => {
     if (!TYPED_BY_USER.includes(e.origin.kind) || e.turnId) return next(e)
-    const fragile = e.origin.kind !== 'composer'
-    const { hold, compact } = await tellPause($, 'send', { text: e.text, previous_reply: replyEnd(), fragile })
+    const { hold, refill, compact } = await tellPause($, 'send', {
+      text: e.text,
+      previous_reply: replyEnd(),
+      remote: e.origin.kind !== 'composer',
+      attachments: Boolean(e.attachments?.length),
+    })
     if (!hold) return next(e)
     endPause()
+    if (refill) $.clock.after(REFILL_MS, () => refillBox($, e.text))
     if (compact) $.clock.after(0, () => startCompaction($, compact))
     return { drop: hold }
   })
@@ -451,7 +465,8 @@ export const register = on => {
   })
 
   on('classic.PostToolUse', async ($, e, next) => {
-    await tell($, 'tool_done', { agent: e.agent_id, tool: e.tool_name, input: e.tool_input, output: e.tool_response })
+    const { agent_id: agent, tool_name: tool, tool_input: input, tool_response: output } = e
+    await tell($, 'tool_done', { agent, tool, input, output })
     return next(e)
   })
 

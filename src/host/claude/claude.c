@@ -77,12 +77,17 @@ static struct launch launch(struct arena *arena, const struct event *event) {
     };
 }
 
+static bool keeps_held_prompt(const char *version) {
+    return claude_version(version) >= CLAUDE_KEEPS_HELD_PROMPTS;
+}
+
 const struct host claude_host = {
     .name = "claude",
     .title = "Claude Code",
     .history = &claude_history,
     .catalogue = catalogue,
     .read_prompt = claude_read_prompt,
+    .keeps_held_prompt = keeps_held_prompt,
     .launch = launch,
     .agent_definition = claude_agent_definition,
     .read_change = claude_read_change,

@@ -11,6 +11,7 @@ enum {
     CLAUDE_LOADS_MODS = 2001286,
     CLAUDE_HAS_HAIKU_5 = 2001296,
     CLAUDE_STEPS_TAKE_ALIASES = 2001317,
+    CLAUDE_KEEPS_HELD_PROMPTS = 2001358, /* or some time after 2.1.286 */
 };
 
 /** "2.1.358" gives 2001358; anything that is not a version gives 0. */

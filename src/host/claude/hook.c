@@ -90,7 +90,8 @@ bool claude_read_hook(struct arena *arena, struct json payload, struct event *ev
         event->attended = watched &&
                           (json_type(found[SOURCE]) == JSON_ABSENT || json_is(found[SOURCE], "user")) &&
                           claude_is_typed_for_model(arena, event->text);
-        event->fragile = json_type(found[ATTACHMENTS]) == JSON_ARRAY;
+        event->attachments =
+            json_type(found[ATTACHMENTS]) == JSON_ARRAY || str_contains(event->text, "[Image #");
     } else if (json_is(name, "PreToolUse") &&
                (json_is(found[TOOL], "Agent") || json_is(found[TOOL], "Task"))) {
         read_agent_call(arena, found[INPUT], event);
