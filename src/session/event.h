@@ -43,6 +43,9 @@ enum trigger {
 
 extern const char *const trigger_names[TRIGGER_COUNT];
 
+/** Where a lesson could be shown. */
+enum display { DISPLAY_NONE, DISPLAY_TOAST, DISPLAY_BAND, DISPLAY_COUNT };
+
 struct spawn {
     enum agent_kind kind;
     const char *type;
@@ -97,6 +100,9 @@ struct event {
     int64_t idle_ms;        /* since its last response */
     bool attended;          /* someone is at the terminal */
     bool interrupted;       /* the turn was cut short */
+    bool remote;            /* the prompt was not typed in a box that it could stay in */
+    bool attachments;       /* it has pictures or documents */
+    enum display display;
     enum trigger trigger;
     struct json messages; /* to compact */
     struct spawn spawn;
@@ -117,12 +123,14 @@ struct answer {
     const char *ask;       /* JSON: requests for the adapter to make, before it sends the event again */
     const char *context;   /* for the model, beside the prompt or the call's result */
     const char *notice;    /* for the user alone */
+    const char *toast;     /* the same, for a moment */
     const char *deny;      /* for the model: why a call is not made, or a turn does not end */
     const char *confirm;   /* for the user: why a call needs their consent */
     const char *messages;  /* JSON: what a compaction keeps */
     const char *skip;      /* why no compaction is to run, not even the host's */
     const char *compact;   /* the trigger of one for the adapter to start */
     const char *hold;      /* why the prompt stays in its box */
+    bool refill;           /* the host empties the box all the same */
     int64_t wake_ms;       /* until EVENT_IDLE is due, if nothing happens first */
 };
 

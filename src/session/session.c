@@ -32,6 +32,7 @@ static void on_start(struct exchange *x) {
     c->digest_is_current = false;
     c->adapter_prompts = 0;
     c->main.waiting = (struct verdict){0};
+    lessons_note_prompt(&c->lessons);
     if (!c->main.cache.used_at && event->context_tokens > 0)
         c->main.cache =
             (struct cache){.tokens = event->context_tokens, .used_at = event->at - event->idle_ms};
@@ -68,7 +69,7 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct exchange *x) = {
     [EVENT_COMPACTED] = on_compacted,
     [EVENT_IDLE] = on_idle,
     [EVENT_SEND] = on_send,
-    [EVENT_PROMPT] = on_prompt,
+    [EVENT_PROMPT] = on_submit,
     [EVENT_SPAWN] = on_spawn,
     [EVENT_TOOL] = on_tool,
     [EVENT_TOOL_DONE] = on_tool_done,
@@ -113,6 +114,7 @@ static void load_settings(struct exchange *x) {
             journal_failure(x->journal, "settings", err.message);
         return;
     }
+    x->settings_are_sound = true;
     x->active = x->settings.enabled && !x->conversation->off &&
                 !settings_off_in(x->arena, &x->settings, or_else(x->event->folder, "."));
 }

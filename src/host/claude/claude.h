@@ -11,6 +11,7 @@ enum {
     CLAUDE_LOADS_MODS = 2001286,
     CLAUDE_HAS_HAIKU_5 = 2001296,
     CLAUDE_STEPS_TAKE_ALIASES = 2001317,
+    CLAUDE_KEEPS_HELD_PROMPTS = 2001358, /* or some time after 2.1.286 */
 };
 
 /** "2.1.358" gives 2001358; anything that is not a version gives 0. */
@@ -22,6 +23,8 @@ const char *claude_folder(struct arena *arena, const struct paths *paths);
 const char *claude_flag(struct arena *arena, const struct event *event, const char *flag);
 
 struct prompt claude_read_prompt(struct arena *arena, struct str text);
+/** False for a local command, a notification, or another conversation's message. */
+bool claude_is_typed_for_model(struct arena *arena, struct str text);
 struct agent_definition claude_agent_definition(struct arena *arena, const struct paths *paths,
                                                 const struct event *spawn);
 
