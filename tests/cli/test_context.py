@@ -50,6 +50,14 @@ def test_the_breakdown(home):
     assert shown["largest"]["servers"] == [{"name": "db", "category": "servers", "tokens": 5000}]
 
 
+def test_where_nothing_is_deferred_every_schema_is_sent(home):
+    told = facts()
+    breakdown = told["context"]["breakdown"]
+    breakdown["categories"] = [row for row in breakdown["categories"] if row["kind"] != "deferred"]
+    shown = json.loads(home.serve().send("command", text="context --json", facts=told)["text"])
+    assert [item["name"] for item in shown["largest"]["servers"]] == ["lazy", "db"]
+
+
 def test_tips_start_at_their_thresholds_and_the_largest_three_are_priced(home):
     home.write_config(json.dumps({"prices": {OPUS: {"read": 2}}}))
     adapter = home.serve()

@@ -36,25 +36,41 @@ int64_t claude_tokens_of(struct json row, const char *key) {
     return tokens > 0 && tokens < MOST ? tokens : 0;
 }
 
+bool claude_defers_tools(struct json breakdown) {
+    for (struct json_cursor row = json_walk(json_get(breakdown, "categories")); json_next(&row);) {
+        if (category_of(row.value) == CATEGORY_DEFERRED)
+            return true;
+    }
+    return false;
+}
+
+static void add_servers(struct arena *arena, struct buf *items, struct json breakdown) {
+    bool defers = claude_defers_tools(breakdown);
+    for (struct json_cursor row = json_walk(json_get(breakdown, "mcpTools")); json_next(&row);) {
+        if (!defers || json_bool(json_get(row.value, "isLoaded"), true))
+            BUF_PUSH(items, struct share, CATEGORY_SERVERS,
+                     json_string(arena, json_get(row.value, "serverName")),
+                     claude_tokens_of(row.value, "tokens"));
+    }
+}
+
 static void add_items(struct arena *arena, struct buf *items, enum category category, struct json rows,
                       const char *name_key, const char *tokens_key) {
-    for (struct json_cursor row = json_walk(rows); json_next(&row);) {
-        if (json_bool(json_get(row.value, "isLoaded"), true))
-            BUF_PUSH(items, struct share, category, json_string(arena, json_get(row.value, name_key)),
-                     claude_tokens_of(row.value, tokens_key));
-    }
+    for (struct json_cursor row = json_walk(rows); json_next(&row);)
+        BUF_PUSH(items, struct share, category, json_string(arena, json_get(row.value, name_key)),
+                 claude_tokens_of(row.value, tokens_key));
 }
 
 struct breakdown claude_read_breakdown(struct arena *arena, struct json facts) {
     struct json told = json_at(facts, JSON_PATH("context", "breakdown"));
     struct buf parts = {0};
     for (struct json_cursor row = json_walk(json_get(told, "categories")); json_next(&row);)
-        BUF_PUSH(&parts, struct share, category_of(row.value), json_string(arena, json_get(row.value, "name")),
-                 claude_tokens_of(row.value, "tokens"));
+        BUF_PUSH(&parts, struct share, category_of(row.value),
+                 json_string(arena, json_get(row.value, "name")), claude_tokens_of(row.value, "tokens"));
     struct buf items = {0};
     struct json calls = json_at(told, JSON_PATH("messageBreakdown", "toolCallsByType"));
     add_items(arena, &items, CATEGORY_MEMORY, json_get(told, "memoryFiles"), "path", "tokens");
-    add_items(arena, &items, CATEGORY_SERVERS, json_get(told, "mcpTools"), "serverName", "tokens");
+    add_servers(arena, &items, told);
     add_items(arena, &items, CATEGORY_AGENTS, json_get(told, "agents"), "agentType", "tokens");
     add_items(arena, &items, CATEGORY_SKILLS, json_at(told, JSON_PATH("skills", "skillFrontmatter")), "name",
               "tokens");

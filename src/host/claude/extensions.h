@@ -18,6 +18,9 @@ bool claude_is_connector_id(struct str server);
 /** A count in the breakdown; 0 for one that makes no sense. */
 int64_t claude_tokens_of(struct json row, const char *key);
 
+/** Where no tools are deferred all are sent, whatever their `isLoaded` says. */
+bool claude_defers_tools(struct json breakdown);
+
 void claude_sight_event(struct sightings *sightings, const struct event *event);
 struct line_context claude_sight_line(struct sightings *sightings, struct arena *scratch, struct str line);
 void claude_identify(const struct extension_site *site, const struct traces *traces, struct buf *extensions);

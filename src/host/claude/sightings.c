@@ -94,10 +94,11 @@ static void note_call(struct sightings *s, struct arena *scratch, struct str too
 }
 
 static void note_breakdown(struct sightings *s, struct json told) {
+    bool defers = claude_defers_tools(told);
     for (struct json_cursor row = json_walk(json_get(told, "mcpTools")); json_next(&row);) {
         struct str name = json_text(s->arena, json_get(row.value, "name"));
         struct sighting *server = note_tool(s, name, false);
-        bool is_loaded = json_bool(json_get(row.value, "isLoaded"), true);
+        bool is_loaded = !defers || json_bool(json_get(row.value, "isLoaded"), true);
         if (server)
             server->tokens += is_loaded ? claude_tokens_of(row.value, "tokens") : tokens_in(name);
     }
