@@ -108,6 +108,7 @@ extern const struct command command_away;
 extern const struct command command_band;
 extern const struct command command_compact;
 extern const struct command command_config;
+extern const struct command command_context;
 extern const struct command command_cost;
 extern const struct command command_decide;
 extern const struct command command_doctor;
@@ -138,6 +139,7 @@ extern const struct command command_status;
 extern const struct command command_statusline;
 extern const struct command command_ttl;
 extern const struct command command_uninstall;
+extern const struct command command_unused;
 extern const struct command command_version;
 extern const struct command command_why;
 

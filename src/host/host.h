@@ -2,6 +2,7 @@
 #define FAREBOX_HOST_HOST_H
 
 #include "coach/signals.h"
+#include "context/breakdown.h"
 #include "guard/brief.h"
 #include "guard/change.h"
 #include "history/format.h"
@@ -55,10 +56,13 @@ struct host {
     const char *name;
     const char *title;
     const struct history_format *history;
+    const struct extension_host *extensions; /* may be NULL */
 
     /** `version` is unset when it is not known. */
     struct catalogue (*catalogue)(const char *version);
     struct prompt (*read_prompt)(struct arena *arena, struct str text);
+    /** Whether a prompt that is held stays in its box, pictures and all. */
+    bool (*keeps_held_prompt)(const char *version);
     struct launch (*launch)(struct arena *arena, const struct event *event);
     struct agent_definition (*agent_definition)(struct arena *arena, const struct paths *paths,
                                                 const struct event *spawn);
@@ -84,6 +88,7 @@ struct host {
 
     /** The same from an adapter's `facts`. */
     struct host_gauge (*read_facts)(struct json facts);
+    struct breakdown (*read_breakdown)(struct arena *arena, struct json facts);
 
     /** Of the conversation last active in `repository` or the current folder; NULL if there is none. Its name
      * is its id. */

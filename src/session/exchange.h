@@ -85,6 +85,9 @@ bool handoffs_take_reply(struct exchange *x);
 /** In a pause: has one written, or wishes to be woken for that. Returns true if the event must come again. */
 bool hand_off_if_due(struct exchange *x);
 
+/* sighting.c: which extensions it loads and uses. */
+void sight_extensions(struct exchange *x);
+
 /* coaching.c: what the user might do better. */
 void on_tool_done(struct exchange *x);
 void coach_prompt(struct exchange *x, double correction);

@@ -149,6 +149,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, rules_fault_told, FLAG),
     FIELD(conversation, handoff.next_reply_is_one, FLAG),
     FIELD(conversation, handoff.tried_at, INTEGER),
+    FIELD(conversation, extensions_mark, INTEGER),
     FIELD(conversation, interrupted, FLAG),
     FIELD(conversation, signals, GROUP, .group = signals_fields),
     FIELD(conversation, lessons, GROUP, .group = lessons_fields),

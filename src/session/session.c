@@ -34,6 +34,7 @@ static void on_start(struct exchange *x) {
     c->digest_is_current = false;
     c->adapter_prompts = 0;
     c->main.waiting = (struct verdict){0};
+    lessons_note_prompt(&c->lessons);
     if (!c->main.cache.used_at && event->context_tokens > 0)
         c->main.cache =
             (struct cache){.tokens = event->context_tokens, .used_at = event->at - event->idle_ms};
@@ -152,6 +153,7 @@ static void act(struct exchange *x) {
     bool for_agent = is_set(event->agent) || event->kind == EVENT_SPAWN;
     struct loop agent = is_set(event->agent) ? state_agent(&x->state, event->agent) : (struct loop){0};
     x->loop = for_agent ? &agent : &c->main;
+    sight_extensions(x);
     settle_own_model(x, event);
     int64_t compacts_at = event->host->read_facts(event->facts).compacts_at;
     c->compacts_at = compacts_at ? compacts_at : c->compacts_at;

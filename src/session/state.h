@@ -78,7 +78,8 @@ struct conversation {
     const char *briefs_sent_back; /* see briefing.c */
     bool rules_fault_told;
     struct handoff_state handoff;
-    bool interrupted; /* its last turn */
+    int64_t extensions_mark; /* of the loads last recorded */
+    bool interrupted;        /* its last turn */
     struct signals signals;
     struct lessons lessons;
     int64_t compacts_at; /* the host's threshold, in tokens */

@@ -21,6 +21,7 @@ const PANE = /** @type {const} */ ({ rows: 40, closeOnEscape: true })
 const BAND_REST_MS = 120
 const NO_ANSWER = 'Farebox did not answer. Run `farebox doctor` in a terminal.'
 const LESSON_MS = 20_000
+const REFILL_MS = 50
 const REPLY_CHARACTERS = 8000
 // A call that was not allowed to run says nothing of the model.
 const NOT_ALLOWED =
@@ -369,6 +370,14 @@ function drawScreen($, screen, elements, columns) {
   })
 }
 
+/**
+ * @param {Engine} $
+ * @param {string} text
+ */
+async function refillBox($, text) {
+  if (!(await $.prompt.read()).text) await $.prompt.fill({ text })
+}
+
 function replyEnd() {
   return lastReply?.slice(-REPLY_CHARACTERS)
 }
@@ -470,10 +479,15 @@ export const register = on => {
 
   on('prompt.submit', async ($, e, next) => {
     if (!TYPED_BY_USER.includes(e.origin.kind) || e.turnId) return next(e)
-    const fragile = e.origin.kind !== 'composer'
-    const { hold, compact } = await tellPause($, 'send', { text: e.text, previous_reply: replyEnd(), fragile })
+    const { hold, refill, compact } = await tellPause($, 'send', {
+      text: e.text,
+      previous_reply: replyEnd(),
+      remote: e.origin.kind !== 'composer',
+      attachments: Boolean(e.attachments?.length),
+    })
     if (!hold) return next(e)
     endPause()
+    if (refill) $.clock.after(REFILL_MS, () => refillBox($, e.text))
     if (compact) $.clock.after(0, () => startCompaction($, compact))
     return { drop: hold }
   })
@@ -501,7 +515,8 @@ export const register = on => {
   })
 
   on('classic.PostToolUse', async ($, e, next) => {
-    await tell($, 'tool_done', { agent: e.agent_id, tool: e.tool_name, input: e.tool_input, output: e.tool_response })
+    const { agent_id: agent, tool_name: tool, tool_input: input, tool_response: output } = e
+    await tell($, 'tool_done', { agent, tool, input, output })
     return next(e)
   })
 
@@ -599,6 +614,7 @@ export const register = on => {
     const effort = /stdout>(?:Set effort level|Effort level set) to (\w+)/.exec(output)?.[1]
     if (effort) await tell($, 'effort_changed', { effort })
     if (output.includes('stdout>Set model to')) await tell($, 'model_changed', { by_user: true })
+    redrawSoon($) // /mcp and /plugin change what is loaded
     return next(e)
   })
 

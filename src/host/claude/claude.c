@@ -85,12 +85,18 @@ static bool continues_on_any_model(const char *version) {
     return !is_set(version) || claude_version(version) >= CLAUDE_CONTINUES_ON_ANY_MODEL;
 }
 
+static bool keeps_held_prompt(const char *version) {
+    return claude_version(version) >= CLAUDE_KEEPS_HELD_PROMPTS;
+}
+
 const struct host claude_host = {
     .name = "claude",
     .title = "Claude Code",
     .history = &claude_history,
+    .extensions = &claude_extensions,
     .catalogue = catalogue,
     .read_prompt = claude_read_prompt,
+    .keeps_held_prompt = keeps_held_prompt,
     .launch = launch,
     .agent_definition = claude_agent_definition,
     .agent_note = claude_agent_note,
@@ -103,6 +109,7 @@ const struct host claude_host = {
     .write_hook = claude_write_hook,
     .read_gauge = claude_read_gauge,
     .read_facts = claude_read_facts,
+    .read_breakdown = claude_read_breakdown,
     .latest_transcript = claude_latest_transcript,
     .originals_folder = claude_originals_folder,
     .erase_originals = claude_erase_originals,

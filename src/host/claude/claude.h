@@ -12,6 +12,7 @@ enum {
     CLAUDE_HAS_HAIKU_5 = 2001296,
     CLAUDE_STEPS_TAKE_ALIASES = 2001317,
     CLAUDE_CONTINUES_ON_ANY_MODEL = 2001358,
+    CLAUDE_KEEPS_HELD_PROMPTS = 2001358, /* or some time after 2.1.286 */
 };
 
 /** "2.1.358" gives 2001358; anything that is not a version gives 0. */
@@ -43,6 +44,9 @@ void claude_write_hook(struct buf *out, struct json payload, const struct event 
 struct host_gauge claude_read_gauge(struct arena *arena, struct json payload, struct event *event);
 
 struct host_gauge claude_read_facts(struct json facts);
+struct breakdown claude_read_breakdown(struct arena *arena, struct json facts);
+
+extern const struct extension_host claude_extensions;
 
 const char *claude_project_folder(struct arena *arena, const struct paths *paths, const char *folder);
 const char *claude_latest_transcript(struct arena *arena, const struct paths *paths, const char *repository);
