@@ -122,21 +122,6 @@ static bool ends_well(pid_t child, bool finished) {
 }
 
 /* The child in between ends at once, so that nobody need wait for the other. */
-int process_detach(const char *const *argv, struct error *err) {
-    pid_t child = fork();
-    if (child == 0) {
-        pid_t grandchild = setsid() < 0 ? -1 : fork();
-        if (grandchild != 0)
-            _exit(grandchild < 0);
-        int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-        for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-            dup2(nothing, fd);
-        execv(argv[0], (char *const *)argv);
-        _exit(1);
-    }
-    return child > 0 && ends_well(child, true) ? 0 : fail(err, "cannot start %s", argv[0]);
-}
-
 int process_output(const char *const *argv, int limit_ms, struct buf *out, struct error *err) {
     pid_t child = 0;
     int output = start(argv, -1, -1, &child, err);

@@ -18,13 +18,10 @@ const char *process_find(struct arena *arena, const char *program);
 /** Runs argv[0] with no input and appends its output. Fails if it fails or outlasts `limit_ms`. */
 int process_output(const char *const *argv, int limit_ms, struct buf *out, struct error *err);
 
-/** Starts argv[0] with no input or output, to run on by itself. */
-int process_detach(const char *const *argv, struct error *err);
-
 /** Runs argv[0], from PATH, on `input` and appends all its output. A failure quotes its first complaint. */
 int process_filter(const char *const *argv, struct str input, struct buf *out, struct error *err);
 
-/** Starts argv[0] to run on alone, with no input or output. It inherits the descriptor `kept`. */
+/** Starts argv[0] to run on alone, with no input or output. It inherits the descriptor `kept`, if not -1. */
 int process_detach(const char *const *argv, int kept, struct error *err);
 
 #endif

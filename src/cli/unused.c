@@ -17,7 +17,7 @@ static int survey_in_background(struct call *call, struct ledger *ledger, int64_
         const char *const argv[] = {call->core->paths.program, command_unused.name, NULL};
         times.asked_at = now;
         if (ledger_set_survey_times(ledger, (struct survey_times){.asked_at = now}, &call->err) < 0 ||
-            process_detach(argv, &call->err) < 0)
+            process_detach(argv, -1, &call->err) < 0)
             return -1;
     }
     if (times.done_at && times.done_at >= times.asked_at)

@@ -70,7 +70,6 @@ struct tool_call {
 struct event {
     enum event_kind kind;
     const struct host *host;
-    bool from_hook; /* from a command hook, which cannot see or change requests */
     int64_t at;
     int64_t received_us; /* on clock_ticks_us */
 
@@ -85,35 +84,37 @@ struct event {
 
     struct str text;
     struct str previous_reply;
-    bool can_ask;          /* the adapter can call the host's model */
-    struct json results;   /* of doing so, when the event comes the second time */
-    const char *own_model; /* the conversation's */
-    const char *model;     /* what this request would use, or what answered */
-    enum effort effort;
-    bool plan_mode;
-    bool by_user;           /* typed, rather than sent by a program or another conversation */
-    bool background;        /* the response left a command running */
-    bool goes_on;           /* the response called tools, so the turn is not over */
-    bool tools_failed;      /* every call of the response before this step did */
-    bool routed;            /* the request was sent to the model that Farebox named */
+    struct json results;    /* of doing so, when the event comes the second time */
+    const char *own_model;  /* the conversation's */
+    const char *model;      /* what this request would use, or what answered */
     int64_t context_tokens; /* of a conversation that starts with a past */
     int64_t idle_ms;        /* since its last response */
-    bool attended;          /* someone is at the terminal */
-    bool busy;              /* the user is typing, or something runs in the background */
-    bool interrupted;       /* the turn was cut short */
-    bool remote;            /* the prompt was not typed in a box that it could stay in */
-    bool attachments;       /* it has pictures or documents */
-    enum display display;
-    enum trigger trigger;
-    struct json messages; /* to compact */
+    struct json messages;   /* to compact */
     struct spawn spawn;
     struct json facts; /* what the host says of the conversation, as it spells it */
     int64_t columns;   /* of the band or pane that a command is drawn in; 0 for text */
-    bool can_draw;     /* the adapter has panes */
     struct tool_call call;
-    bool sent_back; /* a hook has already kept this turn from ending */
     struct usage usage;
     const char *cause;
+
+    enum effort effort;
+    enum display display;
+    enum trigger trigger;
+    bool from_hook; /* from a command hook, which cannot see or change requests */
+    bool can_ask;   /* the adapter can call the host's model */
+    bool plan_mode;
+    bool by_user;      /* typed, rather than sent by a program or another conversation */
+    bool background;   /* the response left a command running */
+    bool goes_on;      /* the response called tools, so the turn is not over */
+    bool tools_failed; /* every call of the response before this step did */
+    bool routed;       /* the request was sent to the model that Farebox named */
+    bool attended;     /* someone is at the terminal */
+    bool busy;         /* the user is typing, or something runs in the background */
+    bool interrupted;  /* the turn was cut short */
+    bool remote;       /* the prompt was not typed in a box that it could stay in */
+    bool attachments;  /* it has pictures or documents */
+    bool can_draw;     /* the adapter has panes */
+    bool sent_back;    /* a hook has already kept this turn from ending */
 };
 
 /** Zeroed, it tells the host to carry on as it would have. */

@@ -1,0 +1,42 @@
+#ifndef FAREBOX_CONTEXT_PICKING_H
+#define FAREBOX_CONTEXT_PICKING_H
+
+#include "base/memory.h"
+#include "judge/judge.h"
+#include "settings/paths.h"
+
+/* Which skill or tools a request needs, by meaning and by words. */
+
+struct roster_entry {
+    struct str name;
+    struct str description;
+};
+
+/** What has been worked out about a list of entries. */
+struct roster;
+
+/**
+ * Lies in `arena`. The work on each entry is kept for the next time. With `budget_ms` above 0, it stops
+ * after about that long, and entries that it has not reached are known by their words alone until a later
+ * call.
+ */
+struct roster *roster_open(struct arena *arena, const struct paths *paths, struct judge *judge,
+                           const struct roster_entry *entries, size_t count, int budget_ms);
+
+enum { NO_SKILL = -1, SKILL_SHORTLIST = 3 };
+
+struct skill_pick {
+    int skill;     /* an index into the roster, or NO_SKILL */
+    bool is_close; /* another judge's view of the shortlist could change the answer */
+    size_t shortlist[SKILL_SHORTLIST];
+    size_t shortlist_count;
+};
+
+/** `scratch` need last only for the call. A mechanical step, or text that cannot be read, gets none. */
+struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster, struct str request);
+
+/** Writes the indexes of up to `most` tools, the likeliest first, and returns how many. */
+size_t pick_tools(struct arena *scratch, const struct roster *roster, struct str request, size_t most,
+                  size_t *picked);
+
+#endif
