@@ -16,7 +16,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TRANSACTION_MS = 50, SLOW_FILE_MS = 2, PAUSE_FOR_OTHER_WRITERS_US = 500 };
+enum { TRANSACTION_MS = 50, SLOW_FILE_MS = 2 };
 
 /** What is new in one transcript. */
 struct visit {
