@@ -4,12 +4,13 @@
 
 static int list(struct call *call) {
     struct settings settings;
-    struct vitals vitals;
+    struct vitals vitals = {0};
     if (call_settings(call, &settings) < 0 || (call->event && call_vitals(call, &vitals) < 0))
         return COMMAND_FAILED;
     struct showings showings = showings_read(call->arena, call->core->paths.data);
     call_pane(call, "learn", "Learn mode", "learn");
-    learn_view(call->report, &settings.coach, &showings, call->event ? &vitals.conversation->lessons : NULL);
+    learn_view(call->report, &settings.coach, &showings,
+               vitals.conversation ? &vitals.conversation->lessons : NULL);
     return COMMAND_DONE;
 }
 

@@ -46,7 +46,9 @@ const char *with_cold_lesson(struct exchange *x, const char *message) {
     if (!showings_allow(&showings, TOPIC_COLD_GUARD, x->event->at) ||
         !count_showing(x, &showings, TOPIC_COLD_GUARD))
         return message;
-    return arena_printf(x->arena, "%s\n\nWhy: %s", message, topics[TOPIC_COLD_GUARD].explanation);
+    /* What an adapter shows of a hold is a single line. */
+    return arena_printf(x->arena, "%s%sWhy: %s", message, x->event->from_hook ? "\n\n" : " ",
+                        topics[TOPIC_COLD_GUARD].explanation);
 }
 
 void coach_prompt(struct exchange *x, double correction) {

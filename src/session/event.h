@@ -90,6 +90,7 @@ struct event {
     const char *own_model; /* the conversation's */
     const char *model;     /* what this request would use, or what answered */
     enum effort effort;
+    enum display display;
     bool plan_mode;
     bool by_user;           /* typed, rather than sent by a program or another conversation */
     bool background;        /* the response left a command running */
@@ -102,7 +103,6 @@ struct event {
     bool interrupted;       /* the turn was cut short */
     bool remote;            /* the prompt was not typed in a box that it could stay in */
     bool attachments;       /* it has pictures or documents */
-    enum display display;
     enum trigger trigger;
     struct json messages; /* to compact */
     struct spawn spawn;

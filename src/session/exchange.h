@@ -73,6 +73,7 @@ void wake_within(struct exchange *x, int64_t ms);
 void between_requests(struct exchange *x);
 void begin_pause(struct exchange *x);
 void on_idle(struct exchange *x);
+void note_signs_of_work(struct exchange *x);
 void on_send(struct exchange *x);
 /** on_prompt. A command hook has no EVENT_SEND, so there the guard comes first. */
 void on_submit(struct exchange *x);

@@ -142,6 +142,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, blocked, TEXT),
     FIELD(conversation, rules_fault_told, FLAG),
     FIELD(conversation, interrupted, FLAG),
+    FIELD(conversation, working_at, INTEGER),
     FIELD(conversation, signals, GROUP, .group = signals_fields),
     FIELD(conversation, lessons, GROUP, .group = lessons_fields),
     FIELD(conversation, compacts_at, INTEGER),

@@ -129,8 +129,25 @@ void on_send(struct exchange *x) {
     x->answer.compact = outcome == COLD_SEND_COMPACTED ? trigger_names[TRIGGER_COLD] : NULL;
 }
 
+void note_signs_of_work(struct exchange *x) {
+    const struct event *event = x->event;
+    struct conversation *c = x->conversation;
+    bool own = !is_set(event->agent) && !is_set(event->spawn.parent);
+    bool works = event->kind == EVENT_TOOL || event->kind == EVENT_TOOL_DONE || event->kind == EVENT_SPAWN;
+    if (event->from_hook && works && (own || c->working_at))
+        c->working_at = event->at;
+    else if (own && (event->kind == EVENT_REPLY || event->kind == EVENT_START))
+        c->working_at = 0;
+}
+
+/* A prompt typed into a running turn adds no request. But no hook hears of an interruption. */
+static bool turn_seems_to_run(const struct exchange *x) {
+    enum { LONGEST_TOOL_CALL_MS = 10 * MINUTE_MS };
+    return x->event->at - x->conversation->working_at < LONGEST_TOOL_CALL_MS;
+}
+
 void on_submit(struct exchange *x) {
-    if (x->event->from_hook)
+    if (x->event->from_hook && !turn_seems_to_run(x))
         on_send(x);
     if (x->answer.hold)
         return;

@@ -154,6 +154,7 @@ static void act(struct exchange *x) {
     int64_t compacts_at = event->host->read_facts(event->facts).compacts_at;
     c->compacts_at = compacts_at ? compacts_at : c->compacts_at;
     c->main.cache.set_lifetime_ms = ttl_lifetime_ms(x->settings.coach.ttl, 0);
+    note_signs_of_work(x);
     handlers[event->kind](x);
     struct error err;
     if (is_set(event->agent) && agent.route && state_save_agent(&x->state, event->agent, &agent, &err) < 0)

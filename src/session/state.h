@@ -71,7 +71,8 @@ struct conversation {
     int64_t cold_told_for;     /* the cache's last use, when a send was last held or warned of */
     const char *blocked;       /* marks of the latest changes that a rule has stopped */
     bool rules_fault_told;
-    bool interrupted; /* its last turn */
+    bool interrupted;   /* its last turn */
+    int64_t working_at; /* the last sign that hooks had of a turn; 0 once it has ended */
     struct signals signals;
     struct lessons lessons;
     int64_t compacts_at; /* the host's threshold, in tokens */

@@ -89,7 +89,7 @@ def test_learn_mode_says_why(home, clock, talk):
     home.ok("learn", "on")
     talk.turn(200_000)
     clock.pass_minutes(61)
-    assert "\n\nWhy: " in talk.send("send", text=HARD)["hold"]
+    assert ". Why: " in talk.send("send", text=HARD)["hold"]
 
 
 @pytest.mark.parametrize("command", [("preset", "inherit"), ("preset", "auto"), ("off",)])
@@ -117,6 +117,14 @@ def test_a_hook_blocks_once(home, command, fields):
 def test_a_hook_passes_what_nobody_typed_for_the_model(home, fields):
     home.add_response(model=OPUS, minutes_ago=61, usage=usage(200_000))
     assert home.hook("UserPromptSubmit", **{"prompt": HARD} | fields) is None
+    assert home.hook("UserPromptSubmit", prompt=HARD)["decision"] == "block"
+
+
+def test_a_hook_passes_what_is_typed_into_a_running_turn(home):
+    home.add_response(model=OPUS, minutes_ago=8, usage=usage(200_000, lifetime="5m"))
+    home.hook("PreToolUse", tool_name="Bash", tool_input={"command": "make"})
+    assert home.hook("UserPromptSubmit", prompt=HARD) is None
+    home.hook("Stop", last_assistant_message="done")
     assert home.hook("UserPromptSubmit", prompt=HARD)["decision"] == "block"
 
 
