@@ -30,6 +30,7 @@ def in_box(claude, text):
 def test_a_cold_prompt_is_held_and_sent_again(home, clock, claude, version):
     claude.open("--model", "opus")
     claude.converse(STANDARD)
+    claude.wait_until(lambda: home.rows("requests"))  # the answer shows before Farebox hears of it
     clock.pass_minutes(61)
     claude.api.script = {TINY: ["it is pushed"]}
     claude.type(TINY)
