@@ -29,6 +29,7 @@ def in_box(claude, text):
 @pytest.mark.parametrize("version", [NEWEST, OLDEST_WITH_MODS, WITHOUT_MODS])
 def test_a_cold_prompt_is_held_and_sent_again(home, clock, claude, version):
     claude.open("--model", "opus")
+    claude.wait_for("total $0.00")  # keys that come while it starts can be taken for a paste
     claude.converse(STANDARD)
     claude.wait_until(lambda: home.rows("requests"))  # the answer shows before Farebox hears of it
     clock.pass_minutes(61)
