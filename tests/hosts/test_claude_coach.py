@@ -31,7 +31,8 @@ def test_a_cold_prompt_is_held_and_sent_again(home, clock, claude, version):
     claude.open("--model", "opus")
     claude.wait_for("total $0.00")  # keys that come while it starts can be taken for a paste
     claude.converse(STANDARD)
-    claude.wait_until(lambda: home.rows("requests"))  # the answer shows before Farebox hears of it
+    # The answer shows before Farebox can know of it.
+    claude.wait_until(lambda: home.report("band")["context_tokens"] > 100_000)
     clock.pass_minutes(61)
     claude.api.script = {TINY: ["it is pushed"]}
     claude.type(TINY)
