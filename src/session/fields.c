@@ -151,6 +151,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, handoff.tried_at, INTEGER),
     FIELD(conversation, extensions_mark, INTEGER),
     FIELD(conversation, interrupted, FLAG),
+    FIELD(conversation, working_at, INTEGER),
     FIELD(conversation, signals, GROUP, .group = signals_fields),
     FIELD(conversation, lessons, GROUP, .group = lessons_fields),
     FIELD(conversation, compacts_at, INTEGER),

@@ -80,6 +80,7 @@ struct conversation {
     struct handoff_state handoff;
     int64_t extensions_mark; /* of the loads last recorded */
     bool interrupted;        /* its last turn */
+    int64_t working_at; /* the last sign that hooks had of a turn; 0 once it has ended */
     struct signals signals;
     struct lessons lessons;
     int64_t compacts_at; /* the host's threshold, in tokens */
