@@ -15,8 +15,9 @@ from typing import Any
 from support.claude_code import NEWEST, ClaudeCode, agent_call
 from support.scratch import Scratch
 
-CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.4, 17, 14
+CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.43, 17, 14
 PAPER_AND_INK = {"dark": ("#1b1b1f", "#e4e4e7"), "light": ("#ffffff", "#1b1b1f")}
+COMMONER_GLYPHS = str.maketrans("⎿⏵", "└▸")
 HARD = "our workers deadlock about once a day under load and we have no idea why; find the root cause"
 SEARCH = "List every place that takes the queue's lock, with file and line"
 REPLY = "The workers take the queue's lock and the pool's in opposite orders. I fixed the order in drain()."
@@ -124,8 +125,12 @@ def take(folder: Path, theme: str, columns: int) -> None:
 
     def shoot(name: str) -> None:
         time.sleep(1.5)
-        capture = claude.tmux("capture-pane", "-p", "-e", "-N").replace(str(home.project), "~/project")
-        capture = capture[capture.rfind("\n", 0, capture.find("our workers")) + 1 :] if name == "band" else capture
+        capture = claude.tmux("capture-pane", "-p", "-e", "-N")
+        capture = capture.replace(str(home.project), "~/project".ljust(len(str(home.project))))
+        capture = capture.translate(COMMONER_GLYPHS)
+        capture = (
+            capture[capture.rfind("\n", 0, capture.find("our workers")) + 1 :] if name == "band" else capture
+        )
         (folder / f"{name}-{theme}-{columns}.svg").write_text(picture(capture, columns, theme))
 
     try:
@@ -134,8 +139,9 @@ def take(folder: Path, theme: str, columns: int) -> None:
         claude.type(HARD)
         claude.wait_for("drain()")
         shoot("band")
-        claude.type("/route draft set main sonnet high")
-        for command in ("routes", "cost last", "cost history", "context", "handoffs"):
+        for command in ("cost last", "cost history", "context", "handoffs", "routes"):
+            if command == "routes":
+                claude.type("/route draft set main sonnet high")
             claude.type(f"/route {command}")
             shoot(command.replace(" ", "-"))
             claude.tmux("send-keys", "Escape")

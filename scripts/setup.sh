@@ -98,5 +98,5 @@ run_tests() {
     folder=$1
     shift
     ctest --test-dir "$folder" --output-on-failure
-    FAREBOX_BUILD=$folder "$venv/bin/python" -m pytest -q "$@"
+    FAREBOX_BUILD=$folder "$venv/bin/python" -m pytest -q -n 3 "$@"
 }

@@ -1,16 +1,17 @@
 #include "coach/observations.h"
 
 #include "coach/advice.h"
+#include "money/tips.h"
 #include "view/format.h"
 
 #include <math.h>
 
 enum { EXPLORED_TOKENS = 30000 };
 static const double explored_share = 0.3;
-static const double notable_prompt_usd = 0.25;
-static const double heavy_share = 0.7;
+static const double notable_prompt_usd = NOTABLE_PROMPT_CENTS / 100.0;
+static const double heavy_share = NOTABLE_HEAVY_PERCENT / 100.0;
 static const double standard_saving = 0.25;
-static const double agents_share = 0.5;
+static const double agents_share = NOTABLE_AGENTS_PERCENT / 100.0;
 
 static void teach(const struct observer *o, enum topic topic, double usd, const char *format, ...)
     PRINTF_LIKE(4, 5);

@@ -106,8 +106,9 @@ struct tips tips_find(const struct tally *total, const struct rebuild_totals *re
 
 struct tips tips_for_prompt(const struct tally *total, const struct rebuild_totals *rebuilds,
                             const struct agents_cost *agents) {
-    struct tip found[] = {on_rebuilds(total, rebuilds, (struct threshold){0.05, 0}),
-                          on_models(total, (struct threshold){0.25, 70}),
-                          on_agents(total, agents, (struct threshold){0.25, 50})};
+    struct tip found[] = {
+        on_rebuilds(total, rebuilds, (struct threshold){0.05, 0}),
+        on_models(total, (struct threshold){NOTABLE_PROMPT_CENTS / 100.0, NOTABLE_HEAVY_PERCENT}),
+        on_agents(total, agents, (struct threshold){NOTABLE_PROMPT_CENTS / 100.0, NOTABLE_AGENTS_PERCENT})};
     return largest_first(found, COUNT(found));
 }

@@ -45,4 +45,7 @@ struct agents_cost {
 struct tips tips_for_prompt(const struct tally *total, const struct rebuild_totals *rebuilds,
                             const struct agents_cost *agents);
 
+/** From when one prompt's spending on heavy models, or on subagents, is worth a word. */
+enum { NOTABLE_PROMPT_CENTS = 25, NOTABLE_HEAVY_PERCENT = 70, NOTABLE_AGENTS_PERCENT = 50 };
+
 #endif
