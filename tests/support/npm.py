@@ -1,5 +1,6 @@
 """Pinned packages from npm, installed once into the build folder."""
 
+import fcntl
 import subprocess
 
 from support.scratch import ROOT
@@ -9,15 +10,12 @@ def installed(package, version):
     """The package's folder."""
     prefix = ROOT / "build/hosts" / f"{package.split('/')[-1]}-{version}"
     folder = prefix / "node_modules" / package
-    if not folder.exists():
-        command = [
-            "npm",
-            "install",
-            "--ignore-scripts",
-            "--no-audit",
-            "--prefix",
-            prefix,
-            f"{package}@{version}",
-        ]
-        subprocess.run(command, check=True, capture_output=True)
+    prefix.mkdir(parents=True, exist_ok=True)
+    with open(prefix / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # tests run in parallel
+        if not folder.exists():
+            options = ["--ignore-scripts", "--no-audit", "--prefix", prefix]
+            subprocess.run(
+                ["npm", "install", *options, f"{package}@{version}"], check=True, capture_output=True
+            )
     return folder
