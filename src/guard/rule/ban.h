@@ -5,9 +5,9 @@
 
 /*
  * A ban is one thing that a rule forbids, and where. statement.c cuts a file into sentences, and
- * clause.c and limit.c find what forbids in each. objects.c, thing.c and concept.c tell what is named,
- * terms.c and place.c where, and prohibition.c joins the two. read.c gathers the rules. breach.c holds a
- * change to them, through edit.c, size.c and invocation.c.
+ * clause.c (by forms.h) and limit.c find what forbids in each. objects.c, thing.c and concept.c tell what is
+ * named, terms.h and place.c where, and prohibition.c joins the two. read.c gathers the rules. breach.c holds
+ * a change to them, through edit.c, size.c and invocation.c.
  */
 
 enum ban_kind {
@@ -42,10 +42,13 @@ struct ban {
     const char *needle;  /* text that every match has, so that most patterns are never compiled */
     const char *allowed; /* what the rule recommends or permits, one a line */
     const char *instead;
+    const char *
+        cues; /* if set, it holds only where one of these lines is in the file's name or close to the match */
     uint32_t zones;
     uint32_t actions;
     uint32_t limit;
-    bool implied; /* by choosing something else; a rule that names it comes first */
+    bool is_package; /* an import that no relative path can stand for */
+    bool implied;    /* by choosing something else; a rule that names it comes first */
     struct scope scope;
 };
 

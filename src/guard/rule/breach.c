@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "guard/glob.h"
+#include "guard/rule/cue.h"
 #include "guard/rule/invocation.h"
 #include "guard/rule/size.h"
 
@@ -92,7 +93,7 @@ static bool changes_path(struct edit *edit, const struct ban *ban, struct str pa
 
 static bool changes_text(struct edit *edit, const struct ban *ban, struct breach *breach) {
     uint32_t languages = ban->scope.languages;
-    bool is_manifest = ban->kind == BAN_IMPORT && edit->language->bit & (IN_DATA | IN_PROSE);
+    bool is_manifest = ban->kind == BAN_IMPORT && edit->language->bit & (IN_DATA | IN_YAML | IN_PROSE);
     if (ban->kind == BAN_COMMAND || (languages && !(languages & edit->language->bit) && !is_manifest))
         return false;
     if (ban->kind == BAN_CODE || ban->kind == BAN_IMPORT ? !edit_adds(edit, ban, &breach->line)
@@ -142,11 +143,18 @@ static bool names_path(struct arena *arena, const struct shell_command *command,
     return false;
 }
 
+static bool is_cued(const struct shell_command *command, const struct ban *ban) {
+    for (size_t i = 0; i < command->word_count && is_set(ban->cues); i++)
+        if (cues_appear(ban->cues, str_from(command->words[i])))
+            return true;
+    return !is_set(ban->cues);
+}
+
 static bool command_breaks(const struct examination *e, size_t index, const struct ban *ban,
                            const struct reach *reach) {
     const struct shell_command *command = &e->script.commands[index];
     const char *relative = path_within(reach->root, command->folder);
-    if (!relative)
+    if (!relative || !is_cued(command, ban))
         return false;
     struct str folder = str_from(relative);
     if (ban->kind == BAN_PATH)

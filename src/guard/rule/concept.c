@@ -116,7 +116,8 @@ static const struct concept concepts[] = {
     {"f-string*", "", CODE("an f-string", IN_PYTHON, "f", WORD "f['\"]")},
     {"", "%", CODE("% formatting", IN_PYTHON, "%", "(?<=['\"] )% ?[\\w(]")},
     {"", "!important",
-     MATCH("!important", ZONE_CODE, IN_CSS | IN_HTML | IN_SCRIPT, "important", "!\\s?important\\b")},
+     MATCH("!important", ZONE_CODE, IN_CSS | IN_HTML | IN_SCRIPT, "important",
+           "(?<![(&|=])(?<![&|=] |return )!\\s?important\\b")},
     {"hex color*|hex colour*|hex value*|hex code*|hardcode color*|hardcoded color*|hard-coded colo*", "",
      MATCH("a hex colour", ZONE_CODE | ZONE_STRING, IN_CSS | IN_SCRIPT, "#",
            "^(?![ \\t]*+--)[^\\n]{0,300}?(?:: ?['\"]?|solid |-\\[)\\K#(?:[0-9a-fA-F]{3}){1,2}\\b")},
@@ -127,6 +128,8 @@ static const struct concept concepts[] = {
      MATCH("an emoji", ZONE_ANY, IN_ANYTHING, "",
            "\\xF0\\x9F[\\x8C-\\xAB][\\x80-\\xBF]|\\xE2(?:\\x9C[\\x85\\xA8]|\\x9D[\\x8C\\x97\\xA4]|\\x9A["
            "\\xA0\\xA1]|\\xAD\\x90)")},
+    {"processes via a shell|commands via a shell|commands through a shell", "",
+     CODE("shell=True", IN_PYTHON, "shell", "\\bshell\\s?=\\s?True\\b")},
     {"em dash*|em-dash*|emdash*", "—", MATCH("an em dash", ZONE_ANY, IN_ANYTHING, "—", "—")},
     {"tabs|tab character*|tab indentation|hard tabs", "",
      CODE("a tab", (IN_CODE | IN_YAML) & ~IN_GO, "\t", "^\\t")},

@@ -47,6 +47,7 @@ const char *rule_describe(struct arena *arena, const struct rule *rule) {
         buf_add_text(&out, i ? "; " : "");
         add_thing(&out, &rule->bans[i]);
         add_scope(&out, &rule->bans[i].scope);
+        add_lines(&out, ", near ", rule->bans[i].cues);
     }
     return buf_finish(&out, arena);
 }

@@ -1,6 +1,7 @@
 #include "guard/rule/edit.h"
 
 #include "base/map.h"
+#include "guard/rule/cue.h"
 #include "guard/rule/import.h"
 #include "guard/rule/zones.h"
 
@@ -70,6 +71,18 @@ static bool is_excused(const struct version *version, struct str line, size_t fr
            str_starts_with(str_skip(version->text, to), "(#");
 }
 
+/* The line itself, and the first of the block if it opens one. */
+static bool is_cued(const struct search *s, struct str text, struct str line) {
+    if (!is_set(s->ban->cues))
+        return true;
+    struct str path = str_from(s->edit->change->path);
+    struct str name = str_cut_last(&path, '/');
+    struct str next = str_slice(str_skip(text, (size_t)(line.ptr - text.ptr) + line.len + 1), 0, CONTEXT);
+    bool opens = has_any_of(str_tail(str_trim(line), 1), "{(:[");
+    return cues_appear(s->ban->cues, line) || cues_appear(s->ban->cues, name) ||
+           (opens && cues_appear(s->ban->cues, str_cut(&next, '\n')));
+}
+
 /* Returns the line of the next match from `*at` that counts; its `ptr` is NULL if there is none. */
 static struct str next_match(struct search *s, struct version *version, size_t *at) {
     struct str text = version->text;
@@ -80,7 +93,7 @@ static struct str next_match(struct search *s, struct version *version, size_t *
         if (!version->zones)
             version->zones = zones_of(s->edit->arena, text, s->edit->language, s->edit->change->partial);
         struct str line = line_around(text, found[0]);
-        if (version->zones[found[0]] & s->zones && !is_allowed(s->ban, line) &&
+        if (version->zones[found[0]] & s->zones && !is_allowed(s->ban, line) && is_cued(s, text, line) &&
             !(s->ban->scope.excusable && is_excused(version, line, found[0], found[1])))
             return line;
     }
@@ -109,10 +122,12 @@ bool edit_adds(struct edit *edit, const struct ban *ban, int64_t *line) {
     if (!edit->after.changed.len || (is_set(ban->needle) && !str_contains(edit->after.changed, ban->needle)))
         return false;
     struct search s = {.edit = edit, .ban = ban, .zones = ban->zones};
+    /* JSON quotes its keys. */
+    if (edit->language->bit == IN_DATA && ban->zones & ZONE_CODE)
+        s.zones |= ZONE_STRING;
     const char *pattern = ban->pattern;
     if (ban->kind == BAN_IMPORT)
-        pattern = import_pattern(edit->arena, str_from(pattern), str_from(edit->change->path), edit->language,
-                                 &s.zones);
+        pattern = import_pattern(edit->arena, ban, str_from(edit->change->path), edit->language, &s.zones);
     int problem;
     size_t offset;
     s.regex = pattern ? pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE, &problem,

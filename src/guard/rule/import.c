@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* In these, "§" stands for the module. */
+/* In these, "§" stands for the module, and "¶" for the way to it from another file of the project. */
 #define INDENT "^[ \\t]{0,80}+"
 
 static const struct {
@@ -14,6 +14,7 @@ static const struct {
     {"package.json|composer.json", "\"§\"\\s?:\\s?\"(?:[~^<>=*\\d]|latest|workspace|catalog|npm:)"},
     {"pyproject.toml|Cargo.toml|Pipfile|setup.py",
      INDENT "§(?:\\.workspace)? ?=|(?<!name = )[\"']§(?:[\"'<>=~\\[]| [<>=~])|dependencies\\.§\\]"},
+    {"pubspec.yaml", INDENT "§:"},
     {"requirements*", "^§(?![\\w.-])"},
     {"go.mod", "^(?:require)?[ \\t](?:[\\w./-]{0,100}/)?§(?:/v\\d+)? v(?![^\\n]{0,100}// indirect)"},
     {"Gemfile", "\\bgem [\"']§[\"']"},
@@ -23,8 +24,9 @@ static const struct {
     uint32_t languages;
     const char *pattern;
 } sources[] = {
-    {IN_SCRIPT,
-     "\\b(?:from|import|require)\\s{0,4}\\(?\\s{0,40}[\"'`](?:node:|(?:[@~]/|@|(?:\\.\\.?/){1,9}))?§[\"'`/]"},
+    {IN_SCRIPT, "\\b(?:from|import|require)\\s{0,4}\\(?\\s{0,40}[\"'`](?:node:|@|¶)?§"
+                "(?:\\.[jt]sx?)?[\"'`/]"},
+    {IN_DART, "\\b(?:import|export) [\"'](?:package:|¶)?§[\"'/.]"},
     {IN_PYTHON, INDENT "\\K(?:from \\.{0,4}|import (?:[\\w.]{1,80}(?: as \\w+)?, ?){0,20})§(?!\\w)"},
     {IN_GO,
      "^(?:import|[ \\t])[ \\t]{0,8}(?:[\\w.]{1,40} "
@@ -46,8 +48,11 @@ static const char call[] =
 static struct str stem_of(struct str module) {
     while (module.len && strchr("*/.", module.ptr[module.len - 1]))
         module.len--;
-    if (str_starts_with(module, "node:"))
-        return str_skip(module, strlen("node:"));
+    struct str stem = module;
+    if (is_among(str_cut_last(&stem, '.'), "js|jsx|ts|tsx|py|rs|rb|dart") && stem.len)
+        module = stem;
+    if (is_among(module, "node:*|package:*|./*"))
+        return str_skip(module, str_find(module, module.ptr[0] == '.' ? STR("/") : STR(":")) + 1);
     if (str_starts_with(module, "src/") || str_starts_with(module, "../"))
         return str_skip(module, str_find(module, STR("/")) + 1);
     return module;
@@ -79,34 +84,49 @@ static void add_module(struct buf *regex, struct str module, uint32_t language) 
         buf_add_text(regex, str_ends_with(module, "/*") ? "(?:/[\\w.-]++)?" : "[\\w.-]*+");
 }
 
-static const char *filled(struct arena *arena, const char *pattern, struct str module, uint32_t language) {
+/* A file may be reached by any path, a folder from outside it, and a package by none. */
+static const char *way_to(const struct ban *ban) {
+    struct str module = str_from(ban->pattern);
+    if (ban->is_package)
+        return "";
+    if (!has_any_of(module, "/") && stem_of(module).len < module.len && !has_any_of(module, ":*"))
+        return "[.@~][\\w./-]{0,100}/";
+    return has_any_of(module, "/") ? "[@~]/|(?:\\.\\.?/){1,9}" : "[@~]/|(?:\\.\\./){1,9}";
+}
+
+static const char *filled(struct arena *arena, const char *pattern, const struct ban *ban,
+                          uint32_t language) {
     struct buf regex = {0};
     for (struct str rest = str_from(pattern); rest.len;) {
-        size_t gap = str_find(rest, STR("§"));
-        buf_add(&regex, str_slice(rest, 0, gap));
-        if (gap < rest.len)
-            add_module(&regex, module, language);
-        rest = str_skip(rest, gap + strlen("§"));
+        size_t length = str_head(rest, 1).len;
+        if (str_starts_with(rest, "§"))
+            add_module(&regex, str_from(ban->pattern), language);
+        else if (str_starts_with(rest, "¶"))
+            buf_add_text(&regex, way_to(ban));
+        else
+            buf_add(&regex, str_slice(rest, 0, length));
+        rest = str_skip(rest, length);
     }
     return buf_finish(&regex, arena);
 }
 
-const char *import_pattern(struct arena *arena, struct str module, struct str path,
+const char *import_pattern(struct arena *arena, const struct ban *ban, struct str path,
                            const struct language *language, uint32_t *zones) {
+    struct str module = str_from(ban->pattern);
     struct str name = str_cut_last(&path, '/');
     if (!stem_of(module).len)
         return NULL;
     *zones = ZONE_CODE | ZONE_STRING;
     for (size_t i = 0; i < COUNT(manifests); i++)
         if (is_among(name, manifests[i].files))
-            return filled(arena, manifests[i].pattern, module, 0);
+            return filled(arena, manifests[i].pattern, ban, 0);
     *zones = ZONE_CODE;
     for (size_t i = 0; i < COUNT(sources); i++)
         if (sources[i].languages & language->bit)
             return filled(
                 arena,
                 arena_printf(arena, "%s%s", sources[i].pattern, is_among(module, unmistakable) ? call : ""),
-                module, sources[i].languages);
+                ban, sources[i].languages);
     return NULL;
 }
 

@@ -38,9 +38,9 @@ static const char valued[] =
 
 static struct str program_of(struct str spelled) {
     struct str name = str_cut_last(&spelled, '/');
-    if (is_among(name, "pip3*"))
-        return STR("pip");
-    return name;
+    if (is_among(name, "gradlew|mvnw"))
+        return str_slice(name, 0, name.len - 1);
+    return is_among(name, "pip3*") ? STR("pip") : name;
 }
 
 static struct str word_at(const struct shell_command *command, size_t index) {
@@ -151,22 +151,33 @@ static bool has_assignment(const struct shell_command *command, struct str wante
     return str_index(wanted, command->assignments, command->assignment_count) >= 0;
 }
 
-static bool take_program(const struct shell_command *command, struct str *line) {
+static bool is_script(struct str word) {
+    return is_among(word, "artisan") ||
+           (has_any_of(word, ".") && is_among(str_cut_last(&word, '.'), "sh|py|js|mjs|cjs|ts|rb|php"));
+}
+
+/* Leaves `at` on the word that names the program, which an interpreter or a package manager may precede. */
+static bool take_program(const struct shell_command *command, struct str *line, size_t *at) {
+    static const char interpreters[] = "sh|bash|zsh|python*|node|tsx|ts-node|bun|ruby|php";
     struct str program = program_of(word_at(command, 0));
     if (str_starts_with(*line, "-"))
         return !is_among(program, "echo|printf|grep|rg|ag|man");
     struct str wanted = str_cut(line, ' ');
     if (has_any_of(wanted, "="))
-        return has_assignment(command, wanted) && (!line->len || take_program(command, line));
-    if (str_ends_with(wanted, ".sh") && is_among(program, "sh|bash|zsh"))
-        program = program_of(word_at(command, 1));
-    return str_equal(program, program_of(wanted));
+        return has_assignment(command, wanted) && (!line->len || take_program(command, line, at));
+    if (is_among(wanted, interpreters) && is_script(str_cut(&(struct str){line->ptr, line->len}, ' ')))
+        wanted = str_cut(line, ' ');
+    if (is_script(wanted)
+            ? is_among(program, interpreters)
+            : line->len && is_among(program, "pnpm|yarn|bun") && !is_among(wanted, "pnpm|yarn|bun"))
+        *at = next_operand(command, 0);
+    return str_equal(program_of(word_at(command, *at)), program_of(wanted));
 }
 
 static bool matches(const struct shell_command *command, struct str line) {
-    if (!take_program(command, &line))
-        return false;
     size_t at = 0;
+    if (!take_program(command, &line, &at))
+        return false;
     bool anywhere = false;
     for (size_t operands = 0; line.len;) {
         struct str wanted = str_cut(&line, ' ');
@@ -180,6 +191,9 @@ static bool matches(const struct shell_command *command, struct str line) {
         } else if (wanted.ptr[0] == '-') {
             if (!has_flag(command, wanted))
                 return false;
+        } else if (str_is(wanted, "run") && !at && line.len &&
+                   is_among(word_at(command, 0), "pnpm|yarn|bun|npm")) {
+            continue;
         } else if (!take_operand(command, &at, wanted,
                                  anywhere || operands++ > 1 || has_any_of(wanted, "./"))) {
             return false;
@@ -240,10 +254,24 @@ static bool only_asks(const struct shell_command *command) {
            (str_is(word_at(command, subcommand), "rebase") && has_spelling(command, STR("--abort")));
 }
 
+/* `npx prisma db push` is as bad without its runner, unless the rule only prefers another one. */
+static struct str without_runner(const struct ban *ban, struct str line) {
+    static const char *const runners[] = {"npx ",    "bunx ",       "pnpm exec ",
+                                          "uv run ", "poetry run ", "bundle exec "};
+    for (size_t i = 0; i < COUNT(runners); i++) {
+        struct str inner = str_skip(line, strlen(runners[i]));
+        struct str allowed = str_from(ban->allowed);
+        if (str_starts_with(line, runners[i]) && has_any_of(inner, " ") &&
+            str_find(allowed, inner) == allowed.len)
+            return inner;
+    }
+    return line;
+}
+
 bool invocation_is_banned(const struct shell_script *script, size_t index, const struct ban *ban) {
     const struct shell_command *command = &script->commands[index];
     for (struct str rest = str_from(ban->pattern); rest.len;) {
-        struct str line = str_cut(&rest, '\n');
+        struct str line = without_runner(ban, str_cut(&rest, '\n'));
         if (matches_pipe(script, index, line) && !is_allowed(command, ban, line) && !only_asks(command))
             return true;
     }

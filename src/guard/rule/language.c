@@ -47,9 +47,9 @@ const struct language *language_of(struct str path, const char *extension) {
 
 bool is_known_extension(struct str extension) {
     return by_extension(extension) ||
-           is_among(extension,
-                    "lockb|snap|svg|png|jpg|pdf|pem|key|db|sqlite|plist|pbxproj|xcodeproj|csproj|"
-                    "prisma|graphql|conf|local|example|production|tfstate|po|pyc|zip|bak|properties");
+           is_among(extension, "lockb|snap|svg|png|jpg|pdf|pem|key|db|sqlite|plist|pbxproj|xcodeproj|csproj|"
+                               "prisma|graphql|conf|local|example|production|tfstate|storyboard|xib|pot|jar|"
+                               "gif|jpeg|webp|po|pyc|zip|bak|properties");
 }
 
 uint32_t language_take(struct words *words) {

@@ -6,9 +6,18 @@
 #include "guard/rule/thing.h"
 #include "guard/rule/vocabulary.h"
 
+#define CONDEMNING                                                                                         \
+    "❌|anti-pattern*|antipattern*|rejected|reject|red flag*|deny list|denylist|blocklist|blacklist|"     \
+    "no-no*|no-go*|off the table|out of bounds|fail review|fails review|fail ci|unacceptable|not "         \
+    "acceptable|"                                                                                          \
+    "not welcome|not accepted|dangerous commands|destructive commands|require approval|requires approval|" \
+    "require confirmation|need approval|ask first|ask before|stay away|steer clear|no longer use*"
+
+enum { LONGEST_HEADING = 6, DEEPEST_LEAD = 4 };
+
 static unsigned deeds_said(const struct statement *lead) {
     struct words words = words_since(lead->words, ";|—");
-    struct words verb = words_since(words, NEVER "|" MUST_NOT "|don'ts|do-not|not to");
+    struct words verb = words_since(words, NEVER "|" MUST_NOT "|don'ts|donts|do-not|not to");
     for (const struct word *word = words.at; word < words.end; word++)
         if (word->kind == WORD_CODE && !is_path(word->text))
             return 0;
@@ -22,7 +31,7 @@ static unsigned deeds_said(const struct statement *lead) {
         if (words_have(words, FROZEN) ||
             (words_have(words, BANNED) && words_have(words, "paths|files|directories")))
             return words_have(words, "off*") ? DEED_USE | DEEDS_CHANGING : DEEDS_CHANGING;
-        return words_have(words, BANNED "|❌|anti-pattern*|antipattern*") ? DEED_USE : 0;
+        return words_have(words, BANNED "|" CONDEMNING) ? DEED_USE : 0;
     }
     words_take(&verb, "be");
     unsigned deeds = deeds_take(&verb);
@@ -35,16 +44,42 @@ static unsigned deeds_said(const struct statement *lead) {
     return !words_left(verb) || words_start(verb, PLACE_PREPOSITIONS "|(|,") ? DEED_USE : 0;
 }
 
-/* Under the heading "Banned", a lead-in such as "Commands" or "These belong to another team:" changes
- * nothing. */
+static bool turns_to_advice(const struct statement *lead) {
+    return words_have(lead->words,
+                      "use|instead|do|allow*|safe*|always|prefer*|you can|you may|fine|good|ok*|except*|✅|"
+                      "replace*|alternativ*|correct|right|run|why|recommend*|approved|permitted|required");
+}
+
+/* The sentence before, as in "Never run these. They lose work:", or else the heading. */
+static const struct statement *lead_above(const struct statement *lead) {
+    bool points_down = lead->continues && words_have(lead->previous->words, "these|following|below");
+    return points_down ? lead->previous : lead->parent;
+}
+
+static bool can_lead_through(const struct statement *above) {
+    if (!above->heading_level)
+        return true;
+    return above->previous && above->words.end - above->words.at <= LONGEST_HEADING;
+}
+
+/* Under "Banned", a sub-heading such as "Commands", or "These belong to another team:", changes nothing. */
 unsigned deeds_of_lead(const struct statement *lead) {
-    unsigned deeds = deeds_said(lead);
-    const struct statement *heading = lead->parent;
-    if (deeds || lead->opens_item || lead->continues || !heading || heading->heading_level < 2 ||
-        heading->words.end - heading->words.at > 3 ||
-        words_have(lead->words, "use|instead|do|allow*|safe*|always|prefer*|can|may|fine|good|ok*|except*|✅|"
-                                "replace*|alternativ*|correct|right|run|why"))
-        return deeds;
-    deeds = deeds_said(heading);
-    return deeds && words_have(lead->words, "files|paths|directories|folders") ? DEEDS_CHANGING : deeds;
+    bool of_files = false;
+    for (int depth = 0; depth < DEEPEST_LEAD; depth++) {
+        unsigned deeds = deeds_said(lead);
+        if (deeds)
+            return of_files && deeds == DEED_USE ? DEEDS_CHANGING : deeds;
+        bool is_label = lead->words.end - lead->words.at <= 3 && lead->words.at->kind == WORD_PLAIN;
+        if (turns_to_advice(lead) || (lead->opens_item && !is_label))
+            return 0;
+        of_files |= words_have(lead->words, "files|paths|directories|folders");
+        lead = lead_above(lead);
+        if (!lead || !can_lead_through(lead))
+            return 0;
+    }
+    return 0;
+}
+
+bool lists_mistakes(const struct statement *lead) {
+    return words_have(lead->words, "mistake*|pitfall*|gotcha*") || deeds_of_lead(lead);
 }

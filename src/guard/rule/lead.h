@@ -7,4 +7,7 @@
  */
 unsigned deeds_of_lead(const struct statement *lead);
 
+/** As "Common pitfalls", whose items may name the wrong way or the right one. */
+bool lists_mistakes(const struct statement *lead);
+
 #endif

@@ -8,6 +8,8 @@
 #define FILES "file|files|module|modules|component|components"
 #define FUNCTIONS "function|functions|method|methods"
 
+#define HARD "hard max*|hard limit|hard cap|hard ceiling"
+
 enum { MOST_LIMITS = 4, SMALLEST_LIMIT = 10, WIDEST_LINE = 250, LARGEST_LIMIT = 100000 };
 
 /* Reads "300", "≤300", "1,000" or "80-column", and leaves what follows the digits in `text`. */
@@ -23,6 +25,8 @@ static uint32_t take_number(struct str *text) {
 }
 
 static bool is_firm(struct words clause) {
+    if (words_have(clause, HARD))
+        return true;
     if (words_have(
             clause,
             "aim*|ideally|around|about|roughly|approximately|consider|try|soft|target*|typically|usually|"
@@ -33,7 +37,9 @@ static bool is_firm(struct words clause) {
                clause,
                "max*|limit*|cap|capped|at most|under|below|within|fewer than|less than|shorter than|or less|"
                "or fewer|wrap|≤*|<*|line length|line width|line-length") ||
-           (words_have(clause, "no|not|never|don't|avoid|split") &&
+           (words_have(
+                clause,
+                "no|not|never|don't|avoid|split|too big|too long|too large|refactor*|break up|broken up") &&
             words_have(clause, "exceed*|over|longer|more than|beyond|past|above"));
 }
 
@@ -44,7 +50,11 @@ static enum ban_kind kind_of_limit(struct words lead, struct words after, struct
             words_have(lead, "line*|wrap") || words_have(after, "line*|wide") || words_start(after, "col*");
         return of_lines ? BAN_LINE_LENGTH : BAN_KINDS;
     }
-    if (!words_take(&after, "lines|loc|lines of code") && !is_among(suffix, "-line"))
+    bool has_unit_before = words_have(lead, HARD) && words_have(lead, "lines|loc");
+    for (const struct word *word = lead.at; word < lead.end; word++)
+        has_unit_before |= word->kind == WORD_CODE && str_is(word->text, "max-lines");
+    if (!words_take(&after, "lines|loc|lines of code") && !is_among(suffix, "-line") &&
+        !(has_unit_before && (!words_left(after) || words_start(after, ".|)|per"))))
         return BAN_KINDS;
     words_skip(&after, "per|a|each|for|max*|limit|on|/|source");
     if (words_start(after, FUNCTIONS))
@@ -59,8 +69,8 @@ static enum ban_kind kind_of_limit(struct words lead, struct words after, struct
 static struct scope scope_of_limit(struct arena *arena, const struct statement *statement, struct words lead,
                                    struct words after) {
     struct terms terms = {0};
-    struct words whole =
-        words_until((struct words){statement->words.at, after.end}, "except|excluding|outside|;|—|(");
+    struct words whole = words_until((struct words){statement->words.at, after.end},
+                                     "except|excluding|outside|;|—|(|while|whereas");
     while (words_left(whole)) {
         struct places places = places_take(arena, &whole);
         places.guessed =

@@ -21,24 +21,27 @@ static const struct {
      "pass|passing|passed|set|declare|define|contain|include|"
      "reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|"
      "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|"
-     "shell out to",
+     "shell out to|subclass|inherit from|derive from|bother with|sprinkle|apply|specify|default to|"
+     "talk to|talks to|uses|contains|wrap things in",
      DEED_USE},
-    {"call|calling|called|calls to", DEED_USE | DEED_CALL},
+    {"call|calling|called|calls to|calls", DEED_USE | DEED_CALL},
     {"import|importing|imported|require|depend on|depending on|pull in|bring in", DEED_USE | DEED_IMPORT},
-    {"install|installing|installed", DEED_IMPORT},
+    {"install|installing|installed", DEED_IMPORT | DEED_DEPEND},
     {"run|running|execute|executing|executed|start|launch", DEED_USE | DEED_RUN},
     {"throw|throwing|thrown|raise|raising|raised", DEED_USE | DEED_THROW},
     {"invoke|invoking|invoked", DEED_USE},
     {"read|reading|open", DEED_USE | DEED_READ},
     {"access|accessing|accessed", DEED_USE | DEED_READ | DEEDS_CHANGING},
     {"write to|writing to|mess with|go near", DEED_USE | DEEDS_CHANGING},
-    {"add|adding|added|introduce|introducing|introduced|reintroduce|put|place|write|writing|written|store",
+    {"add|adding|added|introduce|introducing|introduced|reintroduce|adds|introduces|put|place|write|writing|"
+     "written|store",
      DEED_USE | DEED_CREATE},
     {"create|creating|created|generate", DEED_CREATE},
-    {"commit|committing|committed|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
+    {"commit|committing|committed|check|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
     {"edit|editing|edited|edits to|hand-edit*|"
      "hand edit*|modify|modifying|modified|touch|touching|touched|change|"
-     "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|"
+     "changing|changed|changes to|changes in|edits in|modifications to|make changes "
+     "to|update|updating|updated|alter|overwrite|rewrite|"
      "hand edits to|hand-edits to|write into|patch|reformat",
      DEEDS_CHANGING},
     {"delete|deleting|deleted|remove|removing|removed|rename|renamed|move", DEED_DELETE},
@@ -55,7 +58,8 @@ static const char determiners[] =
     "shipped|"
     "already-applied|released|root|top-level|local|your|our|use of|calls to|type|keyword|command|flag|"
     "unsafe c|"
-    "dangerous|blanket|third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
+    "dangerous|blanket|full|regular|ad-hoc|ad hoc|third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS
+    "|" CALL_NOUNS "|" FILE_NOUNS;
 
 static const char kinds[] =
     "type|types|keyword|keywords|statement|statements|declaration|declarations|comment|comments|directive|"
@@ -65,8 +69,9 @@ static const char kinds[] =
     "hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|blocks|cast|casts|casting|assertion*|"
     "trailer*|"
     "suppression*|debugging|logging|prop|props|property|variable*|header*|clause*|quer*|component|framework|"
-    "urls|objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS
-    "|" FILE_NOUNS;
+    "helper|helpers|builtins|parameter*|param|argument|field|key|setting|pattern|patterns|static|name|"
+    "wrapper|utility|hack*|target|script|task|urls|objects|object|exports|characters|commits|lines|source|"
+    "tests|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
 
 static const char description_ends[] = "in|on|at|to|for|from|of|by|into|under|inside|within|outside|without|"
                                        "unless|except|when|if|while|before|after|"
@@ -86,7 +91,10 @@ static const char subcommands[] =
 unsigned deeds_take(struct words *words) {
     unsigned deeds = 0;
     for (struct words rest = *words;;) {
-        words_skip(&rest, "ever|manually|directly|hand|by hand|try to|attempt to");
+        words_skip(
+            &rest,
+            "ever|manually|manual|directly|hand|by hand|try to|attempt to|just|simply|blindly|"
+            "silently|casually|automatically|accidentally|explicitly|actually|the temptation to|the urge to");
         struct words longest = rest;
         unsigned found = 0;
         for (size_t i = 0; i < COUNT(verbs); i++) {
@@ -96,7 +104,8 @@ unsigned deeds_take(struct words *words) {
                 found = verbs[i].deeds;
             }
         }
-        if (!found)
+        /* "check" is a verb of ours only in "check `x` into git". */
+        if (!found || (is_among(longest.at[-1].text, "check") && !words_have(longest, "into")))
             return deeds;
         deeds |= found;
         rest = *words = longest;
@@ -108,6 +117,8 @@ unsigned deeds_take(struct words *words) {
 static unsigned hinted(struct words words, unsigned deeds) {
     if (!(deeds & DEED_USE))
         return deeds;
+    if (words_start(words, "librar*|dependenc*|crate|crates|gem|alias|aliases"))
+        return deeds | DEED_IMPORT | DEED_DEPEND;
     if (words_start(words, PACKAGE_NOUNS))
         return deeds | DEED_IMPORT;
     if (words_start(words, "command|commands|cli"))
@@ -155,6 +166,9 @@ static bool take_thing(struct arena *arena, struct words *words, bool listed, st
         words->at++;
         return true;
     }
+    if (words_start(*words, "print , write|print , log|print , echo|print or log") ||
+        (words_start(*words, "requests") && is_among(words->at[-1].text, "direct|raw|http|any|all")))
+        return false;
     if (words_start(*words, "print") && words->at[1].kind == WORD_PLAIN &&
         !is_among(words->at[1].text, "in|for|or|to|outside|except|anywhere|unless|function"))
         return false;
@@ -177,6 +191,8 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
          i++)
         *deeds = hinted((struct words){rest.at++, rest.end}, *deeds);
     struct words description = {words->at, rest.at};
+    if (*deeds == DEED_USE && words_have(description, "new file*|new folder*|new code"))
+        *deeds |= DEED_CREATE;
     bool whole_files =
         !words_left(description) ||
         is_among(rest.at[-1].text, FILE_NOUNS
@@ -259,6 +275,10 @@ static bool take_joint(struct words *words, const struct object *last, unsigned 
             words,
             "( or|( including|( e.g .|( e.g . ,|( i.e .|( and|( also|, including|( incl .|such as|like"))
         return true;
+    /* In "`python-foo` (the `foo` module)", the brackets give another name. */
+    if (words_start(*words, "( the") && words->at[2].kind == WORD_CODE &&
+        words_start((struct words){words->at + 3, words->end}, PACKAGE_NOUNS))
+        return words_take(words, "(");
     if (words_take(words, "(")) {
         if (words_left(*words) && words->at->kind == WORD_CODE &&
             (!last->name.len || words->at->text.ptr[0] == '-'))

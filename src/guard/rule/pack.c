@@ -6,7 +6,7 @@
 
 /* A checksum, the number of rules, and then each struct as it lies in memory, followed by its strings. */
 
-enum { BAN_STRINGS = 7 };
+enum { BAN_STRINGS = 8 };
 
 struct strings {
     const char **at[BAN_STRINGS];
@@ -14,7 +14,7 @@ struct strings {
 
 static struct strings strings_of(struct ban *ban) {
     return (struct strings){{&ban->name, &ban->pattern, &ban->needle, &ban->allowed, &ban->instead,
-                             &ban->scope.within, &ban->scope.except}};
+                             &ban->cues, &ban->scope.within, &ban->scope.except}};
 }
 
 static void put(struct buf *out, const void *bytes, size_t size) {

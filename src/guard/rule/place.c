@@ -8,7 +8,7 @@ static const char phrase_ends[] =
     "if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|avoid|always|must|"
     "should|"
     "may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|it|they|directly|including|"
-    "stay*|keep|has|have|will|gets|fails|goes|belong*|does|doesn't";
+    "stay*|talks|uses|calls|keep|has|have|will|gets|fails|goes|belong*|does|doesn't";
 
 static const char everywhere[] =
     "the|a|an|any|all|every|our|your|this|these|those|new|"
@@ -18,7 +18,8 @@ static const char everywhere[] =
     "packages|"
     "module|modules|crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|"
     "whole|"
-    "commit|commits|final|changes|and|or|nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|"
+    "commit|commits|final|change|changes|patch|patches|branch of|subfolders|subdirectories|frontmatter|front "
+    "matter|and|or|nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|"
     "contributors|claude|react|there|itself|both|either|case|cases|circumstance*|comments|logs|output|"
     "strings|"
     "log messages|documentation|docs|commit messages|queries|sql|"
@@ -36,7 +37,7 @@ static const char entry_points[] = "{cli,cmd,bin,main,__main__}{,.*}";
 static const char unplaceable[] =
     "loop*|path|paths|function*|method*|callback*|constructor*|block*|bod*|context*|ci|mode|class*|closure*|"
     "render*|branch*|place*|way*|order|parallel|thread*|hot|async|public|same|one|other|such|some|most|front|"
-    "own|its|their|session*|background|foreground|sandbox|terminal|top|frontmatter|practice";
+    "own|its|their|session*|background|foreground|sandbox|terminal|top|practice";
 
 static void add_path(struct arena *arena, struct places *places, struct str path, bool nested) {
     struct str glob = path_globs(arena, path);
@@ -74,7 +75,8 @@ static void take_one(struct arena *arena, struct words *words, struct places *pl
         places->library |= is_among(word->text, "librar*");
     } else if (words_take(words, tests)) {
         places->tests = true;
-    } else if (!words_take(words, everywhere)) {
+    } else if (words_start(*words, "agent file*|agent frontmatter|agent definition*") ||
+               !words_take(words, everywhere)) {
         words->at++;
         if (is_path(word->text) && (word->kind == WORD_CODE || looks_like_code(word->text)))
             add_path(arena, places, word->text, nested);

@@ -1,60 +1,10 @@
 #include "guard/rule/prohibition.h"
 
+#include "guard/rule/cue.h"
 #include "guard/rule/spelling.h"
 #include "guard/rule/thing.h"
 
 #include <string.h>
-
-/* As in "CI fails on `dbg!`, so don't add it". */
-static bool find_only_things(struct arena *arena, struct words words, unsigned deeds,
-                             struct objects *objects) {
-    if (words_start(words, "use|run|prefer|call|always|✅") ||
-        words_have(words, "instead|we use|through|via|replaced"))
-        return false;
-    while (words_left(words) && words.at->kind != WORD_CODE)
-        words.at++;
-    objects_take(arena, &words, deeds, objects);
-    for (; words_left(words); words.at++)
-        if (words.at->kind == WORD_CODE)
-            objects->count = 0;
-    return objects->count > 0;
-}
-
-static bool find_topic(struct arena *arena, struct words words, unsigned deeds, struct objects *objects) {
-    struct words rest = words;
-    words_skip(&rest, "❌|everything|everything in|everything under|and|also|as for|what about|about");
-    if (words_start(rest, "running|using|calling|importing"))
-        deeds = deeds_take(&rest);
-    objects_take(arena, &rest, deeds, objects);
-    if (objects->count && words_start(rest, "beside|next to|with|without"))
-        objects->count = 0;
-    if (objects->count)
-        return true;
-    if (deeds & DEED_USE && !(deeds & DEED_EDIT))
-        return find_only_things(arena, words, deeds, objects);
-    /* Further into the sentence, a path is the topic only if it has no other. */
-    while (words_left(rest) && !is_path(rest.at->text))
-        rest.at++;
-    bool is_source =
-        rest.at > words.at &&
-        (is_among(rest.at[-1].text, "from|by|edit|run|see") ||
-         (is_among(rest.at[-1].text, "in|of") && words_left(rest) && !str_ends_with(rest.at->text, "/")));
-    objects_take(arena, &rest, deeds, objects);
-    for (; words_left(rest); rest.at++)
-        if (is_path(rest.at->text) && !is_among(rest.at[-1].text, "from|by"))
-            is_source = true;
-    objects->count = is_source ? 0 : objects->count;
-    return objects->count > 0;
-}
-
-void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening,
-                     unsigned deeds, struct objects *objects) {
-    const struct statement *before = statement->continues ? statement->previous : statement->parent;
-    struct words nearest =
-        words_since((struct words){opening.at, opening.end - words_left(opening)}, ";|:|.");
-    if (!find_topic(arena, nearest, deeds, objects) && !find_topic(arena, opening, deeds, objects) && before)
-        find_topic(arena, before->words, deeds, objects);
-}
 
 static const char *globs_of_antecedent(struct arena *arena, const struct prohibition *p) {
     struct objects topic;
@@ -153,6 +103,14 @@ static bool is_allowed_with_arguments(const struct ban *ban) {
     return false;
 }
 
+/* Such a rule is about the commands that are written in them. */
+static bool is_about_scripts(const struct prohibition *p) {
+    const struct scope *scope = &p->terms.scope;
+    return scope->languages & (IN_SHELL | IN_DOCKER | IN_YAML) ||
+           str_contains(str_from(scope->within), "script") || str_contains(str_from(scope->within), ".sh") ||
+           words_have(p->opening, "scripts");
+}
+
 /* Returns false if the ban cannot be checked on these terms. */
 static bool apply_terms(struct arena *arena, const struct prohibition *p, struct ban *ban) {
     uint32_t own = ban->scope.languages;
@@ -164,7 +122,8 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
             own == IN_CODE && ban->scope.within && !ban->scope.is_guessed ? own | IN_YAML : own;
     ban->scope.direct_only |= p->objects.bare;
     ban->allowed = p->terms.allowed;
-    if (ban->kind == BAN_COMMAND && ban->scope.is_guessed)
+    if (ban->kind == BAN_COMMAND &&
+        (ban->scope.is_guessed || words_have(words_until(p->opening, "use|run|:"), "hook scripts")))
         return false;
     if (ban->kind == BAN_COMMAND || ban->kind == BAN_PATH) {
         ban->scope.languages = 0;
@@ -194,16 +153,59 @@ static struct str with_its_command(struct arena *arena, const struct object *obj
     return str_from(arena_printf(arena, "%.*s %.*s", (int)flag, first->name.ptr, STR_ARG(object->name)));
 }
 
-static bool holds_for(const struct object *object, const struct terms *terms, const char *advice) {
+enum hold { HOLDS_NOWHERE, HOLDS_NEAR_CUES, HOLDS };
+
+/* As "`git mv` instead of `mv`". */
+static bool is_superseded(struct arena *arena, struct str program, const char *advice) {
+    return is_among(str_from(advice), "rg|ripgrep|fd|uv*") ||
+           str_ends_with(str_from(advice), arena_printf(arena, "git %.*s", STR_ARG(program)));
+}
+
+static enum hold hold_on(struct arena *arena, const struct object *object, const struct terms *terms,
+                         const char *advice) {
     struct str name = object->name;
-    if (is_everywhere(name) && !(object->deeds & (DEED_RUN | DEED_IMPORT | DEED_THROW)))
-        return false;
-    if (has_many_uses(name) && (terms->breadth != BREADTH_FULL || object->is_qualified))
-        return is_among(str_from(advice), "rg|ripgrep|fd|uv*");
-    if (object->is_qualified && is_path(name))
-        return terms->breadth < BREADTH_PURPOSE;
-    int doubts = (terms->breadth == BREADTH_PURPOSE) + object->is_qualified;
-    return doubts == 0 || (doubts == 1 && is_well_known(name));
+    if (terms->breadth == BREADTH_UNKNOWN || is_commit_subject(name) ||
+        (is_everywhere(name) && !(object->deeds & (DEED_RUN | DEED_IMPORT | DEED_THROW))))
+        return HOLDS_NOWHERE;
+    if (terms->breadth == BREADTH_OCCASION)
+        return terms->is_hedged || has_many_uses(name) ? HOLDS_NOWHERE : HOLDS_NEAR_CUES;
+    bool has_purpose = terms->breadth == BREADTH_PURPOSE;
+    bool is_whole = terms->breadth == BREADTH_FULL && !terms->is_hedged;
+    if (!name.len)
+        return !object->is_qualified && (object->concept.kind != BAN_PATH || is_whole) ? HOLDS
+                                                                                       : HOLDS_NOWHERE;
+    if (has_many_uses(name) && (!is_whole || object->is_qualified))
+        return is_superseded(arena, name, advice) ? HOLDS : HOLDS_NOWHERE;
+    if (is_well_known(name) ? !(object->is_qualified && (has_purpose || terms->is_hedged))
+                            : !has_purpose && !terms->is_hedged &&
+                                  (!object->is_qualified || is_path(name) || is_distinctive(name)))
+        return HOLDS;
+    return terms->is_hedged ? HOLDS_NOWHERE : HOLDS_NEAR_CUES;
+}
+
+static void ban_object(struct arena *arena, const struct prohibition *p, const struct object *object,
+                       const char *advice, struct buf *bans) {
+    enum hold hold = hold_on(arena, object, &p->terms, advice);
+    const char *cues = hold == HOLDS_NEAR_CUES ? cues_apart_from(arena, p->terms.cues, object->name) : NULL;
+    if (hold != HOLDS && !cues)
+        return;
+    struct buf found = {0};
+    add_object(arena, object, &found);
+    if (found.len && BUF_ITEMS(&found, struct ban)->kind == BAN_COMMAND && object->name.len &&
+        is_about_scripts(p)) {
+        struct ban ban = spelling_ban(arena, object->name, USAGE_KEYWORD);
+        ban.scope.languages = IN_SHELL | IN_DOCKER | IN_YAML;
+        ban_add(&found, ban);
+    }
+    for (size_t i = 0; i < BUF_COUNT(&found, struct ban); i++) {
+        struct ban *ban = BUF_ITEMS(&found, struct ban) + i;
+        ban->line = object->word->line;
+        ban->instead = advice ? arena_copy(arena, (struct str){advice, strcspn(advice, "\n")}) : NULL;
+        ban->cues = cues;
+        if (apply_terms(arena, p, ban) && !(cues && ban->kind == BAN_PATH))
+            ban_add(bans, *ban);
+    }
+    buf_free(&found);
 }
 
 void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *bans) {
@@ -220,26 +222,11 @@ void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *ban
     const char *advice = recommended(arena, p);
     if (advice)
         terms->allowed = with_line(arena, terms->allowed, str_from(advice));
-    for (size_t i = 0; i < p->objects.count && terms->breadth != BREADTH_UNKNOWN; i++) {
+    for (size_t i = 0; i < p->objects.count; i++) {
         struct object object = p->objects.items[i];
         object.name = with_its_command(arena, &object, p->objects.items);
-        if (object.name.len
-                ? !holds_for(&object, terms, advice)
-                : object.is_qualified || (object.concept.kind == BAN_PATH && terms->breadth != BREADTH_FULL))
-            continue;
-        struct buf found = {0};
-        add_object(arena, &object, &found);
-        /* A rule for scripts is about the commands in them. */
-        if (found.len && BUF_ITEMS(&found, struct ban)->kind == BAN_COMMAND && object.name.len &&
-            terms->scope.languages & (IN_SHELL | IN_DOCKER | IN_YAML))
-            ban_add(&found, spelling_ban(arena, object.name, USAGE_KEYWORD));
-        for (size_t j = 0; j < BUF_COUNT(&found, struct ban); j++) {
-            struct ban *ban = BUF_ITEMS(&found, struct ban) + j;
-            ban->line = object.word->line;
-            ban->instead = advice ? arena_copy(arena, (struct str){advice, strcspn(advice, "\n")}) : NULL;
-            if (apply_terms(arena, p, ban))
-                ban_add(bans, *ban);
-        }
-        buf_free(&found);
+        if (object.deeds & DEED_USE && words_have(p->statement->words, "frontmatter|front matter"))
+            object.deeds |= DEED_SET;
+        ban_object(arena, p, &object, advice, bans);
     }
 }

@@ -25,25 +25,35 @@ static void *kept(struct arena *arena, struct buf *items) {
     return copy;
 }
 
-static bool is_named(struct rule_list list, struct str command) {
+static bool has_exceptions(const struct ban *ban, struct str program) {
+    for (struct str rest = str_from(ban->allowed); rest.len;) {
+        struct str allowed = str_cut(&rest, '\n');
+        if (str_starts_with(allowed, "-") || str_equal(str_cut(&allowed, ' '), program))
+            return true;
+    }
+    return is_set(ban->scope.within) || is_set(ban->scope.except);
+}
+
+static bool is_named_with_exceptions(struct rule_list list, struct str command) {
     struct str words = command;
     struct str program = str_cut(&words, ' ');
     for (size_t i = 0; i < list.count; i++)
         for (size_t j = 0; j < list.rules[i].ban_count; j++) {
             const struct ban *ban = &list.rules[i].bans[j];
             if (ban->kind == BAN_COMMAND && !ban->implied &&
-                (str_is(command, ban->pattern) || str_is(program, ban->pattern)))
+                (str_is(command, ban->pattern) || str_is(program, ban->pattern)) &&
+                has_exceptions(ban, program))
                 return true;
         }
     return false;
 }
 
-/* Where "never npm" stands beside "use pnpm", it is the one to cite, and its exceptions hold. */
+/* Where "never npm, except in docs/" stands beside "use pnpm", its exceptions hold. */
 static void yield_to_named(struct arena *arena, struct rule_list list, struct ban *implied) {
     const char *left = "";
     for (struct str rest = str_from(implied->pattern); rest.len;) {
         struct str command = str_cut(&rest, '\n');
-        if (!is_named(list, command))
+        if (!is_named_with_exceptions(list, command))
             left = with_line(arena, left, command);
     }
     implied->pattern = left;

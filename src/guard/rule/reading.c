@@ -42,7 +42,7 @@ static void take_antecedent(struct reading *r, struct words *rest, unsigned deed
         &after,
         "it|them|these|those|this|that|this file|that file|these files|those files|its contents|"
         "this directory|this folder|that directory|anything in it|anything there|files there|the output|"
-        "anything in there|either|so|any of them|any of these");
+        "anything in there|either|so|any of them|any of these|the former|one|new ones|more");
     refers |= words_have(r->found.opening, "generated") &&
               words_take(&after, "the generated files|generated files|generated code");
     if (refers && words_left(after) && after.at->kind != WORD_MARK &&
@@ -57,7 +57,7 @@ static void take_antecedent(struct reading *r, struct words *rest, unsigned deed
 }
 
 /* Whatever the verb, its means is forbidden too: "never silence errors with `@ts-ignore`". */
-static bool take_other_verb(struct words *rest) {
+static bool take_means(struct words *rest, bool is_past_verb) {
     if (!words_left(*rest) || rest->at->kind != WORD_PLAIN ||
         words_start(*rest, "forget|hesitate|be|worry|assume|confuse|mix*|combin*|replac*|bother|interfere|"
                            "conflict|pair|need|"
@@ -77,7 +77,24 @@ static bool take_other_verb(struct words *rest) {
         !words_start((struct words){means.end, rest->end}, "with|via|using|through|by") &&
         !str_starts_with(means.end[1].text, "-"))
         return false;
-    rest->at += !words_start(*rest, "with");
+    if (!is_past_verb) {
+        rest->at += !words_start(*rest, "with");
+        return true;
+    }
+    struct words by = {means.end, rest->end};
+    if (words_have(means, NARROWING) || !words_start(by, "with|via|using|through"))
+        return false;
+    *rest = by;
+    return true;
+}
+
+/* "never log `req.body`" holds where the code says "log" too. */
+static bool take_doing(struct reading *r, struct words *rest) {
+    if (!words_take(rest, "log|return|mock|patch|stub|catch|await|export|render|emit|expose|cache|serialize|"
+                          "sort|spread|override|implement"))
+        return false;
+    r->found.terms.breadth = BREADTH_OCCASION;
+    r->found.terms.cues = arena_copy(r->arena, rest->at[-1].text);
     return true;
 }
 
@@ -93,7 +110,10 @@ void reading_take_objects(struct reading *r, struct words *rest, unsigned deeds,
     after = *rest;
     if (said || is_direct || !needs_verb)
         objects_take(r->arena, &after, said ? said : deeds, objects);
-    if (!objects->count && !said && take_other_verb(&after))
+    if (!objects->count && !said && words_left(after) && after.at[1].kind == WORD_CODE &&
+        take_doing(r, &after))
+        objects_take(r->arena, &after, DEED_USE, objects);
+    if (!objects->count && !(said & (DEED_EDIT | DEED_DELETE)) && take_means(&after, said))
         objects_take(r->arena, &after, DEED_USE, objects);
     if (objects->count)
         *rest = after;
@@ -108,7 +128,7 @@ bool reading_take_subject(struct reading *r, struct words rest, unsigned deeds) 
     struct words named = clause;
     if (words_start(clause, PLACE_PREPOSITIONS "|for") && words_have(clause, ","))
         p->opening.end = named.at = words_until(clause, ",").end;
-    words_skip(&named, ",|❌|everything|direct|any use of|that|" CHATTER);
+    words_skip(&named, ",|❌|everything|direct|any use of|that|any pr that|prs that|code that|" CHATTER);
     struct words start = named;
     for (int skipped = 0; skipped < LONGEST_PREAMBLE; skipped++, named.at = ++start.at) {
         unsigned said = deeds_take(&named);
@@ -123,12 +143,17 @@ bool reading_take_subject(struct reading *r, struct words rest, unsigned deeds) 
             (words_start(start, NARROWING) && !words_start(start, "same")))
             break;
     }
-    named.end = words_until(named, "is|are").end;
+    bool has_aside = words_start(named, ", which|, being");
+    named.end = has_aside ? named.at : words_until(named, "is|are").end;
     if (!p->objects.count) {
         struct words pronoun = words_since(clause, ",|and");
-        words_take(&pronoun, "it|they|these|these files|this file|both|which|those|❌");
+        words_take(&pronoun,
+                   "it|they|these|these files|this file|both|which|those|❌|manual changes|manual edits|"
+                   "hand edits|edits|changes|direct edits|editing it|editing them|using it|running it");
         if (words_left(pronoun))
             return false;
+        if (words_have(clause, "changes|edits|editing"))
+            deeds = DEEDS_CHANGING;
         p->opening = reading_before(r, rest);
         reading_refer_back(r, deeds);
     } else if (words_have(named, ", and|and the|, while") && !is_among(rest.at[-1].text, "and|it|they")) {
@@ -136,7 +161,7 @@ bool reading_take_subject(struct reading *r, struct words rest, unsigned deeds) 
         named = words_since(clause, ", and|and the|, while");
         objects_take(r->arena, &named, deeds, &p->objects);
         terms_read_tail(r->arena, named, &p->terms);
-    } else if (!is_among(rest.at[-1].text, "and|it|they")) {
+    } else if (!has_aside && !is_among(rest.at[-1].text, "and|it|they")) {
         p->terms.breadth = named.end < rest.at ? BREADTH_UNKNOWN : BREADTH_FULL;
         terms_read_tail(r->arena, named, &p->terms);
     }

@@ -29,7 +29,7 @@ static struct str without_comment_mark(struct str code) {
     return str_trim(str_ends_with(code, "*/") ? str_slice(code, 0, code.len - 2) : code);
 }
 
-static bool is_directive(struct str code) {
+bool is_directive(struct str code) {
     return without_comment_mark(code).len < code.len ||
            is_among(
                code,
@@ -87,6 +87,7 @@ static void spell_sign(struct speller *s) {
         buf_add_text(&s->regex, GAP);
     } else {
         bool loose = s->started && strchr("=,:{})", rest.ptr[0]);
+        buf_add_text(&s->regex, joined && rest.ptr[0] == ':' ? "\"?" : "");
         buf_add_text(&s->regex, loose ? GAP : "");
         spelling_add_literal(&s->regex, str_slice(rest, 0, 1));
         buf_add_text(&s->regex, rest.len > 1 && strchr("=,:{(", rest.ptr[0]) ? GAP : "");
@@ -104,8 +105,12 @@ static uint32_t languages_spelled(struct str code) {
         return IN_SQL;
     if (is_among(code, "interface|namespace"))
         return IN_TS;
-    if (str_contains(code, ": "))
-        return IN_CODE | IN_YAML;
+    if (str_starts_with(code, "set -") || str_starts_with(code, "set +"))
+        return IN_SHELL;
+    /* Settings, and values such as `ubuntu-latest`. */
+    if (!has_any_of(code, "(") && (str_contains(code, ": ") || str_contains(code, " = ") ||
+                                   has_any_of(code, "-\"") || str_ends_with(code, ":latest")))
+        return IN_CODE | IN_YAML | IN_DATA;
     return is_among(code, "assert|global|lambda") ? IN_PYTHON : IN_CODE;
 }
 
@@ -172,5 +177,14 @@ struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) 
     const char *pattern = buf_finish(&s.regex, arena);
     ban.pattern = s.needle.len > 1 ? pattern : NULL;
     ban.needle = sql ? NULL : arena_copy(arena, s.needle);
+    return ban;
+}
+
+struct ban spelling_setting(struct arena *arena, struct str setting) {
+    struct ban ban = spelling_ban(arena, setting, USAGE_ANY);
+    if (ban.pattern)
+        ban.pattern = arena_printf(arena, "^[ \\t-]{0,40}+\\K(?:%s)%s", ban.pattern,
+                                   has_any_of(setting, ":") ? "" : ":");
+    ban.scope.languages = IN_YAML | IN_PROSE;
     return ban;
 }

@@ -17,6 +17,12 @@ enum usage {
  * vague. */
 struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage);
 
+/** The ban on a key, or a key with its value, where it opens a line of front matter or YAML. */
+struct ban spelling_setting(struct arena *arena, struct str setting);
+
+/** Whether it is written in a comment, as `@ts-ignore` is. */
+bool is_directive(struct str code);
+
 /** Whether it is a statement, clause or type of SQL, which also counts inside strings. */
 bool is_sql(struct str code);
 

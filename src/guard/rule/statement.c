@@ -229,11 +229,28 @@ static void read_heading(struct reader *r, cmark_node *node) {
         r->heading = r->last;
 }
 
+static int64_t first_line_of_code(cmark_node *node) {
+    int64_t line = cmark_node_get_start_line(node);
+    return line + (cmark_node_get_end_line(node) - line >= 2);
+}
+
+/* A block is no rule, but for a line such as "FORBIDDEN: git push". */
+static void read_labelled_lines(struct reader *r, cmark_node *node) {
+    struct str rest = str_from(cmark_node_get_literal(node));
+    for (int64_t line = first_line_of_code(node); rest.len; line++) {
+        struct str text = str_trim(str_cut(&rest, '\n'));
+        if (is_exactly_among(str_slice(text, 0, str_find(text, STR(" "))),
+                             "FORBIDDEN:|NEVER:|BANNED:|PROHIBITED:"))
+            read_prose(r, str_from(arena_copy(r->arena, text)), line,
+                       (struct statement){.parent = r->heading});
+    }
+}
+
 /* Up to the first comment that may turn from bad examples to good ones. */
 static void read_code_block(struct reader *r, cmark_node *node, const struct statement *lead) {
     struct str rest = str_from(cmark_node_get_literal(node));
-    int64_t line = cmark_node_get_start_line(node);
-    for (line += cmark_node_get_end_line(node) - line >= 2; rest.len; line++) {
+    read_labelled_lines(r, node);
+    for (int64_t line = first_line_of_code(node); lead && rest.len; line++) {
         struct str text = str_trim(str_cut(&rest, '\n'));
         if (words_have(words_split(r->arena, text, 0), "✅|good|instead|correct|ok|safe|right|use"))
             return;
@@ -245,6 +262,7 @@ static void read_code_block(struct reader *r, cmark_node *node, const struct sta
 
 static bool leads_in(const struct statement *statement) {
     return str_is(statement->words.end[-1].text, ":") ||
+           words_have(statement->words, "the following|of these|listed below") ||
            (!statement->continues && str_starts_with(statement->text, "**") &&
             str_ends_with(statement->text, "**"));
 }
@@ -265,8 +283,8 @@ static void read_blocks(struct reader *r, cmark_node *container, const struct st
                            (struct statement){.parent = above ? above : r->heading,
                                               .opens_item = in_item && first,
                                               .continues = in_item && !first});
-        else if (type == CMARK_NODE_CODE_BLOCK && before && (lead || before == r->heading))
-            read_code_block(r, node, before);
+        else if (type == CMARK_NODE_CODE_BLOCK)
+            read_code_block(r, node, lead || before == r->heading ? before : NULL);
         else if (depth < 2 * DEEPEST_LIST)
             read_blocks(r, node, parent, depth + 1);
         bool leads = type == CMARK_NODE_PARAGRAPH && r->last != before && (in_item || leads_in(r->last));

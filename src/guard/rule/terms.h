@@ -11,14 +11,17 @@
 
 enum breadth {
     BREADTH_FULL,
-    BREADTH_TASK,    /* "use `x` to search": full, except for a program of many uses */
-    BREADTH_PURPOSE, /* "for logging": taken to be full only for a thing that is well known */
-    BREADTH_UNKNOWN, /* "before the lock is held": no pattern can tell */
+    BREADTH_TASK,     /* "use `x` to search": full, except for a program of many uses */
+    BREADTH_PURPOSE,  /* "for logging": full for a thing that is well known, and else as the next */
+    BREADTH_OCCASION, /* "when retrying": only near its cues */
+    BREADTH_UNKNOWN,  /* "before the lock is held": no pattern can tell */
 };
 
 struct terms {
     struct scope scope;
     enum breadth breadth;
+    bool is_hedged;        /* the clause may only describe, so only what is well known is banned */
+    const char *cues;      /* the stems of words that tell the purpose or occasion, one a line */
     const char *allowed;   /* one a line */
     const char *arguments; /* that a command must also have: "to main", "with --force" */
     const char *there;     /* the globs that "there" stands for; set by the caller */
@@ -39,5 +42,15 @@ void terms_read_exceptions(struct arena *arena, const struct statement *statemen
 
 /** From the headings and lead-ins above, where the sentence itself did not say. */
 void terms_inherit(struct arena *arena, const struct statement *statement, struct terms *terms);
+
+/* The steps that terms.c shares with setting.c and exception.c. The readers start after the preposition. */
+
+void terms_worsen(struct terms *terms, enum breadth breadth);
+/** The same, with cues from `words`. */
+void terms_narrow(struct arena *arena, struct terms *terms, enum breadth breadth, struct words words);
+void terms_allow(struct arena *arena, struct terms *terms, const char *things);
+void terms_read_within(struct arena *arena, struct words *words, struct terms *terms);
+void terms_read_purpose(struct arena *arena, struct words *words, struct terms *terms);
+void terms_read_except(struct arena *arena, struct words *words, struct terms *terms);
 
 #endif

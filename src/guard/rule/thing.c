@@ -46,7 +46,11 @@ static const char commonly_banned[] =
     "any|var|enum|print|print(*|console.*|eval|eval(*|unwrap*|.unwrap*|expect(*|.expect(*|panic*|println*|"
     "dbg!*|"
     "fmt.Print*|System.out*|os.path*|os.system*|datetime.utcnow*|innerHTML|dangerouslySetInnerHTML|require|"
-    "require(*|@ts-*|!important|interface{}|goto|debugger|puts|var_dump*|strcpy*|sprintf*|gets*|NSLog*";
+    "require(*|@ts-*|!important|interface{}|goto|debugger|puts|var_dump*|strcpy*|sprintf*|gets*|NSLog*|"
+    "todo!*|unimplemented!*|.only*|.skip*|it.only*|it.skip*|test.only*|test.skip*|describe.only*|@Disabled|"
+    "@Ignore|@pytest.mark.skip*|#[allow*|#[ignore*|@SuppressWarnings*|breakpoint*|pdb*|binding.pry|byebug|dd("
+    "*|"
+    "alert(*|time.sleep*|Thread.sleep*|waitForTimeout*|page.waitForTimeout*";
 
 static struct str first_word(struct str text) {
     return str_cut(&text, ' ');
@@ -65,8 +69,21 @@ static bool is_package(struct str name) {
 }
 
 bool is_well_known(struct str name) {
-    return is_tool(name) || is_among(name, commonly_banned) ||
+    return is_tool(name) || is_among(name, commonly_banned) || is_directive(name) ||
            is_among(name, "--no-verify|--force*|--skip*|--legacy*|--amend|-D*|node:*|github.com/*");
+}
+
+bool is_distinctive(struct str name) {
+    for (size_t i = 1; i + 1 < name.len; i++)
+        if (strchr("._- ", name.ptr[i]) ||
+            (isupper((unsigned char)name.ptr[i]) && islower((unsigned char)name.ptr[i - 1])))
+            return true;
+    return false;
+}
+
+bool is_commit_subject(struct str name) {
+    return has_any_of(name, " ") &&
+           is_among(first_word(name), "fix:|feat:|chore:|docs:|refactor:|perf:|fix(*|feat(*|chore(*");
 }
 
 bool is_tool(struct str name) {
@@ -181,7 +198,7 @@ static bool is_module(struct str name, unsigned deeds) {
     if (!could_be_module(name))
         return false;
     bool nested = has_any_of(name, "/") && (name.ptr[0] == '@' || !str_ends_with(name, "/"));
-    return is_package(name) || is_among(name, "node:*|bun:*") ||
+    return is_package(name) || is_among(name, "node:*|bun:*|package:*|dart:*|npm:*|jsr:*") ||
            (nested && !(deeds & DEEDS_ON_FILES) && name.ptr[0] != '/') ||
            (nested && is_among(name, "@*|github.com*"));
 }
@@ -191,8 +208,9 @@ static struct ban named(struct arena *arena, enum ban_kind kind, struct str name
     return (struct ban){.kind = kind, .name = text, .pattern = text};
 }
 
-static void ban_module(struct arena *arena, struct buf *bans, struct str name) {
+static void ban_module(struct arena *arena, struct buf *bans, struct str name, unsigned deeds) {
     struct ban ban = named(arena, BAN_IMPORT, is_package(name) ? without_js(name) : name);
+    ban.is_package = (is_package(name) || deeds & DEED_DEPEND) && !is_path(name);
     if (is_package(name))
         ban.pattern = path_globs(arena, without_js(name)).ptr;
     ban.needle = arena_copy(arena, import_needle(str_from(ban.pattern)));
@@ -220,8 +238,8 @@ static void ban_task(struct arena *arena, struct buf *bans, struct str name) {
 static bool is_task(struct str name, unsigned deeds) {
     struct str rest = name;
     struct str group = str_cut(&rest, ':');
-    if (!group.len || !is_plain_name(group) || is_tool(name) || is_among(group, "node|bun|http|https|type") ||
-        has_any_of(name, " /("))
+    if (!group.len || !is_plain_name(group) || is_tool(name) ||
+        is_among(group, "node|bun|package|dart|npm|jsr|http|https|type") || has_any_of(name, " /("))
         return false;
     return rest.len ? islower((unsigned char)rest.ptr[0]) : deeds & DEED_RUN;
 }
@@ -235,7 +253,14 @@ static void ban_code(struct arena *arena, struct buf *bans, struct str name, uns
         usage = USAGE_KEYWORD;
     else if (is_plain_name(name))
         usage = USAGE_CALL;
+    struct str key = first_word(name);
+    bool is_setting = deeds & DEED_SET ||
+                      (str_ends_with(key, ":") && islower((unsigned char)key.ptr[0]) && !is_directive(name));
     ban_add(bans, spelling_ban(arena, usage == USAGE_BUILTIN ? bare : name, usage));
+    if (is_setting) {
+        ban_add(bans, spelling_setting(arena, name));
+        return;
+    }
     if (is_sql(name) && isupper((unsigned char)name.ptr[0])) {
         struct ban ban = named(arena, BAN_COMMAND, name);
         ban.pattern = arena_printf(arena, "psql ~%s\nmysql ~%s\nsqlite3 ~%s", ban.name, ban.name, ban.name);
@@ -243,23 +268,25 @@ static void ban_code(struct arena *arena, struct buf *bans, struct str name, uns
     }
     if (isupper((unsigned char)name.ptr[0]) && has_any_of(name, "=") && !has_any_of(name, " ("))
         ban_command(arena, bans, name);
-    bool hyphenated = could_be_module(name) && has_any_of(name, "-") && !has_any_of(name, "@:*");
+    bool hyphenated = could_be_module(name) && has_any_of(name, "-") && !has_any_of(name, "@:*.") &&
+                      !isdigit((unsigned char)name.ptr[name.len - 1]);
     if ((usage == USAGE_CALL || hyphenated) && !(deeds & DEED_CALL)) {
-        ban_module(arena, bans, name);
+        ban_module(arena, bans, name, deeds);
         ban_command(arena, bans, name);
     }
 }
 
 static bool is_command(struct str name, unsigned deeds) {
     struct str program = first_word(name);
-    if (has_any_of(program, "(") || is_among(name, "go func*") ||
+    if (has_any_of(program, "(") || str_is(program, "set") || is_among(name, "go func*") ||
         (deeds & DEED_CALL && is_exactly_among(name, "find|make")))
         return false;
     bool has_flag = str_contains(name, " -") && !str_contains(name, "->") && !has_any_of(name, "(:");
     return is_program(name) || is_among(name, programs) ||
            (name.ptr[0] == '-' && name.len > 1 && name.ptr[1] != '>') ||
            (deeds & DEED_RUN && !isupper((unsigned char)name.ptr[0])) || has_flag ||
-           (str_starts_with(name, "./") && has_any_of(name, " "));
+           (has_any_of(name, " ") &&
+            (is_among(program, "./*|bin/*|manage.py|artisan") || str_ends_with(program, ".sh")));
 }
 
 void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned deeds) {
@@ -268,6 +295,8 @@ void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned 
         return;
     bool only_files = !(deeds & ~(unsigned)DEEDS_ON_FILES);
     bool is_literal = deeds == DEED_USE && name.ptr[0] == '/';
+    if (deeds == DEED_USE && str_ends_with(name, ".sh"))
+        deeds |= DEED_RUN;
     bool on_file = is_path(name) && !is_literal
                        ? !is_module(name, deeds) && !(deeds & (DEED_RUN | DEED_IMPORT | DEED_CALL))
                        : only_files && !has_any_of(name, " (") && !is_well_known(name);
@@ -284,17 +313,17 @@ void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned 
     } else if (deeds & DEED_THROW && isupper((unsigned char)name.ptr[0]) && !has_any_of(name, " (")) {
         ban_add(bans, spelling_ban(arena, name, USAGE_THROWN));
     } else if (deeds & DEED_IMPORT && could_be_module(name)) {
-        ban_module(arena, bans, name);
-        if (!is_plain_name(name) && !has_any_of(name, "/-:@") && !is_package(name))
+        ban_module(arena, bans, name, deeds);
+        if (!is_plain_name(name) && !has_any_of(name, "/-:@") && !is_package(name) && !is_path(name))
             ban_add(bans, spelling_ban(arena, name, USAGE_ANY));
     } else if (is_task(name, deeds)) {
         ban_task(arena, bans, name);
     } else if (is_command(name, deeds)) {
         ban_command(arena, bans, name);
         if (is_package(name))
-            ban_module(arena, bans, name);
+            ban_module(arena, bans, name, deeds);
     } else if (is_module(name, deeds)) {
-        ban_module(arena, bans, name);
+        ban_module(arena, bans, name, deeds);
     } else {
         ban_code(arena, bans, name, deeds);
     }

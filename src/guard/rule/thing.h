@@ -17,6 +17,8 @@ enum {
     DEED_IMPORT = 128,
     DEED_RUN = 256,
     DEED_THROW = 512,
+    DEED_DEPEND = 1024, /* on a package, as opposed to a module of the project */
+    DEED_SET = 2048,    /* a key in front matter or a config file */
     DEEDS_CHANGING = DEED_EDIT | DEED_CREATE | DEED_DELETE,
     DEEDS_ON_FILES = DEED_USE - 1,
 };
@@ -29,6 +31,12 @@ bool is_program(struct str name);
 
 /** A tool, package or construct that projects often forbid: a rule about it is seldom a narrow one. */
 bool is_well_known(struct str name);
+
+/** A name of several parts, such as `OptionDefinitions` or `os.path`, which seldom means two things. */
+bool is_distinctive(struct str name);
+
+/** As "fix: a typo", which rules quote as an example. */
+bool is_commit_subject(struct str name);
 
 /** A program such as git or grep with nothing after it, which a rule about one of its uses cannot ban. */
 bool has_many_uses(struct str name);

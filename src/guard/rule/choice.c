@@ -1,0 +1,161 @@
+#include "guard/rule/forms.h"
+
+#include "guard/rule/lead.h"
+#include "guard/rule/place.h"
+#include "guard/rule/thing.h"
+#include "guard/rule/vocabulary.h"
+
+enum { SHORTEST_STEM = 4 };
+
+static bool is_choice(struct words clause) {
+    words_skip(&clause, "please|you|and|but|only");
+    return words_have(clause, ", use|, run|, call|so use|and use") || words_start(clause, CHOOSE) ||
+           words_have(clause, "must use|should use|must go|should go|must call|always|prefer*|"
+                              "project uses|repo uses|we|goes through|go through|comes from|come from");
+}
+
+/* As `retryCount` for `retries`: a name that is easily mistaken for the right one. */
+static bool is_variant(struct str wrong, struct str right) {
+    size_t shared = 0;
+    while (shared < wrong.len && shared < right.len && wrong.ptr[shared] == right.ptr[shared])
+        shared++;
+    return shared >= SHORTEST_STEM && wrong.len > shared && !is_program(wrong) && !is_path(wrong);
+}
+
+/* "X uses `a`, not `b`" is a convention if X is a kind of thing, and holds for X alone if it is one piece of
+ * code. */
+static void weigh_description(struct reading *r, struct words clause) {
+    struct prohibition *p = &r->found;
+    struct str name = p->objects.items[0].name;
+    struct words subject = words_until(clause, "uses|use|is loaded|are loaded");
+    bool is_about_code = false;
+    for (const struct word *word = clause.at; word < clause.end; word++) {
+        p->terms.is_hedged &= !(word->kind == WORD_CODE && is_variant(name, word->text));
+        is_about_code |= word < subject.end && word->kind == WORD_CODE;
+    }
+    if (!words_left(subject) || subject.end == clause.end || str_starts_with(name, "-"))
+        return;
+    if (is_about_code)
+        terms_narrow(r->arena, &p->terms, BREADTH_OCCASION, subject);
+    else if (words_have(subject, "file|files|frontmatter|front matter"))
+        p->subject = subject;
+    p->terms.is_hedged &= !is_about_code && !is_distinctive(name);
+}
+
+bool read_contrast(struct reading *r, struct words *rest) {
+    struct words after = *rest;
+    if (!words_start(after, "instead|rather|in place|,|(|—|;|and|over|to|replace|replaces|migrate|not") ||
+        (r->statement->parent && lists_mistakes(r->statement->parent) &&
+         words_start(r->statement->words, "using|running|calling")))
+        return false;
+    struct words clause = words_since(reading_before(r, *rest), ";|:|✅");
+    if (!words_left(clause) && words_start(after, "not") && r->statement->continues &&
+        rest->at == r->statement->words.at)
+        clause = r->statement->previous->words;
+    bool is_motto = clause.end == clause.at + 1 && clause.at->kind == WORD_CODE;
+    bool prefers = words_have(clause, "prefer*|favor|favour");
+    bool swaps = !words_left(clause) && words_start(after, "instead of|rather than|replace|migrate from");
+    if (!words_take(&after, "instead of|rather than|in place of|, not|( not|— not|; not|and not|, and not") &&
+        !(prefers && words_take(&after, "over|to")) &&
+        !((is_motto || words_have(clause, "use|choose|pick")) && words_take(&after, "over")) &&
+        !(swaps && words_take(&after, "replace|migrate from")) &&
+        !(is_motto && words_take(&after, "replaces")) &&
+        !(words_start(clause, "use|run") && words_take(&after, "not")))
+        return false;
+    if (words_start(*rest, "to") &&
+        (rest->at[-1].kind != WORD_CODE || !words_left(after) || after.at->kind != WORD_CODE))
+        return false;
+    /* "never X instead of Y" recommends Y. */
+    if (words_have(words_since(clause, "—|, use|, prefer"), NEVER "|" MUST_NOT) ||
+        words_start(after, "just|only|even"))
+        return false;
+    struct prohibition *p = reading_begin(r, *rest);
+    if (words_start(*rest, "replace")
+            ? words_left(p->opening)
+            : !swaps && !is_motto && !is_choice(clause) && !is_choice(words_since(clause, "—")))
+        p->terms.is_hedged = true;
+    words_take(&after, "with|via|through|by");
+    unsigned deeds = words_start(clause, "import") ? DEED_USE | DEED_IMPORT : DEED_USE;
+    if (words_take(&after, "in|under|into|inside") || words_start(clause, "edit|modify|change"))
+        deeds = words_start(clause, "edit|modify|change") ? DEEDS_CHANGING : 0;
+    p->terms.is_hedged &= deeds != DEEDS_CHANGING;
+    if (words_start(clause, "import"))
+        words_take(&after, "from");
+    if (deeds)
+        reading_take_objects(r, &after, deeds, false);
+    if (p->terms.is_hedged && p->objects.count)
+        weigh_description(r, clause);
+    if (swaps && words_start(after, "with|to"))
+        after.at = words_until(after, PLACE_PREPOSITIONS "|except|;|—|.").end;
+    return reading_conclude(r, rest, after);
+}
+
+/* "`moment` → `date-fns`" is a rule only where both are alone, and the first is known. */
+bool read_arrow(struct reading *r, struct words *rest) {
+    if (rest->at != r->statement->words.at)
+        return false;
+    struct words after = *rest;
+    struct prohibition *p = reading_begin(r, *rest);
+    objects_take(r->arena, &after, DEED_USE, &p->objects);
+    if (!p->objects.count || !words_start(after, "→"))
+        return false;
+    const struct statement *parent = r->statement->parent;
+    bool replaces =
+        words_start(after, "→ use|→ prefer") ||
+        (parent && words_have(parent->words, "replace*|instead|substitut*|prefer*|swap*|" BANNED));
+    if (!replaces && is_program(p->objects.items[0].name) && !rivals_of(p->objects.items[0].name))
+        return false;
+    p->terms.is_hedged = !replaces;
+    return reading_conclude(r, rest, after);
+}
+
+/* "`npm install` corrupts the workspace. Use `pnpm install` instead." */
+bool read_instead(struct reading *r, struct words *rest) {
+    if (!words_start(*rest, "instead") || rest->at[1].kind != WORD_MARK)
+        return false;
+    struct words advice = words_since(reading_before(r, *rest), ";|—|, so");
+    struct words harm = reading_before(r, advice);
+    if (!words_left(harm) && r->statement->continues)
+        harm = r->statement->previous->words;
+    if (!words_start(advice, "use|run|call") || !words_have(harm, HARMFUL) ||
+        words_have(harm, "if|when|on|with|for|not|no|" PLACE_PREPOSITIONS "|" NEVER "|" BANNED))
+        return false;
+    struct prohibition *p = reading_begin(r, *rest);
+    p->opening = advice;
+    objects_take(r->arena, &harm, DEED_USE, &p->objects);
+    return reading_conclude(r, rest, (struct words){rest->at + 1, rest->end});
+}
+
+static bool names_rival_too(struct words words) {
+    for (words = words_until(words, "not|no|instead|rather|over|" NEVER); words_left(words); words.at++)
+        if (is_among(words.at[-1].text, "and|but") &&
+            (rivals_of(words.at->text) || is_among(words.at->text, "pip")))
+            return true;
+    return false;
+}
+
+/* Choosing one package manager rules out the others. */
+bool read_manager(struct reading *r, struct words *rest) {
+    const char *rivals = rivals_of(rest->at->text);
+    if (!rivals)
+        return false;
+    struct words after = {rest->at + 1, rest->end};
+    struct words lead = words_since(reading_before(r, *rest), ";|—|,");
+    bool is_chosen = words_have(lead, "package manager") && is_among(rest->at[-1].text, ":|is");
+    lead = words_since(lead, ":");
+    words_skip(&lead, "✅|we|you|must|please|this project|this repo");
+    is_chosen |= words_take(&lead, "use|always use|only use|use only|only|always|uses only");
+    is_chosen |= words_take(&after, "only|exclusively|is the only");
+    if (!is_chosen || (words_left(lead) && !words_have(lead, "is|uses")) || words_start(after, "or|/") ||
+        names_rival_too(after))
+        return false;
+    struct prohibition *p = reading_begin(r, *rest);
+    struct ban ban = {
+        .kind = BAN_COMMAND, .name = "another package manager", .pattern = rivals, .implied = true};
+    p->objects.items[p->objects.count++] =
+        (struct object){.word = rest->at, .concept = ban, .deeds = DEED_RUN};
+    p->terms.allowed = "--global";
+    p->tail = (struct words){words_until(after, "in|under|except|outside|;|—|(|,").end, after.end};
+    prohibition_ban(r->arena, p, r->bans);
+    return false;
+}

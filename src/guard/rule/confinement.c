@@ -1,0 +1,68 @@
+#include "guard/rule/forms.h"
+
+#include "guard/rule/place.h"
+#include "guard/rule/thing.h"
+#include "guard/rule/vocabulary.h"
+
+/* "`fetch` only in src/api/", "only src/db/ may import `pg`" */
+bool read_only(struct reading *r, struct words *rest) {
+    static const char links[] = "is|are|may|must|should|can|be|allowed|permitted|used|called|imported|read|"
+                                "appear|live*|belong*|accessed|ever|ok|fine";
+    struct words after = *rest;
+    bool confines = words_take(&after, "restricted to|confined to|limited to|reserved for");
+    if ((!confines && !words_take(&after, "only")) || words_have(reading_clause(r, *rest), NEVER "|not") ||
+        words_start(after, "used|called"))
+        return false;
+    struct words clause = reading_clause(r, *rest);
+    struct prohibition *p = reading_begin(r, clause);
+    struct places places = {0};
+    if (words_take(&after, "file|module|place|package") &&
+        words_take(&after, "allowed to|that may|that can|permitted to")) {
+        places = places_take(r->arena, &clause);
+        clause.at = p->opening.at = clause.end;
+        p->opening.end = clause.end;
+    } else if (!words_left(clause) && !words_start(after, "use|call|import|read|access")) {
+        places = places_take(r->arena, &after);
+        if (!words_take(&after, "may|can|should|is allowed to|are allowed to|gets to") &&
+            !words_start(after, "talks to|uses|calls|imports"))
+            return false;
+    }
+    words_skip(&clause, "keep|" CHATTER);
+    struct words *named = words_left(clause) ? &clause : &after;
+    reading_take_objects(r, named, DEED_USE, false);
+    words_skip(&clause, links);
+    words_skip(&after, links);
+    words_take(&after, "directly");
+    struct words *placed = words_left(clause) ? &clause : &after;
+    if (confines || words_take(placed, PLACE_PREPOSITIONS "|from|for"))
+        places = places_take(r->arena, placed);
+    struct object *first = p->objects.items;
+    if (p->objects.count && !places.globs && is_path(first->module)) {
+        places.globs = path_globs(r->arena, first->module).ptr;
+        first->module = STR("");
+    }
+    if (words_left(clause) || !(places.globs || places.tests) || !p->objects.count ||
+        is_path(p->objects.items[0].name))
+        return false;
+    scope_leave_out(r->arena, &p->terms.scope, &places);
+    return reading_conclude(r, rest, (struct words){words_until(after, ";|—").end, after.end});
+}
+
+/* "`process.env` is read in src/config.ts and nowhere else", "all access to `x` goes through src/x.ts" */
+bool read_nowhere_else(struct reading *r, struct words *rest) {
+    struct words after = *rest;
+    bool is_routed = words_take(&after, "must go through|should go through|goes through|go through");
+    if (!is_routed &&
+        !(words_take(&after, PLACE_PREPOSITIONS) && words_have(words_until(after, ";"), "nowhere else")))
+        return false;
+    struct words clause = reading_clause(r, *rest);
+    struct prohibition *p = reading_begin(r, clause);
+    struct places places =
+        places_take(r->arena, &(struct words){after.at, words_until(after, "nowhere|,").end});
+    words_skip(&clause, "all|every|any|access to|reads of|use of|uses of");
+    reading_take_objects(r, &clause, DEED_USE, false);
+    if (!places.globs || !p->objects.count || is_path(p->objects.items[0].name))
+        return false;
+    scope_leave_out(r->arena, &p->terms.scope, &places);
+    return reading_conclude(r, rest, (struct words){words_until(after, ";|—").end, after.end});
+}
