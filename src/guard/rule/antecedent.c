@@ -23,7 +23,9 @@ static bool find_topic(struct arena *arena, struct words words, unsigned deeds, 
     if (words_start(rest, "running|using|calling|importing"))
         deeds = deeds_take(&rest);
     objects_take(arena, &rest, deeds, objects);
-    if (objects->count && words_start(rest, "beside|next to|with|without"))
+    bool is_no_file = deeds & DEED_EDIT && objects->count && objects->items[0].word->kind == WORD_PLAIN &&
+                      is_tool(objects->items[0].name);
+    if (is_no_file || words_start(rest, "beside|next to|with|without"))
         objects->count = 0;
     if (objects->count)
         return true;
@@ -47,6 +49,12 @@ static bool find_topic(struct arena *arena, struct words words, unsigned deeds, 
 void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening,
                      unsigned deeds, struct objects *objects) {
     const struct statement *before = statement->continues ? statement->previous : statement->parent;
+    /* "`Optional`, which we no longer accept" */
+    struct words relative = {words_until(opening, ", which").end, opening.end};
+    if (words_left(relative) && relative.at[-1].kind == WORD_CODE && relative.end - relative.at <= 3) {
+        objects_take(arena, &(struct words){relative.at - 1, relative.at}, deeds, objects);
+        return;
+    }
     struct words nearest =
         words_since((struct words){opening.at, opening.end - words_left(opening)}, ";|:|.");
     if (!find_topic(arena, nearest, deeds, objects) && !find_topic(arena, opening, deeds, objects) && before)

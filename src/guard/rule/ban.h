@@ -42,8 +42,8 @@ struct ban {
     const char *needle;  /* text that every match has, so that most patterns are never compiled */
     const char *allowed; /* what the rule recommends or permits, one a line */
     const char *instead;
-    const char *
-        cues; /* if set, it holds only where one of these lines is in the file's name or close to the match */
+    const char
+        *cues; /* if set, it holds only where one of these lines is in the path or close to the match */
     uint32_t zones;
     uint32_t actions;
     uint32_t limit;

@@ -85,16 +85,52 @@ static bool changes_path(struct edit *edit, const struct ban *ban, struct str pa
         is_among(str_cut_last(&(struct str){path.ptr, path.len}, '/'),
                  "node_modules|dist|build|target|out|.next|coverage|.venv"))
         return false;
-    if (!(ban->actions & actions[kind].action) || !is_among_globs(edit->arena, ban->pattern, path))
+    if (!(ban->actions & actions[kind].action) || !is_among_globs(edit->arena, ban->pattern, path) ||
+        (is_set(ban->cues) && !cues_appear(ban->cues, path)))
         return false;
     breach->what = arena_printf(edit->arena, "%s `%.*s`", actions[kind].verb, STR_ARG(path));
     return true;
 }
 
+static size_t count_runs(struct arena *arena, struct str text, const struct ban *ban) {
+    struct shell_script script = shell_read(arena, text, "/");
+    size_t count = 0;
+    for (size_t i = 0; i < script.command_count; i++)
+        count += invocation_is_banned(&script, i, ban);
+    return count;
+}
+
+/* Rules that their front matter gives to shell scripts are about the commands in them. */
+static bool scripts_command(struct edit *edit, const struct ban *ban, const struct reach *reach,
+                            struct breach *breach) {
+    if (!is_set(reach->globs) || edit->language->bit != IN_SHELL || is_set(ban->cues) ||
+        count_runs(edit->arena, edit->after.changed, ban) <=
+            count_runs(edit->arena, edit->before.changed, ban))
+        return false;
+    breach->what = arena_printf(edit->arena, "adds `%s`", ban->name);
+    return true;
+}
+
+/* A noun such as "clicks" may be no folder's name, but be in the code. */
+static bool is_guess_met(const struct edit *edit, const char *guess, const struct reach *reach,
+                         int64_t line) {
+    enum { LONGEST_LINE = 200 };
+    struct str rest = edit->after.text;
+    struct str text = {0};
+    for (; line > 0 && rest.len; line--)
+        text = str_cut(&rest, '\n');
+    /* In a file of rules for handlers, "handlers" are all the files that it reaches. */
+    return is_set(reach->globs) ||
+           is_among_globs(edit->arena, guess,
+                          str_cut_last(&(struct str){reach->root, strlen(reach->root)}, '/')) ||
+           (!str_contains(text, "import") &&
+            is_among_globs(edit->arena, guess, str_slice(text, 0, LONGEST_LINE)));
+}
+
 static bool changes_text(struct edit *edit, const struct ban *ban, struct breach *breach) {
     uint32_t languages = ban->scope.languages;
     bool is_manifest = ban->kind == BAN_IMPORT && edit->language->bit & (IN_DATA | IN_YAML | IN_PROSE);
-    if (ban->kind == BAN_COMMAND || (languages && !(languages & edit->language->bit) && !is_manifest))
+    if (languages && !(languages & edit->language->bit) && !is_manifest)
         return false;
     if (ban->kind == BAN_CODE || ban->kind == BAN_IMPORT ? !edit_adds(edit, ban, &breach->line)
                                                          : !edit_exceeds(edit, ban, &breach->line))
@@ -112,14 +148,12 @@ static bool edit_breaks(struct edit *edit, const struct ban *ban, const struct r
     struct str path = str_from(path_within(reach->root, file));
     if (!path.len || (ban->kind != BAN_PATH && same_text(file, reach->rule_file)))
         return false;
-    if (!(ban->kind == BAN_PATH ? changes_path(edit, ban, path, breach) : changes_text(edit, ban, breach)))
+    if (!(ban->kind == BAN_PATH      ? changes_path(edit, ban, path, breach)
+          : ban->kind == BAN_COMMAND ? scripts_command(edit, ban, reach, breach)
+                                     : changes_text(edit, ban, breach)))
         return false;
-    /* In a file of rules for handlers, "handlers" are all the files that it reaches. */
     struct scope scope = ban->scope;
-    if (scope.is_guessed &&
-        (is_set(reach->globs) ||
-         is_among_globs(edit->arena, scope.within,
-                        str_cut_last(&(struct str){reach->root, strlen(reach->root)}, '/'))))
+    if (scope.is_guessed && is_guess_met(edit, scope.within, reach, breach->line))
         scope.within = NULL;
     if ((is_set(reach->globs) && !globs_match(str_from(reach->globs), path)) ||
         !is_in_scope(edit->arena, &scope, path, is_in_rust_tests(edit, breach->line)))

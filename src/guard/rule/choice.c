@@ -9,7 +9,7 @@ enum { SHORTEST_STEM = 4 };
 
 static bool is_choice(struct words clause) {
     words_skip(&clause, "please|you|and|but|only");
-    return words_have(clause, ", use|, run|, call|so use|and use") || words_start(clause, CHOOSE) ||
+    return words_have(clause, "take the|, use|, run|, call|so use|and use") || words_start(clause, CHOOSE) ||
            words_have(clause, "must use|should use|must go|should go|must call|always|prefer*|"
                               "project uses|repo uses|we|goes through|go through|comes from|come from");
 }
@@ -19,7 +19,8 @@ static bool is_variant(struct str wrong, struct str right) {
     size_t shared = 0;
     while (shared < wrong.len && shared < right.len && wrong.ptr[shared] == right.ptr[shared])
         shared++;
-    return shared >= SHORTEST_STEM && wrong.len > shared && !is_program(wrong) && !is_path(wrong);
+    return shared >= SHORTEST_STEM && wrong.len > shared && !has_any_of(wrong, " [({") &&
+           !is_program(wrong) && !is_path(wrong);
 }
 
 /* "X uses `a`, not `b`" is a convention if X is a kind of thing, and holds for X alone if it is one piece of
@@ -27,19 +28,21 @@ static bool is_variant(struct str wrong, struct str right) {
 static void weigh_description(struct reading *r, struct words clause) {
     struct prohibition *p = &r->found;
     struct str name = p->objects.items[0].name;
-    struct words subject = words_until(clause, "uses|use|is loaded|are loaded");
+    struct words subject =
+        words_until(clause, words_have(clause, "with|via|using|through") ? "uses|use|is|are" : "uses|use");
     bool is_about_code = false;
     for (const struct word *word = clause.at; word < clause.end; word++) {
         p->terms.is_hedged &= !(word->kind == WORD_CODE && is_variant(name, word->text));
         is_about_code |= word < subject.end && word->kind == WORD_CODE;
     }
-    if (!words_left(subject) || subject.end == clause.end || str_starts_with(name, "-"))
+    if (!words_left(subject) || subject.end == clause.end || has_any_of(name, "{<") ||
+        str_starts_with(name, "-"))
         return;
     if (is_about_code)
         terms_narrow(r->arena, &p->terms, BREADTH_OCCASION, subject);
     else if (words_have(subject, "file|files|frontmatter|front matter"))
         p->subject = subject;
-    p->terms.is_hedged &= !is_about_code && !is_distinctive(name);
+    p->terms.is_hedged &= !is_about_code && !is_distinctive(name) && !has_any_of(name, "/(");
 }
 
 bool read_contrast(struct reading *r, struct words *rest) {
@@ -52,7 +55,8 @@ bool read_contrast(struct reading *r, struct words *rest) {
     if (!words_left(clause) && words_start(after, "not") && r->statement->continues &&
         rest->at == r->statement->words.at)
         clause = r->statement->previous->words;
-    bool is_motto = clause.end == clause.at + 1 && clause.at->kind == WORD_CODE;
+    bool is_sequel = rest->at == r->statement->words.at && words_left(clause);
+    bool is_motto = is_sequel || (clause.end == clause.at + 1 && clause.at->kind == WORD_CODE);
     bool prefers = words_have(clause, "prefer*|favor|favour");
     bool swaps = !words_left(clause) && words_start(after, "instead of|rather than|replace|migrate from");
     if (!words_take(&after, "instead of|rather than|in place of|, not|( not|— not|; not|and not|, and not") &&
@@ -60,14 +64,15 @@ bool read_contrast(struct reading *r, struct words *rest) {
         !((is_motto || words_have(clause, "use|choose|pick")) && words_take(&after, "over")) &&
         !(swaps && words_take(&after, "replace|migrate from")) &&
         !(is_motto && words_take(&after, "replaces")) &&
-        !(words_start(clause, "use|run") && words_take(&after, "not")))
+        !((words_start(clause, "use|run") || (is_sequel && after.at[1].kind == WORD_CODE)) &&
+          words_take(&after, "not")))
         return false;
     if (words_start(*rest, "to") &&
         (rest->at[-1].kind != WORD_CODE || !words_left(after) || after.at->kind != WORD_CODE))
         return false;
     /* "never X instead of Y" recommends Y. */
     if (words_have(words_since(clause, "—|, use|, prefer"), NEVER "|" MUST_NOT) ||
-        words_start(after, "just|only|even"))
+        words_start(after, "just|only|even|allowed|permitted"))
         return false;
     struct prohibition *p = reading_begin(r, *rest);
     if (words_start(*rest, "replace")

@@ -4,6 +4,21 @@
 #include "guard/rule/thing.h"
 #include "guard/rule/vocabulary.h"
 
+/* "`runBlocking`: tests only" */
+static bool read_terse(struct reading *r, struct words *rest, struct words clause) {
+    struct words named = r->statement->words;
+    if (clause.at != named.at + 2 || named.at->kind != WORD_CODE || is_path(named.at->text) ||
+        rest->at[1].kind != WORD_MARK)
+        return false;
+    struct places places = places_take(r->arena, &clause);
+    if (words_left(clause) || !(places.globs || places.tests))
+        return false;
+    struct prohibition *p = reading_begin(r, named);
+    objects_take(r->arena, &(struct words){named.at, named.at + 1}, DEED_USE, &p->objects);
+    scope_leave_out(r->arena, &p->terms.scope, &places);
+    return reading_conclude(r, rest, (struct words){rest->at + 1, rest->end});
+}
+
 /* "`fetch` only in src/api/", "only src/db/ may import `pg`" */
 bool read_only(struct reading *r, struct words *rest) {
     static const char links[] = "is|are|may|must|should|can|be|allowed|permitted|used|called|imported|read|"
@@ -14,6 +29,8 @@ bool read_only(struct reading *r, struct words *rest) {
         words_start(after, "used|called"))
         return false;
     struct words clause = reading_clause(r, *rest);
+    if (read_terse(r, rest, clause))
+        return true;
     struct prohibition *p = reading_begin(r, clause);
     struct places places = {0};
     if (words_take(&after, "file|module|place|package") &&
@@ -65,4 +82,22 @@ bool read_nowhere_else(struct reading *r, struct words *rest) {
         return false;
     scope_leave_out(r->arena, &p->terms.scope, &places);
     return reading_conclude(r, rest, (struct words){words_until(after, ";|—").end, after.end});
+}
+
+/* "`unwrap` is fine in tests, but not in src/" */
+bool read_but_not_in(struct reading *r, struct words *rest) {
+    struct words after = *rest;
+    if (!words_take(&after, "is|are") || !words_take(&after, "fine|ok|okay|allowed|permitted|acceptable"))
+        return false;
+    after.at = words_until(after, ".|;|not|never").end;
+    if (!words_take(&after, "not|never") ||
+        !words_start(after, PLACE_PREPOSITIONS "|outside|elsewhere|anywhere else"))
+        return false;
+    struct words permitted = {rest->at + 2, after.at};
+    if (!reading_take_subject(r, *rest, DEED_USE))
+        return false;
+    if (words_take(&permitted, PLACE_PREPOSITIONS))
+        terms_read_except(r->arena, &permitted, &r->found.terms);
+    words_take(&after, "elsewhere");
+    return reading_conclude(r, rest, after);
 }

@@ -13,6 +13,8 @@ static const char commonplace[] =
     "always|never|don't|instead|import*|export*|operation*|run|like|more|than|inside|within|under|across";
 
 static struct str stem_of(struct str word) {
+    if (is_among(word, "ids"))
+        return STR("id");
     static const char *const endings[] = {"ing", "ies", "ed", "es", "s"};
     for (size_t i = 0; i < COUNT(endings); i++) {
         size_t length = word.len - str_from(endings[i]).len;

@@ -44,6 +44,11 @@ const char *rule_describe(struct arena *arena, const struct rule *rule) {
         return NULL;
     struct buf out = {0};
     for (size_t i = 0; i < rule->ban_count; i++) {
+        /* Another spelling of the same thing. */
+        if (i && rule->bans[i].kind == rule->bans[i - 1].kind &&
+            same_text(rule->bans[i].name, rule->bans[i - 1].name) &&
+            same_text(or_else(rule->bans[i].scope.within, ""), or_else(rule->bans[i - 1].scope.within, "")))
+            continue;
         buf_add_text(&out, i ? "; " : "");
         add_thing(&out, &rule->bans[i]);
         add_scope(&out, &rule->bans[i].scope);

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* How much of a line around a match is looked at, so that one long line takes no more than linear time. */
-enum { CONTEXT = 200, SHORTEST_REASON = 8 };
+enum { CONTEXT = 200, BLOCK = 400, SHORTEST_REASON = 8, CUED_PARTS = 3 };
 
 struct search {
     struct edit *edit;
@@ -71,16 +71,34 @@ static bool is_excused(const struct version *version, struct str line, size_t fr
            str_starts_with(str_skip(version->text, to), "(#");
 }
 
-/* The line itself, and the first of the block if it opens one. */
+static size_t indent_of(struct str line) {
+    return (size_t)(str_trim(line).ptr - line.ptr);
+}
+
+/* The nearest line above that is indented less, if it is close. */
+static struct str header_of(struct str text, struct str line) {
+    size_t start = (size_t)(line.ptr - text.ptr);
+    for (struct str rest = str_slice(text, start > BLOCK ? start - BLOCK : 0, start); rest.len;) {
+        struct str above = str_cut_last(&rest, '\n');
+        if (str_trim(above).len && indent_of(above) < indent_of(line))
+            return above;
+    }
+    return STR("");
+}
+
+/* By the end of the path, the line, the head of its block, or the first line of a block that it opens. */
 static bool is_cued(const struct search *s, struct str text, struct str line) {
-    if (!is_set(s->ban->cues))
+    const char *cues = s->ban->cues;
+    if (!is_set(cues))
         return true;
     struct str path = str_from(s->edit->change->path);
-    struct str name = str_cut_last(&path, '/');
+    struct str folders = path;
+    for (int i = 0; i < CUED_PARTS; i++)
+        str_cut_last(&folders, '/');
     struct str next = str_slice(str_skip(text, (size_t)(line.ptr - text.ptr) + line.len + 1), 0, CONTEXT);
     bool opens = has_any_of(str_tail(str_trim(line), 1), "{(:[");
-    return cues_appear(s->ban->cues, line) || cues_appear(s->ban->cues, name) ||
-           (opens && cues_appear(s->ban->cues, str_cut(&next, '\n')));
+    return cues_appear(cues, line) || cues_appear(cues, str_skip(path, folders.len)) ||
+           cues_appear(cues, header_of(text, line)) || (opens && cues_appear(cues, str_cut(&next, '\n')));
 }
 
 /* Returns the line of the next match from `*at` that counts; its `ptr` is NULL if there is none. */
@@ -93,7 +111,11 @@ static struct str next_match(struct search *s, struct version *version, size_t *
         if (!version->zones)
             version->zones = zones_of(s->edit->arena, text, s->edit->language, s->edit->change->partial);
         struct str line = line_around(text, found[0]);
-        if (version->zones[found[0]] & s->zones && !is_allowed(s->ban, line) && is_cued(s, text, line) &&
+        /* JSON and Terraform put names in quotes. */
+        bool is_quoted_name = s->edit->language->bit & (IN_DATA | IN_TERRAFORM) && found[0] &&
+                              text.ptr[found[0] - 1] == '"' && version->zones[found[0]] == ZONE_STRING;
+        if ((is_quoted_name ? ZONE_CODE | ZONE_STRING : version->zones[found[0]]) & s->zones &&
+            !is_allowed(s->ban, line) && is_cued(s, text, line) &&
             !(s->ban->scope.excusable && is_excused(version, line, found[0], found[1])))
             return line;
     }
@@ -122,9 +144,7 @@ bool edit_adds(struct edit *edit, const struct ban *ban, int64_t *line) {
     if (!edit->after.changed.len || (is_set(ban->needle) && !str_contains(edit->after.changed, ban->needle)))
         return false;
     struct search s = {.edit = edit, .ban = ban, .zones = ban->zones};
-    /* JSON quotes its keys. */
-    if (edit->language->bit == IN_DATA && ban->zones & ZONE_CODE)
-        s.zones |= ZONE_STRING;
+
     const char *pattern = ban->pattern;
     if (ban->kind == BAN_IMPORT)
         pattern = import_pattern(edit->arena, ban, str_from(edit->change->path), edit->language, &s.zones);

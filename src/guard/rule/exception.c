@@ -17,10 +17,8 @@ static void read_exception(struct arena *arena, struct words clause, struct term
         terms_read_tail(arena, clause, terms);
         return;
     }
-    if (!words_have(clause, cues) ||
-        words_have(
-            clause,
-            "no exception*|not allowed|not permitted|not ok*|not fine|may not|not exempt|never|not even"))
+    if (!words_have(clause, cues) || words_have(clause, "no exception*|not allowed|not permitted|not ok*|not "
+                                                        "fine|may not|not exempt|never|nowhere|not even"))
         return;
     terms->scope.excusable |= words_have(clause, "comment|justif*");
     struct words subject = words_until(clause, "may|can|are exempt|is exempt|are the exception|are excluded");
@@ -34,6 +32,11 @@ static void read_exception(struct arena *arena, struct words clause, struct term
         if (!lists || !places.guessed ||
             words_have(words_split(arena, str_from(places.guessed), 0), "exception*"))
             places.guessed = str_contains(str_from(places.guessed), "*script*") ? "*script*" : NULL;
+        /* In "staging models may", the first word tells them from other models. */
+        if (places.guessed && clause.at == subject.end &&
+            !words_have(subject, "and|or|,|/|" PLACE_PREPOSITIONS))
+            places.guessed =
+                arena_copy(arena, str_cut(&(struct str){places.guessed, str_from(places.guessed).len}, '\n'));
         scope_leave_out(arena, &terms->scope, &places);
         terms_allow(arena, terms, places.named);
         lists = false;

@@ -38,8 +38,7 @@ static const char valued[] =
 
 static struct str program_of(struct str spelled) {
     struct str name = str_cut_last(&spelled, '/');
-    if (is_among(name, "gradlew|mvnw"))
-        return str_slice(name, 0, name.len - 1);
+
     return is_among(name, "pip3*") ? STR("pip") : name;
 }
 
@@ -236,8 +235,9 @@ static bool is_allowed(const struct shell_command *command, const struct ban *ba
         if (is_run_for && str_equal(str_cut(&words, ' '), wrapper) &&
             (!words.len || is_among(str_cut(&words, ' '), "run|exec|-m") || str_contains(allowed, ban->name)))
             return true;
-        if ((is_flag || count_words(allowed) > count_words(banned)) && !has_any_of(allowed, "<") &&
-            matches(command, allowed))
+        bool is_narrower = count_words(allowed) > count_words(banned) &&
+                           (banned.ptr[0] != '-' || str_find(allowed, banned) < allowed.len);
+        if ((is_flag || is_narrower) && !has_any_of(allowed, "<") && matches(command, allowed))
             return true;
     }
     return false;

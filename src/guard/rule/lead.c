@@ -6,12 +6,13 @@
 #include "guard/rule/thing.h"
 #include "guard/rule/vocabulary.h"
 
-#define CONDEMNING                                                                                         \
-    "❌|anti-pattern*|antipattern*|rejected|reject|red flag*|deny list|denylist|blocklist|blacklist|"     \
-    "no-no*|no-go*|off the table|out of bounds|fail review|fails review|fail ci|unacceptable|not "         \
-    "acceptable|"                                                                                          \
-    "not welcome|not accepted|dangerous commands|destructive commands|require approval|requires approval|" \
-    "require confirmation|need approval|ask first|ask before|stay away|steer clear|no longer use*"
+#define CONDEMNING                                                                                  \
+    "❌|anti-pattern*|antipattern*|pr rejected|be rejected|get rejected|we reject|red flag*|deny " \
+    "list|denylist|blocklist|blacklist|"                                                            \
+    "no-no*|no-go*|off the table|out of bounds|fail review|fails review|fail ci|unacceptable|not "  \
+    "acceptable|"                                                                                   \
+    "not welcome|not accepted|dangerous commands|destructive commands|"                             \
+    "stay away|steer clear|no longer use*"
 
 enum { LONGEST_HEADING = 6, DEEPEST_LEAD = 4 };
 
@@ -47,7 +48,8 @@ static unsigned deeds_said(const struct statement *lead) {
 static bool turns_to_advice(const struct statement *lead) {
     return words_have(lead->words,
                       "use|instead|do|allow*|safe*|always|prefer*|you can|you may|fine|good|ok*|except*|✅|"
-                      "replace*|alternativ*|correct|right|run|why|recommend*|approved|permitted|required");
+                      "replace*|alternativ*|correct|right|run|why|verify|check|find|help*|recommend*|"
+                      "approved|permitted|required");
 }
 
 /* The sentence before, as in "Never run these. They lose work:", or else the heading. */
@@ -59,7 +61,8 @@ static const struct statement *lead_above(const struct statement *lead) {
 static bool can_lead_through(const struct statement *above) {
     if (!above->heading_level)
         return true;
-    return above->previous && above->words.end - above->words.at <= LONGEST_HEADING;
+    return (above->previous || above->heading_level > 1) &&
+           above->words.end - above->words.at <= LONGEST_HEADING;
 }
 
 /* Under "Banned", a sub-heading such as "Commands", or "These belong to another team:", changes nothing. */
@@ -68,7 +71,7 @@ unsigned deeds_of_lead(const struct statement *lead) {
     for (int depth = 0; depth < DEEPEST_LEAD; depth++) {
         unsigned deeds = deeds_said(lead);
         if (deeds)
-            return of_files && deeds == DEED_USE ? DEEDS_CHANGING : deeds;
+            return of_files && deeds & DEED_USE ? DEEDS_CHANGING : deeds;
         bool is_label = lead->words.end - lead->words.at <= 3 && lead->words.at->kind == WORD_PLAIN;
         if (turns_to_advice(lead) || (lead->opens_item && !is_label))
             return 0;

@@ -69,8 +69,10 @@ static enum ban_kind kind_of_limit(struct words lead, struct words after, struct
 static struct scope scope_of_limit(struct arena *arena, const struct statement *statement, struct words lead,
                                    struct words after) {
     struct terms terms = {0};
-    struct words whole = words_until((struct words){statement->words.at, after.end},
-                                     "except|excluding|outside|;|—|(|while|whereas");
+    struct words whole = words_until(
+        (struct words){words_since((struct words){statement->words.at, after.at}, "while|whereas").at,
+                       after.end},
+        "except|excluding|outside|;|—|(|while|whereas");
     while (words_left(whole)) {
         struct places places = places_take(arena, &whole);
         places.guessed =
@@ -98,7 +100,7 @@ void limits_ban(struct arena *arena, const struct statement *statement, struct b
         if (limit < SMALLEST_LIMIT || limit >= LARGEST_LIMIT ||
             (suffix.len && !is_among(suffix, "-line|-char*|-col*")))
             continue;
-        struct words lead = words_since((struct words){statement->words.at, word}, "—");
+        struct words lead = words_since((struct words){statement->words.at, word}, "—|while|whereas");
         struct words after = {word + 1, statement->words.end};
         struct words near = words_until(after, ";|—|(|,|and");
         enum ban_kind kind = kind_of_limit(lead, near, suffix);

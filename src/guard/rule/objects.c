@@ -12,41 +12,6 @@
 
 enum { LONGEST_DESCRIPTION = 6 };
 
-static const struct {
-    const char *verbs;
-    unsigned deeds;
-} verbs[] = {
-    {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|"
-     "fall back to|leave|leaving|left|leave in|"
-     "pass|passing|passed|set|declare|define|contain|include|"
-     "reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|"
-     "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|"
-     "shell out to|subclass|inherit from|derive from|bother with|sprinkle|apply|specify|default to|"
-     "talk to|talks to|uses|contains|wrap things in",
-     DEED_USE},
-    {"call|calling|called|calls to|calls", DEED_USE | DEED_CALL},
-    {"import|importing|imported|require|depend on|depending on|pull in|bring in", DEED_USE | DEED_IMPORT},
-    {"install|installing|installed", DEED_IMPORT | DEED_DEPEND},
-    {"run|running|execute|executing|executed|start|launch", DEED_USE | DEED_RUN},
-    {"throw|throwing|thrown|raise|raising|raised", DEED_USE | DEED_THROW},
-    {"invoke|invoking|invoked", DEED_USE},
-    {"read|reading|open", DEED_USE | DEED_READ},
-    {"access|accessing|accessed", DEED_USE | DEED_READ | DEEDS_CHANGING},
-    {"write to|writing to|mess with|go near", DEED_USE | DEEDS_CHANGING},
-    {"add|adding|added|introduce|introducing|introduced|reintroduce|adds|introduces|put|place|write|writing|"
-     "written|store",
-     DEED_USE | DEED_CREATE},
-    {"create|creating|created|generate", DEED_CREATE},
-    {"commit|committing|committed|check|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
-    {"edit|editing|edited|edits to|hand-edit*|"
-     "hand edit*|modify|modifying|modified|touch|touching|touched|change|"
-     "changing|changed|changes to|changes in|edits in|modifications to|make changes "
-     "to|update|updating|updated|alter|overwrite|rewrite|"
-     "hand edits to|hand-edits to|write into|patch|reformat",
-     DEEDS_CHANGING},
-    {"delete|deleting|deleted|remove|removing|removed|rename|renamed|move", DEED_DELETE},
-};
-
 /* Words before a thing that leave all of it meant, as "unnecessary" and "nested" do not. */
 static const char determiners[] =
     "the|a|an|any|"
@@ -56,10 +21,11 @@ static const char determiners[] =
     "standard library|python's|node's|go's|typescript's|"
     "rust's|typescript|python|react|css|sql|debug|debugging|either|manual|existing|applied|merged|committed|"
     "shipped|"
-    "already-applied|released|root|top-level|local|your|our|use of|calls to|type|keyword|command|flag|"
+    "already-applied|released|root|top-level|local|your|our|use of|uses of|usage of|usages of|callers "
+    "of|instances of|references to|contents of|calls to|type|keyword|command|flag|"
     "unsafe c|"
-    "dangerous|blanket|full|regular|ad-hoc|ad hoc|third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS
-    "|" CALL_NOUNS "|" FILE_NOUNS;
+    "dangerous|blanket|full|older|builtin|regular|ad-hoc|ad "
+    "hoc|third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
 
 static const char kinds[] =
     "type|types|keyword|keywords|statement|statements|declaration|declarations|comment|comments|directive|"
@@ -69,8 +35,8 @@ static const char kinds[] =
     "hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|blocks|cast|casts|casting|assertion*|"
     "trailer*|"
     "suppression*|debugging|logging|prop|props|property|variable*|header*|clause*|quer*|component|framework|"
-    "helper|helpers|builtins|parameter*|param|argument|field|key|setting|pattern|patterns|static|name|"
-    "wrapper|utility|hack*|target|script|task|urls|objects|object|exports|characters|commits|lines|source|"
+    "s|helper|helpers|builtins|parameter*|param|argument|field|key|setting|pattern|patterns|static|name|"
+    "wrapper|utility|hack*|fixture|extension|urls|objects|object|exports|characters|commits|lines|source|"
     "tests|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
 
 static const char description_ends[] = "in|on|at|to|for|from|of|by|into|under|inside|within|outside|without|"
@@ -88,36 +54,11 @@ static const char subcommands[] =
     "apply|destroy|delete|test|build|update|get|pr|exec|system|prune|compose|down|uninstall|freeze|artisan|"
     "migrate*|deploy|db:*|-*";
 
-unsigned deeds_take(struct words *words) {
-    unsigned deeds = 0;
-    for (struct words rest = *words;;) {
-        words_skip(
-            &rest,
-            "ever|manually|manual|directly|hand|by hand|try to|attempt to|just|simply|blindly|"
-            "silently|casually|automatically|accidentally|explicitly|actually|the temptation to|the urge to");
-        struct words longest = rest;
-        unsigned found = 0;
-        for (size_t i = 0; i < COUNT(verbs); i++) {
-            struct words after = rest;
-            if (words_take(&after, verbs[i].verbs) && after.at > longest.at) {
-                longest = after;
-                found = verbs[i].deeds;
-            }
-        }
-        /* "check" is a verb of ours only in "check `x` into git". */
-        if (!found || (is_among(longest.at[-1].text, "check") && !words_have(longest, "into")))
-            return deeds;
-        deeds |= found;
-        rest = *words = longest;
-        if (!words_take(&rest, ",|or|and|/|, or|, and|nor"))
-            return deeds;
-    }
-}
-
 static unsigned hinted(struct words words, unsigned deeds) {
     if (!(deeds & DEED_USE))
         return deeds;
-    if (words_start(words, "librar*|dependenc*|crate|crates|gem|alias|aliases"))
+    if (words_start(words, "librar*|dependenc*|crate|crates|gem") ||
+        (deeds & DEED_IMPORT && words_start(words, "alias*")))
         return deeds | DEED_IMPORT | DEED_DEPEND;
     if (words_start(words, PACKAGE_NOUNS))
         return deeds | DEED_IMPORT;
@@ -155,9 +96,15 @@ static bool take_thing(struct arena *arena, struct words *words, bool listed, st
         if (object->concept.kind == BAN_PATH && object->concept.pattern[0] != '*' && words_left(path) &&
             is_path(path.at->text))
             return false;
+        for (const struct word *word = words->at; word < rest.at; word++)
+            object->word = word->kind == WORD_CODE ? word : object->word;
         *words = rest;
         return true;
     }
+    /* In "Node built-ins: `fs`", the tool only says whose they are. */
+    if (words->at->kind == WORD_PLAIN &&
+        is_among(words->at[1].text, "built-ins|builtins|apis|modules|globals"))
+        return false;
     /* An everyday word such as "black" is a tool only in a list of things. */
     if (words->at->kind == WORD_PLAIN && is_among(words->at[-1].text, "the") &&
         is_among(words->at[1].text, "directory|folder") && !looks_like_code(words->at->text) &&
@@ -209,8 +156,8 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
             words_left(rest) && rest.at->kind == WORD_CODE && !is_path(rest.at->text) && *deeds & DEED_READ
                 ? DEED_USE
                 : DEEDS_ON_FILES;
-    else if (!changes &&
-             words_take(&rest, "with|via|using|through|by using|by adding|by passing|by calling|by running"))
+    else if (!changes && words_take(&rest, "with|with , eg .|with , e.g .|via|using|through|by using|by "
+                                           "adding|by passing|by calling|by running"))
         *deeds = DEED_USE;
     else if (words_take(&rest, ":")
                  ? !words_left(rest) || !(rest.at->kind == WORD_CODE || looks_like_code(rest.at->text))
@@ -247,6 +194,12 @@ static bool take_described_thing(struct arena *arena, struct words *words, struc
         *words = next;
         return take_thing(arena, words, false, object);
     }
+    struct words noun = rest;
+    while (words_start(noun, ",|or|and|/") && noun.at[1].kind == WORD_CODE && noun.at + 2 < noun.end &&
+           noun.at - rest.at < MOST_OBJECTS)
+        noun.at += 2;
+    if (str_starts_with(object->name, ".") && !is_path(object->name) && words_start(noun, "files|extension*"))
+        object->name = str_from(arena_printf(arena, "*%.*s", STR_ARG(object->name)));
     for (int i = 0; i < 2 && !is_program(object->name); i++) {
         object->deeds = hinted(rest, object->deeds);
         words_take(&rest, kinds);

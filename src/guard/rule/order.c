@@ -22,23 +22,40 @@ static void read_further_verbs(struct reading *r, struct words *rest, struct wor
     }
 }
 
+/* "Files in src/api/ never import `pg`" is put as a fact, but it is about a whole kind of file. */
+static bool is_custom(struct reading *r, struct words subject, struct words verb) {
+    if (!words_start(verb, "use|uses|import|imports|call|calls|contain|depend on") ||
+        words_start(subject, "the|it|they|this"))
+        return false;
+    bool is_plural = subject.end == subject.at + 1 && subject.at->kind == WORD_PLAIN &&
+                     str_ends_with(subject.at->text, "s") && words_start(verb, "use|import|call");
+    bool is_one_file = subject.at->kind == WORD_CODE && !str_ends_with(subject.at->text, "/");
+    struct places places = places_take(r->arena, &subject);
+    return !words_left(subject) && !is_one_file &&
+           (is_plural || places.globs || places.tests || places.production);
+}
+
 bool read_imperative(struct reading *r, struct words *rest) {
     struct words after = *rest;
     bool shuns = words_take(&after, SHUN);
     if (!shuns && !words_take(&after, NEVER))
         return false;
     struct words clause = reading_clause(r, *rest);
-    struct words lead = words_since(clause, ",|and|but|so|then|)|means|why|that you|sure you");
+    struct words lead = words_since(clause, ",|and|but|so|then|)|means|why|which|that you|sure you");
     bool is_ours = words_have(lead, "we|we've");
     words_skip(&lead, shuns ? CHATTER "|this|the|are" : CHATTER);
     /* "the parser never calls it" only describes, but "in tests never call it" does not. */
-    if (words_left(lead) && !words_start(lead, PLACE_PREPOSITIONS "|for|use|prefer") &&
-        rest->at->line == rest->at[-1].line)
+    bool has_subject = words_left(lead) && !words_start(lead, PLACE_PREPOSITIONS "|for|use|prefer") &&
+                       rest->at->line == rest->at[-1].line;
+    if (has_subject && (shuns || !is_custom(r, lead, after)))
         return false;
     if (!is_ours &&
-        words_start(*rest, "ban|forbid|banned|dropped|have|moved|migrated|stopped|got|reject|no longer"))
+        words_start(*rest,
+                    "ban|forbid|banned|removed|dropped|have|moved|migrated|stopped|got|reject|no longer"))
         return false;
-    struct prohibition *p = reading_begin(r, *rest);
+    struct prohibition *p = reading_begin(r, has_subject ? lead : *rest);
+    if (has_subject)
+        p->subject = lead;
     if (words_left(clause) && is_among(rest->at[-1].text, "and") &&
         (clause.at->kind == WORD_CODE || words_start(clause, "the|they|these")) &&
         !words_start(after, "edit|modify|touch|hand*|use it|call it|run it"))
@@ -52,9 +69,9 @@ bool read_imperative(struct reading *r, struct words *rest) {
     unsigned deeds =
         words_start(clause, "import") && words_take(&after, "from") ? DEED_USE | DEED_IMPORT : DEED_USE;
     bool is_answer =
-        words_start(after, ".|!|on this repo*|in this repo*|here") &&
+        (words_start(after, ".|!|on this repo*|in this repo*|here") || !words_left(after)) &&
         (words_left(p->opening)
-             ? words_have(p->opening, "tempt*|about to|urge|want to|thinking|:|—|;")
+             ? words_have(p->opening, "tempt*|about to|urge|want to|thinking|:|—|;|→|, which")
              : r->statement->continues && str_is(r->statement->previous->words.end[-1].text, "?"));
     if (words_start(after, "should|may") && words_have(after, "be")) {
         struct words verb = words_since(after, "be");
@@ -114,16 +131,21 @@ bool read_removal(struct reading *r, struct words *rest) {
 /* "nothing in core/ may import `fs`" */
 bool read_nothing_may(struct reading *r, struct words *rest) {
     struct words after = *rest;
-    if (!words_take(
-            &after,
-            "nothing|nobody|no one|no code|no file*|no module*|no component*|no test*|no other*|none of"))
+    if (!words_take(&after, "nothing|nobody|no one|no other|none of|no") ||
+        (words_start(*rest, "no") && words_left(after) && after.at->kind == WORD_CODE))
         return false;
-    struct words subject = words_until(words_until(after, ";|—"), "may|should|can|must|is allowed to");
+    struct words subject =
+        words_until(words_until(after, ";|—|,|(|:"), "may|should|can|must|is allowed to|is to");
     after.at = subject.end;
-    if (!words_take(&after, "may|should|can|must|is allowed to"))
+    if (!words_take(&after, "may|should|can|must|is allowed to|is to"))
         return false;
-    words_take(&after, "be|ever");
-    subject.at -= is_among(subject.at[-1].text, "component*|test*");
+    bool is_passive = words_take(&after, "be|ever be");
+    struct words verb = after;
+    if (is_passive && deeds_take(&verb) == DEEDS_CHANGING) {
+        objects_take(r->arena, &subject, DEEDS_CHANGING, &reading_begin(r, *rest)->objects);
+        return reading_conclude(r, rest, verb);
+    }
+
     reading_begin(r, *rest)->subject = subject;
     reading_take_objects(r, &after, DEED_USE, true);
     return reading_conclude(r, rest, after);
@@ -138,17 +160,26 @@ bool read_modal(struct reading *r, struct words *rest) {
         return deeds && !words_start(*rest, "cannot|can't|may not be installed") &&
                reading_take_subject(r, *rest, deeds) && reading_conclude(r, rest, after);
     }
-    struct words subject =
-        words_since(words_since(reading_before(r, *rest), ";|—|:|→"), "and must|, and|, but|, so");
-    if (words_start(subject, PLACE_PREPOSITIONS "|for|when|if"))
+    struct words subject = words_since(words_since(reading_before(r, *rest), ";|—|:|→"),
+                                       "and must|, and|, but|, so|which is why");
+    words_skip(&subject, "so|therefore|for that reason|since then|also");
+    if (words_start(subject, PLACE_PREPOSITIONS
+                    "|for|when|if|while|because|since|although|as|however|instead|once|to"))
         subject = words_since(subject, ",");
+    if (words_start(subject, "they") && r->statement->continues) {
+        struct words earlier = r->statement->previous->words;
+        struct places places = places_take(r->arena, &earlier);
+        if (places.languages || places.tests)
+            subject = (struct words){r->statement->previous->words.at, earlier.at};
+    }
     if (words_start(r->statement->words,
                     "this package|this module|this crate|this library|this code|this service|this project") &&
         words_start(subject, "it"))
         subject.at = subject.end;
     if (words_start(*rest, "cannot|can't") && !words_start(after, "import|depend"))
         return false;
-    reading_begin(r, subject)->subject = subject;
+    bool is_own = subject.at >= r->statement->words.at && subject.at <= rest->at;
+    reading_begin(r, is_own ? subject : r->statement->words)->subject = subject;
     reading_take_objects(r, &after, DEED_USE, true);
     return reading_conclude(r, rest, after);
 }

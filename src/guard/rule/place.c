@@ -18,7 +18,8 @@ static const char everywhere[] =
     "packages|"
     "module|modules|crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|"
     "whole|"
-    "commit|commits|final|change|changes|patch|patches|branch of|subfolders|subdirectories|frontmatter|front "
+    "commit|commits|final|laptop|machine|this service|this app|this library|this plugin|this "
+    "package|change|changes|patch|patches|branch of|subfolders|subdirectories|frontmatter|front "
     "matter|and|or|nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|"
     "contributors|claude|react|there|itself|both|either|case|cases|circumstance*|comments|logs|output|"
     "strings|"
@@ -32,6 +33,21 @@ static const char production[] =
     "shipped|production paths|production builds|non test";
 
 static const char entry_points[] = "{cli,cmd,bin,main,__main__}{,.*}";
+
+/* Nouns for files that are not known by that word alone. */
+static const struct {
+    const char *nouns;
+    const char *globs;
+} file_kinds[] = {
+    {"component", "*component*\n*.{tsx,jsx,vue,svelte}"},
+    {"cli|entry*|main|binar*", entry_points},
+    {"header", "*.{h,hh,hpp}"},
+    {"manifest|pod|playbook|chart", "*.{yaml,yml}"},
+    {"notebook|cell", "*.ipynb"},
+    {"script", "*script*\n*.{sh,bash}"},
+    {"template|markup", "*template*\n*.{html,erb,j2,twig,vue,svelte}"},
+    {"style", "*style*\n*.{css,scss,less}"},
+};
 
 /* Parts of a file or of a run, and not kinds of file. */
 static const char unplaceable[] =
@@ -58,10 +74,9 @@ static void add_guess(struct arena *arena, struct places *places, struct str nou
     const char *stem = path_globs(arena, noun).ptr;
     const char *glob = noun.len > 3 ? arena_printf(arena, "*%s*", stem)
                                     : arena_printf(arena, "{%s,%ss,%s.*}", stem, stem, stem);
-    if (is_among(noun, "component"))
-        glob = "*component*\n*.{tsx,jsx,vue,svelte}";
-    else if (is_among(noun, "cli|entry*|main|binar*"))
-        glob = entry_points;
+    for (size_t i = 0; i < COUNT(file_kinds); i++)
+        if (is_among(noun, file_kinds[i].nouns))
+            glob = file_kinds[i].globs;
     places->guessed = with_line(arena, places->guessed, str_from(glob));
 }
 

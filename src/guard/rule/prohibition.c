@@ -116,6 +116,8 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
     uint32_t own = ban->scope.languages;
     uint32_t said = p->terms.scope.languages;
     ban->scope = p->terms.scope;
+    if (said && own && !(own & (IN_CODE | said)))
+        return false;
     ban->scope.languages = own & said ? own & said : said;
     if (!said)
         ban->scope.languages =
@@ -167,8 +169,11 @@ static enum hold hold_on(struct arena *arena, const struct object *object, const
     if (terms->breadth == BREADTH_UNKNOWN || is_commit_subject(name) ||
         (is_everywhere(name) && !(object->deeds & (DEED_RUN | DEED_IMPORT | DEED_THROW))))
         return HOLDS_NOWHERE;
+
+    enum hold fallback =
+        terms->is_hedged || is_everyday_word(name) || has_many_uses(name) ? HOLDS_NOWHERE : HOLDS_NEAR_CUES;
     if (terms->breadth == BREADTH_OCCASION)
-        return terms->is_hedged || has_many_uses(name) ? HOLDS_NOWHERE : HOLDS_NEAR_CUES;
+        return fallback;
     bool has_purpose = terms->breadth == BREADTH_PURPOSE;
     bool is_whole = terms->breadth == BREADTH_FULL && !terms->is_hedged;
     if (!name.len)
@@ -176,11 +181,13 @@ static enum hold hold_on(struct arena *arena, const struct object *object, const
                                                                                        : HOLDS_NOWHERE;
     if (has_many_uses(name) && (!is_whole || object->is_qualified))
         return is_superseded(arena, name, advice) ? HOLDS : HOLDS_NOWHERE;
+    /* A call that is quoted with its arguments has few other purposes. */
+    has_purpose &= !has_any_of(name, "(") || str_ends_with(name, "()");
     if (is_well_known(name) ? !(object->is_qualified && (has_purpose || terms->is_hedged))
                             : !has_purpose && !terms->is_hedged &&
                                   (!object->is_qualified || is_path(name) || is_distinctive(name)))
         return HOLDS;
-    return terms->is_hedged ? HOLDS_NOWHERE : HOLDS_NEAR_CUES;
+    return fallback;
 }
 
 static void ban_object(struct arena *arena, const struct prohibition *p, const struct object *object,
@@ -202,7 +209,7 @@ static void ban_object(struct arena *arena, const struct prohibition *p, const s
         ban->line = object->word->line;
         ban->instead = advice ? arena_copy(arena, (struct str){advice, strcspn(advice, "\n")}) : NULL;
         ban->cues = cues;
-        if (apply_terms(arena, p, ban) && !(cues && ban->kind == BAN_PATH))
+        if (apply_terms(arena, p, ban) && (!cues || ban->kind != BAN_PATH || ban->pattern[0] == '*'))
             ban_add(bans, *ban);
     }
     buf_free(&found);

@@ -2,6 +2,7 @@
 
 #include "guard/rule/concept.h"
 #include "guard/rule/place.h"
+#include "guard/rule/spelling.h"
 #include "guard/rule/thing.h"
 #include "guard/rule/vocabulary.h"
 
@@ -42,15 +43,18 @@ static void take_antecedent(struct reading *r, struct words *rest, unsigned deed
         &after,
         "it|them|these|those|this|that|this file|that file|these files|those files|its contents|"
         "this directory|this folder|that directory|anything in it|anything there|files there|the output|"
-        "anything in there|either|so|any of them|any of these|the former|one|new ones|more");
+        "anything in there|either|so|any of them|any of these|the former|an existing one|existing ones|old "
+        "ones|one|new ones|more");
     refers |= words_have(r->found.opening, "generated") &&
               words_take(&after, "the generated files|generated files|generated code");
     if (refers && words_left(after) && after.at->kind != WORD_MARK &&
         is_among(after.at[-1].text, "this|that|these|those") &&
         !words_start(after, "by|in|directly|manually|unless|anywhere"))
         return;
-    if (!refers && !(deeds & DEED_EDIT &&
-                     (!words_left(after) || words_start(after, ".|;|,|)|—|!|by hand|manually|directly"))))
+    bool ends = !words_left(after) || words_start(after, ".|;|,|)|—|!|by hand|manually|directly");
+    bool follows_name = r->found.opening.end - r->found.opening.at == 2 &&
+                        r->found.opening.at->kind == WORD_CODE && rest->at[-1].kind == WORD_PLAIN;
+    if (!refers && !(ends && (deeds & DEED_EDIT || follows_name)))
         return;
     reading_refer_back(r, deeds);
     *rest = after;
@@ -65,7 +69,7 @@ static bool take_means(struct words *rest, bool is_past_verb) {
                            "begin|prefix|fight"))
         return false;
     struct words means =
-        words_until(words_until(*rest, ",|;|—|."), "with|via|using|through|by|like|such as|(");
+        words_until(words_until(*rest, ",|;|—|.|:|is|are"), "with|via|using|through|by|like|such as|(");
     if (means.end - means.at > 5 || words_have(means, "without|unless|instead|if|when|before|after") ||
         means.end == rest->end)
         return false;
@@ -75,27 +79,35 @@ static bool take_means(struct words *rest, bool is_past_verb) {
     /* In "never skip the tests (`make test`)", the brackets hold what is wanted. */
     if (words_start(*rest, NARROWING) &&
         !words_start((struct words){means.end, rest->end}, "with|via|using|through|by") &&
-        !str_starts_with(means.end[1].text, "-"))
+        !str_starts_with(means.end[1].text, "-") && !str_contains(means.end[1].text, "skip") &&
+        !is_directive(means.end[1].text))
         return false;
-    if (!is_past_verb) {
-        rest->at += !words_start(*rest, "with");
-        return true;
-    }
     struct words by = {means.end, rest->end};
-    if (words_have(means, NARROWING) || !words_start(by, "with|via|using|through"))
-        return false;
-    *rest = by;
-    return true;
+    bool is_means = words_start(by, "with|via|using|through") &&
+                    !words_have((struct words){means.at + !is_past_verb, by.at + 1}, NARROWING);
+    if (is_means && (is_past_verb || !words_start(*rest, "with")))
+        *rest = by;
+    else if (!is_past_verb)
+        rest->at += !words_start(*rest, "with");
+    return is_means || !is_past_verb;
 }
 
 /* "never log `req.body`" holds where the code says "log" too. */
-static bool take_doing(struct reading *r, struct words *rest) {
-    if (!words_take(rest, "log|return|mock|patch|stub|catch|await|export|render|emit|expose|cache|serialize|"
-                          "sort|spread|override|implement"))
-        return false;
-    r->found.terms.breadth = BREADTH_OCCASION;
-    r->found.terms.cues = arena_copy(r->arena, rest->at[-1].text);
-    return true;
+static void take_doing(struct reading *r, struct words *rest) {
+    struct prohibition *p = &r->found;
+    const struct word *verb = rest->at;
+    if (!words_left(*rest) || verb[1].kind != WORD_CODE ||
+        !words_take(rest, "log|return|mock|patch|stub|catch|await|export|render|emit|expose|cache|serialize|"
+                          "override|implement"))
+        return;
+    objects_take(r->arena, rest, DEED_USE, &p->objects);
+    if (!is_among(verb->text, "return|await")) {
+        terms_narrow(r->arena, &p->terms, BREADTH_OCCASION, (struct words){verb, verb + 1});
+        return;
+    }
+    for (struct object *object = p->objects.items; object < p->objects.items + p->objects.count; object++)
+        object->name = str_from(arena_printf(
+            r->arena, "%s %.*s", is_among(verb->text, "await") ? "await" : "return", STR_ARG(object->name)));
 }
 
 void reading_take_objects(struct reading *r, struct words *rest, unsigned deeds, bool needs_verb) {
@@ -110,28 +122,40 @@ void reading_take_objects(struct reading *r, struct words *rest, unsigned deeds,
     after = *rest;
     if (said || is_direct || !needs_verb)
         objects_take(r->arena, &after, said ? said : deeds, objects);
-    if (!objects->count && !said && words_left(after) && after.at[1].kind == WORD_CODE &&
-        take_doing(r, &after))
+    if (!objects->count && !said)
+        take_doing(r, &after);
+    if (!objects->count && said != DEED_DELETE && take_means(&after, said)) {
         objects_take(r->arena, &after, DEED_USE, objects);
-    if (!objects->count && !(said & (DEED_EDIT | DEED_DELETE)) && take_means(&after, said))
-        objects_take(r->arena, &after, DEED_USE, objects);
+        terms_worsen(&r->found.terms, said ? BREADTH_TASK : BREADTH_FULL);
+    }
     if (objects->count)
         *rest = after;
     else if (said || !needs_verb)
         take_antecedent(r, rest, said ? said : deeds);
 }
 
+/* ", and" starts a clause if a whole one comes before it, and else only goes on with a list. */
+static struct words last_clause(struct words words) {
+    words = words_since(words, ";|—|:|→|, so|which means|which is why|that is why|, but|therefore|because");
+    struct words last = words_since(words, ", and");
+    struct words first = {words.at, last.at};
+    bool is_whole =
+        words_have(first, "is|are|was|were|has|have") ||
+        (first.end - first.at > 3 && first.at->kind == WORD_PLAIN && first.end[-3].kind == WORD_PLAIN);
+    return is_whole && words_left(last) && !words_start(last, "it|they") ? last : words;
+}
+
 bool reading_take_subject(struct reading *r, struct words rest, unsigned deeds) {
-    struct words clause =
-        words_since(reading_before(r, rest), ";|—|:|→|, so|which means|, but|therefore|because");
+    struct words clause = last_clause(reading_before(r, rest));
     struct prohibition *p = reading_begin(r, clause);
     struct words named = clause;
-    if (words_start(clause, PLACE_PREPOSITIONS "|for") && words_have(clause, ","))
+    if (words_start(clause, PLACE_PREPOSITIONS "|for|" EXCEPT) && words_have(clause, ","))
         p->opening.end = named.at = words_until(clause, ",").end;
     words_skip(&named, ",|❌|everything|direct|any use of|that|any pr that|prs that|code that|" CHATTER);
     struct words start = named;
     for (int skipped = 0; skipped < LONGEST_PREAMBLE; skipped++, named.at = ++start.at) {
         unsigned said = deeds_take(&named);
+        said = is_among(rest.at[-1].text, "it|they") ? 0 : said;
         objects_take(r->arena, &named, said ? said | (deeds & DEED_USE ? 0 : deeds) : deeds, &p->objects);
         /* What follows a preposition or another thing is not the subject. */
         if (p->objects.count && p->objects.items[0].is_qualified &&

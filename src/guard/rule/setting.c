@@ -35,6 +35,8 @@ static void read_opening_phrase(struct arena *arena, struct words words, struct 
         terms_read_within(arena, &words, terms);
     else if (words_take(&words, EXCEPT))
         terms_read_except(arena, &words, terms);
+    else if (words_start(words, "for example|for instance"))
+        terms->is_hedged = true;
     else if (words_take(&words, "for"))
         terms_read_purpose(arena, &words, terms);
     else if (words_start(words, "if|when|whenever|while|after|before|during|once|to|on|with|until"))
@@ -71,7 +73,8 @@ void terms_read_opening(struct arena *arena, struct words words, struct terms *t
     read_opening_phrase(arena, words, terms);
     if (clause.at > words.at)
         read_opening_phrase(arena, clause, terms);
-    if (label.end < words.end && label.end - label.at <= LONGEST_LABEL &&
+    bool is_sentence = str_is(label.end->text, ";") && label.end - label.at > 2;
+    if (label.end < words.end && label.end - label.at <= LONGEST_LABEL && !is_sentence &&
         !words_have(label, "use|prefer|never|no|not|don't") && !words_start(label, EXCEPT)) {
         struct places places = places_of_label(arena, label);
         if (!places.globs && label.end == label.at + 1 && words_start(label, "scripts"))
@@ -87,7 +90,7 @@ void terms_read_opening(struct arena *arena, struct words words, struct terms *t
         terms_worsen(terms, BREADTH_TASK);
     struct words subject = words_until(words_since(words, ";|—"), "must|should");
     if (words_start((struct words){subject.end + 1, words.end}, "use|call|stay|import|run|emit|return|go") &&
-        words_left(subject))
+        words_left(subject) && !words_start(subject, "for"))
         terms_read_subject(arena, words_since(subject, ":"), terms);
 }
 

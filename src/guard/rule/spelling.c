@@ -76,6 +76,9 @@ static void spell_sign(struct speller *s) {
     if (is_exactly_among(rest, "()|(...)|(…)")) {
         buf_add_text(&s->regex, " ?(?:<[^()\\n]{0,80}>)?\\(");
         length = rest.len;
+    } else if (str_starts_with(rest, "().")) {
+        buf_add_text(&s->regex, "\\([^\\n]{0,80}?\\)");
+        length = 2;
     } else if (str_starts_with(rest, "...") || str_starts_with(rest, "…")) {
         buf_add_text(&s->regex, "[^\\n]{0,80}?");
         length = 3;
@@ -96,11 +99,12 @@ static void spell_sign(struct speller *s) {
 }
 
 static uint32_t languages_spelled(struct str code) {
-    if (is_among(code,
-                 "console.*|process.*|document.*|window.*|React.*|require|fetch|alert|let|null|undefined"))
+    if (is_among(code, "console.*|process.*|document.*|window.*|React.*|require|fetch|alert|let|undefined"))
         return IN_SCRIPT | IN_HTML;
     if (is_among(code, "unwrap*|.unwrap*|expect|expect(*|.expect(*"))
         return IN_RUST;
+    if (is_among(code, "null"))
+        return IN_PROGRAMS;
     if (is_sql_type(code))
         return IN_SQL;
     if (is_among(code, "interface|namespace"))
@@ -139,7 +143,8 @@ static void add_import_of_member(struct buf *regex, struct str code) {
 struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) {
     static const char *const frames[][2] = {
         [USAGE_ANY] = {"(?<![\\w$])" NOT_DEFINED, ""},
-        [USAGE_CALL] = {"(?<![\\w$])" NOT_DEFINED "(?:(?<=@)|(?=\\w++(?:!?\\(|::))|(?<!\\.)(?=\\w++\\.\\w))",
+        [USAGE_CALL] = {"(?<![\\w$])" NOT_DEFINED
+                        "(?:(?<=@)|(?=\\w++(?:!?\\(|::))|(?<!\\.)(?=\\w++(?:\\.\\w| [\\d\"'$])))",
                         ""},
         [USAGE_BUILTIN] = {"(?:(?<![\\w$.>])|(?<=window\\.|globalThis\\.))" NOT_DEFINED,
                            "(?:!? ?\\(| [\"'$@a-z])"},
@@ -158,7 +163,7 @@ struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) 
         ban.zones |= ZONE_STRING;
         buf_add_text(&s.regex, has_any_of(code, " ") || is_sql_type(code) ? "(?i)" : "");
         usage = USAGE_ANY;
-    } else if (has_any_of(str_slice(code, 0, 1), "\"'/") || str_contains(code, "://") ||
+    } else if (has_any_of(str_slice(code, 0, 1), "\"'/{") || str_contains(code, "://") ||
                (has_any_of(code, "-") && !has_any_of(code, " (>")) || is_among(code, "localhost*|:latest")) {
         ban.zones |= ZONE_STRING;
     }
@@ -185,6 +190,6 @@ struct ban spelling_setting(struct arena *arena, struct str setting) {
     if (ban.pattern)
         ban.pattern = arena_printf(arena, "^[ \\t-]{0,40}+\\K(?:%s)%s", ban.pattern,
                                    has_any_of(setting, ":") ? "" : ":");
-    ban.scope.languages = IN_YAML | IN_PROSE;
+
     return ban;
 }

@@ -106,7 +106,7 @@ static struct words cut_sentence(struct words *rest) {
     struct words sentence = *rest;
     int depth = 0;
     while (words_left(*rest)) {
-        if (words_take(rest, "e.g .|i.e .|vs .|incl ."))
+        if (words_take(rest, "e.g .|eg .|i.e .|vs .|incl ."))
             continue;
         depth += words_start(*rest, "(") - words_start(*rest, ")");
         bool stops = depth <= 0 && words_start(*rest, ".|!|?");

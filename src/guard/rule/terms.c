@@ -25,7 +25,7 @@ static const char harmless[] =
 static const char reasons[] =
     ";|—|:|.|!|?|→|❌|✅|because|since|so|which|as it|as they|as this|as that|as we|even|"
     "no matter|regardless|not even|use|prefer|and|but|or|in favor|in favour|including|"
-    "always|never|not|we|rather than|instead of|just to|only to|merely to|simply to|to silence|"
+    "always|never|not|we|rather than|instead of|must|to silence|"
     "to suppress|to bypass|to skip|to get around|to get past|to work around|to avoid|as a workaround|"
     "as a shortcut|as a fix|as an escape*";
 
@@ -78,7 +78,7 @@ void terms_read_purpose(struct arena *arena, struct words *words, struct terms *
     /* "for operational messages" plainly leaves other uses alone. */
     bool is_narrow = is_among(purpose.at[-1].text, "for") && has_any_of(str_from(places.guessed), "\n") &&
                      !words_have(purpose, "or|and|,");
-    bool is_usual = words_have(purpose, usual_purposes) || words_start(purpose, "new|any|all|anything");
+    bool is_usual = words_have(purpose, usual_purposes) || words_start(purpose, "new");
     bool is_kind_of_test = places.tests && is_among(purpose.end[-1].text, "test*");
     more &= !is_kind_of_test;
     if (words_start(*words, "("))
@@ -153,7 +153,11 @@ static void read_bracket(struct arena *arena, struct words *words, struct terms 
 }
 
 static void read_circumstance(struct arena *arena, struct words words, struct terms *terms) {
-    if (words_start(words, occasions))
+    /* "`.Wait()` on tasks" only says what it is a method of. */
+    if (words_start(words, "on") && words.end - words.at >= 2 && words.at[-1].text.ptr[0] == '.' &&
+        words.at[1].kind == WORD_PLAIN && words.at[2].kind == WORD_MARK)
+        terms_worsen(terms, BREADTH_TASK);
+    else if (words_start(words, occasions))
         terms_narrow(arena, terms, BREADTH_OCCASION, words);
     else if (words_start(words, conditions) || words.at->kind == WORD_CODE)
         terms_worsen(terms, BREADTH_UNKNOWN);
@@ -190,7 +194,7 @@ static bool read_tail_part(struct arena *arena, struct words *words, struct term
     } else if (words_take(words, "unless|without")) {
         read_unless(arena, *words, terms);
         return false;
-    } else if (words_take(words, "for|to|as a|as an|when logging|when debugging|when installing|"
+    } else if (words_take(words, "for|to|just to|as a|as an|when logging|when debugging|when installing|"
                                  "when staging|when committing")) {
         terms_read_purpose(arena, words, terms);
     } else if (words_start(*words,

@@ -7,6 +7,8 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { SHORTEST_RARE_WORD = 6 };
+
 static const char programs[] =
     "git|gh|npm|npx|pnpm|pnpx|yarn|bun|bunx|deno|node|ts-node|tsx|tsc|pip|pip3|pipx|pipenv|poetry|conda|uv|"
     "uvx|"
@@ -50,7 +52,7 @@ static const char commonly_banned[] =
     "todo!*|unimplemented!*|.only*|.skip*|it.only*|it.skip*|test.only*|test.skip*|describe.only*|@Disabled|"
     "@Ignore|@pytest.mark.skip*|#[allow*|#[ignore*|@SuppressWarnings*|breakpoint*|pdb*|binding.pry|byebug|dd("
     "*|"
-    "alert(*|time.sleep*|Thread.sleep*|waitForTimeout*|page.waitForTimeout*";
+    "md5*|sha1*|assert|alert(*|time.sleep*|Thread.sleep*|waitForTimeout*|page.waitForTimeout*";
 
 static struct str first_word(struct str text) {
     return str_cut(&text, ' ');
@@ -70,7 +72,7 @@ static bool is_package(struct str name) {
 
 bool is_well_known(struct str name) {
     return is_tool(name) || is_among(name, commonly_banned) || is_directive(name) ||
-           is_among(name, "--no-verify|--force*|--skip*|--legacy*|--amend|-D*|node:*|github.com/*");
+           is_among(name, "--no-verify|--force*|--skip*|--legacy*|--amend|-D*|node:*|package:*|github.com/*");
 }
 
 bool is_distinctive(struct str name) {
@@ -79,6 +81,11 @@ bool is_distinctive(struct str name) {
             (isupper((unsigned char)name.ptr[i]) && islower((unsigned char)name.ptr[i - 1])))
             return true;
     return false;
+}
+
+bool is_everyday_word(struct str name) {
+    return name.len && !is_distinctive(name) && !is_well_known(name) && !has_any_of(name, "(.@") &&
+           !is_exactly_among(name, builtins) && !is_exactly_among(name, keywords);
 }
 
 bool is_commit_subject(struct str name) {
@@ -191,6 +198,7 @@ static bool is_plain_name(struct str name) {
 }
 
 static bool could_be_module(struct str name) {
+    name = str_skip(name, str_starts_with(name, "$") && has_any_of(name, "/"));
     return !has_any_of(name, " ()=<>!#[]{}'\"$,") && name.ptr[0] != '-' && name.ptr[0] != '.';
 }
 
@@ -251,16 +259,20 @@ static void ban_code(struct arena *arena, struct buf *bans, struct str name, uns
         usage = USAGE_BUILTIN;
     else if (is_exactly_among(name, keywords))
         usage = USAGE_KEYWORD;
-    else if (is_plain_name(name))
+    else if (is_plain_name(name) && (name.len < SHORTEST_RARE_WORD || deeds & DEED_CALL) &&
+             !isdigit((unsigned char)name.ptr[0]))
         usage = USAGE_CALL;
     struct str key = first_word(name);
     bool is_setting = deeds & DEED_SET ||
                       (str_ends_with(key, ":") && islower((unsigned char)key.ptr[0]) && !is_directive(name));
     ban_add(bans, spelling_ban(arena, usage == USAGE_BUILTIN ? bare : name, usage));
-    if (is_setting) {
-        ban_add(bans, spelling_setting(arena, name));
-        return;
+    if (is_setting || (is_distinctive(name) && !has_any_of(name, " (@<:#"))) {
+        struct ban setting = spelling_setting(arena, name);
+        setting.scope.languages = is_setting ? IN_YAML | IN_PROSE : IN_YAML;
+        ban_add(bans, setting);
     }
+    if (is_setting)
+        return;
     if (is_sql(name) && isupper((unsigned char)name.ptr[0])) {
         struct ban ban = named(arena, BAN_COMMAND, name);
         ban.pattern = arena_printf(arena, "psql ~%s\nmysql ~%s\nsqlite3 ~%s", ban.name, ban.name, ban.name);
@@ -270,7 +282,9 @@ static void ban_code(struct arena *arena, struct buf *bans, struct str name, uns
         ban_command(arena, bans, name);
     bool hyphenated = could_be_module(name) && has_any_of(name, "-") && !has_any_of(name, "@:*.") &&
                       !isdigit((unsigned char)name.ptr[name.len - 1]);
-    if ((usage == USAGE_CALL || hyphenated) && !(deeds & DEED_CALL)) {
+    bool is_word = (usage == USAGE_CALL || usage == USAGE_ANY) && is_plain_name(name) &&
+                   islower((unsigned char)name.ptr[0]);
+    if ((is_word || hyphenated) && !(deeds & DEED_CALL)) {
         ban_module(arena, bans, name, deeds);
         ban_command(arena, bans, name);
     }
@@ -295,20 +309,24 @@ void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned 
         return;
     bool only_files = !(deeds & ~(unsigned)DEEDS_ON_FILES);
     bool is_literal = deeds == DEED_USE && name.ptr[0] == '/';
-    if (deeds == DEED_USE && str_ends_with(name, ".sh"))
+    if (deeds == DEED_USE && str_ends_with(name, ".sh") && !str_is(name, ".sh") && !has_any_of(name, "*"))
         deeds |= DEED_RUN;
-    bool on_file = is_path(name) && !is_literal
+    bool is_dotfile = name.ptr[0] == '.' && deeds & DEED_EDIT && !has_any_of(name, " (");
+    bool on_file = (is_path(name) || is_dotfile) && !is_literal
                        ? !is_module(name, deeds) && !(deeds & (DEED_RUN | DEED_IMPORT | DEED_CALL))
                        : only_files && !has_any_of(name, " (") && !is_well_known(name);
     if (on_file) {
         ban = named(arena, BAN_PATH, name);
         ban.pattern = path_globs(arena, name).ptr;
+        /* Further down, folders of these names are something else. */
+        if (is_among(name, "lib/|app/|bin/|ios/|android/|docs/|data/|config/|public/"))
+            ban.pattern = arena_printf(arena, "/%s", ban.pattern);
         ban.actions = deeds & DEEDS_ON_FILES ? deeds & DEEDS_ON_FILES : ACTION_CREATE;
         if (name.ptr[0] != '~')
             ban_add(bans, ban);
     } else if (only_files) {
         return;
-    } else if (concept_named(name, &ban)) {
+    } else if (concept_named(name, &ban) && (!(deeds & DEED_RUN) || ban.kind == BAN_COMMAND)) {
         ban_add(bans, ban);
     } else if (deeds & DEED_THROW && isupper((unsigned char)name.ptr[0]) && !has_any_of(name, " (")) {
         ban_add(bans, spelling_ban(arena, name, USAGE_THROWN));
@@ -318,6 +336,8 @@ void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned 
             ban_add(bans, spelling_ban(arena, name, USAGE_ANY));
     } else if (is_task(name, deeds)) {
         ban_task(arena, bans, name);
+        if (!(deeds & DEED_RUN))
+            ban_add(bans, spelling_ban(arena, name, USAGE_ANY));
     } else if (is_command(name, deeds)) {
         ban_command(arena, bans, name);
         if (is_package(name))

@@ -35,6 +35,9 @@ bool is_well_known(struct str name);
 /** A name of several parts, such as `OptionDefinitions` or `os.path`, which seldom means two things. */
 bool is_distinctive(struct str name);
 
+/** One word, such as `session`, that is not known as a tool or function. */
+bool is_everyday_word(struct str name);
+
 /** As "fix: a typo", which rules quote as an example. */
 bool is_commit_subject(struct str name);
 

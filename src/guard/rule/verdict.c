@@ -28,22 +28,46 @@ static unsigned take_verdict(struct words *words, bool linked) {
     return 0;
 }
 
+/* "`fatalError` — not allowed", "`Vector`: legacy, forbidden" */
+static bool read_bare_verdict(struct reading *r, struct words *rest) {
+    struct words after = *rest;
+    unsigned deeds = take_verdict(&after, false);
+    if (!deeds || words_left(words_since(words_since(reading_clause(r, *rest), ","), "legacy|old")) ||
+        (words_left(after) && !words_start(after, ".|;|,|)|(|—|except|outside|" PLACE_PREPOSITIONS)))
+        return false;
+    struct words before = reading_before(r, *rest);
+    struct words named = words_until(before, ":|—|→");
+    bool is_label = named.end < before.end && named.at->kind == WORD_CODE && before.end - named.end <= 3;
+    if (!is_label && words_left(reading_clause(r, *rest)))
+        return false;
+    return reading_take_subject(r, is_label ? (struct words){named.end, rest->end} : *rest, deeds) &&
+           reading_conclude(r, rest, after);
+}
+
 bool read_predicate(struct reading *r, struct words *rest) {
     struct words after = *rest;
+    if (words_start(after, "must go through|must go in*|must go to|must go under"))
+        return false;
     unsigned deeds = words_take(&after, REJECTED) ? DEED_USE : 0;
-    bool linked = deeds || words_take(&after, "is|are|remains|stays|isn't|aren't");
+    if (!deeds && !words_take(&after, "is|are|remains|stays|isn't|aren't"))
+        return read_bare_verdict(r, rest);
     words_skip(&after, "strictly|also|all|both|now|completely|absolutely|considered|entirely|fully|therefore|"
                        "simply|explicitly|always|still|permanently|strongly");
-    if (words_start(*rest, "isn't|aren't"))
+    /* "is slow and banned" */
+    if (words_left(after) &&
+        words_start((struct words){after.at + 1, after.end}, "and banned|and forbidden|and not allowed"))
+        after.at += 2;
+    if (words_start(*rest, "isn't|aren't") || words_start(reading_clause(r, *rest), "neither"))
         deeds =
             words_take(&after, "allowed|permitted|accepted|acceptable|welcome|ok|okay|an option|tolerated")
                 ? DEED_USE
                 : 0;
     else if (!deeds)
-        deeds = take_verdict(&after, linked);
-    if (!deeds || (!linked && (words_left(reading_clause(r, *rest)) ||
-                               (words_left(after) &&
-                                !words_start(after, ".|;|,|)|(|—|except|outside|" PLACE_PREPOSITIONS)))))
+        deeds = take_verdict(&after, true);
+    /* "has been replaced with a cache" and "get rejected by `check`" tell how something works. */
+    bool has_agent = words_start(after, "by|with");
+    if (!deeds || (has_agent && (words_start(*rest, "get*") ||
+                                 (is_among(after.at[-1].text, "replaced") && after.at[1].kind != WORD_CODE))))
         return false;
     words_take(&after, "of|job|step|check");
     if (words_start(after, "by|with"))
@@ -64,7 +88,10 @@ bool read_penalty(struct reading *r, struct words *rest) {
     words_skip(&after,
                "any pr|any change|prs|pull requests|any pull request|commits|code|that|which|containing");
     struct prohibition *p = reading_begin(r, *rest);
-    reading_take_objects(r, &after, DEED_USE, false);
+    unsigned deeds = deeds_take(&after);
+    if (words_left(after) && after.at->kind == WORD_PLAIN && !words_start(after, "any|new|raw|bare|the"))
+        return false;
+    objects_take(r->arena, &after, deeds ? deeds : DEED_USE, &p->objects);
     return p->objects.count && reading_conclude(r, rest, after);
 }
 
@@ -105,7 +132,7 @@ bool read_label(struct reading *r, struct words *rest) {
                         &p->terms);
         after.at = label.end + 1;
     } else if (!words_take(&after, "no|zero|❌|bad :|wrong :|❌ bad :|❌ wrong :") ||
-               words_start(after, NEVER "|no|need|longer|" BANNED)) {
+               words_start(after, NEVER "|no|need|longer|other|" BANNED)) {
         return false;
     }
     /* In brackets, or after other words, "no `x`" mostly says that something has none. */
@@ -114,6 +141,11 @@ bool read_label(struct reading *r, struct words *rest) {
         !words_start((struct words){rest->at - 1, rest->end},
                      ":|;|❌|so|pls|please|means|absolutely|also|use|write|add|allow|want|sure|ensure|are"))
         p->terms.is_hedged = true;
+    /* "Include guards, no `#pragma once`" has no verb with which to describe. */
+    if (r->statement->opens_item && str_is(rest->at[-1].text, ",") && p->opening.end - p->opening.at <= 4 &&
+        !words_have(p->opening, "(|:|is|are|has"))
+        p->terms.is_hedged = false;
+    p->terms.is_hedged &= !words_start(*rest, "no more");
     reading_take_objects(r, &after, deeds, false);
     return reading_conclude(r, rest, after);
 }

@@ -6,9 +6,10 @@
 #define CLAUSE_BREAKS ".|;|—|:|(|→|❌|✅"
 #define BREAKS ";|—|:"
 #define EXCEPT "except|excluding|outside|other than|apart from|aside from|besides|but not|save for"
-#define NEVER                                                                               \
-    "never|don't|dont|do not|avoid|stop|refrain from|under no circumstances|on no account|" \
-    "at no point|nowhere|in no case"
+#define NEVER                                                                                       \
+    "never|don't|dont|do not|avoid|stop|refrain from|under no circumstances|on no account|"         \
+    "at no point|nowhere|in no case|be careful not to|take care not to|remember not to|try not to|" \
+    "make sure not to|be sure not to|it is important not to|it's important not to"
 /* These take a thing with no verb between. */
 #define SHUN                                                                                             \
     "avoid|stay away from|steer clear of|keep away from|stay out of|keep out of|hands off|"              \
@@ -19,17 +20,21 @@
     "it's not ok* to|it's forbidden to|it is never ok* to|"                                              \
     "it is never acceptable to|it is not ok* to|it is an error to|there is no reason to|"                \
     "there should be no|there must be no|there is no place for|there's no place for|say no to|"          \
-    "ask before|ask first before|ask me before|check with me before|get approval before|confirm before|" \
+    "zero tolerance for|rules out|removed|no longer accept|no longer support|ask before|ask first "      \
+    "before|ask me before|check "                                                                        \
+    "with me before|get approval before|confirm before|"                                                 \
     "moving away from|migrating away from|moving off|migrating off|phasing out|we're not using|are not " \
     "using|"                                                                                             \
     "rather you didn't|rather you not|project does not use|project doesn't use|repo does not use|"       \
     "repo doesn't use|codebase does not use|codebase doesn't use"
 /* What may stand before an order without making it a description. */
-#define CHATTER                                                                               \
-    "please|pls|plz|you|we|i|also|just|absolutely|important|critical|strictly|always|agents|" \
-    "claude|ever|generally|really|oh|likewise|similarly|again|finally|note that|remember|"    \
-    "definitely|simply|seriously|therefore|deliberately|try to|make sure to|make sure you|"   \
-    "be sure to|be careful to|now|do|we've|i'd|we're|"                                        \
+#define CHATTER                                                                                             \
+    "please|pls|plz|you|we|i|also|just|absolutely|important|critical|strictly|always|agents|"               \
+    "claude|ever|generally|really|oh|likewise|similarly|again|finally|note that|remember|"                  \
+    "definitely|simply|seriously|therefore|deliberately|try to|make sure to|make sure you|"                 \
+    "be sure to|be careful to|now|do|should|it is essential to|it is important to|it is best to|it's best " \
+    "to|so|then|for that reason|since then|as a "                                                           \
+    "result|however|instead|neither|we've|i'd|we're|"                                                       \
     "remember to|take care to|ensure you|under no circumstances"
 #define MUST_NOT                                                                                            \
     "must not|mustn't|must never|should not|shouldn't|should never|shall not|may not|may never|must avoid|" \
@@ -42,17 +47,17 @@
     "banned|forbidden|prohibited|disallowed|not allowed|not permitted|never allowed|deprecated|" \
     "outlawed|blacklisted|verboten|discouraged"
 /* What else is said of a thing, after "is", to condemn it. */
-#define CONDEMNED                                                                                     \
-    "out|gone|a bug|a mistake|an error|a no-go|a no-no|a code smell|a review blocker|a blocker|"      \
-    "a lint error|a hard no|unacceptable|unwelcome|illegal|retired|obsolete|dead|evil|taboo|"         \
-    "rejected|barred|ruled out|out of bounds|out of the question|off the table|on the way out|"       \
-    "being phased out|phased out|being removed|to be avoided|best avoided|not accepted|"              \
-    "not acceptable|not ok*|not welcome|not tolerated|not an option|not wanted|not used here|"        \
-    "not to be used|not for use|never the answer|never ok*|never acceptable|never appropriate|"       \
-    "never right|never to be used|never used here|no longer allowed|no longer used|"                  \
-    "no longer permitted|no longer accepted|not something we*|not something you*|"                    \
-    "legacy|superseded|an automatic rejection|an instant rejection|grounds for rejection|a red flag|" \
-    "an anti-pattern|a violation|a dealbreaker|blocked|unsupported|not supported here"
+#define CONDEMNED                                                                                \
+    "out|gone|a bug|a mistake|an error|a no-go|a no-no|a code smell|a review blocker|a blocker|" \
+    "a lint error|a hard no|unacceptable|unwelcome|illegal|retired|obsolete|dead|evil|taboo|"    \
+    "rejected|barred|ruled out|out of bounds|out of the question|off the table|on the way out|"  \
+    "being phased out|phased out|being removed|to be avoided|best avoided|not accepted|"         \
+    "not acceptable|not ok*|not welcome|not tolerated|not an option|not wanted|not used here|"   \
+    "not to be used|not for use|never the answer|never ok*|never acceptable|never appropriate|"  \
+    "never right|never to be used|never used here|no longer allowed|no longer used|"             \
+    "no longer permitted|no longer accepted|not something we*|not something you*|"               \
+    "superseded|an automatic rejection|an instant rejection|grounds for rejection|a red flag|"   \
+    "an anti-pattern|a violation|a dealbreaker|not supported here"
 #define REJECTED                                                                                           \
     "don't belong|doesn't belong|do not belong|does not belong|never belong*|has no place|"                \
     "have no place|must go|has to go|should be avoided|must be avoided|will be rejected|"                  \
@@ -60,6 +65,8 @@
     "will not pass review|won't be merged|will not be merged|won't be accepted|"                           \
     "will not be accepted|has been banned|have been banned|has been deprecated|was banned|"                \
     "has been retired|must not come back|must never come back|must stay out|stays out|stay out|"           \
+    "has been forbidden|have been forbidden|is never used|are never used|appear nowhere|must appear "      \
+    "nowhere|"                                                                                             \
     "must be removed|should be removed|has been superseded|was superseded|has been replaced|was replaced|" \
     "has been removed|gets the pr closed|gets the pr rejected|gets your pr rejected|will get the pr "      \
     "rejected|"                                                                                            \

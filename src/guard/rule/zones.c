@@ -58,6 +58,10 @@ static void mark_code(struct lexer *x) {
 
 static bool lex_comment(struct lexer *x) {
     const struct language *language = x->language;
+    if (language->bit & IN_SCRIPT && comes(x, "<!--")) {
+        mark(x, distance_to(x, 0, "-->"), ZONE_COMMENT);
+        return true;
+    }
     if (comes(x, language->comment_open)) {
         size_t inside = distance_to(x, strlen(language->comment_open), language->comment_close);
         mark(x, inside + strlen(language->comment_close), ZONE_COMMENT);
