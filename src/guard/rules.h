@@ -26,6 +26,9 @@ struct rule_list rules_read(struct arena *arena, struct str markdown, struct jud
 struct str rules_pack(struct arena *arena, struct rule_list list);
 bool rules_unpack(struct arena *arena, struct str bytes, struct rule_list *list);
 
+/** Whether patterns alone can check it: it has a ban that does not go by cues. */
+bool rule_is_settled(const struct rule *rule);
+
 /** Such as "the call console.log, under src/, except in tests". NULL if it has no bans. */
 const char *rule_describe(struct arena *arena, const struct rule *rule);
 

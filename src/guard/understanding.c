@@ -41,7 +41,7 @@ static void offer_rules(struct shortlist *list, const struct rulebook *book, con
     size_t count = file->list.count < MOST_RULES_A_FILE ? file->list.count : MOST_RULES_A_FILE;
     struct str *texts = ARENA_NEW(book->arena, struct str, count);
     for (size_t i = 0; i < count; i++)
-        texts[i] = file->list.rules[i].ban_count ? STR("") : str_from(file->list.rules[i].words);
+        texts[i] = rule_is_settled(&file->list.rules[i]) ? STR("") : str_from(file->list.rules[i].words);
     const struct embedding *of_rules = embeddings_kept(book->arena, book->paths, book->judge, texts, count);
     bool is_command = change->kind == CHANGE_COMMAND;
     struct breach breach = {"breaks it, in the judge's view", .path = is_command ? NULL : change->path};

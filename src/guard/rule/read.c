@@ -85,3 +85,10 @@ struct rule_list rules_read(struct arena *arena, struct str markdown, struct jud
         yield_to_named(arena, list, implied[i]);
     return list;
 }
+
+bool rule_is_settled(const struct rule *rule) {
+    for (size_t i = 0; i < rule->ban_count; i++)
+        if (!is_set(rule->bans[i].cues))
+            return true;
+    return false;
+}

@@ -153,9 +153,10 @@ static void read_bracket(struct arena *arena, struct words *words, struct terms 
 }
 
 static void read_circumstance(struct arena *arena, struct words words, struct terms *terms) {
-    /* "`.Wait()` on tasks" only says what it is a method of. */
-    if (words_start(words, "on") && words.end - words.at >= 2 && words.at[-1].text.ptr[0] == '.' &&
-        words.at[1].kind == WORD_PLAIN && words.at[2].kind == WORD_MARK)
+    /* "`.Wait()` on tasks" only says what a method or annotation goes with. */
+    if (words_start(words, "on") && words.end - words.at >= 2 &&
+        has_any_of(str_slice(words.at[-1].text, 0, 1), ".@") && words.at[1].kind == WORD_PLAIN &&
+        words.at[2].kind == WORD_MARK)
         terms_worsen(terms, BREADTH_TASK);
     else if (words_start(words, occasions))
         terms_narrow(arena, terms, BREADTH_OCCASION, words);
