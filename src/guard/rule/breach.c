@@ -111,20 +111,10 @@ static bool scripts_command(struct edit *edit, const struct ban *ban, const stru
     return true;
 }
 
-/* A noun such as "clicks" may be no folder's name, but be in the code. */
-static bool is_guess_met(const struct edit *edit, const char *guess, const struct reach *reach,
-                         int64_t line) {
-    enum { LONGEST_LINE = 200 };
-    struct str rest = edit->after.text;
-    struct str text = {0};
-    for (; line > 0 && rest.len; line--)
-        text = str_cut(&rest, '\n');
-    /* In a file of rules for handlers, "handlers" are all the files that it reaches. */
-    return is_set(reach->globs) ||
-           is_among_globs(edit->arena, guess,
-                          str_cut_last(&(struct str){reach->root, strlen(reach->root)}, '/')) ||
-           (!str_contains(text, "import") &&
-            is_among_globs(edit->arena, guess, str_slice(text, 0, LONGEST_LINE)));
+/* In a file of rules for handlers, "handlers" are all the files that it reaches. */
+static bool is_all_reached(struct arena *arena, const char *guess, const struct reach *reach) {
+    struct str root = str_from(reach->root);
+    return is_set(reach->globs) || is_among_globs(arena, guess, str_cut_last(&root, '/'));
 }
 
 static bool changes_text(struct edit *edit, const struct ban *ban, struct breach *breach) {
@@ -148,12 +138,14 @@ static bool edit_breaks(struct edit *edit, const struct ban *ban, const struct r
     struct str path = str_from(path_within(reach->root, file));
     if (!path.len || (ban->kind != BAN_PATH && same_text(file, reach->rule_file)))
         return false;
-    if (!(ban->kind == BAN_PATH      ? changes_path(edit, ban, path, breach)
-          : ban->kind == BAN_COMMAND ? scripts_command(edit, ban, reach, breach)
-                                     : changes_text(edit, ban, breach)))
+    if (ban->kind == BAN_PATH && !changes_path(edit, ban, path, breach))
+        return false;
+    if (ban->kind == BAN_COMMAND && !scripts_command(edit, ban, reach, breach))
+        return false;
+    if (ban->kind != BAN_PATH && ban->kind != BAN_COMMAND && !changes_text(edit, ban, breach))
         return false;
     struct scope scope = ban->scope;
-    if (scope.is_guessed && is_guess_met(edit, scope.within, reach, breach->line))
+    if (scope.is_guessed && is_all_reached(edit->arena, scope.within, reach))
         scope.within = NULL;
     if ((is_set(reach->globs) && !globs_match(str_from(reach->globs), path)) ||
         !is_in_scope(edit->arena, &scope, path, is_in_rust_tests(edit, breach->line)))

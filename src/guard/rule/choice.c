@@ -45,52 +45,70 @@ static void weigh_description(struct reading *r, struct words clause) {
     p->terms.is_hedged &= !is_about_code && !is_distinctive(name) && !has_any_of(name, "/(");
 }
 
+/* What stands before a contrast, and the kind of clause that it is. */
+struct offer {
+    struct words words;
+    bool is_sequel; /* the sentence before, as in "Use `a`. Not `b`." */
+    bool is_motto;  /* a lone name, or a sequel */
+    bool swaps;     /* nothing, as in "replace `b` with `a`" */
+};
+
+static struct offer offer_before(const struct reading *r, struct words rest) {
+    struct offer offer = {.words = words_since(reading_before(r, rest), ";|:|✅")};
+    offer.is_sequel =
+        rest.at == r->statement->words.at && r->statement->continues && words_start(rest, "not");
+    if (offer.is_sequel)
+        offer.words = r->statement->previous->words;
+    offer.is_motto =
+        offer.is_sequel || (offer.words.end == offer.words.at + 1 && offer.words.at->kind == WORD_CODE);
+    offer.swaps =
+        !words_left(offer.words) && words_start(rest, "instead of|rather than|replace|migrate from");
+    return offer;
+}
+
+static bool take_contrast(struct words *words, struct offer offer) {
+    bool joins_names = words->at[-1].kind == WORD_CODE && words->at[1].kind == WORD_CODE;
+    if (words_take(words, "instead of|rather than|in place of|, not|( not|— not|; not|and not|, and not"))
+        return true;
+    if (words_have(offer.words, "prefer*|favor|favour") &&
+        words_take(words, joins_names ? "over|to" : "over"))
+        return true;
+    if (words_start(offer.words, "use|run") || (offer.is_sequel && words->at[1].kind == WORD_CODE))
+        return words_take(words, "not|over");
+    if (offer.swaps)
+        return words_take(words, "replace|migrate from");
+    return offer.is_motto ? words_take(words, "over|replaces")
+                          : words_have(offer.words, "use|choose|pick") && words_take(words, "over");
+}
+
 bool read_contrast(struct reading *r, struct words *rest) {
     struct words after = *rest;
     if (!words_start(after, "instead|rather|in place|,|(|—|;|and|over|to|replace|replaces|migrate|not") ||
-        (r->statement->parent && lists_mistakes(r->statement->parent) &&
-         words_start(r->statement->words, "using|running|calling")))
+        (words_start(r->statement->words, "using|running|calling") && r->statement->parent &&
+         lists_mistakes(r->statement->parent)))
         return false;
-    struct words clause = words_since(reading_before(r, *rest), ";|:|✅");
-    if (!words_left(clause) && words_start(after, "not") && r->statement->continues &&
-        rest->at == r->statement->words.at)
-        clause = r->statement->previous->words;
-    bool is_sequel = rest->at == r->statement->words.at && words_left(clause);
-    bool is_motto = is_sequel || (clause.end == clause.at + 1 && clause.at->kind == WORD_CODE);
-    bool prefers = words_have(clause, "prefer*|favor|favour");
-    bool swaps = !words_left(clause) && words_start(after, "instead of|rather than|replace|migrate from");
-    if (!words_take(&after, "instead of|rather than|in place of|, not|( not|— not|; not|and not|, and not") &&
-        !(prefers && words_take(&after, "over|to")) &&
-        !((is_motto || words_have(clause, "use|choose|pick")) && words_take(&after, "over")) &&
-        !(swaps && words_take(&after, "replace|migrate from")) &&
-        !(is_motto && words_take(&after, "replaces")) &&
-        !((words_start(clause, "use|run") || (is_sequel && after.at[1].kind == WORD_CODE)) &&
-          words_take(&after, "not")))
-        return false;
-    if (words_start(*rest, "to") &&
-        (rest->at[-1].kind != WORD_CODE || !words_left(after) || after.at->kind != WORD_CODE))
-        return false;
+    struct offer offer = offer_before(r, *rest);
+    struct words clause = offer.words;
     /* "never X instead of Y" recommends Y. */
-    if (words_have(words_since(clause, "—|, use|, prefer"), NEVER "|" MUST_NOT) ||
+    if (!take_contrast(&after, offer) ||
+        words_have(words_since(clause, "—|, use|, prefer"), NEVER "|" MUST_NOT) ||
         words_start(after, "just|only|even|allowed|permitted"))
         return false;
     struct prohibition *p = reading_begin(r, *rest);
-    if (words_start(*rest, "replace")
-            ? words_left(p->opening)
-            : !swaps && !is_motto && !is_choice(clause) && !is_choice(words_since(clause, "—")))
-        p->terms.is_hedged = true;
-    words_take(&after, "with|via|through|by");
-    unsigned deeds = words_start(clause, "import") ? DEED_USE | DEED_IMPORT : DEED_USE;
-    if (words_take(&after, "in|under|into|inside") || words_start(clause, "edit|modify|change"))
-        deeds = words_start(clause, "edit|modify|change") ? DEEDS_CHANGING : 0;
-    p->terms.is_hedged &= deeds != DEEDS_CHANGING;
-    if (words_start(clause, "import"))
-        words_take(&after, "from");
-    if (deeds)
-        reading_take_objects(r, &after, deeds, false);
+    bool changes = words_start(clause, "edit|modify|change");
+    bool is_chosen =
+        offer.swaps || offer.is_motto || is_choice(clause) || is_choice(words_since(clause, "—"));
+    p->terms.is_hedged = !changes && (words_start(*rest, "replace") ? words_left(p->opening) : !is_chosen);
+    bool imports = words_start(clause, "import");
+    words_take(&after, imports ? "from" : "with|via|through|by");
+    bool is_place = words_take(&after, "in|under|into|inside");
+    if (changes)
+        reading_take_objects(r, &after, DEEDS_CHANGING, false);
+    else if (!is_place)
+        reading_take_objects(r, &after, imports ? DEED_USE | DEED_IMPORT : DEED_USE, false);
     if (p->terms.is_hedged && p->objects.count)
         weigh_description(r, clause);
-    if (swaps && words_start(after, "with|to"))
+    if (offer.swaps && words_start(after, "with|to"))
         after.at = words_until(after, PLACE_PREPOSITIONS "|except|;|—|.").end;
     return reading_conclude(r, rest, after);
 }

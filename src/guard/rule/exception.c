@@ -9,16 +9,17 @@ static void read_exception(struct arena *arena, struct words clause, struct term
     static const char cues[] =
         "except|exception*|exempt*|fine|ok|okay|allowed|permitted|acceptable|may use|may call|may import|"
         "may keep|may be used|may do|may .|can use|can call|can import|can keep|can be used|can .|freely|"
-        "may print|may log|can print|can log|may still|can still|only place|only file|not apply|doesn't "
-        "apply|free to|excluded|only in";
+        "may print|may log|can print|can log|may still|can still|only place|only file|not apply|"
+        "doesn't apply|free to|excluded|only in";
     if (words_take(&clause, "applies to|this applies to|this applies only to|this only applies to|"
                             "this rule applies to|only applies to")) {
         terms_read_purpose(arena, &clause, terms);
         terms_read_tail(arena, clause, terms);
         return;
     }
-    if (!words_have(clause, cues) || words_have(clause, "no exception*|not allowed|not permitted|not ok*|not "
-                                                        "fine|may not|not exempt|never|nowhere|not even"))
+    if (!words_have(clause, cues) || words_have(clause, "no exception*|not allowed|not permitted|not ok*|"
+                                                        "not fine|may not|not exempt|never|nowhere|"
+                                                        "not even"))
         return;
     terms->scope.excusable |= words_have(clause, "comment|justif*");
     struct words subject = words_until(clause, "may|can|are exempt|is exempt|are the exception|are excluded");

@@ -6,13 +6,11 @@
 #include "guard/rule/thing.h"
 #include "guard/rule/vocabulary.h"
 
-#define CONDEMNING                                                                                  \
-    "❌|anti-pattern*|antipattern*|pr rejected|be rejected|get rejected|we reject|red flag*|deny " \
-    "list|denylist|blocklist|blacklist|"                                                            \
-    "no-no*|no-go*|off the table|out of bounds|fail review|fails review|fail ci|unacceptable|not "  \
-    "acceptable|"                                                                                   \
-    "not welcome|not accepted|dangerous commands|destructive commands|"                             \
-    "stay away|steer clear|no longer use*"
+#define CONDEMNING                                                                                       \
+    "❌|anti-pattern*|antipattern*|pr rejected|be rejected|get rejected|we reject|red flag*|deny list|" \
+    "denylist|blocklist|blacklist|no-no*|no-go*|off the table|out of bounds|fail review|fails review|"   \
+    "fail ci|unacceptable|not acceptable|not welcome|not accepted|dangerous commands|"                   \
+    "destructive commands|stay away|steer clear|no longer use*"
 
 enum { LONGEST_HEADING = 6, DEEPEST_LEAD = 4 };
 
@@ -22,8 +20,8 @@ static unsigned deeds_said(const struct statement *lead) {
     for (const struct word *word = words.at; word < words.end; word++)
         if (word->kind == WORD_CODE && !is_path(word->text))
             return 0;
-    if (words_have(words, "and don't*|/ don't*|& don't*|always|"
-                          "allowed and|✅|forget|instead|skip|mistake*|pitfall*|gotcha*|how to|do this :") &&
+    if (words_have(words, "and don't*|/ don't*|& don't*|always|allowed and|✅|forget|instead|skip|"
+                          "mistake*|pitfall*|gotcha*|how to|do this :") &&
         !words_have(words, "never do this|not do this|don't do this"))
         return 0;
     if (words_have(words, "without|unless") && !words_have(words, PERMISSION))

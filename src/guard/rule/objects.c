@@ -14,36 +14,29 @@ enum { LONGEST_DESCRIPTION = 6 };
 
 /* Words before a thing that leave all of it meant, as "unnecessary" and "nested" do not. */
 static const char determiners[] =
-    "the|a|an|any|"
-    "any "
-    "of|all|every|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|old|stray|leftover|"
-    "explicit|generated|auto-generated|vendored|standard|stdlib|"
-    "standard library|python's|node's|go's|typescript's|"
-    "rust's|typescript|python|react|css|sql|debug|debugging|either|manual|existing|applied|merged|committed|"
-    "shipped|"
-    "already-applied|released|root|top-level|local|your|our|use of|uses of|usage of|usages of|callers "
-    "of|instances of|references to|contents of|calls to|type|keyword|command|flag|"
-    "unsafe c|"
-    "dangerous|blanket|full|older|builtin|regular|ad-hoc|ad "
-    "hoc|third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
+    "the|a|an|any|any of|all|every|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|"
+    "old|stray|leftover|explicit|generated|auto-generated|vendored|standard|stdlib|standard library|"
+    "python's|node's|go's|typescript's|rust's|typescript|python|react|css|sql|debug|debugging|either|"
+    "manual|existing|applied|merged|committed|shipped|already-applied|released|root|top-level|local|your|"
+    "our|use of|uses of|usage of|usages of|callers of|instances of|references to|contents of|calls to|"
+    "type|keyword|command|flag|unsafe c|dangerous|blanket|full|older|builtin|regular|ad-hoc|ad hoc|"
+    "third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
 
 static const char kinds[] =
-    "type|types|keyword|keywords|statement|statements|declaration|declarations|comment|comments|directive|"
-    "directives|"
-    "annotation*|attribute*|decorator*|command|commands|cli|flag|flags|option|tag|tags|element|elements|"
-    "operator|"
-    "hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|blocks|cast|casts|casting|assertion*|"
-    "trailer*|"
-    "suppression*|debugging|logging|prop|props|property|variable*|header*|clause*|quer*|component|framework|"
-    "s|helper|helpers|builtins|parameter*|param|argument|field|key|setting|pattern|patterns|static|name|"
-    "wrapper|utility|hack*|fixture|extension|urls|objects|object|exports|characters|commits|lines|source|"
-    "tests|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
+    "type|types|keyword|keywords|statement|statements|declaration|declarations|comment|comments|"
+    "directive|directives|annotation*|attribute*|decorator*|command|commands|cli|flag|flags|option|tag|"
+    "tags|element|elements|operator|hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|"
+    "blocks|cast|casts|casting|assertion*|trailer*|suppression*|debugging|logging|prop|props|property|"
+    "variable*|header*|clause*|quer*|component|framework|s|helper|helpers|builtins|parameter*|param|"
+    "argument|field|key|setting|pattern|patterns|static|name|wrapper|utility|hack*|fixture|extension|"
+    "urls|objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS
+    "|" FILE_NOUNS;
 
-static const char description_ends[] = "in|on|at|to|for|from|of|by|into|under|inside|within|outside|without|"
-                                       "unless|except|when|if|while|before|after|"
-                                       "until|that|which|because|since|so|as|but|is|are|it|them|instead|"
-                                       "rather|than|over|not|never|use|prefer|no|only|"
-                                       "between|about|against|must|should|can|will|see|just|always";
+static const char description_ends[] = "in|on|at|to|for|from|of|by|into|under|inside|within|outside|"
+                                       "without|unless|except|when|if|while|before|after|until|that|"
+                                       "which|because|since|so|as|but|is|are|it|them|instead|rather|than|"
+                                       "over|not|never|use|prefer|no|only|between|about|against|must|"
+                                       "should|can|will|see|just|always";
 
 /* Examples of these are not things to be matched. */
 static const char wordings[] =
@@ -156,8 +149,8 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
             words_left(rest) && rest.at->kind == WORD_CODE && !is_path(rest.at->text) && *deeds & DEED_READ
                 ? DEED_USE
                 : DEEDS_ON_FILES;
-    else if (!changes && words_take(&rest, "with|with , eg .|with , e.g .|via|using|through|by using|by "
-                                           "adding|by passing|by calling|by running"))
+    else if (!changes && words_take(&rest, "with|with , eg .|with , e.g .|via|using|through|by using|"
+                                           "by adding|by passing|by calling|by running"))
         *deeds = DEED_USE;
     else if (words_take(&rest, ":")
                  ? !words_left(rest) || !(rest.at->kind == WORD_CODE || looks_like_code(rest.at->text))

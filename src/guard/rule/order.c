@@ -35,6 +35,15 @@ static bool is_custom(struct reading *r, struct words subject, struct words verb
            (is_plural || places.globs || places.tests || places.production);
 }
 
+/* As "Tempted to use `eval`? Don't." */
+static bool is_answer(const struct reading *r, struct words after) {
+    if (words_left(after) && !words_start(after, ".|!|on this repo*|in this repo*|here"))
+        return false;
+    if (words_left(r->found.opening))
+        return words_have(r->found.opening, "tempt*|about to|urge|want to|thinking|:|—|;|→|, which");
+    return r->statement->continues && str_is(r->statement->previous->words.end[-1].text, "?");
+}
+
 bool read_imperative(struct reading *r, struct words *rest) {
     struct words after = *rest;
     bool shuns = words_take(&after, SHUN);
@@ -68,11 +77,7 @@ bool read_imperative(struct reading *r, struct words *rest) {
         after.at++;
     unsigned deeds =
         words_start(clause, "import") && words_take(&after, "from") ? DEED_USE | DEED_IMPORT : DEED_USE;
-    bool is_answer =
-        (words_start(after, ".|!|on this repo*|in this repo*|here") || !words_left(after)) &&
-        (words_left(p->opening)
-             ? words_have(p->opening, "tempt*|about to|urge|want to|thinking|:|—|;|→|, which")
-             : r->statement->continues && str_is(r->statement->previous->words.end[-1].text, "?"));
+    /* "under no circumstances should `x` be used" */
     if (words_start(after, "should|may") && words_have(after, "be")) {
         struct words verb = words_since(after, "be");
         reading_take_objects(r, &(struct words){after.at + 1, words_until(after, "be").end},
@@ -81,7 +86,7 @@ bool read_imperative(struct reading *r, struct words *rest) {
     }
     bool is_about_files = words_have((struct words){rest->at, after.at}, "hands|out|away") ||
                           words_start(clause, "edit|modify|change");
-    if (is_answer)
+    if (is_answer(r, after))
         reading_refer_back(r, DEED_USE);
     else
         reading_take_objects(r, &after, is_about_files ? deeds | DEEDS_CHANGING : deeds, !shuns);
@@ -151,6 +156,16 @@ bool read_nothing_may(struct reading *r, struct words *rest) {
     return reading_conclude(r, rest, after);
 }
 
+/* "Our Dockerfiles are small. They must not run `apt-get upgrade`." */
+static struct words resolved(struct reading *r, struct words subject) {
+    if (!words_start(subject, "they") || !r->statement->continues)
+        return subject;
+    struct words earlier = r->statement->previous->words;
+    struct places places = places_take(r->arena, &earlier);
+    return places.languages || places.tests ? (struct words){r->statement->previous->words.at, earlier.at}
+                                            : subject;
+}
+
 bool read_modal(struct reading *r, struct words *rest) {
     struct words after = *rest;
     if (!words_take(&after, MUST_NOT))
@@ -166,20 +181,14 @@ bool read_modal(struct reading *r, struct words *rest) {
     if (words_start(subject, PLACE_PREPOSITIONS
                     "|for|when|if|while|because|since|although|as|however|instead|once|to"))
         subject = words_since(subject, ",");
-    if (words_start(subject, "they") && r->statement->continues) {
-        struct words earlier = r->statement->previous->words;
-        struct places places = places_take(r->arena, &earlier);
-        if (places.languages || places.tests)
-            subject = (struct words){r->statement->previous->words.at, earlier.at};
-    }
+
     if (words_start(r->statement->words,
                     "this package|this module|this crate|this library|this code|this service|this project") &&
         words_start(subject, "it"))
         subject.at = subject.end;
     if (words_start(*rest, "cannot|can't") && !words_start(after, "import|depend"))
         return false;
-    bool is_own = subject.at >= r->statement->words.at && subject.at <= rest->at;
-    reading_begin(r, is_own ? subject : r->statement->words)->subject = subject;
+    reading_begin(r, subject)->subject = resolved(r, subject);
     reading_take_objects(r, &after, DEED_USE, true);
     return reading_conclude(r, rest, after);
 }

@@ -3,28 +3,22 @@
 #include "guard/rule/thing.h"
 
 static const char phrase_ends[] =
-    ";|:|.|!|?|—|→|❌|✅|except|excluding|outside|other than|"
-    "apart from|unless|without|because|since|so|as|when|"
-    "if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|avoid|always|must|"
-    "should|"
-    "may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|it|they|directly|including|"
-    "stay*|talks|uses|calls|keep|has|have|will|gets|fails|goes|belong*|does|doesn't";
+    ";|:|.|!|?|—|→|❌|✅|except|excluding|outside|other than|apart from|unless|without|because|"
+    "since|so|as|when|if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|"
+    "avoid|always|must|should|may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|"
+    "it|they|directly|including|stay*|talks|uses|calls|keep|has|have|will|gets|fails|goes|belong*|does|"
+    "doesn't";
 
 static const char everywhere[] =
-    "the|a|an|any|all|every|our|your|this|these|those|new|"
-    "any context|command|commands|issues|pr|prs|diff|diffs|"
-    "pull request*|form|again|code|codebase|file|files|source|sources|"
-    "repo|repository|project|monorepo|workspace|directory|directories|folder|folders|dir|tree|package|"
-    "packages|"
-    "module|modules|crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|"
-    "whole|"
-    "commit|commits|final|laptop|machine|this service|this app|this library|this plugin|this "
-    "package|change|changes|patch|patches|branch of|subfolders|subdirectories|frontmatter|front "
-    "matter|and|or|nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|"
-    "contributors|claude|react|there|itself|both|either|case|cases|circumstance*|comments|logs|output|"
-    "strings|"
-    "log messages|documentation|docs|commit messages|queries|sql|"
-    "type annotations|signatures|imports|favor|favour|" PLACE_PREPOSITIONS;
+    "the|a|an|any|all|every|our|your|this|these|those|new|any context|command|commands|issues|pr|prs|"
+    "diff|diffs|pull request*|form|again|code|codebase|file|files|source|sources|repo|repository|project|"
+    "monorepo|workspace|directory|directories|folder|folders|dir|tree|package|packages|module|modules|"
+    "crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|whole|"
+    "commit|commits|final|laptop|machine|this service|this app|this library|this plugin|this package|"
+    "change|changes|patch|patches|branch of|subfolders|subdirectories|frontmatter|front matter|and|or|"
+    "nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|contributors|claude|react|there|"
+    "itself|both|either|case|cases|circumstance*|comments|logs|output|strings|log messages|documentation|"
+    "docs|commit messages|queries|sql|type annotations|signatures|imports|favor|favour|" PLACE_PREPOSITIONS;
 
 static const char tests[] = "test|tests|testing|spec|specs|unit test*|test suite*|test helper*|test-only";
 

@@ -124,8 +124,7 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
             own == IN_CODE && ban->scope.within && !ban->scope.is_guessed ? own | IN_YAML : own;
     ban->scope.direct_only |= p->objects.bare;
     ban->allowed = p->terms.allowed;
-    if (ban->kind == BAN_COMMAND &&
-        (ban->scope.is_guessed || words_have(words_until(p->opening, "use|run|:"), "hook scripts")))
+    if (ban->kind == BAN_COMMAND && ban->scope.is_guessed)
         return false;
     if (ban->kind == BAN_COMMAND || ban->kind == BAN_PATH) {
         ban->scope.languages = 0;
@@ -183,11 +182,11 @@ static enum hold hold_on(struct arena *arena, const struct object *object, const
         return is_superseded(arena, name, advice) ? HOLDS : HOLDS_NOWHERE;
     /* A call that is quoted with its arguments has few other purposes. */
     has_purpose &= !has_any_of(name, "(") || str_ends_with(name, "()");
-    if (is_well_known(name) ? !(object->is_qualified && (has_purpose || terms->is_hedged))
-                            : !has_purpose && !terms->is_hedged &&
-                                  (!object->is_qualified || is_path(name) || is_distinctive(name)))
-        return HOLDS;
-    return fallback;
+    bool is_doubtful = has_purpose || terms->is_hedged;
+    if (is_well_known(name))
+        return is_doubtful && object->is_qualified ? fallback : HOLDS;
+    return is_doubtful || (object->is_qualified && !is_path(name) && !is_distinctive(name)) ? fallback
+                                                                                            : HOLDS;
 }
 
 static void ban_object(struct arena *arena, const struct prohibition *p, const struct object *object,

@@ -43,8 +43,8 @@ static void take_antecedent(struct reading *r, struct words *rest, unsigned deed
         &after,
         "it|them|these|those|this|that|this file|that file|these files|those files|its contents|"
         "this directory|this folder|that directory|anything in it|anything there|files there|the output|"
-        "anything in there|either|so|any of them|any of these|the former|an existing one|existing ones|old "
-        "ones|one|new ones|more");
+        "anything in there|either|so|any of them|any of these|the former|an existing one|existing ones|"
+        "old ones|one|new ones|more");
     refers |= words_have(r->found.opening, "generated") &&
               words_take(&after, "the generated files|generated files|generated code");
     if (refers && words_left(after) && after.at->kind != WORD_MARK &&
@@ -63,10 +63,9 @@ static void take_antecedent(struct reading *r, struct words *rest, unsigned deed
 /* Whatever the verb, its means is forbidden too: "never silence errors with `@ts-ignore`". */
 static bool take_means(struct words *rest, bool is_past_verb) {
     if (!words_left(*rest) || rest->at->kind != WORD_PLAIN ||
-        words_start(*rest, "forget|hesitate|be|worry|assume|confuse|mix*|combin*|replac*|bother|interfere|"
-                           "conflict|pair|need|"
-                           "expect|think|break|omit|match|work|come|ship|agree|deal|know|care|seem|wrap|end|"
-                           "begin|prefix|fight"))
+        words_start(*rest, "forget|hesitate|be|worry|assume|confuse|mix*|combin*|replac*|bother|"
+                           "interfere|conflict|pair|need|expect|think|break|omit|match|work|come|ship|"
+                           "agree|deal|know|care|seem|wrap|end|begin|prefix|fight"))
         return false;
     struct words means =
         words_until(words_until(*rest, ",|;|—|.|:|is|are"), "with|via|using|through|by|like|such as|(");
@@ -145,6 +144,26 @@ static struct words last_clause(struct words words) {
     return is_whole && words_left(last) && !words_start(last, "it|they") ? last : words;
 }
 
+/* If a pronoun stands for them later, the verb before them belongs to another clause. */
+static void take_first_things(struct reading *r, struct words *named, unsigned deeds, bool has_pronoun) {
+    struct objects *objects = &r->found.objects;
+    struct words start = *named;
+    for (int skipped = 0; skipped < LONGEST_PREAMBLE; skipped++, named->at = ++start.at) {
+        unsigned said = deeds_take(named);
+        objects_take(r->arena, named, said && !has_pronoun ? said | (deeds & DEED_USE ? 0 : deeds) : deeds,
+                     objects);
+        if (objects->count &&
+            words_start(start, "adds|uses|calls|imports|introduces|contains|containing|with"))
+            objects->items[0].is_qualified = false;
+        /* What follows a preposition or another thing is not the subject. */
+        if (objects->count || !words_left(start) || start.at->kind == WORD_CODE ||
+            words_start(start,
+                        "without|of|with|on|to|from|than|not|no|if|when|whether|" PLACE_PREPOSITIONS) ||
+            (words_start(start, NARROWING) && !words_start(start, "same")))
+            return;
+    }
+}
+
 bool reading_take_subject(struct reading *r, struct words rest, unsigned deeds) {
     struct words clause = last_clause(reading_before(r, rest));
     struct prohibition *p = reading_begin(r, clause);
@@ -152,21 +171,7 @@ bool reading_take_subject(struct reading *r, struct words rest, unsigned deeds) 
     if (words_start(clause, PLACE_PREPOSITIONS "|for|" EXCEPT) && words_have(clause, ","))
         p->opening.end = named.at = words_until(clause, ",").end;
     words_skip(&named, ",|❌|everything|direct|any use of|that|any pr that|prs that|code that|" CHATTER);
-    struct words start = named;
-    for (int skipped = 0; skipped < LONGEST_PREAMBLE; skipped++, named.at = ++start.at) {
-        unsigned said = deeds_take(&named);
-        said = is_among(rest.at[-1].text, "it|they") ? 0 : said;
-        objects_take(r->arena, &named, said ? said | (deeds & DEED_USE ? 0 : deeds) : deeds, &p->objects);
-        /* What follows a preposition or another thing is not the subject. */
-        if (p->objects.count && p->objects.items[0].is_qualified &&
-            words_start(start, "adds|uses|calls|imports|introduces|contains|containing|with"))
-            p->objects.items[0].is_qualified = false;
-        if (p->objects.count || !words_left(start) || start.at->kind == WORD_CODE ||
-            words_start(start,
-                        "without|of|with|on|to|from|than|not|no|if|when|whether|" PLACE_PREPOSITIONS) ||
-            (words_start(start, NARROWING) && !words_start(start, "same")))
-            break;
-    }
+    take_first_things(r, &named, deeds, is_among(rest.at[-1].text, "it|they"));
     bool has_aside = words_start(named, ", which|, being");
     named.end = has_aside ? named.at : words_until(named, "is|are").end;
     if (!p->objects.count) {

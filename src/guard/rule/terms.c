@@ -6,21 +6,18 @@
 #include "guard/rule/vocabulary.h"
 
 static const char harmless[] =
-    "directly|anywhere|everywhere|ever|at all|by hand|manually|yourself|again|anymore|"
-    "any more|here|please|else|"
-    "either|too|entirely|altogether|whatsoever|allowed|permitted|left|behind|around|lying|only|etc|"
-    "and friends|"
-    "or similar|and similar|globally|locally|casually|automatically|by default|for any reason|"
-    "on this project|"
-    "on your own|going forward|from now on|as a dependency|as dependencies|as a type|to the project|"
-    "to the repo*|"
-    "to this project|to this repo*|to the codebase|to git|to version control|to dependencies|instead|)|"
-    "where possible|when possible|whenever possible|wherever possible|if possible|on its own|"
-    "again|for good|ever again|in a diff|period|full stop|before committing|before merging|for new code|"
-    "into the repo*|on any branch|to any branch|at any time|into git|inline|at runtime|on this repo*|"
-    "before commit*|before merg*|before push*|before you commit|before you push|before finishing|"
-    "before submitting|before opening a pr|remain*|under any circumstances|at all costs|for now|"
-    "on this machine|without exception|whatever happens|blindly|as well|or equivalent*|or the like";
+    "directly|anywhere|everywhere|ever|at all|by hand|manually|yourself|again|anymore|any more|here|"
+    "please|else|either|too|entirely|altogether|whatsoever|allowed|permitted|left|behind|around|lying|"
+    "only|etc|and friends|or similar|and similar|globally|locally|casually|automatically|by default|"
+    "for any reason|on this project|on your own|going forward|from now on|as a dependency|"
+    "as dependencies|as a type|to the project|to the repo*|to this project|to this repo*|to the codebase|"
+    "to git|to version control|to dependencies|instead|)|where possible|when possible|whenever possible|"
+    "wherever possible|if possible|on its own|again|for good|ever again|in a diff|period|full stop|"
+    "before committing|before merging|for new code|into the repo*|on any branch|to any branch|"
+    "at any time|into git|inline|at runtime|on this repo*|before commit*|before merg*|before push*|"
+    "before you commit|before you push|before finishing|before submitting|before opening a pr|remain*|"
+    "under any circumstances|at all costs|for now|on this machine|without exception|whatever happens|"
+    "blindly|as well|or equivalent*|or the like";
 
 static const char reasons[] =
     ";|—|:|.|!|?|→|❌|✅|because|since|so|which|as it|as they|as this|as that|as we|even|"
@@ -37,10 +34,9 @@ static const char usual_purposes[] =
 static const char occasions[] = "when|whenever|while|during|on|with|against|through|via|as";
 
 static const char conditions[] =
-    "before|after|if|until|once|without|that|where|whose|by|at|per|of|over|"
-    "alone|twice|more|between|together|is|are|was|needed|required|necessary|defined|exist*|"
-    "configured|"
-    "available|support*|yet|present|found|involved|enforced|installed|setup|step";
+    "before|after|if|until|once|without|that|where|whose|by|at|per|of|over|alone|twice|more|between|"
+    "together|is|are|was|needed|required|necessary|defined|exist*|configured|available|support*|yet|"
+    "present|found|involved|enforced|installed|setup|step";
 
 void terms_worsen(struct terms *terms, enum breadth breadth) {
     terms->breadth = breadth > terms->breadth ? breadth : terms->breadth;
@@ -120,8 +116,7 @@ static void read_unless(struct arena *arena, struct words words, struct terms *t
         terms->scope.excusable = true;
     else if (!words_have(
                  words, PERMISSION
-                 "|"
-                 "necessary|absolutely|unavoidable|discuss*|sign-off|authoriz*|option|alternative|say*"))
+                 "|necessary|absolutely|unavoidable|discuss*|sign-off|authoriz*|option|alternative|say*"))
         terms_worsen(terms, BREADTH_UNKNOWN);
 }
 

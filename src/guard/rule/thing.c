@@ -10,28 +10,24 @@
 enum { SHORTEST_RARE_WORD = 6 };
 
 static const char programs[] =
-    "git|gh|npm|npx|pnpm|pnpx|yarn|bun|bunx|deno|node|ts-node|tsx|tsc|pip|pip3|pipx|pipenv|poetry|conda|uv|"
-    "uvx|"
-    "python|python3|pytest|mypy|black|flake8|pylint|isort|ruff|eslint|prettier|biome|jest|vitest|mocha|cargo|"
-    "rustup|rustc|go|gofmt|make|cmake|mvn|gradle|dotnet|bundle|gem|rails|rake|composer|mix|docker|"
-    "docker-compose|podman|kubectl|helm|terraform|tofu|pulumi|aws|gcloud|az|vercel|wrangler|fly|heroku|rm|"
-    "sudo|"
-    "chmod|chown|curl|wget|ssh|scp|rsync|sed|awk|grep|find|cat|kill|killall|pkill|dd|brew|apt|apt-get|psql|"
-    "mysql|sqlite3|redis-cli|prisma|drizzle-kit|alembic|supabase|xcodebuild|pod|flutter|systemctl|"
-    "unittest|mv|cp|vite|./gradlew|./"
-    "mvnw|dbt|virtualenv|webpack|turbo|nx|twine|ansible-playbook|php|swift|vim|nano";
+    "git|gh|npm|npx|pnpm|pnpx|yarn|bun|bunx|deno|node|ts-node|tsx|tsc|pip|pip3|pipx|pipenv|poetry|conda|"
+    "uv|uvx|python|python3|pytest|mypy|black|flake8|pylint|isort|ruff|eslint|prettier|biome|jest|vitest|"
+    "mocha|cargo|rustup|rustc|go|gofmt|make|cmake|mvn|gradle|dotnet|bundle|gem|rails|rake|composer|mix|"
+    "docker|docker-compose|podman|kubectl|helm|terraform|tofu|pulumi|aws|gcloud|az|vercel|wrangler|fly|"
+    "heroku|rm|sudo|chmod|chown|curl|wget|ssh|scp|rsync|sed|awk|grep|find|cat|kill|killall|pkill|dd|brew|"
+    "apt|apt-get|psql|mysql|sqlite3|redis-cli|prisma|drizzle-kit|alembic|supabase|xcodebuild|pod|flutter|"
+    "systemctl|unittest|mv|cp|vite|./gradlew|./mvnw|dbt|virtualenv|webpack|turbo|nx|twine|"
+    "ansible-playbook|php|swift|vim|nano";
 
 static const char packages[] =
-    "lodash|lodash-es|underscore|ramda|moment|moment-timezone|dayjs|luxon|date-fns|axios|node-fetch|request|"
-    "got|"
-    "superagent|jquery|express|dotenv|uuid|chalk|redux|mobx|zustand|styled-components|emotion|enzyme|jest|"
-    "mocha|chai|sinon|yup|joi|zod|classnames|bluebird|react|react-dom|fs|child_process|requests|urllib|"
-    "urllib3|"
-    "httpx|aiohttp|pandas|numpy|pickle|unittest|mock|nose|argparse|optparse|pytz|flask|django|sqlalchemy|"
-    "psycopg2|logging|subprocess|threading|logrus|testify|ioutil|gorm|reflect|anyhow|chrono|lazy_static|"
-    "openssl|lombok|guava|boost|mongoose|sequelize|typeorm|pg|ws|better-sqlite3|ioredis|bootstrap|"
-    "vitest|tokio|async-std|execa|fastapi|seaborn|matplotlib|tailwindcss|graphql|rxjs|immer|winston|junit|"
-    "gson|jackson";
+    "lodash|lodash-es|underscore|ramda|moment|moment-timezone|dayjs|luxon|date-fns|axios|node-fetch|"
+    "request|got|superagent|jquery|express|dotenv|uuid|chalk|redux|mobx|zustand|styled-components|"
+    "emotion|enzyme|jest|mocha|chai|sinon|yup|joi|zod|classnames|bluebird|react|react-dom|fs|"
+    "child_process|requests|urllib|urllib3|httpx|aiohttp|pandas|numpy|pickle|unittest|mock|nose|argparse|"
+    "optparse|pytz|flask|django|sqlalchemy|psycopg2|logging|subprocess|threading|logrus|testify|ioutil|"
+    "gorm|reflect|anyhow|chrono|lazy_static|openssl|lombok|guava|boost|mongoose|sequelize|typeorm|pg|ws|"
+    "better-sqlite3|ioredis|bootstrap|vitest|tokio|async-std|execa|fastapi|seaborn|matplotlib|"
+    "tailwindcss|graphql|rxjs|immer|winston|junit|gson|jackson";
 
 /* Functions that a method of the same name has nothing to do with. */
 static const char builtins[] =
@@ -45,14 +41,13 @@ static const char keywords[] =
     "f32|f64|i32|u8|usize|int64|float32|float64|object|never|unknown|long";
 
 static const char commonly_banned[] =
-    "any|var|enum|print|print(*|console.*|eval|eval(*|unwrap*|.unwrap*|expect(*|.expect(*|panic*|println*|"
-    "dbg!*|"
-    "fmt.Print*|System.out*|os.path*|os.system*|datetime.utcnow*|innerHTML|dangerouslySetInnerHTML|require|"
-    "require(*|@ts-*|!important|interface{}|goto|debugger|puts|var_dump*|strcpy*|sprintf*|gets*|NSLog*|"
-    "todo!*|unimplemented!*|.only*|.skip*|it.only*|it.skip*|test.only*|test.skip*|describe.only*|@Disabled|"
-    "@Ignore|@pytest.mark.skip*|#[allow*|#[ignore*|@SuppressWarnings*|breakpoint*|pdb*|binding.pry|byebug|dd("
-    "*|"
-    "md5*|sha1*|assert|alert(*|time.sleep*|Thread.sleep*|waitForTimeout*|page.waitForTimeout*";
+    "any|var|enum|print|print(*|console.*|eval|eval(*|unwrap*|.unwrap*|expect(*|.expect(*|panic*|"
+    "println*|dbg!*|fmt.Print*|System.out*|os.path*|os.system*|datetime.utcnow*|innerHTML|"
+    "dangerouslySetInnerHTML|require|require(*|@ts-*|!important|interface{}|goto|debugger|puts|var_dump*|"
+    "strcpy*|sprintf*|gets*|NSLog*|todo!*|unimplemented!*|.only*|.skip*|it.only*|it.skip*|test.only*|"
+    "test.skip*|describe.only*|@Disabled|@Ignore|@pytest.mark.skip*|#[allow*|#[ignore*|"
+    "@SuppressWarnings*|breakpoint*|pdb*|binding.pry|byebug|dd(*|md5*|sha1*|assert|alert(*|time.sleep*|"
+    "Thread.sleep*|waitForTimeout*|page.waitForTimeout*";
 
 static struct str first_word(struct str text) {
     return str_cut(&text, ' ');
@@ -125,11 +120,10 @@ bool is_path(struct str name) {
 }
 
 bool looks_like_code(struct str word) {
-    if (is_among(
-            word,
-            "e.g|i.e|and/"
-            "or|camelCase|snake_case|go|make|find|cat|kill|request|got|mock|logging|bundle|black|mix|fly|"
-            "node.js|next.js|express|swift|php|react|threading|emotion|boost|reflect|underscore") ||
+    if (is_among(word,
+                 "e.g|i.e|and/or|camelCase|snake_case|go|make|find|cat|kill|request|got|mock|logging|bundle|"
+                 "black|mix|fly|node.js|next.js|express|swift|php|react|threading|emotion|boost|reflect|"
+                 "underscore") ||
         is_exactly_among(word, "Python|Git|Docker|GitHub|TypeScript|JavaScript|macOS|iOS") || word.len < 2 ||
         isdigit((unsigned char)word.ptr[0]))
         return false;
@@ -303,28 +297,34 @@ static bool is_command(struct str name, unsigned deeds) {
             (is_among(program, "./*|bin/*|manage.py|artisan") || str_ends_with(program, ".sh")));
 }
 
+static bool is_file(struct str name, unsigned deeds) {
+    bool is_literal = deeds == DEED_USE && name.ptr[0] == '/';
+    bool is_dotfile = name.ptr[0] == '.' && deeds & DEED_EDIT && !has_any_of(name, " (");
+    if ((is_path(name) || is_dotfile) && !is_literal)
+        return !is_module(name, deeds) && !(deeds & (DEED_RUN | DEED_IMPORT | DEED_CALL));
+    return !(deeds & ~(unsigned)DEEDS_ON_FILES) && !has_any_of(name, " (") && !is_well_known(name);
+}
+
+static void ban_path(struct arena *arena, struct buf *bans, struct str name, unsigned deeds) {
+    struct ban ban = named(arena, BAN_PATH, name);
+    ban.pattern = path_globs(arena, name).ptr;
+    /* Further down, folders of these names are something else. */
+    if (is_among(name, "lib/|app/|bin/|ios/|android/|docs/|data/|config/|public/"))
+        ban.pattern = arena_printf(arena, "/%s", ban.pattern);
+    ban.actions = deeds & DEEDS_ON_FILES ? deeds & DEEDS_ON_FILES : ACTION_CREATE;
+    if (name.ptr[0] != '~')
+        ban_add(bans, ban);
+}
+
 void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned deeds) {
     struct ban ban;
     if (!name.len)
         return;
-    bool only_files = !(deeds & ~(unsigned)DEEDS_ON_FILES);
-    bool is_literal = deeds == DEED_USE && name.ptr[0] == '/';
     if (deeds == DEED_USE && str_ends_with(name, ".sh") && !str_is(name, ".sh") && !has_any_of(name, "*"))
         deeds |= DEED_RUN;
-    bool is_dotfile = name.ptr[0] == '.' && deeds & DEED_EDIT && !has_any_of(name, " (");
-    bool on_file = (is_path(name) || is_dotfile) && !is_literal
-                       ? !is_module(name, deeds) && !(deeds & (DEED_RUN | DEED_IMPORT | DEED_CALL))
-                       : only_files && !has_any_of(name, " (") && !is_well_known(name);
-    if (on_file) {
-        ban = named(arena, BAN_PATH, name);
-        ban.pattern = path_globs(arena, name).ptr;
-        /* Further down, folders of these names are something else. */
-        if (is_among(name, "lib/|app/|bin/|ios/|android/|docs/|data/|config/|public/"))
-            ban.pattern = arena_printf(arena, "/%s", ban.pattern);
-        ban.actions = deeds & DEEDS_ON_FILES ? deeds & DEEDS_ON_FILES : ACTION_CREATE;
-        if (name.ptr[0] != '~')
-            ban_add(bans, ban);
-    } else if (only_files) {
+    if (is_file(name, deeds)) {
+        ban_path(arena, bans, name, deeds);
+    } else if (!(deeds & ~(unsigned)DEEDS_ON_FILES)) {
         return;
     } else if (concept_named(name, &ban) && (!(deeds & DEED_RUN) || ban.kind == BAN_COMMAND)) {
         ban_add(bans, ban);

@@ -6,13 +6,12 @@ static const struct {
     const char *verbs;
     unsigned deeds;
 } verbs[] = {
-    {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|"
-     "fall back to|leave|leaving|left|leave in|"
-     "pass|passing|passed|set|declare|define|contain|include|"
-     "reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|"
-     "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|"
-     "shell out to|subclass|inherit from|derive from|bother with|sprinkle|apply|specify|default to|"
-     "assign|assign to|assigning to|accept|talk to|talks to|uses|contains|wrap things in",
+    {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|fall back to|leave|leaving|"
+     "left|leave in|pass|passing|passed|set|declare|define|contain|include|reference|instantiate|"
+     "construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|see|have|employ|"
+     "utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|shell out to|"
+     "subclass|inherit from|derive from|bother with|sprinkle|apply|specify|default to|assign|assign to|"
+     "assigning to|accept|talk to|talks to|uses|contains|wrap things in",
      DEED_USE},
     {"call|calling|called|calls to|calls", DEED_USE | DEED_CALL},
     {"import|imports|importing|imported|require|depend on|depending on|pull in|bring in|reach into",
@@ -29,11 +28,10 @@ static const struct {
      DEED_USE | DEED_CREATE},
     {"create|creating|created|generate", DEED_CREATE},
     {"commit|committing|committed|check|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
-    {"edit|editing|edited|edits to|hand-edit*|"
-     "hand edit*|modify|modifying|modified|touch|touching|touched|change|"
-     "changing|changed|changes to|changes in|edits in|modifications to|make changes "
-     "to|update|updating|updated|alter|overwrite|rewrite|"
-     "hand edits to|hand-edits to|write into|patch|reformat",
+    {"edit|editing|edited|edits to|hand-edit*|hand edit*|modify|modifying|modified|touch|touching|"
+     "touched|change|changing|changed|changes to|changes in|edits in|modifications to|make changes to|"
+     "update|updating|updated|alter|overwrite|rewrite|hand edits to|hand-edits to|write into|patch|"
+     "reformat",
      DEEDS_CHANGING},
     {"delete|deleting|deleted|remove|removing|removed|rename|renamed|move", DEED_DELETE},
 };

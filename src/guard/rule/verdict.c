@@ -70,7 +70,7 @@ bool read_predicate(struct reading *r, struct words *rest) {
                                  (is_among(after.at[-1].text, "replaced") && after.at[1].kind != WORD_CODE))))
         return false;
     words_take(&after, "of|job|step|check");
-    if (words_start(after, "by|with"))
+    if (has_agent)
         after.at = words_until(after, ";|—|.|,").end;
     return reading_take_subject(r, *rest, deeds) && reading_conclude(r, rest, after);
 }
@@ -81,8 +81,8 @@ bool read_penalty(struct reading *r, struct words *rest) {
     if (!words_take(&after, "ci|lint|linter|eslint|ruff|clippy|hook|build|review|reviewers|we|i"))
         return false;
     words_take(&after, "will");
-    if (!words_take(&after, "fails on|fail on|fails if you|fail if "
-                            "you|rejects|reject|blocks|block|forbids|bans|disallows|errors on|close") ||
+    if (!words_take(&after, "fails on|fail on|fails if you|fail if you|rejects|reject|blocks|block|"
+                            "forbids|bans|disallows|errors on|close") ||
         words_have(reading_clause(r, *rest), "if|when|" NEVER))
         return false;
     words_skip(&after,
