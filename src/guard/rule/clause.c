@@ -13,7 +13,8 @@ void clauses_ban(struct arena *arena, const struct statement *statement, struct 
     struct reading r = {.arena = arena, .statement = statement, .bans = bans};
     if (statement->is_quoted)
         read_item(&r, &(struct words){statement->words.at, statement->words.end});
-    if (statement->is_quoted || str_is(statement->words.end[-1].text, "?"))
+    if (statement->is_quoted ||
+        words_start((struct words){statement->words.end - 1, statement->words.end}, "?"))
         return;
     for (struct words rest = statement->words; words_left(rest) && r.attempts < MOST_ATTEMPTS;) {
         size_t form = 0;

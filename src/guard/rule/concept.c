@@ -68,6 +68,8 @@ static const struct concept concepts[] = {
           "\\bfrom\\s+\\.[\\w.]{0,200}\\s+import\\b|\\b(?:from\\s+|require\\()['\"]\\.\\.?/")},
     {"parent import*|relative parent import*|parent-relative import*", "../",
      CODE("an import from ../", IN_SCRIPT, "../", "\\b(?:from\\s+|require\\()['\"]\\.\\./")},
+    {"", "../../",
+     CODE("an import from ../../", IN_SCRIPT, "../../", "\\b(?:from\\s+|require\\()['\"]\\.\\./\\.\\./")},
     {"dynamic import*|inline import*", "",
      CODE("an inline import", IN_SCRIPT, "import", WORD "import\\s?\\(")},
     {"barrel file*|barrel export*|wildcard export*", "",

@@ -2,6 +2,9 @@
 
 #include "guard/rule/concept.h"
 #include "guard/rule/thing.h"
+#include "guard/rule/vocabulary.h"
+
+#include <ctype.h>
 
 #define FILE_NOUNS "file|files|directory|directories|folder|folders|dir|tree|anything|contents|code"
 #define PACKAGE_NOUNS                                                                                        \
@@ -27,7 +30,7 @@ static const char kinds[] =
     "directive|directives|annotation*|attribute*|decorator*|command|commands|cli|flag|flags|option|tag|"
     "tags|element|elements|operator|hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|"
     "blocks|cast|casts|casting|assertion*|trailer*|suppression*|debugging|logging|prop|props|property|"
-    "variable*|header*|clause*|quer*|component|framework|s|helper|helpers|builtins|parameter*|param|"
+    "variable*|header*|clause*|quer*|component|framework|s|paths|helper|helpers|builtins|parameter*|param|"
     "argument|field|key|setting|pattern|patterns|static|name|wrapper|utility|hack*|fixture|extension|"
     "urls|objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS
     "|" FILE_NOUNS;
@@ -64,6 +67,9 @@ static unsigned hinted(struct words words, unsigned deeds) {
 static struct str take_name(struct arena *arena, struct words *words) {
     const struct word *word = words->at++;
     struct str name = word->text;
+    /* Elixir names a function with its arity. */
+    if (isupper((unsigned char)name.ptr[0]) && is_among(str_tail(name, 2), "/0|/1|/2|/3|/4"))
+        name.len -= 2;
     if (word->kind == WORD_CODE)
         return str_skip(name, str_starts_with(name, "$ ") ? 2 : 0);
     for (const struct word *next = words->at; is_program(name) && words_take(words, subcommands); next++)
@@ -130,6 +136,11 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
          !words_start(rest, description_ends) && !words_start(rest, EXAMPLES "|with|via|using|through");
          i++)
         *deeds = hinted((struct words){rest.at++, rest.end}, *deeds);
+    /* "functions that panic, like `unwrap()`" */
+    struct words relative = words_until(words_until(rest, ".|" BREAKS), "like|such as");
+    if (words_start(rest, "that") && relative.end - relative.at <= LONGEST_DESCRIPTION &&
+        is_among(relative.end->text, "like|such"))
+        rest.at = relative.end;
     struct words description = {words->at, rest.at};
     if (*deeds == DEED_USE && words_have(description, "new file*|new folder*|new code"))
         *deeds |= DEED_CREATE;
@@ -144,7 +155,8 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
         words_take(&rest, "from|of|on"))
         *deeds = DEED_USE | DEED_IMPORT;
     else if (*deeds & DEEDS_ON_FILES && whole_files &&
-             words_take(&rest, "in|under|inside|within|to|into|from|matching|ending in|named"))
+             (words_take(&rest, "in|under|inside|within|to|into|from|matching|ending in|named|called") ||
+              (*deeds == DEED_CREATE && words_take(&rest, "with"))))
         *deeds &=
             words_left(rest) && rest.at->kind == WORD_CODE && !is_path(rest.at->text) && *deeds & DEED_READ
                 ? DEED_USE
@@ -193,7 +205,9 @@ static bool take_described_thing(struct arena *arena, struct words *words, struc
         noun.at += 2;
     if (str_starts_with(object->name, ".") && !is_path(object->name) && words_start(noun, "files|extension*"))
         object->name = str_from(arena_printf(arena, "*%.*s", STR_ARG(object->name)));
-    for (int i = 0; i < 2 && !is_program(object->name); i++) {
+    /* "`package.json` dependencies" are only a part of it. */
+    bool is_part = is_path(object->name) && words_start(rest, "dependenc*");
+    for (int i = 0; i < 2 && !is_program(object->name) && !is_part; i++) {
         object->deeds = hinted(rest, object->deeds);
         words_take(&rest, kinds);
     }

@@ -35,6 +35,16 @@ static bool is_custom(struct reading *r, struct words subject, struct words verb
            (is_plural || places.globs || places.tests || places.production);
 }
 
+/* "Avoid re-renders with `useMemo`" recommends it, unlike "avoid hiding errors with `@ts-ignore`". */
+static bool offers_remedy(struct words words) {
+    struct words harm = words_until(words_until(words, ",|(|" BREAKS), "by|with|via|using|through");
+    for (const struct word *word = harm.at; word < harm.end; word++)
+        if (word->kind == WORD_CODE)
+            return false;
+    return words_left(harm) && is_among(harm.end->text, "by|with|via|using|through") &&
+           !str_ends_with(harm.at->text, "ing") && !looks_like_code(harm.at->text);
+}
+
 /* As "Tempted to use `eval`? Don't." */
 static bool is_answer(const struct reading *r, struct words after) {
     if (words_left(after) && !words_start(after, ".|!|on this repo*|in this repo*|here"))
@@ -47,7 +57,7 @@ static bool is_answer(const struct reading *r, struct words after) {
 bool read_imperative(struct reading *r, struct words *rest) {
     struct words after = *rest;
     bool shuns = words_take(&after, SHUN);
-    if (!shuns && !words_take(&after, NEVER))
+    if (shuns ? words_start(*rest, "avoid") && offers_remedy(after) : !words_take(&after, NEVER))
         return false;
     struct words clause = reading_clause(r, *rest);
     struct words lead = words_since(clause, ",|and|but|so|then|)|means|why|which|that you|sure you");

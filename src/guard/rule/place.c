@@ -14,7 +14,8 @@ static const char everywhere[] =
     "diff|diffs|pull request*|form|again|code|codebase|file|files|source|sources|repo|repository|project|"
     "monorepo|workspace|directory|directories|folder|folders|dir|tree|package|packages|module|modules|"
     "crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|whole|"
-    "commit|commits|final|laptop|machine|this service|this app|this library|this plugin|this package|"
+    "commit|commits|final|raw|plain|vanilla|code path*|agent session*|laptop|machine|this service|this "
+    "app|this library|this plugin|this package|"
     "change|changes|patch|patches|branch of|subfolders|subdirectories|frontmatter|front matter|and|or|"
     "nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|contributors|claude|react|there|"
     "itself|both|either|case|cases|circumstance*|comments|logs|output|strings|log messages|documentation|"
@@ -35,6 +36,7 @@ static const struct {
 } file_kinds[] = {
     {"component", "*component*\n*.{tsx,jsx,vue,svelte}"},
     {"cli|entry*|main|binar*", entry_points},
+    {"configuration", "*config*"},
     {"header", "*.{h,hh,hpp}"},
     {"manifest|pod|playbook|chart", "*.{yaml,yml}"},
     {"notebook|cell", "*.ipynb"},
@@ -47,7 +49,7 @@ static const struct {
 static const char unplaceable[] =
     "loop*|path|paths|function*|method*|callback*|constructor*|block*|bod*|context*|ci|mode|class*|closure*|"
     "render*|branch*|place*|way*|order|parallel|thread*|hot|async|public|same|one|other|such|some|most|front|"
-    "own|its|their|session*|background|foreground|sandbox|terminal|top|practice";
+    "decorator*|goroutine*|own|its|their|session*|background|foreground|sandbox|terminal|top|practice";
 
 static void add_path(struct arena *arena, struct places *places, struct str path, bool nested) {
     struct str glob = path_globs(arena, path);

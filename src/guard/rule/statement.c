@@ -229,34 +229,33 @@ static void read_heading(struct reader *r, cmark_node *node) {
         r->heading = r->last;
 }
 
-static int64_t first_line_of_code(cmark_node *node) {
-    int64_t line = cmark_node_get_start_line(node);
-    return line + (cmark_node_get_end_line(node) - line >= 2);
-}
-
-/* A block is no rule, but for a line such as "FORBIDDEN: git push". */
-static void read_labelled_lines(struct reader *r, cmark_node *node) {
-    struct str rest = str_from(cmark_node_get_literal(node));
-    for (int64_t line = first_line_of_code(node); rest.len; line++) {
-        struct str text = str_trim(str_cut(&rest, '\n'));
-        if (is_exactly_among(str_slice(text, 0, str_find(text, STR(" "))),
-                             "FORBIDDEN:|NEVER:|BANNED:|PROHIBITED:"))
-            read_prose(r, str_from(arena_copy(r->arena, text)), line,
-                       (struct statement){.parent = r->heading});
-    }
-}
-
-/* Up to the first comment that may turn from bad examples to good ones. */
+/*
+ * The lines under a lead-in, up to the first comment that may turn from bad examples to good ones. A line
+ * that opens with a word such as "FORBIDDEN:" is read as prose, and may itself lead in.
+ */
 static void read_code_block(struct reader *r, cmark_node *node, const struct statement *lead) {
     struct str rest = str_from(cmark_node_get_literal(node));
-    read_labelled_lines(r, node);
-    for (int64_t line = first_line_of_code(node); lead && rest.len; line++) {
-        struct str text = str_trim(str_cut(&rest, '\n'));
-        if (words_have(words_split(r->arena, text, 0), "✅|good|instead|correct|ok|safe|right|use"))
-            return;
-        text = str_from(arena_printf(r->arena, "`%s`", arena_copy(r->arena, str_trim(str_cut(&text, '#')))));
-        add(r, (struct statement){words_split(r->arena, text, line), text, .opens_item = true,
-                                  .is_quoted = true, .parent = lead});
+    int64_t line = cmark_node_get_start_line(node);
+    bool is_led_within = false;
+    for (line += cmark_node_get_end_line(node) - line >= 2; rest.len; line++) {
+        struct str text = str_from(arena_copy(r->arena, str_trim(str_cut(&rest, '\n'))));
+        bool is_comment = str_starts_with(text, "#");
+        struct str remark = str_trim(str_skip(text, is_comment));
+        if (is_exactly_among(str_slice(remark, 0, str_find(remark, STR(" "))),
+                             is_comment ? "NEVER|FORBIDDEN:" : "FORBIDDEN:|NEVER:|BANNED:|PROHIBITED:")) {
+            read_prose(r, remark, line, (struct statement){.parent = r->heading});
+            is_led_within = true;
+            lead = str_ends_with(remark, ":") ? r->last : NULL;
+        } else if (lead &&
+                   ((is_led_within && (is_comment || !text.len)) ||
+                    words_have(words_split(r->arena, text, 0), "✅|good|instead|correct|ok|safe|right|use"))) {
+            lead = NULL;
+        } else if (lead) {
+            text =
+                str_from(arena_printf(r->arena, "`%s`", arena_copy(r->arena, str_trim(str_cut(&text, '#')))));
+            add(r, (struct statement){words_split(r->arena, text, line), text, .opens_item = true,
+                                      .is_quoted = true, .parent = lead});
+        }
     }
 }
 

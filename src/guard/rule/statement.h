@@ -17,7 +17,7 @@ struct statement {
     const struct statement *next;
 };
 
-/** Returns the first, or NULL. Front matter and comments have none, nor has a code block with no lead-in. */
+/** Returns the first, or NULL. Front matter and comments have none, nor have most code blocks. */
 const struct statement *statements_read(struct arena *arena, struct str markdown);
 
 #endif

@@ -14,7 +14,8 @@ static const char harmless[] =
     "to git|to version control|to dependencies|instead|)|where possible|when possible|whenever possible|"
     "wherever possible|if possible|on its own|again|for good|ever again|in a diff|period|full stop|"
     "before committing|before merging|for new code|into the repo*|on any branch|to any branch|"
-    "at any time|into git|inline|at runtime|on this repo*|before commit*|before merg*|before push*|"
+    "at any time|into git|inline|at runtime|during development|while developing|on this repo*|before "
+    "commit*|before merg*|before push*|"
     "before you commit|before you push|before finishing|before submitting|before opening a pr|remain*|"
     "under any circumstances|at all costs|for now|on this machine|without exception|whatever happens|"
     "blindly|as well|or equivalent*|or the like";

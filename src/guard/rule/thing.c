@@ -67,7 +67,9 @@ static bool is_package(struct str name) {
 
 bool is_well_known(struct str name) {
     return is_tool(name) || is_among(name, commonly_banned) || is_directive(name) ||
-           is_among(name, "--no-verify|--force*|--skip*|--legacy*|--amend|-D*|node:*|package:*|github.com/*");
+           is_among(
+               name,
+               "--no-verify|--force*|--skip*|--legacy*|--amend|-D*|../../|node:*|package:*|github.com/*");
 }
 
 bool is_distinctive(struct str name) {
@@ -298,7 +300,7 @@ static bool is_command(struct str name, unsigned deeds) {
 }
 
 static bool is_file(struct str name, unsigned deeds) {
-    bool is_literal = deeds == DEED_USE && name.ptr[0] == '/';
+    bool is_literal = deeds == DEED_USE && (name.ptr[0] == '/' || str_ends_with(name, "../"));
     bool is_dotfile = name.ptr[0] == '.' && deeds & DEED_EDIT && !has_any_of(name, " (");
     if ((is_path(name) || is_dotfile) && !is_literal)
         return !is_module(name, deeds) && !(deeds & (DEED_RUN | DEED_IMPORT | DEED_CALL));

@@ -10,8 +10,8 @@ static const struct {
      "left|leave in|pass|passing|passed|set|declare|define|contain|include|reference|instantiate|"
      "construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|see|have|employ|"
      "utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|shell out to|"
-     "subclass|inherit from|derive from|bother with|sprinkle|apply|specify|default to|assign|assign to|"
-     "assigning to|accept|talk to|talks to|uses|contains|wrap things in",
+     "subclass|inherit from|derive from|bother with|sprinkle|apply|specify|default to|mention|assign|assign "
+     "to|assigning to|accept|talk to|talks to|uses|contains|wrap things in",
      DEED_USE},
     {"call|calling|called|calls to|calls", DEED_USE | DEED_CALL},
     {"import|imports|importing|imported|require|depend on|depending on|pull in|bring in|reach into",
