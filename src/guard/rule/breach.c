@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "guard/glob.h"
+#include "guard/rule/cue.h"
 #include "guard/rule/invocation.h"
 #include "guard/rule/size.h"
 
@@ -84,16 +85,42 @@ static bool changes_path(struct edit *edit, const struct ban *ban, struct str pa
         is_among(str_cut_last(&(struct str){path.ptr, path.len}, '/'),
                  "node_modules|dist|build|target|out|.next|coverage|.venv"))
         return false;
-    if (!(ban->actions & actions[kind].action) || !is_among_globs(edit->arena, ban->pattern, path))
+    if (!(ban->actions & actions[kind].action) || !is_among_globs(edit->arena, ban->pattern, path) ||
+        (is_set(ban->cues) && !cues_appear(ban->cues, path)))
         return false;
     breach->what = arena_printf(edit->arena, "%s `%.*s`", actions[kind].verb, STR_ARG(path));
     return true;
 }
 
+static size_t count_runs(struct arena *arena, struct str text, const struct ban *ban) {
+    struct shell_script script = shell_read(arena, text, "/");
+    size_t count = 0;
+    for (size_t i = 0; i < script.command_count; i++)
+        count += invocation_is_banned(&script, i, ban);
+    return count;
+}
+
+/* Rules that their front matter gives to shell scripts are about the commands in them. */
+static bool scripts_command(struct edit *edit, const struct ban *ban, const struct reach *reach,
+                            struct breach *breach) {
+    if (!is_set(reach->globs) || edit->language->bit != IN_SHELL || is_set(ban->cues) ||
+        count_runs(edit->arena, edit->after.changed, ban) <=
+            count_runs(edit->arena, edit->before.changed, ban))
+        return false;
+    breach->what = arena_printf(edit->arena, "adds `%s`", ban->name);
+    return true;
+}
+
+/* In a file of rules for handlers, "handlers" are all the files that it reaches. */
+static bool is_all_reached(struct arena *arena, const char *guess, const struct reach *reach) {
+    struct str root = str_from(reach->root);
+    return is_set(reach->globs) || is_among_globs(arena, guess, str_cut_last(&root, '/'));
+}
+
 static bool changes_text(struct edit *edit, const struct ban *ban, struct breach *breach) {
     uint32_t languages = ban->scope.languages;
-    bool is_manifest = ban->kind == BAN_IMPORT && edit->language->bit & (IN_DATA | IN_PROSE);
-    if (ban->kind == BAN_COMMAND || (languages && !(languages & edit->language->bit) && !is_manifest))
+    bool is_manifest = ban->kind == BAN_IMPORT && edit->language->bit & (IN_DATA | IN_YAML | IN_PROSE);
+    if (languages && !(languages & edit->language->bit) && !is_manifest)
         return false;
     if (ban->kind == BAN_CODE || ban->kind == BAN_IMPORT ? !edit_adds(edit, ban, &breach->line)
                                                          : !edit_exceeds(edit, ban, &breach->line))
@@ -111,14 +138,14 @@ static bool edit_breaks(struct edit *edit, const struct ban *ban, const struct r
     struct str path = str_from(path_within(reach->root, file));
     if (!path.len || (ban->kind != BAN_PATH && same_text(file, reach->rule_file)))
         return false;
-    if (!(ban->kind == BAN_PATH ? changes_path(edit, ban, path, breach) : changes_text(edit, ban, breach)))
+    if (ban->kind == BAN_PATH && !changes_path(edit, ban, path, breach))
         return false;
-    /* In a file of rules for handlers, "handlers" are all the files that it reaches. */
+    if (ban->kind == BAN_COMMAND && !scripts_command(edit, ban, reach, breach))
+        return false;
+    if (ban->kind != BAN_PATH && ban->kind != BAN_COMMAND && !changes_text(edit, ban, breach))
+        return false;
     struct scope scope = ban->scope;
-    if (scope.is_guessed &&
-        (is_set(reach->globs) ||
-         is_among_globs(edit->arena, scope.within,
-                        str_cut_last(&(struct str){reach->root, strlen(reach->root)}, '/'))))
+    if (scope.is_guessed && is_all_reached(edit->arena, scope.within, reach))
         scope.within = NULL;
     if ((is_set(reach->globs) && !globs_match(str_from(reach->globs), path)) ||
         !is_in_scope(edit->arena, &scope, path, is_in_rust_tests(edit, breach->line)))
@@ -142,11 +169,18 @@ static bool names_path(struct arena *arena, const struct shell_command *command,
     return false;
 }
 
+static bool is_cued(const struct shell_command *command, const struct ban *ban) {
+    for (size_t i = 0; i < command->word_count && is_set(ban->cues); i++)
+        if (cues_appear(ban->cues, str_from(command->words[i])))
+            return true;
+    return !is_set(ban->cues);
+}
+
 static bool command_breaks(const struct examination *e, size_t index, const struct ban *ban,
                            const struct reach *reach) {
     const struct shell_command *command = &e->script.commands[index];
     const char *relative = path_within(reach->root, command->folder);
-    if (!relative)
+    if (!relative || !is_cued(command, ban))
         return false;
     struct str folder = str_from(relative);
     if (ban->kind == BAN_PATH)

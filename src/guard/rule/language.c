@@ -19,10 +19,20 @@ static const struct language languages[] = {
     {IN_ELIXIR, "Elixir", "elixir", "ex|exs|heex", LIKE_SHELL, "\"'", "#{"},
     {IN_DART, "Dart", "dart|flutter", "dart", LIKE_C, "\"'", "${"},
     {IN_LUA, "Lua", "lua", "lua", "--", "--[[", "]]", "\"'", NULL},
-    {IN_SHELL, "shell scripts", "bash script*|shell script*|bash", "sh|bash|zsh", LIKE_SHELL, "\"'", NULL},
+    {IN_OTHER, "other languages", "solidity|zig|gleam|f#|verilog|glsl",
+     "sol|zig|gleam|fs|fsx|sv|glsl|wgsl|hlsl|cairo|ino|razor|cshtml", LIKE_C, "\"", NULL},
+    {IN_OTHER, NULL, "r|powershell|perl|julia|nix|gdscript|crystal|nim|cmake",
+     "r|rmd|ps1|psm1|pl|pm|jl|nix|gd|cr|nim|cmake|bzl|bazel|rego|pyx|tcl|fish", LIKE_SHELL, "\"'", NULL},
+    {IN_OTHER, NULL, "haskell|elm|purescript", "hs|elm|purs|vhd", "--", "{-", "-}", "\"", NULL},
+    {IN_OTHER, NULL, "clojure|lisp", "clj|cljs|cljc|el|lisp|scm|rkt", ";", NULL, NULL, "\"", NULL},
+    {IN_OTHER, NULL, "erlang", "erl|hrl", "%", NULL, NULL, "\"", NULL},
+    {IN_OTHER, NULL, "ocaml", "ml|mli", NULL, "(*", "*)", "\"", NULL},
+    {IN_SHELL, "shell scripts", "bash script*|shell script*|bash", "sh|bash|zsh|bats", LIKE_SHELL, "\"'",
+     NULL},
     {IN_CSS, "CSS", "css|scss|stylesheet*", "css|scss|sass|less", LIKE_C, "\"'", NULL},
     {IN_SQL, "SQL", "sql file*", "sql", "--", "/*", "*/", "'", NULL},
-    {IN_HTML, "HTML", "html", "html|htm|erb|hbs|j2|jinja", NULL, "<!--", "-->", "\"", NULL},
+    {IN_HTML, "HTML", "html", "html|htm|erb|hbs|j2|jinja|twig|liquid|ejs|njk", NULL, "<!--", "-->", "\"",
+     NULL},
     {IN_DOCKER, "Dockerfiles", "dockerfile*", "Dockerfile|Containerfile", LIKE_SHELL, "\"'", NULL},
     {IN_TERRAFORM, "Terraform", "terraform", "tf|tfvars|hcl", "#", "/*", "*/", "\"", "${"},
     {IN_YAML, "YAML", "yaml", "yml|yaml", LIKE_SHELL, "\"", NULL},
@@ -47,9 +57,9 @@ const struct language *language_of(struct str path, const char *extension) {
 
 bool is_known_extension(struct str extension) {
     return by_extension(extension) ||
-           is_among(extension,
-                    "lockb|snap|svg|png|jpg|pdf|pem|key|db|sqlite|plist|pbxproj|xcodeproj|csproj|"
-                    "prisma|graphql|conf|local|example|production|tfstate|po|pyc|zip|bak|properties");
+           is_among(extension, "lockb|snap|svg|png|jpg|pdf|pem|key|db|sqlite|plist|pbxproj|xcodeproj|csproj|"
+                               "prisma|graphql|conf|local|example|production|tfstate|storyboard|xib|pot|jar|"
+                               "gif|jpeg|webp|po|pyc|zip|bak|properties");
 }
 
 uint32_t language_take(struct words *words) {

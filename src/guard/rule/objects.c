@@ -2,6 +2,9 @@
 
 #include "guard/rule/concept.h"
 #include "guard/rule/thing.h"
+#include "guard/rule/vocabulary.h"
+
+#include <ctype.h>
 
 #define FILE_NOUNS "file|files|directory|directories|folder|folders|dir|tree|anything|contents|code"
 #define PACKAGE_NOUNS                                                                                        \
@@ -12,67 +15,31 @@
 
 enum { LONGEST_DESCRIPTION = 6 };
 
-static const struct {
-    const char *verbs;
-    unsigned deeds;
-} verbs[] = {
-    {"use|using|used|use of|usage of|rely on|relying on|reach for|resort to|"
-     "fall back to|leave|leaving|left|leave in|"
-     "pass|passing|passed|set|declare|define|contain|include|"
-     "reference|instantiate|construct|extend|cast to|casting to|hardcode|hard-code|allow|enable|appear|do|"
-     "see|have|employ|utilize|adopt|pick|choose|bring back|come back|go back to|switch to|keep|spawn|"
-     "shell out to",
-     DEED_USE},
-    {"call|calling|called|calls to", DEED_USE | DEED_CALL},
-    {"import|importing|imported|require|depend on|depending on|pull in|bring in", DEED_USE | DEED_IMPORT},
-    {"install|installing|installed", DEED_IMPORT},
-    {"run|running|execute|executing|executed|start|launch", DEED_USE | DEED_RUN},
-    {"throw|throwing|thrown|raise|raising|raised", DEED_USE | DEED_THROW},
-    {"invoke|invoking|invoked", DEED_USE},
-    {"read|reading|open", DEED_USE | DEED_READ},
-    {"access|accessing|accessed", DEED_USE | DEED_READ | DEEDS_CHANGING},
-    {"write to|writing to|mess with|go near", DEED_USE | DEEDS_CHANGING},
-    {"add|adding|added|introduce|introducing|introduced|reintroduce|put|place|write|writing|written|store",
-     DEED_USE | DEED_CREATE},
-    {"create|creating|created|generate", DEED_CREATE},
-    {"commit|committing|committed|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},
-    {"edit|editing|edited|edits to|hand-edit*|"
-     "hand edit*|modify|modifying|modified|touch|touching|touched|change|"
-     "changing|changed|changes to|make changes to|update|updating|updated|alter|overwrite|rewrite|"
-     "hand edits to|hand-edits to|write into|patch|reformat",
-     DEEDS_CHANGING},
-    {"delete|deleting|deleted|remove|removing|removed|rename|renamed|move", DEED_DELETE},
-};
-
 /* Words before a thing that leave all of it meant, as "unnecessary" and "nested" do not. */
 static const char determiners[] =
-    "the|a|an|any|"
-    "any "
-    "of|all|every|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|old|stray|leftover|"
-    "explicit|generated|auto-generated|vendored|standard|stdlib|"
-    "standard library|python's|node's|go's|typescript's|"
-    "rust's|typescript|python|react|css|sql|debug|debugging|either|manual|existing|applied|merged|committed|"
-    "shipped|"
-    "already-applied|released|root|top-level|local|your|our|use of|calls to|type|keyword|command|flag|"
-    "unsafe c|"
-    "dangerous|blanket|third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
+    "the|a|an|any|any of|all|every|new|more|raw|bare|plain|naked|direct|native|global|deprecated|legacy|"
+    "old|stray|leftover|explicit|generated|auto-generated|vendored|standard|stdlib|standard library|"
+    "python's|node's|go's|typescript's|rust's|typescript|python|react|css|sql|debug|debugging|either|"
+    "manual|existing|applied|merged|committed|shipped|already-applied|released|root|top-level|local|your|"
+    "our|use of|uses of|usage of|usages of|callers of|instances of|references to|contents of|calls to|"
+    "type|keyword|command|flag|unsafe c|dangerous|blanket|full|older|builtin|regular|ad-hoc|ad hoc|"
+    "third-party|real|system|inline|hardcoded|" PACKAGE_NOUNS "|" CALL_NOUNS "|" FILE_NOUNS;
 
 static const char kinds[] =
-    "type|types|keyword|keywords|statement|statements|declaration|declarations|comment|comments|directive|"
-    "directives|"
-    "annotation*|attribute*|decorator*|command|commands|cli|flag|flags|option|tag|tags|element|elements|"
-    "operator|"
-    "hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|blocks|cast|casts|casting|assertion*|"
-    "trailer*|"
-    "suppression*|debugging|logging|prop|props|property|variable*|header*|clause*|quer*|component|framework|"
+    "type|types|keyword|keywords|statement|statements|declaration|declarations|comment|comments|"
+    "directive|directives|annotation*|attribute*|decorator*|command|commands|cli|flag|flags|option|tag|"
+    "tags|element|elements|operator|hook|hooks|class|classes|api|apis|usage|syntax|loop|loops|block|"
+    "blocks|cast|casts|casting|assertion*|trailer*|suppression*|debugging|logging|prop|props|property|"
+    "variable*|header*|clause*|quer*|component|framework|s|paths|helper|helpers|builtins|parameter*|param|"
+    "argument|field|key|setting|pattern|patterns|static|name|wrapper|utility|hack*|fixture|extension|"
     "urls|objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS
     "|" FILE_NOUNS;
 
-static const char description_ends[] = "in|on|at|to|for|from|of|by|into|under|inside|within|outside|without|"
-                                       "unless|except|when|if|while|before|after|"
-                                       "until|that|which|because|since|so|as|but|is|are|it|them|instead|"
-                                       "rather|than|over|not|never|use|prefer|no|only|"
-                                       "between|about|against|must|should|can|will|see|just|always";
+static const char description_ends[] = "in|on|at|to|for|from|of|by|into|under|inside|within|outside|"
+                                       "without|unless|except|when|if|while|before|after|until|that|"
+                                       "which|because|since|so|as|but|is|are|it|them|instead|rather|than|"
+                                       "over|not|never|use|prefer|no|only|between|about|against|must|"
+                                       "should|can|will|see|just|always";
 
 /* Examples of these are not things to be matched. */
 static const char wordings[] =
@@ -83,31 +50,12 @@ static const char subcommands[] =
     "apply|destroy|delete|test|build|update|get|pr|exec|system|prune|compose|down|uninstall|freeze|artisan|"
     "migrate*|deploy|db:*|-*";
 
-unsigned deeds_take(struct words *words) {
-    unsigned deeds = 0;
-    for (struct words rest = *words;;) {
-        words_skip(&rest, "ever|manually|directly|hand|by hand|try to|attempt to");
-        struct words longest = rest;
-        unsigned found = 0;
-        for (size_t i = 0; i < COUNT(verbs); i++) {
-            struct words after = rest;
-            if (words_take(&after, verbs[i].verbs) && after.at > longest.at) {
-                longest = after;
-                found = verbs[i].deeds;
-            }
-        }
-        if (!found)
-            return deeds;
-        deeds |= found;
-        rest = *words = longest;
-        if (!words_take(&rest, ",|or|and|/|, or|, and|nor"))
-            return deeds;
-    }
-}
-
 static unsigned hinted(struct words words, unsigned deeds) {
     if (!(deeds & DEED_USE))
         return deeds;
+    if (words_start(words, "librar*|dependenc*|crate|crates|gem") ||
+        (deeds & DEED_IMPORT && words_start(words, "alias*")))
+        return deeds | DEED_IMPORT | DEED_DEPEND;
     if (words_start(words, PACKAGE_NOUNS))
         return deeds | DEED_IMPORT;
     if (words_start(words, "command|commands|cli"))
@@ -119,6 +67,9 @@ static unsigned hinted(struct words words, unsigned deeds) {
 static struct str take_name(struct arena *arena, struct words *words) {
     const struct word *word = words->at++;
     struct str name = word->text;
+    /* Elixir names a function with its arity. */
+    if (isupper((unsigned char)name.ptr[0]) && is_among(str_tail(name, 2), "/0|/1|/2|/3|/4"))
+        name.len -= 2;
     if (word->kind == WORD_CODE)
         return str_skip(name, str_starts_with(name, "$ ") ? 2 : 0);
     for (const struct word *next = words->at; is_program(name) && words_take(words, subcommands); next++)
@@ -144,9 +95,15 @@ static bool take_thing(struct arena *arena, struct words *words, bool listed, st
         if (object->concept.kind == BAN_PATH && object->concept.pattern[0] != '*' && words_left(path) &&
             is_path(path.at->text))
             return false;
+        for (const struct word *word = words->at; word < rest.at; word++)
+            object->word = word->kind == WORD_CODE ? word : object->word;
         *words = rest;
         return true;
     }
+    /* In "Node built-ins: `fs`", the tool only says whose they are. */
+    if (words->at->kind == WORD_PLAIN &&
+        is_among(words->at[1].text, "built-ins|builtins|apis|modules|globals"))
+        return false;
     /* An everyday word such as "black" is a tool only in a list of things. */
     if (words->at->kind == WORD_PLAIN && is_among(words->at[-1].text, "the") &&
         is_among(words->at[1].text, "directory|folder") && !looks_like_code(words->at->text) &&
@@ -155,6 +112,9 @@ static bool take_thing(struct arena *arena, struct words *words, bool listed, st
         words->at++;
         return true;
     }
+    if (words_start(*words, "print , write|print , log|print , echo|print or log") ||
+        (words_start(*words, "requests") && is_among(words->at[-1].text, "direct|raw|http|any|all")))
+        return false;
     if (words_start(*words, "print") && words->at[1].kind == WORD_PLAIN &&
         !is_among(words->at[1].text, "in|for|or|to|outside|except|anywhere|unless|function"))
         return false;
@@ -176,7 +136,14 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
          !words_start(rest, description_ends) && !words_start(rest, EXAMPLES "|with|via|using|through");
          i++)
         *deeds = hinted((struct words){rest.at++, rest.end}, *deeds);
+    /* "functions that panic, like `unwrap()`" */
+    struct words relative = words_until(words_until(rest, ".|" BREAKS), "like|such as");
+    if (words_start(rest, "that") && relative.end - relative.at <= LONGEST_DESCRIPTION &&
+        is_among(relative.end->text, "like|such"))
+        rest.at = relative.end;
     struct words description = {words->at, rest.at};
+    if (*deeds == DEED_USE && words_have(description, "new file*|new folder*|new code"))
+        *deeds |= DEED_CREATE;
     bool whole_files =
         !words_left(description) ||
         is_among(rest.at[-1].text, FILE_NOUNS
@@ -188,13 +155,14 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
         words_take(&rest, "from|of|on"))
         *deeds = DEED_USE | DEED_IMPORT;
     else if (*deeds & DEEDS_ON_FILES && whole_files &&
-             words_take(&rest, "in|under|inside|within|to|into|from|matching|ending in|named"))
+             (words_take(&rest, "in|under|inside|within|to|into|from|matching|ending in|named|called") ||
+              (*deeds == DEED_CREATE && words_take(&rest, "with"))))
         *deeds &=
             words_left(rest) && rest.at->kind == WORD_CODE && !is_path(rest.at->text) && *deeds & DEED_READ
                 ? DEED_USE
                 : DEEDS_ON_FILES;
-    else if (!changes &&
-             words_take(&rest, "with|via|using|through|by using|by adding|by passing|by calling|by running"))
+    else if (!changes && words_take(&rest, "with|with , eg .|with , e.g .|via|using|through|by using|"
+                                           "by adding|by passing|by calling|by running"))
         *deeds = DEED_USE;
     else if (words_take(&rest, ":")
                  ? !words_left(rest) || !(rest.at->kind == WORD_CODE || looks_like_code(rest.at->text))
@@ -231,7 +199,15 @@ static bool take_described_thing(struct arena *arena, struct words *words, struc
         *words = next;
         return take_thing(arena, words, false, object);
     }
-    for (int i = 0; i < 2 && !is_program(object->name); i++) {
+    struct words noun = rest;
+    while (words_start(noun, ",|or|and|/") && noun.at[1].kind == WORD_CODE && noun.at + 2 < noun.end &&
+           noun.at - rest.at < MOST_OBJECTS)
+        noun.at += 2;
+    if (str_starts_with(object->name, ".") && !is_path(object->name) && words_start(noun, "files|extension*"))
+        object->name = str_from(arena_printf(arena, "*%.*s", STR_ARG(object->name)));
+    /* "`package.json` dependencies" are only a part of it. */
+    bool is_part = is_path(object->name) && words_start(rest, "dependenc*");
+    for (int i = 0; i < 2 && !is_program(object->name) && !is_part; i++) {
         object->deeds = hinted(rest, object->deeds);
         words_take(&rest, kinds);
     }
@@ -259,6 +235,10 @@ static bool take_joint(struct words *words, const struct object *last, unsigned 
             words,
             "( or|( including|( e.g .|( e.g . ,|( i.e .|( and|( also|, including|( incl .|such as|like"))
         return true;
+    /* In "`python-foo` (the `foo` module)", the brackets give another name. */
+    if (words_start(*words, "( the") && words->at[2].kind == WORD_CODE &&
+        words_start((struct words){words->at + 3, words->end}, PACKAGE_NOUNS))
+        return words_take(words, "(");
     if (words_take(words, "(")) {
         if (words_left(*words) && words->at->kind == WORD_CODE &&
             (!last->name.len || words->at->text.ptr[0] == '-'))

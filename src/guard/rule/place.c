@@ -3,26 +3,23 @@
 #include "guard/rule/thing.h"
 
 static const char phrase_ends[] =
-    ";|:|.|!|?|—|→|❌|✅|except|excluding|outside|other than|"
-    "apart from|unless|without|because|since|so|as|when|"
-    "if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|avoid|always|must|"
-    "should|"
-    "may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|it|they|directly|including|"
-    "stay*|keep|has|have|will|gets|fails|goes|belong*|does|doesn't";
+    ";|:|.|!|?|—|→|❌|✅|except|excluding|outside|other than|apart from|unless|without|because|"
+    "since|so|as|when|if|while|before|after|until|but|that|which|where|use|prefer|never|not|don't|do|no|"
+    "avoid|always|must|should|may|can|cannot|is|are|instead|rather|for|to|with|by|via|even|only|we|you|"
+    "it|they|directly|including|stay*|talks|uses|calls|keep|has|have|will|gets|fails|goes|belong*|does|"
+    "doesn't";
 
 static const char everywhere[] =
-    "the|a|an|any|all|every|our|your|this|these|those|new|"
-    "any context|command|commands|issues|pr|prs|diff|diffs|"
-    "pull request*|form|again|code|codebase|file|files|source|sources|"
-    "repo|repository|project|monorepo|workspace|directory|directories|folder|folders|dir|tree|package|"
-    "packages|"
-    "module|modules|crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|"
-    "whole|"
-    "commit|commits|final|changes|and|or|nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|"
-    "contributors|claude|react|there|itself|both|either|case|cases|circumstance*|comments|logs|output|"
-    "strings|"
-    "log messages|documentation|docs|commit messages|queries|sql|"
-    "type annotations|signatures|imports|favor|favour|" PLACE_PREPOSITIONS;
+    "the|a|an|any|all|every|our|your|this|these|those|new|any context|command|commands|issues|pr|prs|"
+    "diff|diffs|pull request*|form|again|code|codebase|file|files|source|sources|repo|repository|project|"
+    "monorepo|workspace|directory|directories|folder|folders|dir|tree|package|packages|module|modules|"
+    "crate|crates|layer|anything|everything|anywhere|committed|checked-in|general|here|entire|whole|"
+    "commit|commits|final|raw|plain|vanilla|code path*|agent session*|laptop|machine|this service|this "
+    "app|this library|this plugin|this package|"
+    "change|changes|patch|patches|branch of|subfolders|subdirectories|frontmatter|front matter|and|or|"
+    "nor|/|+|,|of|e.g|i.e|such as|like|matching|named|ending in|agent*|contributors|claude|react|there|"
+    "itself|both|either|case|cases|circumstance*|comments|logs|output|strings|log messages|documentation|"
+    "docs|commit messages|queries|sql|type annotations|signatures|imports|favor|favour|" PLACE_PREPOSITIONS;
 
 static const char tests[] = "test|tests|testing|spec|specs|unit test*|test suite*|test helper*|test-only";
 
@@ -32,11 +29,27 @@ static const char production[] =
 
 static const char entry_points[] = "{cli,cmd,bin,main,__main__}{,.*}";
 
+/* Nouns for files that are not known by that word alone. */
+static const struct {
+    const char *nouns;
+    const char *globs;
+} file_kinds[] = {
+    {"component", "*component*\n*.{tsx,jsx,vue,svelte}"},
+    {"cli|entry*|main|binar*", entry_points},
+    {"configuration", "*config*"},
+    {"header", "*.{h,hh,hpp}"},
+    {"manifest|pod|playbook|chart", "*.{yaml,yml}"},
+    {"notebook|cell", "*.ipynb"},
+    {"script", "*script*\n*.{sh,bash}"},
+    {"template|markup", "*template*\n*.{html,erb,j2,twig,vue,svelte}"},
+    {"style", "*style*\n*.{css,scss,less}"},
+};
+
 /* Parts of a file or of a run, and not kinds of file. */
 static const char unplaceable[] =
     "loop*|path|paths|function*|method*|callback*|constructor*|block*|bod*|context*|ci|mode|class*|closure*|"
     "render*|branch*|place*|way*|order|parallel|thread*|hot|async|public|same|one|other|such|some|most|front|"
-    "own|its|their|session*|background|foreground|sandbox|terminal|top|frontmatter|practice";
+    "decorator*|goroutine*|own|its|their|session*|background|foreground|sandbox|terminal|top|practice";
 
 static void add_path(struct arena *arena, struct places *places, struct str path, bool nested) {
     struct str glob = path_globs(arena, path);
@@ -57,10 +70,9 @@ static void add_guess(struct arena *arena, struct places *places, struct str nou
     const char *stem = path_globs(arena, noun).ptr;
     const char *glob = noun.len > 3 ? arena_printf(arena, "*%s*", stem)
                                     : arena_printf(arena, "{%s,%ss,%s.*}", stem, stem, stem);
-    if (is_among(noun, "component"))
-        glob = "*component*\n*.{tsx,jsx,vue,svelte}";
-    else if (is_among(noun, "cli|entry*|main|binar*"))
-        glob = entry_points;
+    for (size_t i = 0; i < COUNT(file_kinds); i++)
+        if (is_among(noun, file_kinds[i].nouns))
+            glob = file_kinds[i].globs;
     places->guessed = with_line(arena, places->guessed, str_from(glob));
 }
 
@@ -74,7 +86,8 @@ static void take_one(struct arena *arena, struct words *words, struct places *pl
         places->library |= is_among(word->text, "librar*");
     } else if (words_take(words, tests)) {
         places->tests = true;
-    } else if (!words_take(words, everywhere)) {
+    } else if (words_start(*words, "agent file*|agent frontmatter|agent definition*") ||
+               !words_take(words, everywhere)) {
         words->at++;
         if (is_path(word->text) && (word->kind == WORD_CODE || looks_like_code(word->text)))
             add_path(arena, places, word->text, nested);

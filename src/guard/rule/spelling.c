@@ -29,7 +29,7 @@ static struct str without_comment_mark(struct str code) {
     return str_trim(str_ends_with(code, "*/") ? str_slice(code, 0, code.len - 2) : code);
 }
 
-static bool is_directive(struct str code) {
+bool is_directive(struct str code) {
     return without_comment_mark(code).len < code.len ||
            is_among(
                code,
@@ -58,7 +58,8 @@ struct speller {
 
 static void spell_name(struct speller *s, struct str name) {
     bool alone = !s->started && name.len == s->rest.len;
-    if (!alone && is_exactly_among(name, "x|y|X|Y|T|foo|bar|Foo|xxx|something|expr")) {
+    bool is_caught = str_is(name, "e") && s->started && name.ptr[-1] == '(';
+    if (is_caught || (!alone && is_exactly_among(name, "x|y|X|Y|T|foo|bar|Foo|xxx|something|expr"))) {
         buf_add_text(&s->regex, s->started ? "[^\\n]{1,80}?" : "\\w{1,80}+");
     } else {
         buf_add(&s->regex, name);
@@ -76,6 +77,9 @@ static void spell_sign(struct speller *s) {
     if (is_exactly_among(rest, "()|(...)|(…)")) {
         buf_add_text(&s->regex, " ?(?:<[^()\\n]{0,80}>)?\\(");
         length = rest.len;
+    } else if (str_starts_with(rest, "().")) {
+        buf_add_text(&s->regex, "\\([^\\n]{0,80}?\\)");
+        length = 2;
     } else if (str_starts_with(rest, "...") || str_starts_with(rest, "…")) {
         buf_add_text(&s->regex, "[^\\n]{0,80}?");
         length = 3;
@@ -87,6 +91,7 @@ static void spell_sign(struct speller *s) {
         buf_add_text(&s->regex, GAP);
     } else {
         bool loose = s->started && strchr("=,:{})", rest.ptr[0]);
+        buf_add_text(&s->regex, joined && rest.ptr[0] == ':' ? "\"?" : "");
         buf_add_text(&s->regex, loose ? GAP : "");
         spelling_add_literal(&s->regex, str_slice(rest, 0, 1));
         buf_add_text(&s->regex, rest.len > 1 && strchr("=,:{(", rest.ptr[0]) ? GAP : "");
@@ -95,17 +100,22 @@ static void spell_sign(struct speller *s) {
 }
 
 static uint32_t languages_spelled(struct str code) {
-    if (is_among(code,
-                 "console.*|process.*|document.*|window.*|React.*|require|fetch|alert|let|null|undefined"))
+    if (is_among(code, "console.*|process.*|document.*|window.*|React.*|require|fetch|alert|let|undefined"))
         return IN_SCRIPT | IN_HTML;
     if (is_among(code, "unwrap*|.unwrap*|expect|expect(*|.expect(*"))
         return IN_RUST;
+    if (is_among(code, "null"))
+        return IN_PROGRAMS;
     if (is_sql_type(code))
         return IN_SQL;
     if (is_among(code, "interface|namespace"))
         return IN_TS;
-    if (str_contains(code, ": "))
-        return IN_CODE | IN_YAML;
+    if (str_starts_with(code, "set -") || str_starts_with(code, "set +"))
+        return IN_SHELL;
+    /* Settings, and values such as `ubuntu-latest`. */
+    if (!has_any_of(code, "(") && (str_contains(code, ": ") || str_contains(code, " = ") ||
+                                   has_any_of(code, "-\"") || str_ends_with(code, ":latest")))
+        return IN_CODE | IN_YAML | IN_DATA;
     return is_among(code, "assert|global|lambda") ? IN_PYTHON : IN_CODE;
 }
 
@@ -134,7 +144,8 @@ static void add_import_of_member(struct buf *regex, struct str code) {
 struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) {
     static const char *const frames[][2] = {
         [USAGE_ANY] = {"(?<![\\w$])" NOT_DEFINED, ""},
-        [USAGE_CALL] = {"(?<![\\w$])" NOT_DEFINED "(?:(?<=@)|(?=\\w++(?:!?\\(|::))|(?<!\\.)(?=\\w++\\.\\w))",
+        [USAGE_CALL] = {"(?<![\\w$])" NOT_DEFINED
+                        "(?:(?<=@)|(?=\\w++(?:!?\\(|::))|(?<!\\.)(?=\\w++(?:\\.\\w| [\\d\"'$])))",
                         ""},
         [USAGE_BUILTIN] = {"(?:(?<![\\w$.>])|(?<=window\\.|globalThis\\.))" NOT_DEFINED,
                            "(?:!? ?\\(| [\"'$@a-z])"},
@@ -153,7 +164,7 @@ struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) 
         ban.zones |= ZONE_STRING;
         buf_add_text(&s.regex, has_any_of(code, " ") || is_sql_type(code) ? "(?i)" : "");
         usage = USAGE_ANY;
-    } else if (has_any_of(str_slice(code, 0, 1), "\"'/") || str_contains(code, "://") ||
+    } else if (has_any_of(str_slice(code, 0, 1), "\"'/{") || str_contains(code, "://") ||
                (has_any_of(code, "-") && !has_any_of(code, " (>")) || is_among(code, "localhost*|:latest")) {
         ban.zones |= ZONE_STRING;
     }
@@ -172,5 +183,14 @@ struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) 
     const char *pattern = buf_finish(&s.regex, arena);
     ban.pattern = s.needle.len > 1 ? pattern : NULL;
     ban.needle = sql ? NULL : arena_copy(arena, s.needle);
+    return ban;
+}
+
+struct ban spelling_setting(struct arena *arena, struct str setting) {
+    struct ban ban = spelling_ban(arena, setting, USAGE_ANY);
+    if (ban.pattern)
+        ban.pattern = arena_printf(arena, "^[ \\t-]{0,40}+\\K(?:%s)%s", ban.pattern,
+                                   has_any_of(setting, ":") ? "" : ":");
+
     return ban;
 }

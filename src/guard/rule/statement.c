@@ -106,7 +106,7 @@ static struct words cut_sentence(struct words *rest) {
     struct words sentence = *rest;
     int depth = 0;
     while (words_left(*rest)) {
-        if (words_take(rest, "e.g .|i.e .|vs .|incl ."))
+        if (words_take(rest, "e.g .|eg .|i.e .|vs .|incl ."))
             continue;
         depth += words_start(*rest, "(") - words_start(*rest, ")");
         bool stops = depth <= 0 && words_start(*rest, ".|!|?");
@@ -229,22 +229,39 @@ static void read_heading(struct reader *r, cmark_node *node) {
         r->heading = r->last;
 }
 
-/* Up to the first comment that may turn from bad examples to good ones. */
+/*
+ * The lines under a lead-in, up to the first comment that may turn from bad examples to good ones. A line
+ * that opens with a word such as "FORBIDDEN:" is read as prose, and may itself lead in.
+ */
 static void read_code_block(struct reader *r, cmark_node *node, const struct statement *lead) {
     struct str rest = str_from(cmark_node_get_literal(node));
     int64_t line = cmark_node_get_start_line(node);
+    bool is_led_within = false;
     for (line += cmark_node_get_end_line(node) - line >= 2; rest.len; line++) {
-        struct str text = str_trim(str_cut(&rest, '\n'));
-        if (words_have(words_split(r->arena, text, 0), "✅|good|instead|correct|ok|safe|right|use"))
-            return;
-        text = str_from(arena_printf(r->arena, "`%s`", arena_copy(r->arena, str_trim(str_cut(&text, '#')))));
-        add(r, (struct statement){words_split(r->arena, text, line), text, .opens_item = true,
-                                  .is_quoted = true, .parent = lead});
+        struct str text = str_from(arena_copy(r->arena, str_trim(str_cut(&rest, '\n'))));
+        bool is_comment = str_starts_with(text, "#");
+        struct str remark = str_trim(str_skip(text, is_comment));
+        if (is_exactly_among(str_slice(remark, 0, str_find(remark, STR(" "))),
+                             is_comment ? "NEVER|FORBIDDEN:" : "FORBIDDEN:|NEVER:|BANNED:|PROHIBITED:")) {
+            read_prose(r, remark, line, (struct statement){.parent = r->heading});
+            is_led_within = true;
+            lead = str_ends_with(remark, ":") ? r->last : NULL;
+        } else if (lead &&
+                   ((is_led_within && (is_comment || !text.len)) ||
+                    words_have(words_split(r->arena, text, 0), "✅|good|instead|correct|ok|safe|right|use"))) {
+            lead = NULL;
+        } else if (lead) {
+            text =
+                str_from(arena_printf(r->arena, "`%s`", arena_copy(r->arena, str_trim(str_cut(&text, '#')))));
+            add(r, (struct statement){words_split(r->arena, text, line), text, .opens_item = true,
+                                      .is_quoted = true, .parent = lead});
+        }
     }
 }
 
 static bool leads_in(const struct statement *statement) {
     return str_is(statement->words.end[-1].text, ":") ||
+           words_have(statement->words, "the following|of these|listed below") ||
            (!statement->continues && str_starts_with(statement->text, "**") &&
             str_ends_with(statement->text, "**"));
 }
@@ -265,8 +282,8 @@ static void read_blocks(struct reader *r, cmark_node *container, const struct st
                            (struct statement){.parent = above ? above : r->heading,
                                               .opens_item = in_item && first,
                                               .continues = in_item && !first});
-        else if (type == CMARK_NODE_CODE_BLOCK && before && (lead || before == r->heading))
-            read_code_block(r, node, before);
+        else if (type == CMARK_NODE_CODE_BLOCK)
+            read_code_block(r, node, lead || before == r->heading ? before : NULL);
         else if (depth < 2 * DEEPEST_LIST)
             read_blocks(r, node, parent, depth + 1);
         bool leads = type == CMARK_NODE_PARAGRAPH && r->last != before && (in_item || leads_in(r->last));
