@@ -20,6 +20,7 @@ def click(claude, label):
 
 
 def test_a_handoff_is_written_on_the_cache_then_resumed_or_closed_in_the_pane(home, claude):
+    home.ok("config", "judge.second_opinion", "never")  # a prompt that is mostly a path may be unsure
     claude.open()
     assert claude.converse(STANDARD) == (SONNET, "medium")
     claude.api.script = {ASKED: [NOTE]}
