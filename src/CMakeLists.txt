@@ -7,6 +7,7 @@ set(embedded
     adapters/claude/hooks/refusal.js
     adapters/claude/hooks/rows.js
     model/weights/briefs.f32
+    model/weights/rules.f32
     src/money/prices.json
     src/settings/defaults.json)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
@@ -27,4 +28,6 @@ add_executable(farebox main.c)
 target_link_libraries(farebox farebox_core)
 add_executable(brief-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/briefs/features.c)
 target_link_libraries(brief-features farebox_core)
-set_target_properties(farebox brief-features PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(rule-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/rules/features.c)
+target_link_libraries(rule-features farebox_core)
+set_target_properties(farebox brief-features rule-features PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -19,7 +19,7 @@ struct rule_list {
     size_t count;
 };
 
-/** Takes any bytes. Patterns alone are used, so `judge` may be NULL. */
+/** Takes any bytes. If `judge` is NULL or has no model, patterns alone are used. */
 struct rule_list rules_read(struct arena *arena, struct str markdown, struct judge *judge);
 
 /** For a cache that only this build of the program reads. rules_unpack returns false for damaged bytes. */

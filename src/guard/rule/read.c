@@ -2,6 +2,7 @@
 
 #include "guard/rule/clause.h"
 #include "guard/rule/limit.h"
+#include "guard/rule/tagged.h"
 
 #include <string.h>
 
@@ -50,7 +51,7 @@ static void yield_to_named(struct arena *arena, struct rule_list list, struct ba
 }
 
 struct rule_list rules_read(struct arena *arena, struct str markdown, struct judge *judge) {
-    (void)judge;
+    struct tagging tagging = {.judge = judge};
     struct buf rules = {0};
     struct ban *implied[MOST_CHOICES];
     size_t implied_count = 0;
@@ -59,6 +60,8 @@ struct rule_list rules_read(struct arena *arena, struct str markdown, struct jud
         struct buf found = {0};
         clauses_ban(arena, statement, &found);
         limits_ban(arena, statement, &found);
+        if (!found.len)
+            tagged_ban(arena, &tagging, statement, &found);
         size_t count = BUF_COUNT(&found, struct ban) < MOST_BANS ? BUF_COUNT(&found, struct ban) : MOST_BANS;
         if (!count && !is_instruction(statement))
             continue;

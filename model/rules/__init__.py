@@ -1,0 +1,1 @@
+"""The tagger of src/guard/rule/tagger.c: its sentences, and how it is trained."""

@@ -1,0 +1,52 @@
+/*
+ * rule-features MODEL: reads instruction files from standard input, each ended by a NUL. For each statement
+ * that the tagger would read, it writes a line of fields parted by tabs, and then the encoder's states.
+ * The fields are the number of tokens, what the patterns ban, the statement,
+ * and each mention's token and first word.
+ */
+
+#include "guard/rule/clause.h"
+#include "guard/rule/sketch.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void write_statement(struct arena *arena, struct encoder *encoder, const struct statement *statement) {
+    struct sketch sketch;
+    if (!sketch_draw(arena, encoder, statement, &sketch))
+        return;
+    struct buf bans = {0};
+    clauses_ban(arena, statement, &bans);
+    printf("%zu\t", sketch.token_count);
+    for (size_t i = 0; i < BUF_COUNT(&bans, struct ban); i++)
+        printf("`%s`", BUF_ITEMS(&bans, struct ban)[i].name);
+    buf_free(&bans);
+    putchar('\t');
+    for (const struct word *word = statement->words.at; word < statement->words.end; word++)
+        printf("%.*s ", STR_ARG(word->text));
+    for (size_t i = 0; i < sketch.mention_count; i++)
+        printf("\t%zu\t%.*s", sketch.mentions[i].token, STR_ARG(sketch.mentions[i].words.at->text));
+    putchar('\n');
+    fwrite(sketch_encode(encoder, &sketch), sizeof(float[ENCODER_WIDTH]), sketch.token_count, stdout);
+}
+
+int main(int argc, char **argv) {
+    struct error err = {.message = "usage: rule-features MODEL"};
+    struct encoder *encoder = argc == 2 ? encoder_open(argv[1], &err) : NULL;
+    if (!encoder) {
+        fprintf(stderr, "%s\n", err.message);
+        return 1;
+    }
+    struct arena arena = {0};
+    char *text = NULL;
+    size_t capacity = 0;
+    while (getdelim(&text, &capacity, '\0', stdin) > 0) {
+        for (const struct statement *each = statements_read(&arena, str_from(text)); each; each = each->next)
+            write_statement(&arena, encoder, each);
+        arena_reset(&arena);
+    }
+    free(text);
+    arena_free(&arena);
+    encoder_close(encoder);
+    return 0;
+}

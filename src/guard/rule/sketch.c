@@ -1,0 +1,80 @@
+#include "guard/rule/sketch.h"
+
+#include "guard/rule/concept.h"
+#include "guard/rule/thing.h"
+
+#include <string.h>
+
+enum { LEAD_WORDS = 16, HEADING_WORDS = 6 };
+
+/* A command with no backticks has several words. */
+static bool take_mention(struct arena *arena, struct words *rest) {
+    struct ban concept;
+    if (rest->at->kind != WORD_PLAIN)
+        return rest->at->kind == WORD_CODE && rest->at++;
+    if (concept_take(rest, &concept))
+        return true;
+    if (!looks_like_code(rest->at->text))
+        return false;
+    struct objects objects;
+    objects_take(arena, &(struct words){rest->at, rest->end}, DEED_USE, &objects);
+    struct str name = objects.count ? objects.items[0].name : STR("");
+    do {
+        rest->at++;
+        str_cut(&name, ' ');
+    } while (name.len && words_left(*rest));
+    return true;
+}
+
+/* The encoder's vocabulary has neither sign. */
+static struct str spoken(struct str word) {
+    if (str_is(word, "❌"))
+        return STR("bad");
+    return str_is(word, "✅") ? STR("good") : word;
+}
+
+static void add_words(struct arena *arena, const struct encoder *encoder, struct words rest,
+                      struct sketch *sketch) {
+    while (words_left(rest) && sketch->token_count < SKETCH_TOKENS) {
+        const struct word *word = rest.at;
+        struct str text = spoken(word->text);
+        if (!take_mention(arena, &rest)) {
+            rest.at++;
+        } else {
+            text = is_path(word->text) ? STR("file") : STR("x");
+            if (sketch->mention_count < MOST_OBJECTS)
+                sketch->mentions[sketch->mention_count++] =
+                    (struct mention){{word, rest.at}, sketch->token_count};
+        }
+        sketch->token_count += encoder_tokenize(encoder, text, sketch->tokens + sketch->token_count,
+                                                SKETCH_TOKENS - sketch->token_count);
+    }
+    if (sketch->token_count < SKETCH_TOKENS)
+        sketch->tokens[sketch->token_count++] = TOKEN_SEPARATOR;
+}
+
+static struct words last_words(const struct statement *statement, ptrdiff_t most) {
+    struct words words = statement->words;
+    return (struct words){words.end - words.at > most ? words.end - most : words.at, words.end};
+}
+
+bool sketch_draw(struct arena *arena, const struct encoder *encoder, const struct statement *statement,
+                 struct sketch *sketch) {
+    if (statement->heading_level || statement->is_quoted || str_is(statement->words.end[-1].text, "?"))
+        return false;
+    *sketch = (struct sketch){.tokens = {TOKEN_START}, .token_count = 1};
+    /* A later sentence of an item gives a reason or a remedy, whatever the list is of. */
+    const struct statement *lead = statement->continues ? NULL : statement->parent;
+    if (lead)
+        add_words(arena, encoder, last_words(lead, lead->heading_level ? HEADING_WORDS : LEAD_WORDS), sketch);
+    size_t start = sketch->token_count;
+    sketch->mention_count = 0;
+    add_words(arena, encoder, statement->words, sketch);
+    memset(sketch->types + start, 1, sketch->token_count - start);
+    return sketch->mention_count && sketch->token_count < SKETCH_TOKENS;
+}
+
+const float *sketch_encode(struct encoder *encoder, const struct sketch *sketch) {
+    struct encoder_input input = {sketch->tokens, sketch->types, .count = sketch->token_count};
+    return encoder_run(encoder, ENCODER_BASE, &input);
+}

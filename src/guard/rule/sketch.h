@@ -1,0 +1,34 @@
+#ifndef FAREBOX_GUARD_RULE_SKETCH_H
+#define FAREBOX_GUARD_RULE_SKETCH_H
+
+#include "guard/rule/objects.h"
+#include "guard/rule/statement.h"
+#include "judge/encoder/encoder.h"
+
+enum { SKETCH_TOKENS = 96 };
+
+struct mention {
+    struct words words;
+    size_t token; /* that stands for it */
+};
+
+/**
+ * A statement as the encoder is given it: after what it stands under, and with one neutral word for each
+ * thing, so that only the wording decides.
+ */
+struct sketch {
+    uint16_t tokens[SKETCH_TOKENS];
+    uint8_t types[SKETCH_TOKENS];
+    size_t token_count;
+    struct mention mentions[MOST_OBJECTS];
+    size_t mention_count;
+};
+
+/** False if the statement names nothing, cannot be a rule, or is too long to be read to its end. */
+bool sketch_draw(struct arena *arena, const struct encoder *encoder, const struct statement *statement,
+                 struct sketch *sketch);
+
+/** ENCODER_WIDTH floats for each token, valid until the encoder's next run. */
+const float *sketch_encode(struct encoder *encoder, const struct sketch *sketch);
+
+#endif
