@@ -1,6 +1,6 @@
 """Makes labelled instruction files from the model-written wordings beside this file.
 
-In a wording, {a|b} is a choice, and a lone capital is a thing: B is banned, E must not be edited, C must not
+In a wording, {a|b} is a choice, <name> is a part from frames.txt, and a lone capital is a thing: B is banned, E must not be edited, C must not
 be committed, W is where a ban holds and X where it does not. G and the path P are none of these. In a list
 item, T is whatever the lead-in makes it. A thing's name carries its label.
 """
@@ -19,10 +19,10 @@ HELD_BACK = 6  # one wording in this many
 def read_wordings(held_back: bool | None) -> dict[str, list[str]]:
     """Those for training, those held back from it, or with None all of them."""
     groups: dict[str, list[str]] = {}
-    for group in ("bans", "others", "frames"):
+    for group in ("bans", "others", "plain", "frames"):
         name = group
         for number, line in enumerate((FOLDER / f"{group}.txt").read_text().splitlines()):
-            is_split = group != "frames" or name.endswith("leads")
+            is_split = group in ("bans", "others") or name.endswith("leads")
             if line.startswith("["):
                 name = line.strip("[]")
             elif not is_split or held_back in (None, number % HELD_BACK == 0):
@@ -39,8 +39,11 @@ class Composer:
         return self.random.random() < probability
 
     def pick(self, group: str) -> str:
+        if group in ("banned", "other"):
+            return self.pick("nouns").replace("T", "B" if group == "banned" else "G")
         wording = self.random.choice(self.wordings[group])
-        return re.sub(r"\{(.*?)\}", lambda found: self.random.choice(found[1].split("|")), wording).rstrip()
+        wording = re.sub(r"\{(.*?)\}", lambda found: self.random.choice(found[1].split("|")), wording)
+        return re.sub(r"<(\w+)>", lambda found: self.pick(found[1]), wording).rstrip()
 
     def name(self, found: re.Match[str]) -> str:
         label = found[0]
@@ -49,14 +52,14 @@ class Composer:
         return name + self.random.choice((" or ", " and ", ", ", " / ")) + name if self.chance(0.1) else name
 
     def qualified(self, ban: str) -> str:
-        if not re.search("[ECWX;:]|, |here", ban) and self.chance(0.35):
+        if "B" in ban and not re.search("[ECWX;:]|, |here", ban) and self.chance(0.35):
             if self.chance(0.4):
                 return THING.sub("G", ban) + self.pick("conditions")
             return ban + self.pick("scopes")
         return ban
 
     def sentence(self) -> str:
-        text = self.qualified(self.pick("bans")) if self.chance(0.55) else self.pick("others")
+        text = self.qualified(self.pick(self.random.choice(("bans", "others", "plain"))))
         if self.chance(0.2):
             other = self.pick("bans" if self.chance(0.15) else "others")
             text = self.random.choice(("; ", " — ", ", and ", ", but ")).join(

@@ -1,6 +1,6 @@
 /*
  * rule-features MODEL: reads instruction files from standard input, each ended by a NUL. For each statement
- * that the tagger would read, it writes a line of fields parted by tabs, and then the encoder's states.
+ * that the tagger would read, it writes a line of fields parted by tabs, and then its tokens' features.
  * The fields are the number of tokens, what the patterns ban, the statement,
  * and each mention's token and first word.
  */
@@ -27,7 +27,9 @@ static void write_statement(struct arena *arena, struct encoder *encoder, const 
     for (size_t i = 0; i < sketch.mention_count; i++)
         printf("\t%zu\t%.*s", sketch.mentions[i].token, STR_ARG(sketch.mentions[i].words.at->text));
     putchar('\n');
-    fwrite(sketch_encode(encoder, &sketch), sizeof(float[ENCODER_WIDTH]), sketch.token_count, stdout);
+    struct token_features *features = ARENA_NEW(arena, struct token_features, sketch.token_count);
+    sketch_encode(encoder, &sketch, features);
+    fwrite(features, sizeof *features, sketch.token_count, stdout);
 }
 
 int main(int argc, char **argv) {

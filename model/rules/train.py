@@ -19,11 +19,13 @@ from torch.nn import functional
 
 from model.rules.compose import FOLDER, LABELS, NAME, Composer
 
-WIDTH = 384
-HIDDEN = 48
+WIDTH = 2 * 384
+HIDDEN = 64
+# Scaling a feature up makes the net lean on it. The scales end up in the weights.
+SCALES = torch.tensor([12.0, 0.4]).repeat_interleave(WIDTH // 2)
 UNKNOWN = -100
-COMPOSED_FILES = 9000
-EPOCHS = 8
+COMPOSED_FILES = 14000
+EPOCHS = 6
 BATCH = 64
 MAY_FORBID = re.compile(
     r"\b(never|not|no|don't|avoid|instead|rather|over|only|ban\w*|forbid\w*|prohibit\w*|deprecated|generated)\b|❌",
@@ -50,6 +52,10 @@ def label_of(name: str, text: str, banned: str) -> int:
 
 
 def examples_of(files: list[str], build: Path) -> list[Example]:
+    return [each for at in range(0, len(files), 1000) for each in read_examples(files[at : at + 1000], build)]
+
+
+def read_examples(files: list[str], build: Path) -> list[Example]:
     command = [build / "rule-features", build / "farebox.model"]
     texts = "".join(file + "\0" for file in files).encode()
     output = io.BytesIO(subprocess.run(command, input=texts, capture_output=True, check=True).stdout)
@@ -61,7 +67,7 @@ def examples_of(files: list[str], build: Path) -> list[Example]:
         for token, name in zip(mentions[::2], mentions[1::2], strict=True):
             labels[int(token)] = label_of(name, text, banned)
         if (labels != UNKNOWN).any():
-            examples.append(Example(text, states.view(-1, WIDTH), labels))
+            examples.append(Example(text, (states.view(-1, WIDTH) * SCALES).half(), labels))
     return examples
 
 
@@ -75,7 +81,7 @@ class Tagger(nn.Module):
         self.roles = nn.Linear(2 * HIDDEN, len(LABELS))
 
     def forward(self, states: Tensor) -> Tensor:
-        narrowed = functional.dropout(self.narrow(states), 0.2, self.training)
+        narrowed = functional.dropout(self.narrow(states.float()), 0.2, self.training)
         logits: Tensor = self.roles(functional.dropout(self.recurrent(narrowed)[0], 0.2, self.training))
         return logits
 
@@ -139,6 +145,7 @@ def main() -> None:
         report("wordings", net, examples_of([composer.file() for _ in range(1000)], arguments.build))
         report("real files", net, examples_of(real[::3], arguments.build))
     else:
+        net.narrow.weight.data *= SCALES
         weights = b"".join(each.detach().numpy().tobytes() for each in net.parameters())
         (FOLDER.parent / "weights/rules.f32").write_bytes(weights)
 

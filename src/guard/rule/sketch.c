@@ -74,7 +74,11 @@ bool sketch_draw(struct arena *arena, const struct encoder *encoder, const struc
     return sketch->mention_count && sketch->token_count < SKETCH_TOKENS;
 }
 
-const float *sketch_encode(struct encoder *encoder, const struct sketch *sketch) {
+void sketch_encode(struct encoder *encoder, const struct sketch *sketch, struct token_features *features) {
     struct encoder_input input = {sketch->tokens, sketch->types, .count = sketch->token_count};
-    return encoder_run(encoder, ENCODER_BASE, &input);
+    const float *states = encoder_run(encoder, ENCODER_BASE, &input);
+    for (size_t i = 0; i < sketch->token_count; i++) {
+        encoder_word(encoder, sketch->tokens[i], features[i].word);
+        memcpy(features[i].state, states + i * ENCODER_WIDTH, sizeof features[i].state);
+    }
 }

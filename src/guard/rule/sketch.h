@@ -28,7 +28,12 @@ struct sketch {
 bool sketch_draw(struct arena *arena, const struct encoder *encoder, const struct statement *statement,
                  struct sketch *sketch);
 
-/** ENCODER_WIDTH floats for each token, valid until the encoder's next run. */
-const float *sketch_encode(struct encoder *encoder, const struct sketch *sketch);
+/** The last states blur small words such as "not", so a token's own embedding goes with its state. */
+struct token_features {
+    float word[ENCODER_WIDTH];
+    float state[ENCODER_WIDTH];
+};
+
+void sketch_encode(struct encoder *encoder, const struct sketch *sketch, struct token_features *features);
 
 #endif

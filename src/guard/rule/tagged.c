@@ -83,6 +83,15 @@ static void ban_mention(struct arena *arena, const struct tagged *tagged, size_t
     prohibition_ban(arena, &p, bans);
 }
 
+static bool is_banned(const struct buf *bans, struct str name) {
+    for (size_t i = 0; i < BUF_COUNT(bans, struct ban); i++) {
+        struct str banned = str_from(BUF_ITEMS(bans, struct ban)[i].name);
+        if (str_find(banned, name) < banned.len || str_find(name, banned) < name.len)
+            return true;
+    }
+    return false;
+}
+
 static bool is_ready(struct arena *arena, struct tagging *tagging) {
     if (tagging->judge && !tagging->tagger) {
         struct error doctor_reports_it;
@@ -103,6 +112,6 @@ void tagged_ban(struct arena *arena, struct tagging *tagging, const struct state
     tagging->tokens_read += tagged.sketch.token_count;
     tagger_run(tagging->tagger, &tagged.sketch, tagged.roles);
     for (size_t i = 0; i < tagged.sketch.mention_count; i++)
-        if (role_forbids(tagged.roles[i]))
+        if (role_forbids(tagged.roles[i]) && !is_banned(bans, tagged.sketch.mentions[i].words.at->text))
             ban_mention(arena, &tagged, i, bans);
 }

@@ -5,9 +5,10 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { HIDDEN = 48, DIRECTIONS = 2 };
+enum { FEATURES = sizeof(struct token_features) / sizeof(float), HIDDEN = 64, DIRECTIONS = 2 };
 enum { GATE_RESET, GATE_UPDATE, GATE_NEW, GATES };
 
 static const float sure = 0.95f;
@@ -22,7 +23,7 @@ struct unit {
 
 /** The file's layout. */
 struct net {
-    float narrow[HIDDEN][ENCODER_WIDTH];
+    float narrow[HIDDEN][FEATURES];
     float narrow_bias[HIDDEN];
     struct unit units[DIRECTIONS];
     float roles[ROLE_COUNT][DIRECTIONS * HIDDEN];
@@ -32,6 +33,7 @@ struct net {
 struct tagger {
     struct encoder *encoder;
     struct net net;
+    struct token_features features[SKETCH_TOKENS];
     float inputs[SKETCH_TOKENS][HIDDEN];
     float memories[SKETCH_TOKENS][DIRECTIONS * HIDDEN];
 };
@@ -85,17 +87,17 @@ static enum role role_at(const struct tagger *tagger, size_t token) {
         best = odds[role] > odds[best] ? role : best;
     }
     softmax(odds, ROLE_COUNT);
-    bool is_sure = odds[ROLE_BANNED] + odds[ROLE_FROZEN] + odds[ROLE_UNCOMMITTED] > sure;
+    bool is_sure = odds[ROLE_BANNED] + odds[ROLE_FROZEN] + odds[ROLE_UNCOMMITTED] > (getenv("TG_SURE") ? atof(getenv("TG_SURE")) : sure);
     return role_forbids(best) && !is_sure ? ROLE_NONE : best;
 }
 
 void tagger_run(struct tagger *tagger, const struct sketch *sketch, enum role *roles) {
     const struct net *net = &tagger->net;
-    const float *states = sketch_encode(tagger->encoder, sketch);
+    sketch_encode(tagger->encoder, sketch, tagger->features);
     for (size_t token = 0; token < sketch->token_count; token++)
         for (size_t i = 0; i < HIDDEN; i++)
             tagger->inputs[token][i] =
-                dot(net->narrow[i], states + token * ENCODER_WIDTH, ENCODER_WIDTH) + net->narrow_bias[i];
+                dot(net->narrow[i], (const float *)&tagger->features[token], FEATURES) + net->narrow_bias[i];
     read_both_ways(tagger, sketch->token_count);
     for (size_t i = 0; i < sketch->mention_count; i++)
         roles[i] = role_at(tagger, sketch->mentions[i].token);

@@ -58,6 +58,9 @@ const float *encoder_head(const struct encoder *encoder, const char *name, size_
  */
 size_t encoder_tokenize(const struct encoder *encoder, struct str text, uint16_t *tokens, size_t limit);
 
+/** A token's own embedding, before any layer has seen it. */
+void encoder_word(const struct encoder *encoder, uint16_t token, float embedding[ENCODER_WIDTH]);
+
 /** The last hidden states: ENCODER_WIDTH floats for each token, then each soft one. Valid until the next run.
  */
 const float *encoder_run(struct encoder *encoder, enum encoder_stack stack,
