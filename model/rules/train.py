@@ -24,13 +24,9 @@ HIDDEN = 64
 # Scaling a feature up makes the net lean on it. The scales end up in the weights.
 SCALES = torch.tensor([12.0, 0.4]).repeat_interleave(WIDTH // 2)
 UNKNOWN = -100
-COMPOSED_FILES = 14000
+COMPOSED_FILES = 18000
 EPOCHS = 6
 BATCH = 64
-MAY_FORBID = re.compile(
-    r"\b(never|not|no|don't|avoid|instead|rather|over|only|ban\w*|forbid\w*|prohibit\w*|deprecated|generated)\b|❌",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -41,14 +37,14 @@ class Example:
 
 
 def label_of(name: str, text: str, banned: str) -> int:
-    """In a real file, a statement that neither the patterns nor its words mark as a ban is taken for none."""
+    """In a real file, the patterns give the label: they are right about most statements there."""
     if composed := NAME.match(name):
         return LABELS.index(composed[1])
     if NAME.search(text):
         return UNKNOWN
     if banned:
         return LABELS.index("B") if f"`{name}`" in banned and not re.search("[/.]", name) else UNKNOWN
-    return UNKNOWN if MAY_FORBID.search(text) else 0
+    return 0
 
 
 def examples_of(files: list[str], build: Path) -> list[Example]:

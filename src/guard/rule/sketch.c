@@ -7,6 +7,15 @@
 
 enum { LEAD_WORDS = 16, HEADING_WORDS = 6 };
 
+/* Most statements have none of these, and the net's few bans among those are nearly all wrong. */
+static const char refusals[] =
+    "no|no-*|not|never|none|nothing|nobody|nowhere|neither|nor|nope|zero|don't*|doesn't|isn't|aren't|won't|"
+    "can't|cannot|mustn't|shouldn't|didn't|❌|instead|rather|in place of|in favor|in favour|off|off-*|out|away|"
+    "alone|clear of|free of|gone|against|avoid*|ban|bans|banned|forb*|prohibit*|disallow*|reject*|refus*|"
+    "revert*|bounce*|block*|deny*|blacklist*|veto*|stop*|quit|drop*|ditch*|remov*|retir*|replac*|supersed*|"
+    "deprecat*|obsolete|legacy|dead|mistake|wrong|unwelcome|unwanted|untouch*|frozen|resist|refrain|skip|"
+    "reserved|only|hate|fails|overwritten|lost|red flag*|done with|rid of";
+
 /* A command with no backticks has several words. */
 static bool take_mention(struct arena *arena, struct words *rest) {
     struct ban concept;
@@ -62,9 +71,11 @@ bool sketch_draw(struct arena *arena, const struct encoder *encoder, const struc
                  struct sketch *sketch) {
     if (statement->heading_level || statement->is_quoted || str_is(statement->words.end[-1].text, "?"))
         return false;
-    *sketch = (struct sketch){.tokens = {TOKEN_START}, .token_count = 1};
     /* A later sentence of an item gives a reason or a remedy, whatever the list is of. */
     const struct statement *lead = statement->continues ? NULL : statement->parent;
+    if (!words_have(statement->words, refusals) && !(lead && words_have(lead->words, refusals)))
+        return false;
+    *sketch = (struct sketch){.tokens = {TOKEN_START}, .token_count = 1};
     if (lead)
         add_words(arena, encoder, last_words(lead, lead->heading_level ? HEADING_WORDS : LEAD_WORDS), sketch);
     size_t start = sketch->token_count;
