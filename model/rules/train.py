@@ -1,7 +1,7 @@
 """Fits the net of src/guard/rule/tagger.c: FAREBOX_DATA=... python -m model.rules.train [--trial].
 
-Build the target rule-features first, and Farebox again afterwards. A trial holds back some wordings and a
-third of the real files, prints how each threshold does on those, and writes nothing.
+Build the target rule-features first, and Farebox again afterwards. A third of the real files are never
+trained on. A trial holds back some wordings too, prints how each threshold does on both, and writes nothing.
 """
 
 import argparse
@@ -133,7 +133,7 @@ def main() -> None:
     real = [path.read_text() for path in sorted(Path(os.environ["FAREBOX_DATA"], "rules").glob("*.md"))]
     composer = Composer(held_back=False if arguments.trial else None)
     files = [composer.file() for _ in range(COMPOSED_FILES)]
-    files += [text for index, text in enumerate(real) if index % 3 or not arguments.trial]
+    files += [text for index, text in enumerate(real) if index % 3]
     net = Tagger()
     fit(net, examples_of(files, arguments.build))
     if arguments.trial:

@@ -4,7 +4,6 @@
 #include "guard/rule/limit.h"
 #include "guard/rule/tagged.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_BANS = 64, MOST_CHOICES = 8 };
@@ -71,7 +70,7 @@ struct rule_list rules_read(struct arena *arena, struct str markdown, struct jud
         struct buf found = {0};
         clauses_ban(arena, statement, &found);
         limits_ban(arena, statement, &found);
-        if (!found.len || getenv("TG_ALL"))
+        if (!found.len)
             tagged_ban(arena, &tagging, statement, &found);
         size_t count = BUF_COUNT(&found, struct ban) < MOST_BANS ? BUF_COUNT(&found, struct ban) : MOST_BANS;
         if (!count && !is_instruction(statement))

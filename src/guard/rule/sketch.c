@@ -5,16 +5,18 @@
 
 #include <string.h>
 
+/* A longer statement is seldom a rule, and the net is often wrong about it. */
+enum { MOST_WORDS = 24 };
 enum { LEAD_WORDS = 16, HEADING_WORDS = 6 };
 
 /* Most statements have none of these, and the net's few bans among those are nearly all wrong. */
 static const char refusals[] =
-    "no|no-*|not|never|none|nothing|nobody|nowhere|neither|nor|nope|zero|don't*|doesn't|isn't|aren't|won't|"
-    "can't|cannot|mustn't|shouldn't|didn't|❌|instead|rather|in place of|in favor|in favour|off|off-*|out|away|"
+    "no|no-*|do not|must not|may not|should not|will not|not to|not allowed|not welcome|but not|never|none|nothing|nobody|nowhere|neither|nor|nope|zero|don't*|aren't|won't|"
+    "can't|cannot|mustn't|shouldn't|didn't|❌|instead|in place of|in favor|in favour|off|off-*|out|away|"
     "alone|clear of|free of|gone|against|avoid*|ban|bans|banned|forb*|prohibit*|disallow*|reject*|refus*|"
     "revert*|bounce*|block*|deny*|blacklist*|veto*|stop*|quit|drop*|ditch*|remov*|retir*|replac*|supersed*|"
     "deprecat*|obsolete|legacy|dead|mistake|wrong|unwelcome|unwanted|untouch*|frozen|resist|refrain|skip|"
-    "reserved|only|hate|fails|overwritten|lost|red flag*|done with|rid of";
+    "reserved|hate|fails|overwritten|lost|red flag*|done with|rid of";
 
 /* A command with no backticks has several words. */
 static bool take_mention(struct arena *arena, struct words *rest) {
@@ -69,7 +71,7 @@ static struct words last_words(const struct statement *statement, ptrdiff_t most
 
 bool sketch_draw(struct arena *arena, const struct encoder *encoder, const struct statement *statement,
                  struct sketch *sketch) {
-    if (statement->heading_level || statement->is_quoted || str_is(statement->words.end[-1].text, "?"))
+    if (statement->words.end - statement->words.at > MOST_WORDS || statement->heading_level || statement->is_quoted || str_is(statement->words.end[-1].text, "?"))
         return false;
     /* A later sentence of an item gives a reason or a remedy, whatever the list is of. */
     const struct statement *lead = statement->continues ? NULL : statement->parent;

@@ -24,7 +24,7 @@ struct sketch {
     size_t mention_count;
 };
 
-/** False if the statement names nothing, cannot be a rule, or is too long to be read to its end. */
+/** False if the statement names nothing, is unlikely to be a ban, or is too long. */
 bool sketch_draw(struct arena *arena, const struct encoder *encoder, const struct statement *statement,
                  struct sketch *sketch);
 

@@ -4,7 +4,7 @@
 #include "guard/rule/prohibition.h"
 #include "guard/rule/thing.h"
 
-/* Under a second's work, and more than most files of 30 KB need. */
+/* Under a second's work, and more than a file of 30 KB needs. */
 enum { MOST_TOKENS = 8000 };
 enum { LONGEST_SUBJECT = 3, LONGEST_VERB = 3 };
 
@@ -36,7 +36,7 @@ static struct words subject_in(struct words before) {
     struct words subject = words_until(before, "may|must|should|can|can't|cannot|have|has|get|gets|never|"
                                                "don't|do|doesn't|does|stay*|shouldn't|are|is");
     bool is_place = subject.end < before.end && subject.end - subject.at <= LONGEST_SUBJECT &&
-                    !words_have(subject, "we*|i*|you*|there*|it|it's|nobody|no|please|team|reviewers|maintainers");
+                    !words_have(subject, "we|we've|i|you|your|there|it|nobody|no|please|team|reviewers|maintainers");
     return is_place ? subject : (struct words){0};
 }
 
@@ -83,15 +83,6 @@ static void ban_mention(struct arena *arena, const struct tagged *tagged, size_t
     prohibition_ban(arena, &p, bans);
 }
 
-static bool is_banned(const struct buf *bans, struct str name) {
-    for (size_t i = 0; i < BUF_COUNT(bans, struct ban); i++) {
-        struct str banned = str_from(BUF_ITEMS(bans, struct ban)[i].name);
-        if (str_find(banned, name) < banned.len || str_find(name, banned) < name.len)
-            return true;
-    }
-    return false;
-}
-
 static bool is_ready(struct arena *arena, struct tagging *tagging) {
     if (tagging->judge && !tagging->tagger) {
         struct error doctor_reports_it;
@@ -112,6 +103,6 @@ void tagged_ban(struct arena *arena, struct tagging *tagging, const struct state
     tagging->tokens_read += tagged.sketch.token_count;
     tagger_run(tagging->tagger, &tagged.sketch, tagged.roles);
     for (size_t i = 0; i < tagged.sketch.mention_count; i++)
-        if (role_forbids(tagged.roles[i]) && !is_banned(bans, tagged.sketch.mentions[i].words.at->text))
+        if (role_forbids(tagged.roles[i]))
             ban_mention(arena, &tagged, i, bans);
 }

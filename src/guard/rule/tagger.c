@@ -5,7 +5,6 @@
 
 #include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FEATURES = sizeof(struct token_features) / sizeof(float), HIDDEN = 64, DIRECTIONS = 2 };
@@ -87,7 +86,7 @@ static enum role role_at(const struct tagger *tagger, size_t token) {
         best = odds[role] > odds[best] ? role : best;
     }
     softmax(odds, ROLE_COUNT);
-    bool is_sure = odds[ROLE_BANNED] + odds[ROLE_FROZEN] + odds[ROLE_UNCOMMITTED] > (getenv("TG_SURE") ? atof(getenv("TG_SURE")) : sure);
+    bool is_sure = odds[ROLE_BANNED] + odds[ROLE_FROZEN] + odds[ROLE_UNCOMMITTED] > sure;
     return role_forbids(best) && !is_sure ? ROLE_NONE : best;
 }
 

@@ -146,10 +146,7 @@ size_t encoder_tokenize(const struct encoder *encoder, struct str text, uint16_t
 }
 
 void encoder_word(const struct encoder *encoder, uint16_t token, float embedding[ENCODER_WIDTH]) {
-    const struct network *network = &encoder->networks[ENCODER_BASE];
-    const struct word_embedding *word = &network->words[token < network->word_count ? token : TOKEN_UNKNOWN];
-    for (size_t i = 0; i < WIDTH; i++)
-        embedding[i] = word->scale * word->values[i];
+    forward_word(&encoder->networks[ENCODER_BASE], token, embedding);
 }
 
 const float *encoder_run(struct encoder *encoder, enum encoder_stack stack,

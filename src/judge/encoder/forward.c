@@ -67,7 +67,7 @@ static void settle(const struct chunk *chunk, const struct norm *norm) {
     chunk->kernel->quantize(chunk->rows, chunk->count, chunk->scratch.narrow);
 }
 
-static void look_up_word(const struct network *network, size_t token, float *out) {
+void forward_word(const struct network *network, size_t token, float *out) {
     const struct word_embedding *word = &network->words[token < network->word_count ? token : TOKEN_UNKNOWN];
     for (size_t i = 0; i < WIDTH; i++)
         out[i] = word->scale * (float)word->values[i];
@@ -83,7 +83,7 @@ static void embed(const struct network *network, const struct encoder_input *inp
         if (is_soft)
             memcpy(state, input->soft_tokens + (index - input->count) * WIDTH, sizeof(float[WIDTH]));
         else
-            look_up_word(network, input->tokens[index], state);
+            forward_word(network, input->tokens[index], state);
         const float *position = stack->positions[is_soft ? 0 : index];
         const float *type = stack->types[is_soft || (input->types && input->types[index])];
         for (size_t i = 0; i < WIDTH; i++)

@@ -22,4 +22,7 @@ void forward_free(struct forward *forward);
 const float *forward_run(struct forward *forward, const struct network *network,
                          const struct encoder_input *input);
 
+/** Writes a token's embedding, WIDTH floats. */
+void forward_word(const struct network *network, size_t token, float *out);
+
 #endif
