@@ -1,8 +1,8 @@
 """Makes labelled instruction files from the model-written wordings beside this file.
 
-In a wording, {a|b} is a choice, <name> is a part from frames.txt, and a lone capital is a thing: B is banned, E must not be edited, C must not
-be committed, W is where a ban holds and X where it does not. G and the path P are none of these. In a list
-item, T is whatever the lead-in makes it. A thing's name carries its label.
+In a wording, {a|b} is a choice, <name> is a part from frames.txt, and a lone capital is a thing: B is banned,
+E must not be edited, C must not be committed, W is where a ban holds and X where it does not. G and the path
+P are none of these. In a list item, T is whatever the lead-in makes it. A thing's name carries its label.
 """
 
 import random

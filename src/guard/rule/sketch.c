@@ -11,7 +11,8 @@ enum { LEAD_WORDS = 16, HEADING_WORDS = 6 };
 
 /* Most statements have none of these, and the net's few bans among those are nearly all wrong. */
 static const char refusals[] =
-    "no|no-*|do not|must not|may not|should not|will not|not to|not allowed|not welcome|but not|never|none|nothing|nobody|nowhere|neither|nor|nope|zero|don't*|aren't|won't|"
+    "no|no-*|do not|must not|may not|should not|will not|not to|not allowed|not welcome|but "
+    "not|never|none|nothing|nobody|nowhere|neither|nor|nope|zero|don't*|aren't|won't|"
     "can't|cannot|mustn't|shouldn't|didn't|❌|instead|in place of|in favor|in favour|off|off-*|out|away|"
     "alone|clear of|free of|gone|against|avoid*|ban|bans|banned|forb*|prohibit*|disallow*|reject*|refus*|"
     "revert*|bounce*|block*|deny*|blacklist*|veto*|stop*|quit|drop*|ditch*|remov*|retir*|replac*|supersed*|"
@@ -71,7 +72,8 @@ static struct words last_words(const struct statement *statement, ptrdiff_t most
 
 bool sketch_draw(struct arena *arena, const struct encoder *encoder, const struct statement *statement,
                  struct sketch *sketch) {
-    if (statement->words.end - statement->words.at > MOST_WORDS || statement->heading_level || statement->is_quoted || str_is(statement->words.end[-1].text, "?"))
+    if (statement->words.end - statement->words.at > MOST_WORDS || statement->heading_level ||
+        statement->is_quoted || str_is(statement->words.end[-1].text, "?"))
         return false;
     /* A later sentence of an item gives a reason or a remedy, whatever the list is of. */
     const struct statement *lead = statement->continues ? NULL : statement->parent;

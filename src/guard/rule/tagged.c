@@ -26,7 +26,8 @@ static unsigned deeds_of(const struct tagged *tagged, size_t index) {
     unsigned deeds = DEED_USE;
     for (const struct word *at = tagged->statement->words.at; at < thing; at++)
         if (thing - at <= LONGEST_VERB)
-            deeds |= deeds_take(&(struct words){at, thing}) & (DEED_CALL | DEED_IMPORT | DEED_RUN | DEED_THROW);
+            deeds |=
+                deeds_take(&(struct words){at, thing}) & (DEED_CALL | DEED_IMPORT | DEED_RUN | DEED_THROW);
     return deeds;
 }
 
@@ -35,16 +36,17 @@ static struct words subject_in(struct words before) {
     before = words_since(before, ";|—|:|,");
     struct words subject = words_until(before, "may|must|should|can|can't|cannot|have|has|get|gets|never|"
                                                "don't|do|doesn't|does|stay*|shouldn't|are|is");
-    bool is_place = subject.end < before.end && subject.end - subject.at <= LONGEST_SUBJECT &&
-                    !words_have(subject, "we|we've|i|you|your|there|it|nobody|no|please|team|reviewers|maintainers");
+    bool is_place =
+        subject.end < before.end && subject.end - subject.at <= LONGEST_SUBJECT &&
+        !words_have(subject, "we|we've|i|you|your|there|it|nobody|no|please|team|reviewers|maintainers");
     return is_place ? subject : (struct words){0};
 }
 
 /* Only a label or a place: the tagger has judged whatever else comes first. */
 static struct words opening_in(struct words before) {
     struct words opening = words_until(before, ",|:");
-    if (opening.end < before.end &&
-        (str_is(opening.end->text, ":") || words_start(opening, PLACE_PREPOSITIONS "|for|outside|except|when")))
+    if (opening.end < before.end && (str_is(opening.end->text, ":") ||
+                                     words_start(opening, PLACE_PREPOSITIONS "|for|outside|except|when")))
         return (struct words){opening.at, opening.end + 1};
     return (struct words){before.at, before.at};
 }
@@ -68,7 +70,8 @@ static void ban_mention(struct arena *arena, const struct tagged *tagged, size_t
     struct words thing = tagged->sketch.mentions[index].words;
     struct words before = {all.at, thing.at};
     struct words after = {thing.end, all.end};
-    struct prohibition p = {.statement = tagged->statement, .opening = opening_in(before), .subject = subject_in(before)};
+    struct prohibition p = {
+        .statement = tagged->statement, .opening = opening_in(before), .subject = subject_in(before)};
     objects_take(arena, &(struct words){thing.at, all.end}, deeds_of(tagged, index), &p.objects);
     if (!p.objects.count || (tagged->roles[index] != ROLE_BANNED && p.objects.items[0].name.len &&
                              !is_path(p.objects.items[0].name)))

@@ -4,7 +4,8 @@
 #include "guard/rule/tagger.h"
 #include "judge/judge.h"
 
-/* Bans in wordings that no pattern knows. The tagger says what is forbidden, and the patterns on what terms. */
+/* Bans in wordings that no pattern knows. The tagger says what is forbidden, and the patterns on what terms.
+ */
 
 /** For one file. Set `judge`, which may be NULL, and zero the rest. */
 struct tagging {

@@ -82,7 +82,8 @@ static enum role role_at(const struct tagger *tagger, size_t token) {
     float odds[ROLE_COUNT];
     enum role best = ROLE_NONE;
     for (enum role role = 0; role < ROLE_COUNT; role++) {
-        odds[role] = dot(net->roles[role], tagger->memories[token], COUNT(net->roles[0])) + net->role_bias[role];
+        odds[role] =
+            dot(net->roles[role], tagger->memories[token], COUNT(net->roles[0])) + net->role_bias[role];
         best = odds[role] > odds[best] ? role : best;
     }
     softmax(odds, ROLE_COUNT);
