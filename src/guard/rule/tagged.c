@@ -78,10 +78,13 @@ static void ban_mention(struct arena *arena, const struct tagged *tagged, size_t
         return;
     p.objects.count = 1;
     p.objects.bare = is_among(thing.at[-1].text, "bare|plain|naked|raw");
+    /* After a verb, what follows a file narrows it: "edit `package.json` dependencies". */
+    bool is_narrowed = tagged->roles[index] == ROLE_FROZEN && words_left(before) &&
+                       deeds_take(&(struct words){thing.at - 1, thing.at});
     p.tail = after;
     if (read_other_roles(arena, tagged, &p.terms))
         p.tail.at = words_until(after, ";|—").end;
-    else if (!words_start(after, "to|on|with|against"))
+    else if (!is_narrowed && !words_start(after, "to|on|with|against"))
         p.tail.at = words_until(after, term_starts).end;
     prohibition_ban(arena, &p, bans);
 }
@@ -99,11 +102,13 @@ static bool is_ready(struct arena *arena, struct tagging *tagging) {
 
 void tagged_ban(struct arena *arena, struct tagging *tagging, const struct statement *statement,
                 struct buf *bans) {
-    struct tagged tagged;
-    tagged.statement = statement;
-    if (!is_ready(arena, tagging) || !sketch_draw(arena, tagging->encoder, statement, &tagged.sketch))
+    if (words_start(statement->words, "if|unless") || !is_ready(arena, tagging))
         return;
+    struct tagged tagged = {.statement = statement};
+    bool is_drawn = sketch_draw(arena, tagging->encoder, statement, &tagged.sketch);
     tagging->tokens_read += tagged.sketch.token_count;
+    if (!is_drawn)
+        return;
     tagger_run(tagging->tagger, &tagged.sketch, tagged.roles);
     for (size_t i = 0; i < tagged.sketch.mention_count; i++)
         if (role_forbids(tagged.roles[i]))
