@@ -145,6 +145,10 @@ size_t encoder_tokenize(const struct encoder *encoder, struct str text, uint16_t
     return tokenize(&encoder->vocabulary, text, tokens, limit);
 }
 
+void encoder_word(const struct encoder *encoder, uint16_t token, float embedding[ENCODER_WIDTH]) {
+    forward_word(&encoder->networks[ENCODER_BASE], token, embedding);
+}
+
 const float *encoder_run(struct encoder *encoder, enum encoder_stack stack,
                          const struct encoder_input *input) {
     return forward_run(encoder->forward, &encoder->networks[stack], input);
