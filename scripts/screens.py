@@ -1,6 +1,8 @@
 """Takes the README's pictures from the real Claude Code, against the loopback mock.
 
 PYTHONPATH=tests build/venv/bin/python scripts/screens.py FOLDER
+
+docs/pictures holds routes-dark-150, context-light-70 and cost-last-light-70.
 """
 
 import json
