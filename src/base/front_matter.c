@@ -32,6 +32,53 @@ struct str front_matter_value(struct str markdown, const char *key) {
     return scalar(str_trim(str_cut(&rest, '\n')));
 }
 
+static void add_collapsed(struct buf *text, char c) {
+    if (!isspace((unsigned char)c))
+        buf_add_char(text, c);
+    else if (text->len && text->ptr[text->len - 1] != ' ')
+        buf_add_char(text, ' ');
+}
+
+/* Returns false if more than a comment follows the closing quote, as then the quotes are part of the text. */
+static bool add_quoted(struct buf *text, struct str value) {
+    char quote = value.ptr[0];
+    for (size_t at = 1; at < value.len; at++) {
+        char c = value.ptr[at];
+        char next = at + 1 < value.len ? value.ptr[at + 1] : '\0';
+        if (quote == '"' ? c == '\\' && next && next != 'u' : c == quote && next == quote) {
+            c = next == 'n' || next == 't' || next == 'r' ? ' ' : next;
+            at++;
+        } else if (c == quote) {
+            struct str rest = str_trim(str_skip(value, at + 1));
+            return !rest.len || rest.ptr[0] == '#';
+        }
+        add_collapsed(text, c);
+    }
+    return false;
+}
+
+struct str front_matter_text(struct arena *arena, struct str markdown, const char *key) {
+    struct str value = after_key(markdown, key);
+    struct str rest = value;
+    do
+        str_cut(&rest, '\n');
+    while (rest.len && isspace((unsigned char)rest.ptr[0]));
+    value = str_trim(str_slice(value, 0, value.len - rest.len));
+
+    struct buf text = {0};
+    bool is_quoted = str_starts_with(value, "\"") || str_starts_with(value, "'");
+    if (!is_quoted || !add_quoted(&text, value)) {
+        buf_truncate(&text, 0);
+        if (str_starts_with(value, "|") || str_starts_with(value, ">"))
+            str_cut(&value, '\n');
+        else if (!is_quoted && !str_contains(value, ": ")) /* what is not YAML has no comments */
+            value = scalar(value);
+        for (size_t at = 0; at < value.len; at++)
+            add_collapsed(&text, value.ptr[at]);
+    }
+    return str_trim(buf_finish_str(&text, arena));
+}
+
 /* A comma between braces belongs to a glob. */
 static void add_items(struct buf *items, struct str line) {
     line = str_trim(str_slice(line, 0, str_find(line, STR(" #"))));

@@ -9,6 +9,12 @@
  */
 struct str front_matter_value(struct str markdown, const char *key);
 
+/**
+ * The value of `key` however many lines it takes: plain, quoted or a block scalar. Each run of white space
+ * in it is one space.
+ */
+struct str front_matter_text(struct arena *arena, struct str markdown, const char *key);
+
 /** The items of a list, in any of YAML's forms or separated by commas, one a line; "" if there are none. */
 const char *front_matter_list(struct arena *arena, struct str markdown, const char *key);
 

@@ -3,6 +3,7 @@
 
 #include "coach/signals.h"
 #include "context/breakdown.h"
+#include "context/picking.h"
 #include "guard/brief.h"
 #include "guard/change.h"
 #include "history/format.h"
@@ -47,6 +48,12 @@ struct host_gauge {
     double seven_day_percent;
 };
 
+/** The skills that a model may load, each under the name that it would call. */
+struct skills {
+    const struct roster_entry *each;
+    size_t count;
+};
+
 struct installation;
 struct checkup;
 struct rulebook;
@@ -76,6 +83,10 @@ struct host {
     const char *(*project_of)(struct arena *arena, const char *folder);
     /** Adds the instruction files of one folder, or for NULL those that hold everywhere. */
     void (*add_instructions)(struct rulebook *book, const char *folder);
+
+    /** Those in files that a conversation started in `folder` would be offered, in the order of their names.
+     */
+    struct skills (*find_skills)(struct arena *arena, const struct paths *paths, const char *folder);
 
     /** Fills in `event` and returns true, or returns false for a payload that Farebox has no use for. */
     bool (*read_hook)(struct arena *arena, struct json payload, struct event *event);

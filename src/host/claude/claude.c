@@ -105,6 +105,7 @@ const struct host claude_host = {
     .read_deed = claude_read_deed,
     .project_of = claude_project_of,
     .add_instructions = claude_add_instructions,
+    .find_skills = claude_find_skills,
     .read_hook = claude_read_hook,
     .write_hook = claude_write_hook,
     .read_gauge = claude_read_gauge,

@@ -37,6 +37,8 @@ struct deed claude_read_deed(struct arena *arena, const struct tool_call *call);
 const char *claude_project_of(struct arena *arena, const char *folder);
 void claude_add_instructions(struct rulebook *book, const char *folder);
 
+struct skills claude_find_skills(struct arena *arena, const struct paths *paths, const char *folder);
+
 bool claude_read_hook(struct arena *arena, struct json payload, struct event *event);
 void claude_write_hook(struct buf *out, struct json payload, const struct event *event,
                        const struct answer *answer);

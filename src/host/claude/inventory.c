@@ -3,20 +3,19 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/json_file.h"
 #include "base/map.h"
+#include "host/claude/scopes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOCAL, PROJECT, USER, SCOPES };
 static const char *const scope_names[SCOPES] = {"local", "project", "user"};
 
 struct inventory {
     struct arena *arena;
     const struct traces *traces;
     const char *claude;
-    struct json settings[SCOPES];
+    struct claude_scopes settings;
     struct json servers[SCOPES];
     struct json servers_off[2];
     struct json connector_names;
@@ -39,46 +38,30 @@ struct uses {
     int64_t elsewhere_at;
 };
 
-static struct json read_json(struct arena *arena, const char *folder, const char *name) {
-    struct json_file file;
-    struct error says_nothing;
-    return json_file_read(arena, arena_printf(arena, "%s/%s", folder, name), &file, &says_nothing) < 0
-               ? (struct json){0}
-               : file.root;
-}
-
-static struct json setting(const struct inventory *v, struct json_path path) {
-    struct json value = {0};
-    for (size_t scope = 0; scope < SCOPES && !value.span.len; scope++)
-        value = json_at(v->settings[scope], path);
-    return value;
-}
-
 static void read_settings(struct inventory *v, const struct extension_site *site) {
     struct arena *arena = v->arena;
-    v->settings[LOCAL] = read_json(arena, site->folder, ".claude/settings.local.json");
-    v->settings[PROJECT] = read_json(arena, site->folder, ".claude/settings.json");
-    v->settings[USER] = read_json(arena, v->claude, "settings.json");
+    v->settings = claude_read_scopes(arena, v->claude, site->folder);
     static const char *const keys[] = {"projects", "mcpServers", "skillUsage", "pluginUsage",
                                        "claudeAiMcpEverConnected"};
     struct json state[COUNT(keys)];
-    json_get_all(read_json(arena, or_else(getenv("CLAUDE_CONFIG_DIR"), site->paths->home), ".claude.json"),
-                 keys, state, COUNT(keys));
+    json_get_all(
+        claude_read_json(arena, or_else(getenv("CLAUDE_CONFIG_DIR"), site->paths->home), ".claude.json"),
+        keys, state, COUNT(keys));
     struct json project = json_get(state[0], site->repository);
     v->servers[LOCAL] = json_get(project, "mcpServers");
-    v->servers[PROJECT] = json_get(read_json(arena, site->folder, ".mcp.json"), "mcpServers");
+    v->servers[PROJECT] = json_get(claude_read_json(arena, site->folder, ".mcp.json"), "mcpServers");
     v->servers[USER] = state[1];
     v->servers_off[0] = json_get(project, "disabledMcpServers");
-    v->servers_off[1] = setting(v, JSON_PATH("disabledMcpjsonServers"));
+    v->servers_off[1] = claude_setting(&v->settings, JSON_PATH("disabledMcpjsonServers"));
     v->skill_uses = state[2];
     v->plugin_uses = state[3];
     v->connector_names = state[4];
     for (size_t scope = 0; scope < SCOPES; scope++) {
-        for (struct json_cursor on = json_walk(json_get(v->settings[scope], "enabledPlugins"));
+        for (struct json_cursor on = json_walk(json_get(v->settings.each[scope], "enabledPlugins"));
              json_next(&on);) {
             const char *id = json_string(arena, on.key);
             struct str name = str_cut(&(struct str){id, strlen(id)}, '@');
-            if (json_bool(setting(v, JSON_PATH("enabledPlugins", id)), true))
+            if (json_bool(claude_setting(&v->settings, JSON_PATH("enabledPlugins", id)), true))
                 BUF_PUSH(&v->plugins, struct plugin, id, arena_printf(arena, "%.*s:", STR_ARG(name)),
                          arena_printf(arena, "plugin_%s_", claude_wire_name(arena, name).ptr));
         }
@@ -194,7 +177,7 @@ static void add_named_connector(struct inventory *v, const struct trace *trace, 
 }
 
 static void add_connector(struct inventory *v, const struct trace *trace) {
-    if (json_bool(setting(v, JSON_PATH("disableClaudeAiConnectors")), false))
+    if (json_bool(claude_setting(&v->settings, JSON_PATH("disableClaudeAiConnectors")), false))
         return;
     if (!claude_is_connector_id(str_from(trace->name))) {
         add_named_connector(v, trace, trace->name);
@@ -248,7 +231,7 @@ static void add_skill(struct inventory *v, const struct trace *trace) {
     const char *place = NULL;
     struct extension *skill = NULL;
     if (trace->piece == PIECE_ACCOUNT_SKILL || str_starts_with(str_from(trace->name), ACCOUNT_SKILL_PREFIX)) {
-        if (json_bool(setting(v, JSON_PATH("syncClaudeAiSkills")), true))
+        if (json_bool(claude_setting(&v->settings, JSON_PATH("syncClaudeAiSkills")), true))
             skill = add_trace(v, trace, EXTENSION_ACCOUNT_SKILL,
                               arena_copy(v->arena, unqualified(trace->name)), NULL);
     } else if ((place = personal_place(v, trace->name))) {
