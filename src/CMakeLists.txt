@@ -19,7 +19,7 @@ add_custom_command(OUTPUT embedded_files.c
     VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    cli/*.c coach/*.c context/*.c guard/*.c guard/*/*.c
+    cli/*.c coach/*.c context/*.c context/picking/*.c guard/*.c guard/*/*.c
     history/*.c host/*.c host/*/*.c judge/*.c judge/brief/*.c ledger/*.c money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
 # Objects, not an archive: the base refers to the embedded files, which an archive would not yet have given.
 add_library(farebox_core OBJECT ${sources} embedded_files.c)

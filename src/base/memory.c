@@ -16,6 +16,12 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
+struct arena_loan {
+    struct arena_loan *older;
+    struct str bytes;
+    void (*release)(struct str bytes);
+};
+
 int memory_exhausted_status = EXIT_FAILURE;
 
 static _Noreturn void exhausted(void) {
@@ -74,18 +80,31 @@ char *arena_printf(struct arena *arena, const char *format, ...) {
     return buf_finish(&text, arena);
 }
 
+void arena_adopt(struct arena *arena, struct str bytes, void (*release)(struct str bytes)) {
+    struct arena_loan *loan = take(arena, sizeof(*loan));
+    *loan = (struct arena_loan){arena->loans, bytes, release};
+    arena->loans = loan;
+}
+
+static void release_loans(struct arena *arena) {
+    for (; arena->loans; arena->loans = arena->loans->older)
+        arena->loans->release(arena->loans->bytes);
+}
+
 void arena_reset(struct arena *arena) {
+    release_loans(arena);
     struct arena_block *kept = arena->newest;
     if (!kept || kept->size > BLOCK_SIZE) {
         arena_free(arena);
         return;
     }
-    arena_free(&(struct arena){kept->older});
+    arena_free(&(struct arena){.newest = kept->older});
     kept->older = NULL;
     kept->used = 0;
 }
 
 void arena_free(struct arena *arena) {
+    release_loans(arena);
     while (arena->newest) {
         struct arena_block *older = arena->newest->older;
         free(arena->newest);

@@ -28,7 +28,8 @@ static bool is_optional_text(struct json value) {
     return json_type(value) == JSON_STRING || json_type(value) <= JSON_NULL;
 }
 
-static int next_line(struct case_reader *reader, struct json *parsed, struct error *err) {
+static int next_line(struct case_reader *reader, const struct json_want *wants, struct json *found,
+                     struct json *parsed, struct error *err) {
     struct arena *arena = &reader->arena;
     arena_free(arena);
     struct str line;
@@ -36,7 +37,7 @@ static int next_line(struct case_reader *reader, struct json *parsed, struct err
     if (got <= 0)
         return got;
     struct error syntax;
-    if (json_parse(line, parsed, &syntax) < 0)
+    if (json_parse_picking(line, wants, found, parsed, &syntax) < 0)
         return fail_at_line(
             reader,
             arena_printf(arena, "%s; each line must be one JSON object", syntax.message + strlen("line 1, ")),
@@ -47,7 +48,7 @@ static int next_line(struct case_reader *reader, struct json *parsed, struct err
 int case_next_brief(struct case_reader *reader, struct brief *next, struct error *err) {
     struct arena *arena = &reader->arena;
     struct json line;
-    int got = next_line(reader, &line, err);
+    int got = next_line(reader, NULL, NULL, &line, err);
     if (got <= 0)
         return got;
     struct json prompt = json_get(line, "prompt");
@@ -62,9 +63,32 @@ int case_next_brief(struct case_reader *reader, struct brief *next, struct error
     return 1;
 }
 
+static struct str lasting_text(struct arena *arena, struct json value) {
+    struct str text = json_text(arena, value);
+    bool is_in_line = text.len && text.ptr == value.span.ptr + 1;
+    return is_in_line ? (struct str){arena_copy(arena, text), text.len} : text;
+}
+
+int case_next_entry(struct case_reader *reader, struct arena *arena, struct roster_entry *next,
+                    struct error *err) {
+    enum { NAME, DESCRIPTION, FIELDS };
+    static const struct json_want wants[] = {WANT("name", NAME), WANT("description", DESCRIPTION), {0}};
+    struct json found[FIELDS] = {0};
+    struct json line;
+    int got = next_line(reader, wants, found, &line, err);
+    if (got <= 0)
+        return got;
+    if (json_type(line) != JSON_OBJECT || json_type(found[NAME]) != JSON_STRING)
+        return fail_at_line(reader, "expected an object with a string \"name\"", err);
+    if (!is_optional_text(found[DESCRIPTION]))
+        return fail_at_line(reader, "\"description\" must be a string", err);
+    *next = (struct roster_entry){lasting_text(arena, found[NAME]), lasting_text(arena, found[DESCRIPTION])};
+    return str_trim(next->name).len ? 1 : fail_at_line(reader, "\"name\" is empty", err);
+}
+
 int case_next(struct case_reader *reader, struct prompt_case *next, struct error *err) {
     struct arena *arena = &reader->arena;
-    int got = next_line(reader, &next->line, err);
+    int got = next_line(reader, NULL, NULL, &next->line, err);
     if (got <= 0)
         return got;
     struct json text = json_get(next->line, "text");

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/lines.h"
+#include "context/picking.h"
 #include "guard/brief.h"
 #include "judge/question.h"
 
@@ -29,6 +30,9 @@ void case_reader_free(struct case_reader *reader);
 int case_next(struct case_reader *reader, struct prompt_case *next, struct error *err);
 /** The same for lines of `description`, `prompt` and `subagent_type`. */
 int case_next_brief(struct case_reader *reader, struct brief *next, struct error *err);
+/** The same for a roster's lines of `name` and `description`, whose text goes in `arena`. */
+int case_next_entry(struct case_reader *reader, struct arena *arena, struct roster_entry *next,
+                    struct error *err);
 
 /** The right outcome of each of case_questions, or -1 where the line has no label. It must have a bucket. */
 int case_labels(const struct case_reader *reader, const struct prompt_case *read,

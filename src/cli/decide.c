@@ -3,15 +3,20 @@
 #include "base/file.h"
 #include "base/json_write.h"
 #include "cli/cases.h"
+#include "cli/roster_file.h"
+#include "session/second_look.h"
 #include "view/decision.h"
 
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
-static const char brief_question[] = "brief";
+enum special { SPECIAL_BRIEF, SPECIAL_SKILL, SPECIAL_TOOLS, SPECIAL_COUNT };
+static const char *const special_names[SPECIAL_COUNT] = {"brief", "skill", "tools"};
 
 static const struct question *question_named(struct call *call, const char *name) {
-    const char *names[CASE_QUESTION_COUNT + 1] = {[CASE_QUESTION_COUNT] = brief_question};
+    const char *names[CASE_QUESTION_COUNT + SPECIAL_COUNT];
+    memcpy(names + CASE_QUESTION_COUNT, special_names, sizeof(special_names));
     for (size_t i = 0; i < CASE_QUESTION_COUNT; i++) {
         names[i] = case_questions[i]->name;
         if (same_text(name, names[i]))
@@ -28,22 +33,27 @@ static void add_finding(struct view *output, const struct question *question, co
     view_number(output, question->type == QUESTION_SCORE ? "score" : "probability", NULL, score, NULL);
 }
 
+static int print_line(struct call *call, const struct view *output) {
+    struct buf text = {0};
+    view_draw_json(&text, output);
+    int status =
+        file_write_fd(STDOUT_FILENO, buf_str(&text)) == 0 ? 1 : fail_errno(&call->err, "write", "the output");
+    buf_free(&text);
+    return status;
+}
+
 static int print_answer(struct call *call, struct panel *panel, const struct ruling *ruling,
                         struct view *output) {
     if (ruling->result != PANEL_ANSWERED && !panel->settings.service)
         return fail(&call->err, "%s", ruling->why.message);
     if (ruling->result != PANEL_ANSWERED)
         view_datum(output, "error", ruling->why.message);
-    struct buf text = {0};
-    view_draw_json(&text, output);
-    int status =
-        file_write_fd(STDOUT_FILENO, buf_str(&text)) == 0 ? 1 : fail_errno(&call->err, "write", "the output");
-    buf_free(&text);
+    int status = print_line(call, output);
     journal_write(panel->journal, call->core);
     return status;
 }
 
-/* This and decide_brief answer the next line. They return 1, 0 at the end, or -1. */
+/* This and the other decide functions answer the next line. They return 1, 0 at the end, or -1. */
 static int decide(struct call *call, const struct judge_settings *judge, const struct question *question,
                   struct case_reader *reader) {
     struct prompt_case input;
@@ -97,20 +107,93 @@ static int decide_brief(struct call *call, const struct judge_settings *judge, s
     return print_answer(call, &panel, &ruling, output);
 }
 
+static int decide_skill(struct call *call, const struct judge_settings *judge, const struct roster *roster,
+                        struct case_reader *reader) {
+    struct arena *arena = &reader->arena;
+    struct prompt_case input;
+    int got = case_next(reader, &input, &call->err);
+    if (got <= 0)
+        return got;
+    struct panel panel = call_panel(call, arena, judge);
+    struct skill_pick pick = pick_skill(arena, roster, input.never_judged ? STR("") : input.subject.text);
+    struct ruling ruling = {.result = PANEL_ANSWERED};
+    if (pick.is_close && judge->service)
+        ruling = second_look_at_skills(&panel, JUDGE_OUTSIDE, roster, &input.subject, &pick);
+    if (ruling.result == PANEL_DECLINED)
+        ruling.result = PANEL_ANSWERED;
+
+    struct view *output = view_root(arena);
+    view_datum(output, "skill",
+               pick.skill == NO_SKILL ? NULL
+                                      : arena_copy(arena, roster_entry(roster, (size_t)pick.skill)->name));
+    return print_answer(call, &panel, &ruling, output);
+}
+
+static int decide_tools(struct call *call, size_t most, const struct roster *roster,
+                        struct case_reader *reader) {
+    struct arena *arena = &reader->arena;
+    struct prompt_case input;
+    int got = case_next(reader, &input, &call->err);
+    if (got <= 0)
+        return got;
+    size_t *picked = ARENA_NEW(arena, size_t, most);
+    size_t count = pick_tools(arena, roster, input.subject.text, most, picked);
+
+    struct buf names = {0};
+    json_open_array(&names, NULL);
+    for (size_t i = 0; i < count; i++)
+        json_put_text(&names, NULL, roster_entry(roster, picked[i])->name);
+    json_close_array(&names);
+    struct view *output = view_root(arena);
+    view_json(output, "tools", NULL, buf_finish(&names, arena), NULL);
+    return print_line(call, output);
+}
+
+/** Leaves `*roster` alone for a question that takes none. */
+static int open_roster(struct call *call, bool is_needed, const struct roster **roster) {
+    const char *path = call_option(call, "--roster");
+    if (!is_needed)
+        return path ? fail(&call->err, "--roster is only for the questions skill and tools") : 0;
+    if (!is_set(path))
+        return fail(&call->err, "decide %s needs --roster FILE, with JSON lines of name and description",
+                    call->words[0]);
+    struct roster_file file;
+    struct core *core = call->core;
+    if (roster_file_read(call->arena, path, &file, &call->err) < 0 || !judge_model(&core->judge, &call->err))
+        return -1;
+    *roster = roster_open(call->arena, &core->paths, &core->judge, file.entries, file.count, 0);
+    return 0;
+}
+
 static int run(struct call *call) {
-    bool of_briefs = same_text(call->words[0], brief_question);
-    const struct question *question = of_briefs ? &question_bucket : question_named(call, call->words[0]);
+    int special = str_index(str_from(call->words[0]), special_names, SPECIAL_COUNT);
+    const struct question *question = special < 0 ? question_named(call, call->words[0]) : &question_bucket;
+    const struct roster *roster = NULL;
     struct settings settings;
-    if (!question || call_settings(call, &settings) < 0)
+    if (!question || call_settings(call, &settings) < 0 ||
+        open_roster(call, special == SPECIAL_SKILL || special == SPECIAL_TOOLS, &roster) < 0)
         return COMMAND_FAILED;
     struct judge_settings judge = call_judge(call, &settings);
     struct case_reader reader = case_reader_of(STDIN_FILENO, "standard input");
     int status = 1;
-    while (status > 0)
-        status = of_briefs ? decide_brief(call, &judge, &reader) : decide(call, &judge, question, &reader);
+    while (status > 0) {
+        if (special == SPECIAL_BRIEF)
+            status = decide_brief(call, &judge, &reader);
+        else if (special == SPECIAL_SKILL)
+            status = decide_skill(call, &judge, roster, &reader);
+        else if (special == SPECIAL_TOOLS)
+            status = decide_tools(call, settings.most_tools, roster, &reader);
+        else
+            status = decide(call, &judge, question, &reader);
+    }
     case_reader_free(&reader);
     return status;
 }
+
+static const struct command_option options[] = {
+    {"--roster", "FILE", "For skill and tools: JSON lines of name and description"},
+    {0},
+};
 
 const struct command command_decide = {
     "decide",
@@ -120,5 +203,6 @@ const struct command command_decide = {
     IN_TERMINAL,
     .least_words = 1,
     .most_words = 1,
+    .options = options,
     .streams = true,
 };

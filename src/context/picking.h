@@ -23,6 +23,9 @@ struct roster;
 struct roster *roster_open(struct arena *arena, const struct paths *paths, struct judge *judge,
                            const struct roster_entry *entries, size_t count, int budget_ms);
 
+/** The entries are not copied, and must last as long as the roster. */
+const struct roster_entry *roster_entry(const struct roster *roster, size_t index);
+
 enum { NO_SKILL = -1, SKILL_SHORTLIST = 3 };
 
 struct skill_pick {

@@ -21,6 +21,15 @@ struct str memo_read(struct arena *arena, const char *path) {
     return buf_finish_str(&bytes, arena);
 }
 
+struct str memo_map(struct arena *arena, const char *path) {
+    struct str bytes;
+    struct error none;
+    if (file_map(path, &bytes, &none) < 0)
+        return (struct str){0};
+    arena_adopt(arena, bytes, file_unmap);
+    return bytes;
+}
+
 void memo_write(struct arena *arena, const char *path, struct str bytes) {
     struct error done_again;
     if (file_make_folder(file_folder(arena, path), &done_again) == 0)

@@ -13,6 +13,9 @@ const char *memo_path(struct arena *arena, const struct paths *paths, const char
 /** Empty if there is none. */
 struct str memo_read(struct arena *arena, const char *path);
 
+/** The same, mapped for as long as `arena` lasts, where only a part will be read. */
+struct str memo_map(struct arena *arena, const char *path);
+
 /** A failure only means that the work is done again. */
 void memo_write(struct arena *arena, const char *path, struct str bytes);
 

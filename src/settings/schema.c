@@ -36,6 +36,7 @@ const struct setting schema[] = {
     {"learn.muted.NAME", SETTING_SWITCH, .about = "A topic that is not taught; `learn mute` adds one"},
     {"handoffs.enabled", SETTING_SWITCH, .about = "Count open handoffs in the band"},
     {"handoffs.auto", SETTING_SWITCH, .about = "Have a handoff written before the cache goes cold"},
+    {"tools.most", SETTING_NUMBER, "The most tools that are picked for a request", .least = 1, .most = 200},
     {"off_in", SETTING_FOLDERS, .about = "Repositories where Farebox is off"},
     {"routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "A route's model, in place of the preset's"},
     {"routes.ROUTE.effort", SETTING_CHOICE, "A route's effort, in place of the preset's",

@@ -135,6 +135,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     settings->enabled = json_bool(settings_value(settings, JSON_PATH("enabled")), true);
     settings->notices = json_bool(settings_value(settings, JSON_PATH("notices")), true);
     settings->keep_prompt_text = json_bool(settings_value(settings, JSON_PATH("keep_prompt_text")), false);
+    settings->most_tools = (size_t)json_integer(settings_value(settings, JSON_PATH("tools", "most")), 0);
     settings->policy = settings_policy(arena, &settings->file);
     settings->coach = coach_of(settings);
     settings->guards = guards_of(settings);

@@ -13,6 +13,7 @@ struct settings {
     bool enabled;
     bool notices;
     bool keep_prompt_text;
+    size_t most_tools;
     struct policy policy;
     struct judge_settings judge;
     struct guard_settings guards;
