@@ -8,6 +8,7 @@ set(embedded
     adapters/claude/hooks/paths.js
     adapters/claude/hooks/refusal.js
     adapters/claude/hooks/rows.js
+    adapters/claude/hooks/trimming.js
     model/weights/briefs.f32
     src/money/prices.json
     src/settings/defaults.json)

@@ -11,9 +11,9 @@ static int run(struct call *call) {
     ledger_forget_refusals(ledger);
     if (ledger_commit(ledger, &call->err) < 0)
         return COMMAND_FAILED;
-    view_flag(
-        call->report, "reset", NULL, true,
-        "The counters are at zero, and refused models will be tried again. The cost history is untouched.");
+    view_flag(call->report, "reset", NULL, true,
+              "The counters are at zero, and refused models and stopped hints will be tried again. The cost "
+              "history is untouched.");
     return COMMAND_DONE;
 }
 

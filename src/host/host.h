@@ -88,6 +88,15 @@ struct host {
      */
     struct skills (*find_skills)(struct arena *arena, const struct paths *paths, const char *folder);
 
+    /** The host's list of them for the model. One with no description is only named. */
+    struct skills (*read_listing)(struct arena *arena, struct str listing);
+    const char *(*write_listing)(struct arena *arena, struct skills skills);
+    /** Unset for a call that loads none. */
+    const char *(*called_skill)(struct arena *arena, const struct tool_call *call);
+    /** The tool that loads a deferred one's schema. */
+    const char *tool_finder;
+    bool (*can_defer)(const char *tool);
+
     /** Fills in `event` and returns true, or returns false for a payload that Farebox has no use for. */
     bool (*read_hook)(struct arena *arena, struct json payload, struct event *event);
     /** Writes nothing for an empty answer. */

@@ -10,6 +10,8 @@ static const char *const event_names[EVENT_KIND_COUNT] = {
     [EVENT_IDLE] = "idle",
     [EVENT_SEND] = "send",
     [EVENT_PROMPT] = "prompt",
+    [EVENT_PICK] = "pick",
+    [EVENT_SKILLS] = "skills",
     [EVENT_SPAWN] = "spawn",
     [EVENT_TOOL] = "tool",
     [EVENT_TOOL_DONE] = "tool_done",
@@ -35,7 +37,7 @@ static const char *const display_names[DISPLAY_COUNT] = {NULL, "toast", "band"};
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
     X(attended) X(busy) X(remote) X(attachments) X(display) X(interrupted) X(trigger) X(messages) \
     X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
-    X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(can_draw)
+    X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(can_draw) X(tools) X(listing)
 // clang-format on
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
@@ -119,6 +121,8 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->columns = json_integer(m[AT_columns], 0);
     event->can_draw = json_bool(m[AT_can_draw], false);
     event->messages = m[AT_messages];
+    event->tools = m[AT_tools];
+    event->listing = json_text(arena, m[AT_listing]);
     event->spawn = (struct spawn){
         .kind = agent_kind < 0 ? AGENT_SUBAGENT : (enum agent_kind)agent_kind,
         .type = json_string(arena, m[AT_type]),
@@ -137,6 +141,11 @@ void protocol_write(struct buf *out, const struct answer *answer) {
     if (answer->ask)
         json_put_raw(out, "ask", str_from(answer->ask));
     json_put_nonempty(out, "context", answer->context);
+    if (answer->pick)
+        json_put_bool(out, "pick", true);
+    if (answer->defer)
+        json_put_raw(out, "defer", str_from(answer->defer));
+    json_put_nonempty(out, "listing", answer->listing);
     json_put_nonempty(out, "notice", answer->notice);
     json_put_nonempty(out, "toast", answer->toast);
     json_put_nonempty(out, "deny", answer->deny);

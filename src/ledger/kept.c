@@ -82,6 +82,7 @@ int ledger_erase_history(struct ledger *ledger, struct error *err) {
         "DELETE FROM decisions",
         "DELETE FROM compactions",
         "DELETE FROM guards",
+        "DELETE FROM hints",
         "DELETE FROM failures",
         "DELETE FROM consultations",
         "UPDATE counters_from SET (at, decision, failure, request, consultation) = (0, 0, 0, 0, 0)",

@@ -140,5 +140,10 @@ const char *const ledger_migrations[] = {
     "CREATE INDEX extension_pace ON extension_sources (last_at, repository, token_usd);"
     "CREATE TABLE extension_survey (asked_at INTEGER, done_at INTEGER);"
     "INSERT INTO extension_survey VALUES (0, 0);",
+
+    "CREATE TABLE hints ("
+    "  id INTEGER PRIMARY KEY, at INTEGER, host TEXT, session TEXT, kind TEXT, tokens INTEGER, used INTEGER);"
+    "CREATE INDEX hints_by_kind ON hints (kind, at, used, tokens);"
+    "CREATE INDEX hints_by_session ON hints (session);",
 };
 const size_t ledger_migration_count = COUNT(ledger_migrations);

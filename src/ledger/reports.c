@@ -1,6 +1,7 @@
 #include "ledger/reports.h"
 
 #include "base/clock.h"
+#include "ledger/hints.h"
 #include "ledger/sql.h"
 
 #include <math.h>
@@ -156,6 +157,8 @@ int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, str
     read_failures(arena, ledger, now, activity);
     read_judges(arena, ledger, activity);
     read_guards(arena, ledger, activity);
+    for (enum hint_kind kind = 0; kind < HINT_KIND_COUNT; kind++)
+        activity->hints[kind] = ledger_hint_record(ledger, kind);
     struct rows rows =
         sql_query(ledger,
                   "SELECT count(*), total(usd ISNULL), total(usd) FROM requests INDEXED BY requests_watched"

@@ -1,6 +1,7 @@
 #ifndef FAREBOX_LEDGER_REPORTS_H
 #define FAREBOX_LEDGER_REPORTS_H
 
+#include "context/hints.h"
 #include "ledger/ledger.h"
 #include "route/planner.h"
 
@@ -81,6 +82,7 @@ struct activity {
     struct standing_refusal *refusals;
     struct judge_record *judges;
     struct guard_count *guards;
+    struct hint_record hints[HINT_KIND_COUNT];
 };
 
 /** After three failures running, a judge is left alone until this time; otherwise 0. */

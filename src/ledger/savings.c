@@ -12,9 +12,17 @@ struct compaction_row {
     int64_t tokens;
 };
 
+struct hint_row {
+    int64_t at;
+    int64_t thread;
+    int64_t tokens;
+};
+
 struct followed_thread {
     struct baseline baseline;
     struct cuts cuts;
+    int64_t hint_tokens; /* in its context */
+    int64_t new_hint_tokens;
 };
 
 struct reckoning {
@@ -22,6 +30,8 @@ struct reckoning {
     int64_t after_request;
     struct buf compactions;
     size_t compactions_taken;
+    struct buf hints;
+    size_t hints_taken;
     struct map threads;
     struct savings savings;
 };
@@ -58,6 +68,33 @@ static void take_compactions_before(struct reckoning *r, int64_t at) {
     }
 }
 
+#define HINTS "SELECT at, host, session, tokens FROM hints"
+
+static void read_hints(struct reckoning *r, struct rows rows) {
+    while (sql_next(&rows)) {
+        int64_t thread = ledger_thread_id(or_else(books_name(r->books, sql_bytes(&rows, 1)), ""),
+                                          sql_bytes(&rows, 2), (struct str){0});
+        BUF_PUSH(&r->hints, struct hint_row, sql_integer(&rows, 0), thread, sql_integer(&rows, 3));
+    }
+}
+
+static void take_hints_until(struct reckoning *r, int64_t at) {
+    const struct hint_row *rows = BUF_ITEMS(&r->hints, struct hint_row);
+    size_t count = BUF_COUNT(&r->hints, struct hint_row);
+    for (; r->hints_taken < count && rows[r->hints_taken].at <= at; r->hints_taken++)
+        followed(r, rows[r->hints_taken].thread)->new_hint_tokens += rows[r->hints_taken].tokens;
+}
+
+/* A hint is written to the cache once, and read with every request until a compaction or a cold cache. */
+static struct usage carry_hints(struct followed_thread *thread, const struct usage *sent) {
+    int64_t old = thread->cuts.count ? 0 : thread->hint_tokens;
+    struct usage usage = {.cache_read = sent->cache_read ? old : 0};
+    thread->hint_tokens = old + thread->new_hint_tokens;
+    thread->new_hint_tokens = 0;
+    *(sent->write_1h ? &usage.write_1h : &usage.write_5m) = thread->hint_tokens - usage.cache_read;
+    return usage;
+}
+
 #define LIVE_ROW \
     REQUEST_ROW ", id, thread, web_searches, us_only, effort, effort_routed, routed_from, purpose"
 enum { ID = REQUEST_ROW_COLUMNS, THREAD, WEB_SEARCHES, US_ONLY, EFFORT, EFFORT_ROUTED, ROUTED_FROM, PURPOSE };
@@ -82,7 +119,8 @@ static void add(struct savings *sum, struct savings request) {
     sum->paid_usd += request.paid_usd;
     sum->judges_usd += request.judges_usd;
     sum->rereading_usd += request.rereading_usd;
-    sum->without_usd += request.without_usd - request.rereading_usd;
+    sum->hints_usd += request.hints_usd;
+    sum->without_usd += request.without_usd - request.rereading_usd - request.hints_usd;
 }
 
 static struct savings compare(struct reckoning *r, sqlite3_value **row, const struct watched_request *sent) {
@@ -93,14 +131,17 @@ static struct savings compare(struct reckoning *r, sqlite3_value **row, const st
     struct followed_thread *thread = followed(r, sqlite3_value_int64(row[THREAD]));
     struct steered_request request = {*sent, own->id, price ? price->window : 0,
                                       sqlite3_value_int64(row[EFFORT_ROUTED]), thread->cuts};
+    struct usage hints = carry_hints(thread, sent->usage);
     thread->cuts = (struct cuts){0};
     struct usage without = baseline_usage(&thread->baseline, &request);
     struct usage rereading = baseline_rereading(&thread->baseline, &request.cuts);
     return (struct savings){
-        .acted = routed_from.len || request.cuts.count || !usage_equal(&without, sent->usage),
+        .acted = routed_from.len || thread->hint_tokens || request.cuts.count ||
+                 !usage_equal(&without, sent->usage),
         .compactions = request.cuts.count,
         .paid_usd = usd_at(sent->price, sent->usage),
         .rereading_usd = request.cuts.count ? usd_at(price, &rereading) : 0,
+        .hints_usd = thread->hint_tokens ? usd_at(price, &hints) : 0,
         .without_usd = usd_at(price, &without),
     };
 }
@@ -114,6 +155,7 @@ static void take_request(void *context, sqlite3_value **row) {
     struct watched_request sent = {request.at, model->id, billed_model_price(model),
                                    books_name(r->books, text_in(row[EFFORT])), .usage = &request.usage};
     take_compactions_before(r, request.at);
+    take_hints_until(r, request.at);
     struct savings of_request = {.acted = true};
     if (text_in(row[PURPOSE]).len)
         of_request.paid_usd = of_request.judges_usd = usd_at(sent.price, sent.usage);
@@ -130,11 +172,13 @@ static struct savings claimed(const struct reckoning *r) {
 static struct savings reckon(struct books *books, int64_t after_request) {
     struct reckoning r = {books, .after_request = after_request};
     read_compactions(&r, sql_query(books->ledger, COMPACTIONS " ORDER BY at", NO_VALUES));
+    read_hints(&r, sql_query(books->ledger, HINTS " ORDER BY at", NO_VALUES));
     /* The index of live requests gives them in time order. */
-    if (r.compactions.len || sql_run(books->ledger,
-                                     "SELECT 1 FROM requests INDEXED BY requests_steered"
-                                     " WHERE coalesce(routed_from, effort_routed, purpose) NOTNULL LIMIT 1",
-                                     NO_VALUES))
+    if (r.compactions.len || r.hints.len ||
+        sql_run(books->ledger,
+                "SELECT 1 FROM requests INDEXED BY requests_steered"
+                " WHERE coalesce(routed_from, effort_routed, purpose) NOTNULL LIMIT 1",
+                NO_VALUES))
         sql_visit(books->ledger,
                   "SELECT visit(" LIVE_ROW ") FROM requests INDEXED BY requests_seen_live WHERE seen = 2",
                   NO_VALUES, take_request, &r);
@@ -154,6 +198,9 @@ struct savings reckoning_follow(struct reckoning *r) {
                                   COMPACTIONS " WHERE" OF_SESSION " ORDER BY id LIMIT -1 OFFSET ?3",
                                   VALUES(TEXT(of->host), TEXT(of->session),
                                          INTEGER(BUF_COUNT(&r->compactions, struct compaction_row)))));
+    read_hints(r, sql_query(r->books->ledger, HINTS " WHERE" OF_SESSION " ORDER BY id LIMIT -1 OFFSET ?3",
+                            VALUES(TEXT(of->host), TEXT(of->session),
+                                   INTEGER(BUF_COUNT(&r->hints, struct hint_row)))));
     sql_visit(r->books->ledger, "SELECT visit(" LIVE_ROW ")" SESSION_REQUESTS_IN_ORDER(" AND seen = 2"),
               VALUES(TEXT(of->host), TEXT(of->session), INTEGER(r->books->after_request)), take_request, r);
     return claimed(r);
@@ -163,6 +210,7 @@ void reckoning_free(struct reckoning *r) {
     if (!r)
         return;
     buf_free(&r->compactions);
+    buf_free(&r->hints);
     map_free(&r->threads);
 }
 

@@ -13,6 +13,7 @@ struct savings {
     int64_t compactions;
     double paid_usd;      /* the judges included */
     double judges_usd;    /* for Farebox's own requests */
+    double hints_usd;     /* in every request that carried one; taken off `without_usd` */
     double rereading_usd; /* taken off `without_usd` */
     double without_usd;
 };

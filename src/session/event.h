@@ -13,6 +13,8 @@ enum event_kind {
     EVENT_IDLE,
     EVENT_SEND,
     EVENT_PROMPT,
+    EVENT_PICK,
+    EVENT_SKILLS,
     EVENT_SPAWN,
     EVENT_TOOL,
     EVENT_TOOL_DONE,
@@ -90,6 +92,8 @@ struct event {
     int64_t context_tokens; /* of a conversation that starts with a past */
     int64_t idle_ms;        /* since its last response */
     struct json messages;   /* to compact */
+    struct json tools;      /* that the model could call */
+    struct str listing;     /* of skills, as the host would send it */
     struct spawn spawn;
     struct json facts; /* what the host says of the conversation, as it spells it */
     int64_t columns;   /* of the band or pane that a command is drawn in; 0 for text */
@@ -132,6 +136,9 @@ struct answer {
     const char *skip;      /* why no compaction is to run, not even the host's */
     const char *compact;   /* the trigger of one for the adapter to start */
     const char *hold;      /* why the prompt stays in its box */
+    const char *defer;     /* JSON: the tools whose schemas load only when asked for */
+    const char *listing;   /* of skills, in place of the host's */
+    bool pick;             /* EVENT_PICK is due before the prompt goes */
     bool refill;           /* the host empties the box all the same */
     int64_t wake_ms;       /* until EVENT_IDLE is due, if nothing happens first */
 };

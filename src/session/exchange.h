@@ -85,6 +85,34 @@ bool handoffs_take_reply(struct exchange *x);
 /** In a pause: has one written, or wishes to be woken for that. Returns true if the event must come again. */
 bool hand_off_if_due(struct exchange *x);
 
+/* picking.c: the skill and the tools that it needs. */
+/** Call once on_prompt has answered. */
+void pick_for_prompt(struct exchange *x);
+void on_pick(struct exchange *x);
+void add_context(struct exchange *x, const char *line);
+
+/* roster.c */
+struct skills known_skills(struct exchange *x);
+/** A listing that is not whole adds to the one before. */
+void remember_listing(struct exchange *x, struct skills listed, bool is_whole);
+struct roster *open_roster(struct exchange *x, struct skills skills, int budget_ms);
+
+/* hinting.c */
+/** The words of the event's prompt; empty for a slash command. */
+struct str request_of(struct exchange *x);
+bool hints_are_due(struct exchange *x);
+void give_hints(struct exchange *x);
+/** Embeds the roster while no prompt is waiting. */
+void prepare_hints(struct exchange *x);
+/** Call it for every event, before its handler. */
+void watch_hints(struct exchange *x);
+
+/* trimming.c */
+/** Also repeats the conversation's choice, for an adapter that has missed it. */
+bool tools_are_due(struct exchange *x);
+void choose_tools(struct exchange *x);
+void on_skills(struct exchange *x);
+
 /* sighting.c: which extensions it loads and uses. */
 void sight_extensions(struct exchange *x);
 

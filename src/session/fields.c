@@ -78,6 +78,14 @@ static const struct field lessons_fields[] = {
     {0},
 };
 
+static const struct field hint_fields[] = {
+    FIELD(hint_watch, open[0], FLAG),      FIELD(hint_watch, open[1], FLAG),
+    FIELD(hint_watch, open[2], FLAG),      FIELD(hint_watch, open[3], FLAG),
+    FIELD(hint_watch, yields, FLAG),       FIELD(hint_watch, skill, TEXT),
+    FIELD(hint_watch, calls, INTEGER),     FIELD(hint_watch, shortlist_mark, INTEGER),
+    FIELD(hint_watch, known_skills, TEXT), {0},
+};
+
 static const struct field loop_fields[] = {
     FIELD(loop, route, TEXT),
     FIELD(loop, model_named, FLAG),
@@ -153,6 +161,9 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, interrupted, FLAG),
     FIELD(conversation, signals, GROUP, .group = signals_fields),
     FIELD(conversation, lessons, GROUP, .group = lessons_fields),
+    FIELD(conversation, hints, GROUP, .group = hint_fields),
+    FIELD(conversation, trims, FLAG),
+    FIELD(conversation, deferred_tools, TEXT),
     FIELD(conversation, compacts_at, INTEGER),
     FIELD(conversation, last_request.route, TEXT),
     FIELD(conversation, last_request.model, TEXT),

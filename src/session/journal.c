@@ -7,13 +7,14 @@
 #include "ledger/inbox.h"
 
 struct journal_entry {
-    enum { DECISION, REQUEST, CONSULTATION, COMPACTION, GUARD, SIGHTINGS, FAILURE, REFUSAL } kind;
+    enum { DECISION, REQUEST, CONSULTATION, COMPACTION, GUARD, HINT, SIGHTINGS, FAILURE, REFUSAL } kind;
     union {
         struct decision_entry decision;
         struct request_entry request;
         struct consultation_entry consultation;
         struct compaction_entry compaction;
         struct guard_entry guard;
+        struct hint_entry hint;
         struct sightings_entry sightings;
         struct failure_entry failure;
         struct refusal_entry refusal;
@@ -51,6 +52,10 @@ void journal_compaction(struct journal *journal, const struct compaction_entry *
 
 void journal_guard(struct journal *journal, const struct guard_entry *guard) {
     append(journal, (struct journal_entry){GUARD, .guard = *guard});
+}
+
+void journal_hint(struct journal *journal, const struct hint_entry *hint) {
+    append(journal, (struct journal_entry){HINT, .hint = *hint});
 }
 
 void journal_sightings(struct journal *journal, const struct sightings_entry *sightings) {
@@ -119,6 +124,8 @@ static int write_entries(const struct journal *journal, struct ledger *ledger, s
             ledger_add_compaction(ledger, &journal->origin, &entry->compaction);
         else if (entry->kind == GUARD)
             ledger_add_guard(ledger, &journal->origin, &entry->guard);
+        else if (entry->kind == HINT)
+            ledger_add_hint(ledger, &journal->origin, &entry->hint);
         else if (entry->kind == SIGHTINGS)
             write_sightings(journal, ledger, entry->sightings);
         else if (entry->kind == FAILURE)

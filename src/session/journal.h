@@ -2,6 +2,7 @@
 #define FAREBOX_SESSION_JOURNAL_H
 
 #include "ledger/extensions.h"
+#include "ledger/hints.h"
 #include "session/core.h"
 #include "session/event.h"
 
@@ -21,6 +22,7 @@ void journal_request(struct journal *journal, const struct request_entry *reques
 void journal_consultation(struct journal *journal, const struct consultation_entry *consultation);
 void journal_compaction(struct journal *journal, const struct compaction_entry *compaction);
 void journal_guard(struct journal *journal, const struct guard_entry *guard);
+void journal_hint(struct journal *journal, const struct hint_entry *hint);
 /** The repository may be any folder in it. */
 void journal_sightings(struct journal *journal, const struct sightings_entry *sightings);
 void journal_failure(struct journal *journal, const char *kind, const char *detail);

@@ -32,6 +32,7 @@ void on_reply(struct exchange *x) {
     struct str reply = str_trim(x->event->text);
     x->conversation->digest_is_current =
         x->active && !x->settings.judge.service && reply.len && digest_reply(x, reply, &saved);
+    prepare_hints(x);
     begin_pause(x);
 }
 

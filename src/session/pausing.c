@@ -139,6 +139,7 @@ void on_submit(struct exchange *x) {
         return;
     const char *warning = x->answer.notice;
     on_prompt(x);
+    pick_for_prompt(x);
     if (warning && x->answer.notice != warning)
         x->answer.notice = arena_printf(x->arena, "%s\n%s", warning, x->answer.notice);
 }

@@ -17,6 +17,7 @@ static void carry_over(struct exchange *x) {
     c->model_pinned = old->model_pinned;
     c->effort_pinned = old->effort_pinned;
     c->launch_pin_lifted = old->launch_pin_lifted;
+    c->deferred_tools = old->deferred_tools; /* so that the front of the cache stays warm */
     c->draft = old->draft;
     cleared.conversation.draft = (struct draft){0};
     state_close(&cleared, &ignored);
@@ -40,6 +41,8 @@ static void on_start(struct exchange *x) {
             (struct cache){.tokens = event->context_tokens, .used_at = event->at - event->idle_ms};
     if (is_set(event->cleared_session))
         carry_over(x);
+    x->answer.defer = c->deferred_tools;
+    prepare_hints(x);
     renew_originals(x);
 }
 
@@ -72,6 +75,8 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct exchange *x) = {
     [EVENT_IDLE] = on_idle,
     [EVENT_SEND] = on_send,
     [EVENT_PROMPT] = on_submit,
+    [EVENT_PICK] = on_pick,
+    [EVENT_SKILLS] = on_skills,
     [EVENT_SPAWN] = on_spawn,
     [EVENT_TOOL] = on_tool,
     [EVENT_TOOL_DONE] = on_tool_done,
@@ -154,6 +159,7 @@ static void act(struct exchange *x) {
     struct loop agent = is_set(event->agent) ? state_agent(&x->state, event->agent) : (struct loop){0};
     x->loop = for_agent ? &agent : &c->main;
     sight_extensions(x);
+    watch_hints(x);
     settle_own_model(x, event);
     int64_t compacts_at = event->host->read_facts(event->facts).compacts_at;
     c->compacts_at = compacts_at ? compacts_at : c->compacts_at;

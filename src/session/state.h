@@ -4,6 +4,7 @@
 #include "coach/handoff_state.h"
 #include "coach/lessons.h"
 #include "coach/signals.h"
+#include "context/hints.h"
 #include "route/escalation.h"
 #include "settings/draft.h"
 
@@ -82,7 +83,10 @@ struct conversation {
     bool interrupted;        /* its last turn */
     struct signals signals;
     struct lessons lessons;
-    int64_t compacts_at; /* the host's threshold, in tokens */
+    struct hint_watch hints;
+    bool trims;                 /* its tools and skill listings, as settled at its first prompt */
+    const char *deferred_tools; /* JSON */
+    int64_t compacts_at;        /* the host's threshold, in tokens */
     struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */
     struct {
@@ -128,6 +132,11 @@ struct saved_reply {
 
 bool state_reply(const struct state *state, struct saved_reply *reply);
 int state_save_reply(const struct state *state, const struct saved_reply *reply, struct error *err);
+
+/** What a loop was given in place of the host's listing of skills; unset if it got `original`. */
+const char *state_listing(const struct state *state, const char *agent, struct str original);
+int state_save_listing(const struct state *state, const char *agent, struct str original, const char *listing,
+                       struct error *err);
 
 /** Deletes what conversations left more than 30 days ago. It looks at most once a day. */
 void state_sweep(struct arena *arena, const char *folder, int64_t now);

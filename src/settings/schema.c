@@ -37,6 +37,10 @@ const struct setting schema[] = {
     {"handoffs.enabled", SETTING_SWITCH, .about = "Count open handoffs in the band"},
     {"handoffs.auto", SETTING_SWITCH, .about = "Have a handoff written before the cache goes cold"},
     {"tools.most", SETTING_NUMBER, "The most tools that are picked for a request", .least = 1, .most = 200},
+    {"tools.subset", SETTING_SWITCH,
+     .about = "Defer unpicked tools and trim the skill list; unset, only when lean"},
+    {"tools.always", SETTING_NAMES, .about = "Tools that a subset never defers"},
+    {"hints", SETTING_SWITCH, .about = "Give the agent a line on the skill or approach that a prompt needs"},
     {"off_in", SETTING_FOLDERS, .about = "Repositories where Farebox is off"},
     {"routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "A route's model, in place of the preset's"},
     {"routes.ROUTE.effort", SETTING_CHOICE, "A route's effort, in place of the preset's",
@@ -219,6 +223,13 @@ static int check_folders(struct arena *arena, struct json value, struct error *e
     return valid ? 0 : fail(err, "use a list of full paths, such as [\"/srv/app\"]");
 }
 
+static int check_names(struct json value, struct error *err) {
+    bool valid = json_type(value) == JSON_ARRAY;
+    for (struct json_cursor item = json_walk(value); valid && json_next(&item);)
+        valid = json_type(item.value) == JSON_STRING;
+    return valid ? 0 : fail(err, "use a list of names, such as [\"Bash\", \"Read\"]");
+}
+
 static int check_number(const struct setting *setting, struct json value, struct error *err) {
     int64_t number = json_integer(value, -1);
     return number >= setting->least && number <= setting->most
@@ -245,6 +256,8 @@ static int check_type(struct arena *arena, const struct json_file *file, const s
         return json_type(value) == JSON_STRING ? 0 : fail(err, "use text in double quotes");
     case SETTING_FOLDERS:
         return check_folders(arena, value, err);
+    case SETTING_NAMES:
+        return check_names(value, err);
     case SETTING_PRESET:
         return check_preset(arena, file, value, err);
     case SETTING_HOST:
@@ -286,7 +299,8 @@ int schema_parse_value(struct arena *arena, const struct json_file *file, const 
         typed = same_text(typed, "on") ? "true" : "false";
     struct json value;
     bool is_text = setting->type != SETTING_SWITCH && setting->type != SETTING_FOLDERS &&
-                   setting->type != SETTING_NUMBER && setting->type != SETTING_PRICE;
+                   setting->type != SETTING_NAMES && setting->type != SETTING_NUMBER &&
+                   setting->type != SETTING_PRICE;
     if (is_text || json_parse(str_from(typed), &value, err) < 0) {
         struct buf quoted = {0};
         json_add_quoted(&quoted, str_from(typed));

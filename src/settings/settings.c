@@ -6,6 +6,7 @@
 #include "settings/schema.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { LOCK_WAIT_MS = 5000 };
@@ -113,6 +114,18 @@ static struct coach_settings coach_of(const struct settings *settings) {
     };
 }
 
+static struct picking_settings picking_of(const struct settings *settings) {
+    struct json root = settings->file.root;
+    bool is_lean = same_text(getenv("FAREBOX_LEAN"), "1");
+    return (struct picking_settings){
+        .hints = json_bool(json_get(root, "hints"), false),
+        .is_lean = is_lean,
+        .trims = json_bool(json_at(root, JSON_PATH("tools", "subset")), is_lean),
+        .most_tools = (size_t)json_integer(settings_value(settings, JSON_PATH("tools", "most")), 1),
+        .always = settings_value(settings, JSON_PATH("tools", "always")),
+    };
+}
+
 struct policy settings_policy(struct arena *arena, const struct json_file *file) {
     const struct settings settings = {.file = *file};
     struct policy policy =
@@ -138,6 +151,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     settings->most_tools = (size_t)json_integer(settings_value(settings, JSON_PATH("tools", "most")), 0);
     settings->policy = settings_policy(arena, &settings->file);
     settings->coach = coach_of(settings);
+    settings->picking = picking_of(settings);
     settings->guards = guards_of(settings);
     return settings_judge(arena, settings, NULL, &settings->judge, err);
 }

@@ -7,6 +7,14 @@
 #include "judge/remote.h"
 #include "route/routes.h"
 
+struct picking_settings {
+    bool hints;
+    bool is_lean; /* the host was started so, by `farebox start` */
+    bool trims;   /* tools and skill listings */
+    size_t most_tools;
+    struct json always; /* the names of tools that are never deferred */
+};
+
 /** The user's config.json over the defaults. Nothing is ever read from a repository. */
 struct settings {
     struct json_file file;
@@ -18,6 +26,7 @@ struct settings {
     struct judge_settings judge;
     struct guard_settings guards;
     struct coach_settings coach;
+    struct picking_settings picking;
 };
 
 /** Also puts the user's prices in force, for the whole process: they outlive `arena`. */

@@ -31,6 +31,7 @@ void savings_view(struct view *parent, const struct savings *savings) {
     cell_usd(group, "paid", NULL, savings->paid_usd);
     cell_usd(group, "without", NULL, savings->without_usd);
     cell_usd(group, "judges", NULL, savings->judges_usd);
+    cell_usd(group, "hints", NULL, savings->hints_usd);
     cell_usd(group, "rereading", NULL, savings->rereading_usd);
     view_count(group, "requests", NULL, savings->requests);
     view_count(group, "unpriced", NULL, savings->unpriced_requests);

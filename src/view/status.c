@@ -118,6 +118,23 @@ static void add_guards(struct view *parent, const struct activity *activity) {
     }
 }
 
+static void add_hints(struct view *parent, const struct activity *activity) {
+    struct view *table = view_table(parent, "hints", "Hints");
+    for (enum hint_kind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+        const struct hint_record *record = &activity->hints[kind];
+        if (!record->given)
+            continue;
+        struct view *row = view_row(table);
+        bool stopped = hint_is_ignored(record);
+        view_text(row, "kind", "kind", hint_kind_names[kind]);
+        view_count(row, "given", "given", record->given);
+        view_count(row, "used", "used", record->used);
+        view_count(row, "tokens", "tokens", record->tokens);
+        view_flag(row, "stopped", "", stopped, stopped ? "stopped until `farebox reset`" : "")->tone =
+            TONE_WARNING;
+    }
+}
+
 static void add_age(struct view *row, const char *key, const char *label, int64_t at, int64_t now) {
     view_count(row, key, label, at)->text =
         arena_printf(row->arena, "%s ago", format_span(row->arena, now - at));
@@ -171,6 +188,7 @@ void activity_view(struct view *parent, const struct activity *activity, const s
         add_bucket(buckets, activity, bucket_name(bucket));
     add_judges(parent, activity, now);
     add_guards(parent, activity);
+    add_hints(parent, activity);
     add_failures(parent, activity, now);
     struct view *latest = view_table(parent, "last_decisions", "Last decisions");
     for (const struct past_decision *decision = activity->latest; decision; decision = decision->next) {

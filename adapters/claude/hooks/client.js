@@ -24,6 +24,9 @@
  * @property {'low' | 'medium' | 'high' | 'xhigh' | 'max'} [effort]
  * @property {string} [own_model]
  * @property {string} [context]
+ * @property {boolean} [pick]
+ * @property {string[]} [defer]
+ * @property {string} [listing]
  * @property {string} [notice]
  * @property {string} [deny]
  * @property {string} [confirm]
@@ -56,6 +59,7 @@ const DEADLINE_MS = 1500
 /** @type {Record<string, number>} These may wait on an outside judge, or carry a whole conversation. */
 const LONGER_DEADLINES_MS = {
   prompt: 5000,
+  pick: 5000,
   send: 5000,
   spawn: 5000,
   tool: 5000,

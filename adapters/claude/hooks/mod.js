@@ -8,6 +8,7 @@ import { draw, withoutControls } from './drawing.js'
 import { INBOX } from './paths.js'
 import { Attempt } from './refusal.js'
 import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from './rows.js'
+import { Trimming } from './trimming.js'
 
 /**
  * @typedef {import('claude-code').EngineInterface} Engine
@@ -28,10 +29,11 @@ const NOT_ALLOWED =
   /requested permissions|requires? approval|Permission to use|doesn't want to proceed|was blocked|hook error/
 const TYPED_BY_USER = ['composer', 'bridge', 'sdk']
 const NEVER_ASKING = ['dontAsk', 'bypassPermissions']
-const UNSEEN_EVENTS = ['command', 'step', 'tool', 'tool_done', 'stop', 'send']
+const UNSEEN_EVENTS = ['command', 'step', 'tool', 'tool_done', 'stop', 'send', 'pick', 'skills']
 const TRIGGERS = { manual: 'asked', plugin: 'asked', auto: 'host', precompute: 'ahead' }
 
 const client = new Client()
+const trimming = new Trimming()
 /** @type {Record<string, unknown>} What every event carries. */
 const conversation = { host: 'claude', can_ask: true }
 /** @type {Set<Promise<unknown>>} An agent's first request can come before its spawn has returned its id. */
@@ -150,6 +152,7 @@ async function tell($, event, fields) {
   conversation.own_model = await $.session.model()
   for (const usage of untold.splice(0)) await client.ask(hostOf($), { event: 'usage', ...usage })
   const answer = await client.ask(hostOf($), { event, ...conversation, ...fields })
+  if (trimming.defer(answer.defer)) $.ui.invalidate('tool.describe')
   if (answer.notice) $.ui.log(answer.notice)
   if (answer.toast && event !== 'command') $.ui.toast(answer.toast, { timeoutMs: LESSON_MS })
   if (!UNSEEN_EVENTS.includes(event)) redrawSoon($)
@@ -191,6 +194,7 @@ async function recallLastReply($) {
  */
 async function tellSpawn($, e, started) {
   if (!started.agentId || e.resume) return
+  trimming.requests.set(started.agentId, e.prompt)
   const listed = (await $.agent.list()).find(agent => agent.id === started.agentId)
   await tell($, 'spawn', {
     agent: started.agentId,
@@ -443,6 +447,7 @@ export const register = on => {
 
   on('classic.SessionStart', async ($, e, next) => {
     noteWhere(e)
+    if (e.source !== 'compact' && e.source !== 'fork' && trimming.defer([])) $.ui.invalidate('tool.describe')
     await tell($, e.source === 'compact' ? 'compacted' : 'start', {
       session: e.session_id,
       cleared_session: e.source === 'clear' ? clearedSession : undefined,
@@ -496,12 +501,20 @@ export const register = on => {
   on('classic.UserPromptSubmit', async ($, e, next) => {
     noteWhere(e)
     if (justForked) await recallLastReply($)
-    const { context } = await tell($, 'prompt', {
-      text: e.prompt,
-      previous_reply: replyEnd(),
-      plan_mode: e.permission_mode === 'plan',
-    })
-    return withContext(await next(e), context)
+    const prompt = { text: e.prompt, previous_reply: replyEnd(), plan_mode: e.permission_mode === 'plan' }
+    trimming.requests.set(undefined, e.prompt)
+    const { context, pick } = await tell($, 'prompt', prompt)
+    const picked = pick ? await tell($, 'pick', { ...prompt, tools: await $.tool.list() }) : {}
+    return withContext(withContext(await next(e), context), picked.context)
+  })
+
+  on('tool.describe', async ($, e, next) => trimming.place(e.tool, await next(e)))
+
+  on('prompt.attachment', { type: 'skill_listing' }, async ($, e, next) => {
+    const { agentId: agent } = e
+    if (agent) await within(hostOf($), SPAWN_DEADLINE_MS, Promise.all(spawning))
+    const { listing } = await tell($, 'skills', { agent, listing: e.text, text: trimming.requests.get(agent) })
+    return next(listing ? { ...e, text: listing } : e)
   })
 
   on('classic.PreToolUse', async ($, e, next) => {

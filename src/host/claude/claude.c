@@ -89,6 +89,13 @@ static bool keeps_held_prompt(const char *version) {
     return claude_version(version) >= CLAUDE_KEEPS_HELD_PROMPTS;
 }
 
+static const char tool_finder[] = "ToolSearch";
+
+/* A run with a schema for its answer cannot end without StructuredOutput. */
+static bool can_defer(const char *tool) {
+    return !same_text(tool, tool_finder) && !same_text(tool, "StructuredOutput");
+}
+
 const struct host claude_host = {
     .name = "claude",
     .title = "Claude Code",
@@ -106,6 +113,11 @@ const struct host claude_host = {
     .project_of = claude_project_of,
     .add_instructions = claude_add_instructions,
     .find_skills = claude_find_skills,
+    .read_listing = claude_read_listing,
+    .write_listing = claude_write_listing,
+    .called_skill = claude_called_skill,
+    .tool_finder = tool_finder,
+    .can_defer = can_defer,
     .read_hook = claude_read_hook,
     .write_hook = claude_write_hook,
     .read_gauge = claude_read_gauge,

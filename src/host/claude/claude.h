@@ -38,6 +38,12 @@ const char *claude_project_of(struct arena *arena, const char *folder);
 void claude_add_instructions(struct rulebook *book, const char *folder);
 
 struct skills claude_find_skills(struct arena *arena, const struct paths *paths, const char *folder);
+/** An entry is "- NAME: ABOUT" or "- NAME (ALIAS): ABOUT", and may go on. False for a line that starts none.
+ */
+bool claude_listing_entry(struct str line, struct str *name, struct str *alias);
+struct skills claude_read_listing(struct arena *arena, struct str listing);
+const char *claude_write_listing(struct arena *arena, struct skills skills);
+const char *claude_called_skill(struct arena *arena, const struct tool_call *call);
 
 bool claude_read_hook(struct arena *arena, struct json payload, struct event *event);
 void claude_write_hook(struct buf *out, struct json payload, const struct event *event,

@@ -129,17 +129,16 @@ void claude_sight_event(struct sightings *sightings, const struct event *event) 
         note_breakdown(sightings, json_at(event->facts, JSON_PATH("context", "breakdown")));
 }
 
-/* An entry is "- NAME: ABOUT" or "- NAME (ALIAS): ABOUT", and may go on over more lines. */
 static void note_listing(struct sightings *s, enum piece piece, struct str listing) {
     struct sighting *entry = NULL;
     while (listing.len) {
         struct str line = str_cut(&listing, '\n');
-        struct str head = str_slice(line, 2, str_find(line, STR(": ")));
-        struct str name = str_cut(&head, ' ');
-        if (str_starts_with(line, "- ") && name.len && (!head.len || str_starts_with(head, "("))) {
+        struct str name;
+        struct str alias;
+        if (claude_listing_entry(line, &name, &alias)) {
             entry = sightings_note(s, piece, name, false);
             entry->tokens = 0;
-            sighting_mark(s->arena, entry, str_slice(head, 1, str_find(head, STR(")"))));
+            sighting_mark(s->arena, entry, alias);
         }
         if (entry)
             entry->tokens += tokens_in(line);

@@ -1,0 +1,138 @@
+/* Leaving out of requests the tools' schemas and the skills' descriptions that the work is unlikely to need.
+ */
+#include "session/exchange.h"
+
+#include "base/json_write.h"
+
+/* For entries that have not been embedded. What is chosen now lasts, so it is worth a short wait. */
+enum { BUDGET_MS = 300 };
+
+/* Tools and skills are at the front of the cache, and thinking is bound to them. */
+static bool has_sent_nothing(const struct loop *loop) {
+    return !loop->cache.used_at && !is_set(loop->turn);
+}
+
+bool tools_are_due(struct exchange *x) {
+    struct conversation *c = x->conversation;
+    if (has_sent_nothing(&c->main)) {
+        c->trims = x->active && x->settings.picking.trims;
+        if (!c->trims && is_set(c->deferred_tools)) { /* they were carried over a /clear */
+            c->deferred_tools = NULL;
+            x->answer.defer = "[]";
+        }
+    }
+    x->answer.defer = or_else(c->deferred_tools, x->answer.defer);
+    return c->trims && has_sent_nothing(&c->main);
+}
+
+static bool is_among(struct json names, const char *name) {
+    for (struct json_cursor each = json_walk(names); json_next(&each);) {
+        if (json_is(each.value, name))
+            return true;
+    }
+    return false;
+}
+
+/* None, unless the agent could get them back. */
+static struct skills deferrable_tools(struct exchange *x) {
+    const struct host *host = x->event->host;
+    struct buf found = {0};
+    bool can_find = false;
+    for (struct json_cursor tool = json_walk(x->event->tools); json_next(&tool);) {
+        const char *name = json_string(x->arena, json_get(tool.value, "name"));
+        can_find |= same_text(name, host->tool_finder);
+        if (is_set(name) && host->can_defer(name) && !is_among(x->settings.picking.always, name))
+            BUF_PUSH(&found, struct roster_entry, str_from(name),
+                     json_text(x->arena, json_get(tool.value, "description")));
+    }
+    size_t count = can_find ? BUF_COUNT(&found, struct roster_entry) : 0;
+    return (struct skills){buf_finish_items(&found, x->arena), count};
+}
+
+/* The picker always fills its places, so a short roster gets few: a miss costs only one search. */
+static size_t places_for(const struct exchange *x, size_t count) {
+    enum { TOOLS_PER_PLACE = 10 };
+    size_t places = count < TOOLS_PER_PLACE ? 1 : count / TOOLS_PER_PLACE;
+    return places < x->settings.picking.most_tools ? places : x->settings.picking.most_tools;
+}
+
+static const char *unpicked_tools(struct exchange *x, struct skills tools, struct str request) {
+    size_t places = places_for(x, tools.count);
+    size_t *picked = ARENA_NEW(x->arena, size_t, places);
+    bool *is_picked = ARENA_NEW(x->arena, bool, tools.count);
+    size_t count = pick_tools(x->arena, open_roster(x, tools, BUDGET_MS), request, places, picked);
+    for (size_t i = 0; i < count; i++)
+        is_picked[picked[i]] = true;
+    struct buf names = {0};
+    json_open_array(&names, NULL);
+    for (size_t i = 0; i < tools.count; i++) {
+        if (!is_picked[i])
+            json_put_text(&names, NULL, tools.each[i].name);
+    }
+    json_close_array(&names);
+    return buf_finish(&names, x->arena);
+}
+
+/* The host names them too, but only from its second request on. A server's it has named already. */
+static void name_deferred_tools(struct exchange *x) {
+    struct json names;
+    struct error damaged;
+    json_parse(str_from(x->conversation->deferred_tools), &names, &damaged);
+    struct buf list = {0};
+    for (struct json_cursor each = json_walk(names); json_next(&each);) {
+        struct str name = json_text(x->arena, each.value);
+        if (!str_starts_with(name, "mcp__"))
+            buf_printf(&list, "%s%.*s", list.len ? ", " : "", STR_ARG(name));
+    }
+    if (list.len)
+        add_context(x, arena_printf(x->arena, "These tools load through %s: %s.", x->event->host->tool_finder,
+                                    list.ptr));
+    buf_free(&list);
+}
+
+void choose_tools(struct exchange *x) {
+    struct conversation *c = x->conversation;
+    if (!tools_are_due(x))
+        return;
+    struct skills tools = deferrable_tools(x);
+    struct str request = request_of(x);
+    if (!is_set(c->deferred_tools) && tools.count && request.len)
+        x->answer.defer = c->deferred_tools = unpicked_tools(x, tools, request);
+    name_deferred_tools(x);
+}
+
+/* NULL if that would save nothing. */
+static const char *trimmed_listing(struct exchange *x, struct skills listed) {
+    struct str request = x->event->host->read_prompt(x->arena, x->event->text).words;
+    if (!request.len || listed.count <= SKILL_SHORTLIST)
+        return NULL;
+    struct skill_pick pick = pick_skill(x->arena, open_roster(x, listed, BUDGET_MS), request);
+    struct roster_entry *each = ARENA_NEW(x->arena, struct roster_entry, listed.count);
+    for (size_t i = 0; i < listed.count; i++)
+        each[i].name = listed.each[i].name;
+    for (size_t i = 0; i < pick.shortlist_count; i++)
+        each[pick.shortlist[i]] = listed.each[pick.shortlist[i]];
+    const char *listing = x->event->host->write_listing(x->arena, (struct skills){each, listed.count});
+    return str_from(listing).len < x->event->listing.len ? listing : NULL;
+}
+
+void on_skills(struct exchange *x) {
+    const struct event *event = x->event;
+    struct skills listed = event->host->read_listing(x->arena, event->listing);
+    /* No response has followed the start or the compaction, so nothing is bound to the listing yet. */
+    bool is_new = !x->loop->cache.tokens && x->loop->plan.reason != REASON_FORK;
+    if (x->active && x->settings.picking.hints && !is_set(event->agent))
+        remember_listing(x, listed, is_new);
+    if (!x->conversation->trims)
+        return;
+    if (!is_new) { /* a host may ask again about what it has sent */
+        x->answer.listing = state_listing(&x->state, event->agent, event->listing);
+        return;
+    }
+    const char *listing = x->active ? trimmed_listing(x, listed) : NULL;
+    struct error err;
+    if (state_save_listing(&x->state, event->agent, event->listing, listing, &err) < 0)
+        journal_failure(x->journal, "state", err.message);
+    else
+        x->answer.listing = listing;
+}
