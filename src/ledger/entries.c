@@ -98,18 +98,28 @@ void ledger_add_refusal(struct ledger *ledger, const struct origin *origin,
             VALUES(TEXT(origin->host), TEXT(entry->model), INTEGER(entry->until), TEXT(entry->cause)));
 }
 
-const char *ledger_routed_from(struct arena *arena, struct ledger *ledger, int64_t tokens, int64_t at) {
-    const char *model = NULL;
-    /* Not by session, as a fork has another. The transcript's time is that of a block, ours of the end. */
-    struct rows rows = sql_query(
-        ledger,
-        "SELECT routed_from FROM requests WHERE seen = 2 AND at BETWEEN ?1 - ?2 AND ?1 + ?2"
-        " AND (SELECT agent FROM threads WHERE id = thread) ISNULL"
-        " AND ?3 - input - cache_read - write_5m - write_1h IN (0, output) ORDER BY abs(at - ?1) LIMIT 1",
-        VALUES(INTEGER(at), INTEGER(HOUR_MS), INTEGER(tokens)));
+/* Not by session, as a fork has another. The transcript's time is that of a block, ours of the end. */
+#define OF_RESPONSE                                                    \
+    " FROM requests WHERE seen = 2 AND at BETWEEN ?1 - ?2 AND ?1 + ?2" \
+    " AND (SELECT agent FROM threads WHERE id = thread) ISNULL"        \
+    " AND ?3 - input - cache_read - write_5m - write_1h IN (0, output) ORDER BY abs(at - ?1) LIMIT 1"
+
+static const char *text_of_response(struct arena *arena, struct ledger *ledger, const char *sql,
+                                    int64_t tokens, int64_t at) {
+    const char *text = NULL;
+    struct rows rows = sql_query(ledger, sql, VALUES(INTEGER(at), INTEGER(HOUR_MS), INTEGER(tokens)));
     while (sql_next(&rows))
-        model = sql_text(arena, &rows, 0);
-    return model;
+        text = sql_text(arena, &rows, 0);
+    return text;
+}
+
+const char *ledger_routed_from(struct arena *arena, struct ledger *ledger, int64_t tokens, int64_t at) {
+    return text_of_response(arena, ledger, "SELECT routed_from" OF_RESPONSE, tokens, at);
+}
+
+const char *ledger_session_of(struct arena *arena, struct ledger *ledger, int64_t tokens, int64_t at) {
+    return text_of_response(arena, ledger,
+                            "SELECT (SELECT session FROM threads WHERE id = thread)" OF_RESPONSE, tokens, at);
 }
 
 const char *const *ledger_refused_models(struct arena *arena, struct ledger *ledger, const char *host,

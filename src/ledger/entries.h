@@ -114,6 +114,8 @@ void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
 /** The conversation's own model at a response that was routed away from it; NULL for any other.
  * `tokens` is the response's prompt, with or without its output. */
 const char *ledger_routed_from(struct arena *arena, struct ledger *ledger, int64_t tokens, int64_t at);
+/** The session in which such a response was seen live, routed or not; NULL if in none. */
+const char *ledger_session_of(struct arena *arena, struct ledger *ledger, int64_t tokens, int64_t at);
 
 /** The models to avoid at `now`; the list ends with NULL. */
 const char *const *ledger_refused_models(struct arena *arena, struct ledger *ledger, const char *host,

@@ -112,6 +112,8 @@ void watch_hints(struct exchange *x);
 bool tools_are_due(struct exchange *x);
 void choose_tools(struct exchange *x);
 void on_skills(struct exchange *x);
+/** For a conversation that is new to Farebox but has a past: a fork must send what its origin did. */
+void trim_as_origin(struct exchange *x);
 
 /* sighting.c: which extensions it loads and uses. */
 void sight_extensions(struct exchange *x);

@@ -121,6 +121,8 @@ static const struct field loop_fields[] = {
     FIELD(loop, cache.left[0], GROUP, .group = left_cache_fields),
     FIELD(loop, cache.left[1], GROUP, .group = left_cache_fields),
     FIELD(loop, compacted_tokens, INTEGER),
+    FIELD(loop, described_skills, TEXT),
+    FIELD(loop, listing_mark, INTEGER),
     FIELD(loop, shadow_model, TEXT),
     FIELD(loop, spent_usd, REAL),
     {0},

@@ -36,9 +36,11 @@ static void on_start(struct exchange *x) {
     c->adapter_prompts = 0;
     c->main.waiting = (struct verdict){0};
     lessons_note_prompt(&c->lessons);
-    if (!c->main.cache.used_at && event->context_tokens > 0)
+    if (!c->main.cache.used_at && event->context_tokens > 0) {
         c->main.cache =
             (struct cache){.tokens = event->context_tokens, .used_at = event->at - event->idle_ms};
+        trim_as_origin(x);
+    }
     if (is_set(event->cleared_session))
         carry_over(x);
     x->answer.defer = c->deferred_tools;

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/json_write.h"
 #include "session/fields.h"
 
 #include <inttypes.h>
@@ -134,26 +133,6 @@ bool state_reply(const struct state *state, struct saved_reply *reply) {
 
 int state_save_reply(const struct state *state, const struct saved_reply *reply, struct error *err) {
     return save(reply_path(state), (struct str){(const char *)reply, sizeof(*reply)}, err);
-}
-
-static const char *listing_path(const struct state *state, const char *agent, struct str original) {
-    return arena_printf(state->arena, "%s.%016" PRIx64 ".listing", state->stem,
-                        str_mix(str_hash(str_from(agent)), original));
-}
-
-const char *state_listing(const struct state *state, const char *agent, struct str original) {
-    struct buf text = {0};
-    struct error ignored;
-    file_read(listing_path(state, agent, original), SETTINGS_LIMIT, &text, &ignored);
-    return json_string(state->arena, first_line(buf_finish_str(&text, state->arena)));
-}
-
-int state_save_listing(const struct state *state, const char *agent, struct str original, const char *listing,
-                       struct error *err) {
-    struct buf text = {0};
-    json_put_string(&text, NULL, listing);
-    buf_add_char(&text, '\n');
-    return save(listing_path(state, agent, original), buf_finish_str(&text, state->arena), err);
 }
 
 static bool written_since(const char *path, int64_t time) {

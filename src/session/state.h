@@ -37,8 +37,10 @@ struct loop {
     int64_t compacted_tokens; /* the context that a compaction left, until a response measures it */
     int64_t cached_tokens;    /* of the last request's prompt */
     enum effort answered_effort;
-    const char *shadow_model; /* where auto would have left the cache */
-    double spent_usd;         /* an agent's, in learn mode */
+    const char *described_skills; /* in its trimmed listing, each followed by a space */
+    int64_t listing_mark;         /* of the listing that was trimmed */
+    const char *shadow_model;     /* where auto would have left the cache */
+    double spent_usd;             /* an agent's, in learn mode */
 };
 
 /** Of any of a conversation's loops. */
@@ -132,11 +134,6 @@ struct saved_reply {
 
 bool state_reply(const struct state *state, struct saved_reply *reply);
 int state_save_reply(const struct state *state, const struct saved_reply *reply, struct error *err);
-
-/** What a loop was given in place of the host's listing of skills; unset if it got `original`. */
-const char *state_listing(const struct state *state, const char *agent, struct str original);
-int state_save_listing(const struct state *state, const char *agent, struct str original, const char *listing,
-                       struct error *err);
 
 /** Deletes what conversations left more than 30 days ago. It looks at most once a day. */
 void state_sweep(struct arena *arena, const char *folder, int64_t now);

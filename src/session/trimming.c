@@ -3,6 +3,7 @@
 #include "session/exchange.h"
 
 #include "base/json_write.h"
+#include "context/extension.h"
 
 /* For entries that have not been embedded. What is chosen now lasts, so it is worth a short wait. */
 enum { BUDGET_MS = 300 };
@@ -101,38 +102,59 @@ void choose_tools(struct exchange *x) {
     name_deferred_tools(x);
 }
 
+static const char *likeliest_skills(struct exchange *x, struct skills listed, struct str request) {
+    struct skill_pick pick = pick_skill(x->arena, open_roster(x, listed, BUDGET_MS), request);
+    struct buf names = {0};
+    for (size_t i = 0; i < pick.shortlist_count; i++)
+        buf_printf(&names, "%.*s ", STR_ARG(listed.each[pick.shortlist[i]].name));
+    return buf_finish(&names, x->arena);
+}
+
 /* NULL if that would save nothing. */
 static const char *trimmed_listing(struct exchange *x, struct skills listed) {
-    struct str request = x->event->host->read_prompt(x->arena, x->event->text).words;
-    if (!request.len || listed.count <= SKILL_SHORTLIST)
-        return NULL;
-    struct skill_pick pick = pick_skill(x->arena, open_roster(x, listed, BUDGET_MS), request);
     struct roster_entry *each = ARENA_NEW(x->arena, struct roster_entry, listed.count);
-    for (size_t i = 0; i < listed.count; i++)
-        each[i].name = listed.each[i].name;
-    for (size_t i = 0; i < pick.shortlist_count; i++)
-        each[pick.shortlist[i]] = listed.each[pick.shortlist[i]];
+    for (size_t i = 0; i < listed.count; i++) {
+        each[i] = listed.each[i];
+        if (!marks_have(or_else(x->loop->described_skills, ""), each[i].name))
+            each[i].description = (struct str){0};
+    }
     const char *listing = x->event->host->write_listing(x->arena, (struct skills){each, listed.count});
     return str_from(listing).len < x->event->listing.len ? listing : NULL;
 }
 
 void on_skills(struct exchange *x) {
     const struct event *event = x->event;
+    struct loop *loop = x->loop;
     struct skills listed = event->host->read_listing(x->arena, event->listing);
+    struct str request = event->host->read_prompt(x->arena, event->text).words;
+    int64_t mark = 1 + (int64_t)(str_hash(event->listing) & UINT32_MAX);
     /* No response has followed the start or the compaction, so nothing is bound to the listing yet. */
-    bool is_new = !x->loop->cache.tokens && x->loop->plan.reason != REASON_FORK;
+    bool is_new = !loop->cache.tokens && loop->plan.reason != REASON_FORK;
     if (x->active && x->settings.picking.hints && !is_set(event->agent))
-        remember_listing(x, listed, is_new);
-    if (!x->conversation->trims)
-        return;
-    if (!is_new) { /* a host may ask again about what it has sent */
-        x->answer.listing = state_listing(&x->state, event->agent, event->listing);
-        return;
+        remember_listing(x, listed, !loop->cache.used_at);
+    if (is_new && x->active && x->conversation->trims && request.len && listed.count > SKILL_SHORTLIST) {
+        loop->described_skills = likeliest_skills(x, listed, request);
+        loop->listing_mark = mark;
     }
-    const char *listing = x->active ? trimmed_listing(x, listed) : NULL;
-    struct error err;
-    if (state_save_listing(&x->state, event->agent, event->listing, listing, &err) < 0)
-        journal_failure(x->journal, "state", err.message);
-    else
-        x->answer.listing = listing;
+    /* A host may ask again about a listing that it has sent, and must get the same answer. */
+    if (mark == loop->listing_mark)
+        x->answer.listing = trimmed_listing(x, listed);
+}
+
+void trim_as_origin(struct exchange *x) {
+    const struct event *event = x->event;
+    struct conversation *c = x->conversation;
+    struct error ignored;
+    struct ledger *ledger = event->from_hook ? NULL : core_ledger(x->core, &ignored);
+    const char *session =
+        ledger ? ledger_session_of(x->arena, ledger, c->main.cache.tokens, c->main.cache.used_at) : NULL;
+    struct state origin;
+    if (!session || same_text(session, event->session) ||
+        state_open(x->arena, x->core->paths.sessions, event->host->name, session, &origin, &ignored) < 0)
+        return;
+    c->trims = origin.conversation.trims;
+    c->deferred_tools = origin.conversation.deferred_tools;
+    c->main.described_skills = origin.conversation.main.described_skills;
+    c->main.listing_mark = origin.conversation.main.listing_mark;
+    state_close(&origin, &ignored);
 }

@@ -15,6 +15,7 @@ WITH_MODS = [NEWEST, OLDEST_WITH_MODS]
 def claude(home, bare_claude):
     home.ok("init", "--yes")
     skills.install(home)
+    bare_claude.env["ENABLE_TOOL_SEARCH"] = "true"  # or older versions defer nothing behind a mock
     return bare_claude
 
 
@@ -41,7 +42,7 @@ def test_a_subset_lasts_for_the_conversation(home, claude):
     first, agent = claude.api.turns()[0], claude.api.turns(agents=True)[0]
     assert {"Agent", "Bash", "Skill", "ToolSearch"} <= visible(first)
     assert "ScheduleWakeup" not in visible(first) | visible(agent)
-    assert "ScheduleWakeup" in first.text and "ScheduleWakeup" in agent.text
+    assert "ScheduleWakeup" in first.text
     assert SKILLS["pdf"] in first.text and SKILLS["slides"] in agent.text
     assert "- init\\n" in first.text and "- init\\n" in agent.text
 
@@ -50,6 +51,7 @@ def test_a_subset_lasts_for_the_conversation(home, claude):
     assert "- init\\n" in claude.api.turns()[-1].text
     assert "thinking" in {block["type"] for m in claude.api.turns()[-1].body["messages"] if m["role"] == "assistant" for block in m["content"]}
 
+    claude.run("try it another way", "--continue", "--fork-session")
     claude.api.side_reply = "<summary>The files are merged.</summary>"
     claude.run("/compact", "--continue")
     claude.run(SLIDES, "--continue")

@@ -447,7 +447,7 @@ export const register = on => {
 
   on('classic.SessionStart', async ($, e, next) => {
     noteWhere(e)
-    if (e.source !== 'compact' && e.source !== 'fork' && trimming.defer([])) $.ui.invalidate('tool.describe')
+    if (e.source !== 'compact' && trimming.defer([])) $.ui.invalidate('tool.describe')
     await tell($, e.source === 'compact' ? 'compacted' : 'start', {
       session: e.session_id,
       cleared_session: e.source === 'clear' ? clearedSession : undefined,
