@@ -61,14 +61,16 @@ static const char *subagent_line(struct arena *arena, struct str request) {
 
 struct hint hint_of_approach(struct arena *arena, struct str request, const struct verdict *verdict,
                              double needs_tools) {
-    const double unlikely = 0.15;
+    /* Set on the judge's validation split: see bench/hints.py. */
+    const double unlikely = 0.5;
     const double likely = 0.8;
+    const double few_requests = 4;
     const char *line = subagent_line(arena, request);
     if (line)
         return (struct hint){HINT_SUBAGENT, line};
     if (needs_tools < unlikely)
         return (struct hint){HINT_NO_TOOLS, "Hint: this can probably be answered directly, with no tools."};
-    if (needs_tools > likely && verdict->tier == TIER_LIGHT && verdict->bucket == BUCKET_TINY)
+    if (needs_tools > likely && verdict->bucket == BUCKET_TINY && verdict->requests <= few_requests)
         return (struct hint){
             HINT_SMALL_STEP,
             "Hint: this looks like a small step. A few tool calls should do, with no exploring."};

@@ -95,18 +95,21 @@ static bool hint_skill(struct exchange *x, struct panel *panel, const struct sub
 }
 
 static void hint_approach(struct exchange *x, struct panel *panel, struct subject request) {
-    static const struct question *const questions[] = {&question_bucket, &question_needs_tools};
+    enum { BUCKET, TOOLS, WORK };
+    static const struct question *const questions[] = {&question_bucket, &question_needs_tools,
+                                                       &question_work};
     struct finding findings[COUNT(questions)];
     struct saved_reply saved;
     if (!x->settings.judge.service && state_reply(&x->state, &saved))
         request.digest = &saved.digest;
     struct ruling ruling =
         panel_ask(panel, JUDGE_BUILT_IN, &(struct inquiry){request, questions, COUNT(questions), findings});
-    if (!findings[1].trusted)
+    if (!findings[TOOLS].trusted)
         return;
-    struct verdict verdict = ruling_verdict(&ruling, &findings[0]);
+    struct verdict verdict = ruling_verdict(&ruling, &findings[BUCKET]);
+    verdict.requests = finding_requests(&findings[WORK]);
     struct hint hint = hint_of_approach(x->arena, request.text, &verdict,
-                                        finding_score(&findings[1], &question_needs_tools));
+                                        finding_score(&findings[TOOLS], &question_needs_tools));
     if (hint.line && is_worth_giving(x, hint.kind))
         give(x, hint);
 }

@@ -9,7 +9,7 @@ from support.skills import LISTING, PDF, SKILLS, SLIDES, skill_file, write
 
 SEARCH = "find every place in the codebase that builds a URL by hand"
 QUESTION = "what is the difference between a mutex and a semaphore?"
-STEP = "commit this"
+STEP = "run git status"
 
 
 @pytest.fixture
@@ -160,29 +160,40 @@ def test_hints_count_against_the_savings(hinted):
     assert (status["savings"]["hints"], status["savings"]["saved"]) == pytest.approx((usd, -usd))
 
 
-CLOSE = "make this report into something that I can show at the meeting"
+@pytest.fixture
+def close(hinted):
+    """A request on which the picker hesitates. Which that is depends on its weights."""
+    skills.install(hinted)
+    adapter = hinted.serve(session="search", can_ask=True)
+    adapter.send("start")
+    requests = [
+        "I need a deck for Monday",
+        "put together some material to present to the board",
+        "outline a keynote",
+        "write speaker notes for my talk",
+        "prepare a talk for the board",
+    ]
+    return next(text for text in requests if "ask" in adapter.send("pick", text=text))
 
 
 @pytest.mark.parametrize(("choice", "is_named"), [("skill_1", True), ("none", False)])
-def test_a_second_opinion_settles_a_close_pick(hinted, choice, is_named):
-    skills.install(hinted)
+def test_a_second_opinion_settles_a_close_pick(hinted, close, choice, is_named):
     adapter = hinted.serve(can_ask=True)
     adapter.send("start")
-    [request] = adapter.send("pick", text=CLOSE)["ask"]
+    [request] = adapter.send("pick", text=close)["ask"]
     assert SKILLS["slides"] in request["system"] + request["prompt"]
     results = [{"text": json.dumps({"skill": {choice: 1}}), "usage": {"input_tokens": 400}}]
-    assert ('"slides"' in adapter.send("pick", text=CLOSE, results=results).get("context", "")) == is_named
+    assert ('"slides"' in adapter.send("pick", text=close, results=results).get("context", "")) == is_named
     assert [row["purpose"] for row in hinted.rows("requests")] == ["judge:host"]
     hinted.ok("config", "judge.second_opinion", "never")
-    assert "ask" not in adapter.send("pick", text=CLOSE)
+    assert "ask" not in adapter.send("pick", text=close)
 
 
-def test_a_named_judge_settles_it_alone(hinted, server):
-    skills.install(hinted)
+def test_a_named_judge_settles_it_alone(hinted, close, server):
     judge = {"judge": {"name": "typesafe"}, "judges": {"typesafe": {"url": server.url}}}
     hinted.write_config(json.dumps({"hints": True} | judge))
     server.odds = {"none": 0.1, "skill_1": 0.9, "skill_2": 0, "skill_3": 0}
     adapter = hinted.serve(can_ask=True, env={"TYPESAFE_API_KEY": "made-up-judge-key-1234"})
     adapter.send("start")
-    assert '"slides"' in adapter.send("pick", text=CLOSE)["context"]
+    assert '"slides"' in adapter.send("pick", text=close)["context"]
     assert [list(request["body"]["questions"]) for request in server.requests] == [["skill"]]

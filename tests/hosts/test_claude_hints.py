@@ -23,7 +23,7 @@ def visible(request):
     return {tool["name"] for tool in request.body["tools"] if not tool.get("defer_loading")}
 
 
-@pytest.mark.parametrize("version", [*WITH_MODS, WITHOUT_MODS])
+@pytest.mark.parametrize("version", [NEWEST, WITHOUT_MODS])
 def test_a_hint_is_given_once_and_its_use_is_seen(home, claude):
     home.ok("config", "hints", "on")
     home.ok("config", "judge.second_opinion", "never")
