@@ -10,11 +10,12 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+from support.scratch import Scratch
 
 from model.split import load_split
-from support.scratch import Scratch
 
 PHRASES = {"no tools": "no_tools", "small step": "small_step", "ubagent": "subagent"}
 

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/map.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 /* A listing comes only after a conversation's first prompt, so it is kept for the folder's next one too. */
@@ -23,14 +24,23 @@ static struct skills listed_before(struct exchange *x) {
     return x->event->host->read_listing(x->arena, buf_finish_str(&text, x->arena));
 }
 
-/* All of `first`, and then those of `second` that are described and have other names. */
+/* A description can hold a list of its own, whose items then look like entries. */
+static bool is_credible(struct roster_entry skill) {
+    for (size_t i = 0; i < skill.name.len; i++) {
+        if (isupper((unsigned char)skill.name.ptr[i]) || skill.name.ptr[i] == ' ')
+            return false;
+    }
+    return skill.description.len > 0;
+}
+
+/* All of `first`, and then those of `second` that are credible and have other names. */
 static struct skills joined(struct arena *arena, struct skills first, struct skills second) {
     struct roster_entry *each = ARENA_NEW(arena, struct roster_entry, first.count + second.count);
     size_t count = 0;
     struct map names = {0};
     for (size_t i = 0; i < first.count + second.count; i++) {
         struct roster_entry skill = i < first.count ? first.each[i] : second.each[i - first.count];
-        if (i >= first.count && (!skill.description.len || map_get(&names, str_hash(skill.name))))
+        if (i >= first.count && (!is_credible(skill) || map_get(&names, str_hash(skill.name))))
             continue;
         map_put(&names, str_hash(skill.name), each);
         each[count++] = skill;

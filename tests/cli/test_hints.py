@@ -25,7 +25,11 @@ def hint(home, prompt, session="s", **fields):
 
 def skill_for(home, prompt=PDF, **fields):
     line = hint(home, prompt, f"s{next(home.ids)}", **fields)
-    return json.loads(line.removeprefix("Hint: the skill ").split(" may fit")[0]) if "the skill" in line else None
+    return (
+        json.loads(line.removeprefix("Hint: the skill ").split(" may fit")[0])
+        if "the skill" in line
+        else None
+    )
 
 
 def call(home, tool, **input):
@@ -33,7 +37,9 @@ def call(home, tool, **input):
 
 
 def counts(home):
-    return {row["kind"]: (row["given"], row["used"], row["stopped"]) for row in home.report("status")["hints"]}
+    return {
+        row["kind"]: (row["given"], row["used"], row["stopped"]) for row in home.report("status")["hints"]
+    }
 
 
 def test_none_by_default_or_when_off(home):
@@ -92,7 +98,10 @@ def test_skills_are_found_where_the_host_finds_them(hinted, path, name):
     index = {id: [{"installPath": str(hinted.root / folder)}] for id, folder in copies.items()}
     write(claude / "plugins/installed_plugins.json", json.dumps({"plugins": index}))
     enabled = {"office@shop": True, "old@shop": False}
-    write(claude / "settings.json", json.dumps({"enabledPlugins": enabled, "skillOverrides": {"turned-off": "off"}}))
+    write(
+        claude / "settings.json",
+        json.dumps({"enabledPlugins": enabled, "skillOverrides": {"turned-off": "off"}}),
+    )
     write(hinted.root / path, skill_file(SKILLS["pdf"]))
     (hinted.project / "src").mkdir()
     assert skill_for(hinted, cwd=str(hinted.project / "src")) == name
@@ -100,7 +109,10 @@ def test_skills_are_found_where_the_host_finds_them(hinted, path, name):
 
 def test_a_skill_that_only_the_user_may_call_is_not_hinted(hinted):
     skills.install(hinted)
-    write(hinted.path / ".claude/skills/pdf/SKILL.md", skill_file(SKILLS["pdf"], "disable-model-invocation: True\n"))
+    write(
+        hinted.path / ".claude/skills/pdf/SKILL.md",
+        skill_file(SKILLS["pdf"], "disable-model-invocation: True\n"),
+    )
     assert skill_for(hinted) is None
 
 
@@ -154,7 +166,9 @@ def test_hints_count_against_the_savings(hinted):
     assert adapter.send("prompt", text=SEARCH) == {"pick": True}
     assert "broad search" in adapter.send("pick", text=SEARCH)["context"]
     adapter.answered(OPUS, routed=False)
-    adapter.answered(OPUS, routed=False, usage={"cache_read_input_tokens": 9000, "cache_creation_input_tokens": 9})
+    adapter.answered(
+        OPUS, routed=False, usage={"cache_read_input_tokens": 9000, "cache_creation_input_tokens": 9}
+    )
     status = hinted.report("status")
     usd = status["hints"][0]["tokens"] * (5 + 0.20) / 1e6  # written once, and read once
     assert (status["savings"]["hints"], status["savings"]["saved"]) == pytest.approx((usd, -usd))

@@ -40,7 +40,10 @@ def test_when_there_is_a_subset(home, settings, env, defers):
 
 
 def test_the_agent_is_told_what_it_can_load(home):
-    assert begin(home.serve(env=LEAN))["context"] == f"These tools load through ToolSearch: {', '.join(ALL_BUT_PDF)}."
+    assert (
+        begin(home.serve(env=LEAN))["context"]
+        == f"These tools load through ToolSearch: {', '.join(ALL_BUT_PDF)}."
+    )
 
 
 def test_nothing_is_deferred_that_could_not_be_found_or_for_a_slash_command(home):
@@ -54,7 +57,12 @@ def test_the_size_and_the_always_visible_set_are_settings(home):
     home.ok("config", "tools.most", "1")
     home.ok("config", "tools.always", '["slides"]')
     deferred = begin(home.serve(session="t", env=LEAN), tools=many)["defer"]
-    assert {tool["name"] for tool in many} - set(deferred) == {"pdf", "slides", "StructuredOutput", "ToolSearch"}
+    assert {tool["name"] for tool in many} - set(deferred) == {
+        "pdf",
+        "slides",
+        "StructuredOutput",
+        "ToolSearch",
+    }
     assert "use a list of names" in home.error("config", "tools.always", "Bash")
 
 
@@ -95,4 +103,13 @@ def test_a_listing_names_every_skill_and_changes_only_after_a_compaction(home):
     assert adapter.send("skills", listing=LISTING, text=SKILLS["flamegraph"]) == {"listing": first}
     assert adapter.send("skills", listing=LISTING + "\n- late: A new one.", text=PDF) == {}
     adapter.send("compacted")
-    assert SKILLS["flamegraph"] in adapter.send("skills", listing=LISTING, text=SKILLS["flamegraph"])["listing"]
+    assert (
+        SKILLS["flamegraph"] in adapter.send("skills", listing=LISTING, text=SKILLS["flamegraph"])["listing"]
+    )
+
+
+def test_a_name_with_spaces_is_not_lost(home):
+    adapter = home.serve(env=LEAN)
+    begin(adapter)
+    listing = LISTING + "\n- my notes: Keeps notes.\n- only-named"
+    assert adapter.send("skills", listing=listing, text=PDF)["listing"].endswith("\n- my notes\n- only-named")

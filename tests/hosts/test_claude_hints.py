@@ -49,7 +49,12 @@ def test_a_subset_lasts_for_the_conversation(home, claude):
     claude.run("now schedule a wakeup and run a workflow", "--continue")
     assert claude.api.turns()[-1].body["tools"] == first.body["tools"]
     assert "- init\\n" in claude.api.turns()[-1].text
-    assert "thinking" in {block["type"] for m in claude.api.turns()[-1].body["messages"] if m["role"] == "assistant" for block in m["content"]}
+    assert "thinking" in {
+        block["type"]
+        for m in claude.api.turns()[-1].body["messages"]
+        if m["role"] == "assistant"
+        for block in m["content"]
+    }
 
     claude.run("try it another way", "--continue", "--fork-session")
     claude.api.side_reply = "<summary>The files are merged.</summary>"

@@ -513,7 +513,8 @@ export const register = on => {
   on('prompt.attachment', { type: 'skill_listing' }, async ($, e, next) => {
     const { agentId: agent } = e
     if (agent) await within(hostOf($), SPAWN_DEADLINE_MS, Promise.all(spawning))
-    const { listing } = await tell($, 'skills', { agent, listing: e.text, text: trimming.requests.get(agent) })
+    const text = trimming.requests.get(agent)
+    const { listing } = await tell($, 'skills', { agent, listing: e.text, text })
     return next(listing ? { ...e, text: listing } : e)
   })
 

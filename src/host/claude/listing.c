@@ -11,14 +11,21 @@ bool claude_listing_entry(struct str line, struct str *name, struct str *alias) 
 }
 
 struct skills claude_read_listing(struct arena *arena, struct str listing) {
+    enum { LONGEST_NAME = 64 };
     struct buf found = {0};
     struct roster_entry *last = NULL;
     while (listing.len) {
         struct str line = str_cut(&listing, '\n');
         struct str name;
         struct str alias;
-        if (claude_listing_entry(line, &name, &alias)) {
-            size_t colon = str_find(line, STR(": "));
+        size_t colon = str_find(line, STR(": "));
+        bool is_entry = claude_listing_entry(line, &name, &alias);
+        /* A folder's name may have spaces. Better to name what is no skill than to lose one. */
+        if (!is_entry && str_starts_with(line, "- ") && colon < line.len && colon <= LONGEST_NAME) {
+            name = str_slice(line, strlen("- "), colon);
+            is_entry = true;
+        }
+        if (is_entry) {
             BUF_PUSH(&found, struct roster_entry, name,
                      {line.ptr + (colon < line.len ? colon + strlen(": ") : line.len), 0});
             last = &BUF_ITEMS(&found, struct roster_entry)[BUF_COUNT(&found, struct roster_entry) - 1];
