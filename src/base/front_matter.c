@@ -44,9 +44,9 @@ static bool add_quoted(struct buf *text, struct str value) {
     char quote = value.ptr[0];
     for (size_t at = 1; at < value.len; at++) {
         char c = value.ptr[at];
-        char next = at + 1 < value.len ? value.ptr[at + 1] : '\0';
+        char next = (char)(at + 1 < value.len ? value.ptr[at + 1] : '\0');
         if (quote == '"' ? c == '\\' && next && next != 'u' : c == quote && next == quote) {
-            c = next == 'n' || next == 't' || next == 'r' ? ' ' : next;
+            c = (char)(next == 'n' || next == 't' || next == 'r' ? ' ' : next);
             at++;
         } else if (c == quote) {
             struct str rest = str_trim(str_skip(value, at + 1));
@@ -86,7 +86,7 @@ static void add_items(struct buf *items, struct str line) {
     line.len -= str_ends_with(line, "]");
     int depth = 0;
     for (size_t start = 0, at = 0; at <= line.len && !str_starts_with(line, "#"); at++) {
-        char c = at < line.len ? line.ptr[at] : '\0';
+        char c = (char)(at < line.len ? line.ptr[at] : '\0');
         depth += (c == '{') - (c == '}');
         if (at < line.len && (c != ',' || depth > 0))
             continue;

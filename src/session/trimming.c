@@ -111,11 +111,11 @@ static const char *likeliest_skills(struct exchange *x, struct skills listed, st
 }
 
 /* NULL if that would save nothing. */
-static const char *trimmed_listing(struct exchange *x, struct skills listed) {
+static const char *trimmed_listing(struct exchange *x, struct skills listed, const char *described) {
     struct roster_entry *each = ARENA_NEW(x->arena, struct roster_entry, listed.count);
     for (size_t i = 0; i < listed.count; i++) {
         each[i] = listed.each[i];
-        if (!marks_have(or_else(x->loop->described_skills, ""), each[i].name))
+        if (!marks_have(described, each[i].name))
             each[i].description = (struct str){0};
     }
     const char *listing = x->event->host->write_listing(x->arena, (struct skills){each, listed.count});
@@ -124,12 +124,14 @@ static const char *trimmed_listing(struct exchange *x, struct skills listed) {
 
 void on_skills(struct exchange *x) {
     const struct event *event = x->event;
-    struct loop *loop = x->loop;
+    /* A fork, and a loop that the host runs for itself, carry on from the conversation's own requests. */
+    bool is_offshoot = is_set(event->agent) && (!x->loop->route || x->loop->plan.reason == REASON_FORK);
+    struct loop *loop = is_offshoot ? &x->conversation->main : x->loop;
     struct skills listed = event->host->read_listing(x->arena, event->listing);
     struct str request = event->host->read_prompt(x->arena, event->text).words;
     int64_t mark = 1 + (int64_t)(str_hash(event->listing) & UINT32_MAX);
     /* No response has followed the start or the compaction, so nothing is bound to the listing yet. */
-    bool is_new = !loop->cache.tokens && loop->plan.reason != REASON_FORK;
+    bool is_new = !loop->cache.tokens && !is_offshoot;
     if (x->active && x->settings.picking.hints && !is_set(event->agent))
         remember_listing(x, listed, !loop->cache.used_at);
     if (is_new && x->active && x->conversation->trims && request.len && listed.count > SKILL_SHORTLIST) {
@@ -138,7 +140,7 @@ void on_skills(struct exchange *x) {
     }
     /* A host may ask again about a listing that it has sent, and must get the same answer. */
     if (mark == loop->listing_mark)
-        x->answer.listing = trimmed_listing(x, listed);
+        x->answer.listing = trimmed_listing(x, listed, or_else(loop->described_skills, ""));
 }
 
 void trim_as_origin(struct exchange *x) {

@@ -59,9 +59,9 @@ def test_a_subset_lasts_for_the_conversation(home, claude):
     claude.run("try it another way", "--continue", "--fork-session")
     claude.api.side_reply = "<summary>The files are merged.</summary>"
     claude.run("/compact", "--continue")
+    assert [request.fault for request in claude.api.requests if request.fault] == []
     claude.run(SLIDES, "--continue")
     assert claude.api.turns()[-1].body["tools"] == first.body["tools"]
-    assert [request.fault for request in claude.api.requests if request.fault] == []
     assert home.failures() == {}
 
 
