@@ -8,7 +8,7 @@ foreach(path ${FILES})
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
     file(SHA256 ${ROOT}/${path} digest)
     string(SUBSTRING ${digest} 0 16 digest)
-    string(APPEND arrays "static const unsigned char ${name}[] = {${bytes}};\n")
+    string(APPEND arrays "static _Alignas(8) const unsigned char ${name}[] = {${bytes}};\n")
     string(APPEND table "    {\"${path}\", {(const char *)${name}, sizeof(${name})}, 0x${digest}u},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"base/embedded.h\"\n\n${arrays}\n"

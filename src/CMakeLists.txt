@@ -9,6 +9,7 @@ set(embedded
     adapters/claude/hooks/refusal.js
     adapters/claude/hooks/rows.js
     model/weights/briefs.f32
+    model/weights/picking.bin
     src/money/prices.json
     src/settings/defaults.json)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
@@ -29,4 +30,6 @@ add_executable(farebox main.c)
 target_link_libraries(farebox farebox_core)
 add_executable(brief-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/briefs/features.c)
 target_link_libraries(brief-features farebox_core)
-set_target_properties(farebox brief-features PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(picking-gists EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/picking/gists.c)
+target_link_libraries(picking-gists farebox_core)
+set_target_properties(farebox brief-features picking-gists PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

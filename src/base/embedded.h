@@ -13,7 +13,7 @@ struct embedded_file {
 /** Ends with a NULL path. */
 extern const struct embedded_file embedded_files[];
 
-/** `path` must be among them. */
+/** `path` must be among them. The bytes are aligned to 8. */
 struct str embedded_file(const char *path);
 
 /** A hash of the same bytes, taken when the program was built. */

@@ -29,3 +29,17 @@ void softmax(float *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         values[i] /= sum;
 }
+
+size_t largest_first(const float *values, size_t count, size_t *indexes, size_t most) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t at = found;
+        found += found < most;
+        for (; at > 0 && values[i] > values[indexes[at - 1]]; at--)
+            if (at < most)
+                indexes[at] = indexes[at - 1];
+        if (at < most)
+            indexes[at] = i;
+    }
+    return found;
+}

@@ -1,61 +1,86 @@
-#include "context/picking.h"
+/*
+ * gist.c reads the request, topics.c places it, and evidence.c scores it against what roster.c knows of each
+ * entry. Here the scores become a choice.
+ */
 
-#include "judge/embedding.h"
+#include "context/picking/evidence.h"
 
-struct roster {
-    struct judge *judge;
-    const struct roster_entry *entries;
-    size_t count;
-    const struct embedding *vectors;
-};
+#include "judge/vector.h"
 
-struct roster *roster_open(struct arena *arena, const struct paths *paths, struct judge *judge,
-                           const struct roster_entry *entries, size_t count, int budget_ms) {
-    (void)budget_ms;
-    struct str *texts = ARENA_NEW(arena, struct str, count);
+#include <math.h>
+
+enum { SKILL_CANDIDATES = 6, SPARE_TOOL_CANDIDATES = 36, LONG_REQUEST_TERMS = 12, SHORT_REQUEST_WORDS = 8 };
+
+/* Outside these chances of the likeliest skill, another judge is not worth its price. */
+static const float close_from = 0.15f, close_to = 0.85f;
+
+static const struct request *request_of(struct arena *arena, const struct roster *roster, struct str text) {
+    struct request *request = ARENA_NEW(arena, struct request, 1);
+    gist_of_request(roster->encoder, text, &request->gist);
+    topics_fit(&request->gist, &request->fits);
+    return request;
+}
+
+/** The score of using no skill, on the scale of the skills' own. */
+static float score_of_none(const struct picking_heads *heads, const struct request *request) {
+    const struct gist *gist = &request->gist;
+    float doubts[DOUBT_COUNT] = {
+        [DOUBT_ALWAYS] = 1,
+        [DOUBT_BEST_TOPIC] = request->fits.best,
+        [DOUBT_TOPIC_CHANCE] = request->fits.best_chance,
+        [DOUBT_LENGTH] = log1pf(fminf((float)gist->terms.count, LONG_REQUEST_TERMS)) / 2,
+    };
+    float meaning = 0;
+    for (size_t i = 0; i < ENCODER_WIDTH; i++)
+        meaning += heads->doubt_meaning[i] * (float)gist->whole.values[i];
+    /* The first word, most often the verb, has a slot of its own as well. */
+    float spelling = heads->doubt_spellings[gist->spellings[0] / SPELLING_SLOTS % SPELLING_SLOTS];
+    for (size_t i = 0; i < gist->spelling_count; i++)
+        spelling += heads->doubt_spellings[gist->spellings[i] % SPELLING_SLOTS];
+    return dot(heads->doubt, doubts, DOUBT_COUNT) + meaning * gist->whole.scale +
+           spelling / sqrtf(fmaxf((float)gist->spelling_count, SHORT_REQUEST_WORDS));
+}
+
+/** Writes the entries of the `most` best candidates, and returns how many. */
+static size_t best_entries(const struct candidates *candidates, size_t most, size_t *entries) {
+    size_t count = largest_first(candidates->scores, candidates->count, entries, most);
     for (size_t i = 0; i < count; i++)
-        texts[i] = str_from(
-            arena_printf(arena, "%.*s: %.*s", STR_ARG(entries[i].name), STR_ARG(entries[i].description)));
-    struct roster *roster = ARENA_NEW(arena, struct roster, 1);
-    *roster = (struct roster){judge, entries, count, embeddings_kept(arena, paths, judge, texts, count)};
-    return roster;
-}
-
-const struct roster_entry *roster_entry(const struct roster *roster, size_t index) {
-    return &roster->entries[index];
-}
-
-static size_t rank(struct arena *scratch, const struct roster *roster, struct str request, size_t most,
-                   size_t *picked, float *best) {
-    struct embedding asked;
-    if (!request.len || !roster->vectors || !embedding_of(roster->judge, request, &asked))
-        return 0;
-    float *scores = ARENA_NEW(scratch, float, roster->count);
-    for (size_t i = 0; i < roster->count; i++)
-        scores[i] = embedding_likeness(&asked, &roster->vectors[i]);
-    size_t count = 0;
-    for (; count < most && count < roster->count; count++) {
-        size_t top = 0;
-        for (size_t i = 0; i < roster->count; i++)
-            top = scores[i] > scores[top] ? i : top;
-        *best = count ? *best : scores[top];
-        picked[count] = top;
-        scores[top] = -2;
-    }
+        entries[i] = candidates->entries[entries[i]];
     return count;
 }
 
+/* A roster may list one skill twice, as when a project and its user both have it. */
+static float chance_of_name(const struct roster *roster, const struct candidates *candidates, size_t entry) {
+    float chance = 0;
+    for (size_t i = 0; i < candidates->count; i++)
+        if (str_equal(roster->entries[candidates->entries[i]].name, roster->entries[entry].name))
+            chance += candidates->scores[i];
+    return chance;
+}
+
 struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster, struct str request) {
-    struct skill_pick pick = {0};
-    float best = 0;
-    pick.shortlist_count = rank(scratch, roster, request, SKILL_SHORTLIST, pick.shortlist, &best);
-    pick.skill = best > 0.36f ? (int)pick.shortlist[0] : NO_SKILL;
-    pick.is_close = best > 0.25f && best < 0.45f;
+    struct skill_pick pick = {.skill = NO_SKILL};
+    if (!roster->count || !roster->encoder)
+        return pick;
+    const struct picking_heads *heads = picking_heads();
+    const struct request *asked = request_of(scratch, roster, request);
+    if (!asked->gist.terms.count)
+        return pick;
+    struct candidates candidates = evidence_weigh(scratch, roster, asked, heads->skill, SKILL_CANDIDATES);
+    candidates.scores[candidates.count] = score_of_none(heads, asked);
+    softmax(candidates.scores, candidates.count + 1);
+    pick.shortlist_count = best_entries(&candidates, SKILL_SHORTLIST, pick.shortlist);
+    float chance = chance_of_name(roster, &candidates, pick.shortlist[0]);
+    if (chance >= heads->least_chance)
+        pick.skill = (int)pick.shortlist[0];
+    pick.is_close = chance >= close_from && chance < close_to;
     return pick;
 }
 
 size_t pick_tools(struct arena *scratch, const struct roster *roster, struct str request, size_t most,
                   size_t *picked) {
-    float best;
-    return rank(scratch, roster, request, most, picked, &best);
+    most = most < roster->count ? most : roster->count;
+    struct candidates candidates = evidence_weigh(scratch, roster, request_of(scratch, roster, request),
+                                                  picking_heads()->tool, most + SPARE_TOOL_CANDIDATES);
+    return best_entries(&candidates, most, picked);
 }

@@ -1,0 +1,74 @@
+"""Scores and times the picking of skills and tools: python -m bench.selection DATA [BUILD]."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from model.picking.selection import Text, Trial, entry, rows, skill_trials, tool_trials
+
+
+class Farebox:
+    def __init__(self, build: Path, home: Path) -> None:
+        self.program, self.home = build.resolve() / "farebox", home
+
+    def question(self, name: str, roster: list[Text]) -> list[str]:
+        path = self.home / "roster.jsonl"
+        path.write_text("".join(json.dumps({"name": n, "description": about}) + "\n" for n, about in roster))
+        return [name, "--roster", str(path)]
+
+    def decide(self, question: list[str], texts: list[str]) -> list[Any]:
+        lines = "".join(json.dumps({"text": text}) + "\n" for text in texts)
+        command = [str(self.program), "decide", *question]
+        output = subprocess.check_output(command, input=lines, text=True, env={"HOME": str(self.home)})
+        return [json.loads(line)[question[0]] for line in output.splitlines()]
+
+    def milliseconds(self, question: list[str], texts: list[str]) -> float:
+        start = time.perf_counter()
+        self.decide(question, texts)
+        return (time.perf_counter() - start) * 1000
+
+
+def score(farebox: Farebox, question: str, trials: Iterable[Trial]) -> None:
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    for trial in trials:
+        answers = farebox.decide(farebox.question(question, trial.roster), [text for text, _ in trial.cases])
+        for answer, (_, needed) in zip(answers, trial.cases, strict=True):
+            if question == "skill":
+                marks = {"right": answer in needed, "wrong": answer not in (*needed, None), "none": not answer}
+            else:
+                marks = {"any": not set(needed).isdisjoint(answer), "all": set(needed) <= set(answer)}
+            for source in (trial.source, "total"):
+                tallies[source].update(marks | {"cases": True})
+    for source, tally in sorted(tallies.items()):
+        cases = tally.pop("cases")
+        print(question, source, cases, *(f"{mark} {count / cases:.1%}" for mark, count in tally.items()), sep="  ")
+
+
+def compare_times(farebox: Farebox, data: Path) -> None:
+    skill = farebox.question("skill", [entry(row) for row in rows(data / "skills/roster.jsonl")[:600]])
+    print(f"600 skills, nothing cached: {farebox.milliseconds(skill, []):.0f} ms")
+    texts = [row["text"] for row in rows(data / "prompts/real.jsonl") if row["kind"] == "typed"][::60][:100]
+    for label, runs in (("a process", [[text] for text in texts]), ("100 lines", [texts] * 5)):
+        pairs = [(farebox.milliseconds(skill, run), farebox.milliseconds(["bucket"], run)) for run in runs]
+        pick, bucket = map(statistics.median, zip(*pairs, strict=True))
+        print(f"{label}: skill {pick:.2f} ms, bucket {bucket:.2f} ms, {pick / bucket:.2f}x")
+
+
+def main() -> None:
+    data = Path(sys.argv[1])
+    with tempfile.TemporaryDirectory() as home:
+        farebox = Farebox(Path(sys.argv[2] if len(sys.argv) > 2 else "build"), Path(home))
+        compare_times(farebox, data)
+        score(farebox, "skill", skill_trials(data))
+        score(farebox, "tools", tool_trials(data))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The weights that pick skills and tools."""

@@ -1,0 +1,23 @@
+#ifndef FAREBOX_CONTEXT_PICKING_EVIDENCE_H
+#define FAREBOX_CONTEXT_PICKING_EVIDENCE_H
+
+#include "context/picking/roster.h"
+
+struct request {
+    struct gist gist;
+    struct topic_fits fits;
+};
+
+struct candidates {
+    size_t count;
+    size_t *entries;
+    float *scores; /* with room for one more */
+};
+
+/** Finds the `most` entries that look likeliest at a glance, and scores all the evidence on those by
+ * `weights`. */
+struct candidates evidence_weigh(struct arena *arena, const struct roster *roster,
+                                 const struct request *request, const float weights[EVIDENCE_COUNT],
+                                 size_t most);
+
+#endif
