@@ -19,6 +19,11 @@ def claude(home, bare_claude):
     return bare_claude
 
 
+def is_trimmed(request):
+    named = all(f"\\n- {name}" in request.text for name in SKILLS)
+    return named and sum(about in request.text for about in SKILLS.values()) <= 3
+
+
 def visible(request):
     return {tool["name"] for tool in request.body["tools"] if not tool.get("defer_loading")}
 
@@ -44,11 +49,11 @@ def test_a_subset_lasts_for_the_conversation(home, claude):
     assert "ScheduleWakeup" not in visible(first) | visible(agent)
     assert "ScheduleWakeup" in first.text
     assert SKILLS["pdf"] in first.text and SKILLS["slides"] in agent.text
-    assert "- init\\n" in first.text and "- init\\n" in agent.text
+    assert is_trimmed(first) and is_trimmed(agent)
 
     claude.run("now schedule a wakeup and run a workflow", "--continue")
     assert claude.api.turns()[-1].body["tools"] == first.body["tools"]
-    assert "- init\\n" in claude.api.turns()[-1].text
+    assert is_trimmed(claude.api.turns()[-1])
     assert "thinking" in {
         block["type"]
         for m in claude.api.turns()[-1].body["messages"]
