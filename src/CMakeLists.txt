@@ -8,8 +8,10 @@ set(embedded
     adapters/claude/hooks/paths.js
     adapters/claude/hooks/refusal.js
     adapters/claude/hooks/rows.js
+    adapters/claude/hooks/trimming.js
     model/weights/briefs.f32
     model/weights/rules.f32
+    model/weights/picking.bin
     src/money/prices.json
     src/settings/defaults.json)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
@@ -20,7 +22,7 @@ add_custom_command(OUTPUT embedded_files.c
     VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    cli/*.c coach/*.c context/*.c guard/*.c guard/*/*.c
+    cli/*.c coach/*.c context/*.c context/picking/*.c guard/*.c guard/*/*.c
     history/*.c host/*.c host/*/*.c judge/*.c judge/brief/*.c ledger/*.c money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
 # Objects, not an archive: the base refers to the embedded files, which an archive would not yet have given.
 add_library(farebox_core OBJECT ${sources} embedded_files.c)
@@ -32,4 +34,7 @@ add_executable(brief-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/brief
 target_link_libraries(brief-features farebox_core)
 add_executable(rule-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/rules/features.c)
 target_link_libraries(rule-features farebox_core)
-set_target_properties(farebox brief-features rule-features PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(picking-gists EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/picking/gists.c)
+target_link_libraries(picking-gists farebox_core)
+set_target_properties(farebox brief-features rule-features picking-gists
+    PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
