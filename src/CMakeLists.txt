@@ -20,7 +20,8 @@ add_custom_command(OUTPUT embedded_files.c
 
 file(GLOB sources CONFIGURE_DEPENDS
     cli/*.c coach/*.c context/*.c guard/*.c guard/*/*.c
-    history/*.c host/*.c host/*/*.c judge/*.c judge/brief/*.c ledger/*.c money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
+    history/*.c host/*.c host/*/*.c judge/*.c judge/brief/*.c launch/*.c ledger/*.c mcp/*.c
+    money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
 # Objects, not an archive: the base refers to the embedded files, which an archive would not yet have given.
 add_library(farebox_core OBJECT ${sources} embedded_files.c)
 target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqlite3 lib::pcre2-8 lib::zstd lib::cmark)

@@ -43,6 +43,8 @@ const struct command *const commands[] = {
     &command_reset,
     &command_selftest,
     &command_pick,
+    &command_start,
+    &command_agents,
     &command_compact,
     &command_handoff,
     &command_handoffs,
@@ -51,6 +53,7 @@ const struct command *const commands[] = {
     &command_statusline,
     &command_hook,
     &command_serve,
+    &command_mcp,
     &command_help,
     &command_version,
 };
@@ -101,9 +104,20 @@ static int read_option(struct call *call, const char *argument, const char *foll
 }
 
 /* A prompt may begin with a dash, but then it has a space in it. */
-static bool is_option(const char *argument) {
-    return argument[0] == '-' && argument[1] && argument[strcspn(argument, "= \n")] != ' ' &&
-           argument[strcspn(argument, "= \n")] != '\n';
+static bool is_option(const struct command *command, const char *argument) {
+    struct str name = {argument, strcspn(argument, "=")};
+    bool has_space = strpbrk(argument, " \n");
+    return argument[0] == '-' && argument[1] && (!has_space || find_option(command, name) >= 0);
+}
+
+static int pass_on(struct call *call, size_t argc, const char *const *argv) {
+    const char **passed = ARENA_NEW(call->arena, const char *, argc + 1);
+    for (size_t i = 0; i < argc; i++) {
+        if (same_text(passed[i] = argv[i], "--"))
+            return fail_usage(call, "the host's arguments cannot have a -- of their own");
+    }
+    call->passed = passed;
+    return 0;
 }
 
 static int read_arguments(struct call *call, size_t argc, const char *const *argv, bool *wants_help) {
@@ -115,7 +129,9 @@ static int read_arguments(struct call *call, size_t argc, const char *const *arg
     bool options_ended = false;
     for (size_t i = 0; i < argc;) {
         int taken = 1;
-        if (options_ended || !is_option(argv[i]))
+        if (same_text(argv[i], "--") && call->command->passes_on && call->word_count && !call->event)
+            return pass_on(call, argc - i - 1, argv + i + 1);
+        if (options_ended || !is_option(call->command, argv[i]))
             call->words[call->word_count++] = argv[i];
         else if (same_text(argv[i], "--"))
             options_ended = true;
@@ -220,9 +236,13 @@ struct settings_edit call_edit(struct call *call) {
     return settings_begin(call->arena, call->core->paths.config, &call->err);
 }
 
+bool call_is_on(struct call *call, const struct settings *settings) {
+    return settings->enabled && !settings_off_in(call->arena, settings, call_folder(call));
+}
+
 struct judge_settings call_judge(struct call *call, const struct settings *settings) {
     struct judge_settings judge = settings->judge;
-    if (!settings->enabled || settings_off_in(call->arena, settings, call_folder(call)))
+    if (!call_is_on(call, settings))
         judge.service = NULL;
     return judge;
 }

@@ -19,6 +19,7 @@ struct call {
     const struct event *event; /* the /route that made the call; NULL in a terminal */
     const char **words;        /* the arguments that are not options */
     size_t word_count;
+    const char *const *passed; /* what follows "--", for a host; ends with NULL, and may be NULL */
     const char **option_values;
     bool json;
     bool csv;
@@ -52,7 +53,8 @@ struct command {
     size_t least_words;
     size_t most_words;
     const struct command_option *options;
-    bool streams; /* writes its own output, and has no report */
+    bool streams;   /* writes its own output, and has no report */
+    bool passes_on; /* in a terminal, a "--" after its words begins arguments for a host */
 };
 
 extern const struct command *const commands[];
@@ -87,6 +89,9 @@ int call_may_change(struct call *call);
 /** Starts a change to the settings; the check above is part of it. */
 struct settings_edit call_edit(struct call *call);
 
+/** Whether Farebox is on, in this folder too. */
+bool call_is_on(struct call *call, const struct settings *settings);
+
 /** The judge in use; but where Farebox is off nothing is sent anywhere, so the built-in one. */
 struct judge_settings call_judge(struct call *call, const struct settings *settings);
 
@@ -104,6 +109,7 @@ int call_confirm(struct call *call, const char *question, bool usual_answer);
 
 void help_for_command(struct call *call, const struct command *command);
 
+extern const struct command command_agents;
 extern const struct command command_away;
 extern const struct command command_band;
 extern const struct command command_compact;
@@ -121,6 +127,7 @@ extern const struct command command_hook;
 extern const struct command command_init;
 extern const struct command command_last;
 extern const struct command command_learn;
+extern const struct command command_mcp;
 extern const struct command command_next;
 extern const struct command command_off;
 extern const struct command command_on;
@@ -134,6 +141,7 @@ extern const struct command command_rules;
 extern const struct command command_selftest;
 extern const struct command command_serve;
 extern const struct command command_set;
+extern const struct command command_start;
 extern const struct command command_stats;
 extern const struct command command_status;
 extern const struct command command_statusline;

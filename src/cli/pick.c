@@ -1,30 +1,37 @@
+#include "cli/launching.h"
 #include "cli/preview.h"
 
-#include "base/file.h"
-#include "host/host.h"
+#include "base/json_write.h"
 #include "view/decision.h"
 
 #include <unistd.h>
 
-static int read_prompt(struct call *call, struct str *prompt) {
-    struct buf text = {0};
-    int status = 0;
-    if (call->word_count == 1 && same_text(call->words[0], "-") && !call->event) {
-        status = file_read_fd(STDIN_FILENO, "the prompt", EVENT_LIMIT, &text, &call->err);
-    } else {
-        for (size_t i = 0; i < call->word_count; i++)
-            buf_printf(&text, "%s%s", i ? " " : "", call->words[i]);
+static void add_start(struct view *report, const struct start *start) {
+    struct arena *arena = report->arena;
+    struct buf argv = {0};
+    json_open_array(&argv, NULL);
+    for (const char *const *word = start->invocation.argv; *word; word++)
+        json_put_string(&argv, NULL, *word);
+    json_close_array(&argv);
+    const char *line = invocation_text(arena, &start->invocation);
+    view_json(report, "command", "command", buf_finish(&argv, arena), line);
+    view_datum(report, "shell", line);
+    view_datum(report, "host", start->host->name);
+    view_flag(report, "lean", NULL, start->order.lean, NULL);
+    struct view *environment = view_group(report, "environment", NULL);
+    for (const char *const *variable = start->invocation.variables; *variable; variable++) {
+        struct str value = str_from(*variable);
+        const char *name = arena_copy(arena, str_cut(&value, '='));
+        view_datum(environment, name, value.ptr);
     }
-    size_t len = text.len;
-    struct str typed = str_trim(str_without_bom((struct str){buf_finish(&text, call->arena), len}));
-    if (status < 0)
-        return -1;
-    *prompt = claude_host.read_prompt(call->arena, typed).words;
-    if (prompt->len)
-        return 0;
-    return fail(&call->err, "%s",
-                typed.len ? "that is a shell command or the host's own message, which is never judged"
-                          : "the prompt is empty");
+    if (start->order.lean)
+        view_paragraph(view_group(report, NULL, NULL), TONE_DIM, start_lean_note(arena, start));
+}
+
+/* The options describe a conversation that `start` would not begin. */
+static bool could_start(const struct call *call, const struct preview *preview) {
+    return !call->event && !preview->own_model && !preview->subject.previous_reply.len &&
+           same_text(preview->route, "main");
 }
 
 static int run(struct call *call) {
@@ -37,10 +44,18 @@ static int run(struct call *call) {
         return fail(&call->err, "unknown route \"%.60s\"; use " ROUTE_NAMES, preview.route);
     struct settings settings;
     struct decision_entry decision;
-    if (read_prompt(call, &preview.subject.text) < 0 || call_settings(call, &settings) < 0 ||
-        preview_decision(call, &settings, &preview, &decision) < 0)
+    struct typed_prompt prompt;
+    if (call_prompt(call, &prompt) < 0 || call_settings(call, &settings) < 0)
+        return COMMAND_FAILED;
+    preview.subject.text = prompt.words;
+    if (preview_decision(call, &settings, &preview, &decision) < 0)
         return COMMAND_FAILED;
     decision_view(call->report, &decision);
+    struct start start;
+    if (could_start(call, &preview) &&
+        start_plan(call, &settings, prompt, call_is_on(call, &settings) ? &decision.verdict : NULL,
+                   !isatty(STDOUT_FILENO) && !isatty(STDERR_FILENO), &start) == 0)
+        add_start(call->report, &start);
     preview_footnote(call, &settings, &decision);
     return COMMAND_DONE;
 }
@@ -55,10 +70,11 @@ static const struct command_option options[] = {
 const struct command command_pick = {
     "pick",
     "PROMPT",
-    "Show where a prompt would go (- reads it from standard input)",
+    "Show where a prompt would go, and what start would run (- reads standard input)",
     run,
     ANYWHERE,
     .least_words = 1,
     .most_words = SIZE_MAX,
     .options = options,
+    .passes_on = true,
 };

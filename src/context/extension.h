@@ -126,6 +126,8 @@ struct extension_host {
     struct fix (*fix)(const struct extension_site *site, const struct extension *extension);
     /** Fills in the title, the advice and the setting. */
     void (*advise)(const struct extension_site *site, struct extension_group *group);
+    /** Of the MCP servers and connectors that the settings have. Ends with NULL. */
+    const char *const *(*server_names)(const struct extension_site *site);
 };
 
 /** The repository that `folder` counts for: all of one's worktrees count together. */

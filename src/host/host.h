@@ -6,7 +6,7 @@
 #include "guard/brief.h"
 #include "guard/change.h"
 #include "history/format.h"
-#include "route/catalogue.h"
+#include "route/planner.h"
 #include "session/event.h"
 #include "settings/paths.h"
 
@@ -19,7 +19,8 @@ struct prompt {
 /** What flags and variables the host was started with. */
 struct launch {
     const char *model;
-    bool effort_set;
+    bool effort_set; /* by the user */
+    enum started started;
 };
 
 struct agent_definition {

@@ -98,7 +98,7 @@ static bool reaches(const struct situation *s, const char *model, enum tier tier
 }
 
 struct plan plan_escalated(const struct escalation *escalation, const struct situation *s) {
-    bool high_enough = s->verdict.tier == TIER_UNSURE ? reaches(s, s->own_model, escalation->floor)
+    bool high_enough = s->verdict.tier == TIER_UNSURE ? reaches(s, plan_least(s).model.id, escalation->floor)
                                                       : s->verdict.tier >= escalation->floor;
     if (high_enough || !is_automatic(s))
         return plan_work(s);

@@ -64,18 +64,30 @@ struct plan plan_on(const struct situation *s, struct model model, enum reason r
     return model_same(model.id, s->own_model) ? plan_own(s, reason) : (struct plan){model, .reason = reason};
 }
 
+double situation_ceiling(const struct situation *s) {
+    if (!s->policy->ceiling)
+        return INFINITY;
+    double own = catalogue_rank(s->catalogue, s->own_model);
+    if (s->started == NOT_STARTED)
+        return own;
+    return fmax(own,
+                catalogue_rank(s->catalogue, catalogue_tier_model(s->catalogue, s->policy, TIER_HEAVY).id));
+}
+
 static struct plan plan_on_tier(const struct situation *s, enum tier tier, enum reason reason) {
+    if (tier == TIER_UNSURE && s->started == STARTED_ON_CHOSEN_MODEL)
+        return plan_on_tier(s, TIER_HEAVY, REASON_UNSURE);
     if (!tier_names[tier])
         return plan_own(s, REASON_UNSURE);
     struct model model = catalogue_tier_model(s->catalogue, s->policy, tier);
     if (catalogue_serves(s->catalogue, s->own_model, model))
         return plan_own(s, reason);
     double rank = catalogue_rank(s->catalogue, model.id);
-    double ceiling = catalogue_rank(s->catalogue, s->own_model);
+    double ceiling = situation_ceiling(s);
     if (!is_set(s->own_model) && tier == TIER_LIGHT) /* whatever the own model is, it is no cheaper */
         return plan_on(s, model, reason);
     /* A tier's model without a price is one that the user chose, so it is taken at their word. */
-    if (s->policy->ceiling && (isnan(ceiling) || rank > ceiling))
+    if (isnan(ceiling) || rank > ceiling)
         return plan_own(s, isnan(ceiling) ? REASON_UNPRICED : REASON_CEILING);
     return plan_on(s, model, reason);
 }
@@ -118,13 +130,16 @@ struct plan plan_least(const struct situation *s) {
     return plan_own(s, situation_refuses(s, plan.model.id) ? REASON_REFUSED : REASON_TOO_LARGE);
 }
 
-static enum effort judged_effort(const struct situation *s) {
+enum effort judged_effort(const struct situation *s) {
     static const enum effort by_bucket[BUCKET_COUNT] = {
         [BUCKET_TINY] = EFFORT_LOW,
         [BUCKET_BULK] = EFFORT_HIGH,
         [BUCKET_STANDARD] = EFFORT_MEDIUM,
         [BUCKET_HARD] = EFFORT_HIGH,
     };
+    /* The launch's effort was for its first prompt, like its model. */
+    if (s->verdict.tier == TIER_UNSURE && s->started == STARTED_ON_CHOSEN_MODEL)
+        return EFFORT_MEDIUM;
     if (!tier_names[s->verdict.tier])
         return EFFORT_INHERIT;
     const struct tier_choice *tier = &s->policy->tiers[s->verdict.tier];

@@ -34,6 +34,14 @@ struct reason_text {
 
 extern const struct reason_text reasons[REASON_COUNT];
 
+/** Whether `farebox start` began a conversation, which then may rise to the heavy tier. */
+enum started {
+    NOT_STARTED,
+    STARTED_ON_OWN_MODEL,
+    STARTED_ON_CHOSEN_MODEL, /* for its first prompt alone, so the heavy tier's stands for the user's own */
+    STARTED_COUNT
+};
+
 /** All that a decision may depend on, so that it can be replayed. */
 struct situation {
     const struct policy *policy;
@@ -42,6 +50,7 @@ struct situation {
     struct verdict verdict;
     const char *own_model; /* what the host would use if left alone */
     enum effort own_effort;
+    enum started started;
     bool model_pinned; /* by the user, which beats any route */
     bool effort_pinned;
     bool model_named; /* by an agent's definition or call, which beats auto */
@@ -85,6 +94,12 @@ struct plan {
 };
 
 bool situation_refuses(const struct situation *situation, const char *model);
+
+/** The catalogue_rank that no tier may pass: INFINITY if there is no ceiling, and NAN if it is unknown. */
+double situation_ceiling(const struct situation *situation);
+
+/** The effort that auto gives the verdict. */
+enum effort judged_effort(const struct situation *situation);
 
 struct plan plan_own(const struct situation *situation, enum reason reason);
 

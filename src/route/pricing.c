@@ -30,7 +30,7 @@ bool prospects_of(const struct situation *s, struct prospects *p) {
             return false;
         ranks[i] = o->prices[i].rates.output;
     }
-    double ceiling = s->policy->ceiling ? catalogue_rank(s->catalogue, s->own_model) : INFINITY;
+    double ceiling = situation_ceiling(s);
     for (enum tier tier = TIER_LIGHT; tier < TIER_COUNT; tier++) {
         double floor = ranks[place_of(p, least[tier].model)];
         for (size_t i = 0; least[tier].may_rise && i < p->count; i++) {

@@ -124,6 +124,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, restored_model, TEXT),
     FIELD(conversation, own_model_at, INTEGER),
     FIELD(conversation, usual_effort, CHOICE, .choices = EFFORT_COUNT),
+    FIELD(conversation, started, CHOICE, .choices = STARTED_COUNT),
     FIELD(conversation, off, FLAG),
     FIELD(conversation, model_pinned, FLAG),
     FIELD(conversation, effort_pinned, FLAG),

@@ -47,6 +47,7 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
         .verdict = *verdict,
         .own_model = catalogue_model(&x->catalogue, own_model).id,
         .own_effort = event->effort,
+        .started = c->started,
         .model_pinned = c->model_pinned && is_main(x),
         .effort_pinned =
             effort_was_changed(x) || c->effort_pinned || (launch.effort_set && !c->launch_pin_lifted),

@@ -14,6 +14,7 @@ static void carry_over(struct exchange *x) {
     struct conversation *c = x->conversation;
     c->own_model = old->own_model;
     c->restored_model = old->restored_model;
+    c->started = old->started;
     c->model_pinned = old->model_pinned;
     c->effort_pinned = old->effort_pinned;
     c->launch_pin_lifted = old->launch_pin_lifted;
@@ -30,6 +31,10 @@ static void on_start(struct exchange *x) {
     c->restored_model = NULL;
     c->usual_effort = EFFORT_INHERIT;
     c->launch_pin_lifted = false;
+    /* Resumed with no model named, it is still on one that was chosen for it. */
+    struct launch launch = event->host->launch(x->arena, event);
+    if (is_set(launch.model) || launch.started > c->started)
+        c->started = launch.started;
     c->caught_up = false;
     c->digest_is_current = false;
     c->adapter_prompts = 0;
@@ -49,6 +54,7 @@ static void on_model_changed(struct exchange *x) {
     if (!x->event->by_user)
         return;
     c->restored_model = NULL;
+    c->started = NOT_STARTED;
     c->caught_up = true;
     c->model_pinned |= c->main.cache.used_at != 0 || is_set(c->main.turn);
 }

@@ -56,6 +56,7 @@ struct conversation {
     const char *restored_model; /* what the host takes for the own model, wrongly: see recall.c */
     int64_t own_model_at;       /* when the host last said what it is */
     enum effort usual_effort;   /* the host's, when the user has not changed it */
+    enum started started;
     bool off;
     bool model_pinned;
     bool effort_pinned;

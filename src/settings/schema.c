@@ -5,6 +5,7 @@
 #include "coach/modes.h"
 #include "guard/modes.h"
 #include "judge/remote.h"
+#include "launch/launcher.h"
 #include "route/routes.h"
 
 #include <ctype.h>
@@ -235,7 +236,6 @@ static int check_price(struct json value, struct error *err) {
 
 static int check_type(struct arena *arena, const struct json_file *file, const struct setting *setting,
                       struct json value, struct error *err) {
-    static const char *const hosts[] = {"claude"};
     const struct service *service = NULL;
     switch (setting->type) {
     case SETTING_SWITCH:
@@ -247,7 +247,7 @@ static int check_type(struct arena *arena, const struct json_file *file, const s
     case SETTING_PRESET:
         return check_preset(arena, file, value, err);
     case SETTING_HOST:
-        return check_choice(arena, value, hosts, COUNT(hosts), err);
+        return launcher_named(json_string(arena, value), err) ? 0 : -1;
     case SETTING_MODEL:
     case SETTING_ROUTE_MODEL:
         return check_model(arena, value, setting->type == SETTING_ROUTE_MODEL, err);

@@ -1,6 +1,7 @@
 #include "host/claude/claude.h"
 
 #include "base/process.h"
+#include "launch/mark.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,10 +53,13 @@ static struct catalogue catalogue(const char *version_text) {
     return catalogue;
 }
 
-const char *claude_flag(struct arena *arena, const struct event *event, const char *flag) {
+static struct str arguments_of(struct arena *arena, const struct event *event) {
     /* A shell may stand between Claude Code and a hook, but not between it and the adapter's child. */
     const char *named = event->from_hook ? getenv("CLAUDE_PID") : NULL;
-    struct str rest = process_arguments(arena, named ? (pid_t)strtol(named, NULL, 10) : getppid());
+    return process_arguments(arena, named ? (pid_t)strtol(named, NULL, 10) : getppid());
+}
+
+static const char *flag_among(struct arena *arena, struct str rest, const char *flag) {
     const char *value = NULL;
     while (rest.len) {
         struct str argument = str_cut(&rest, '\0');
@@ -69,10 +73,20 @@ const char *claude_flag(struct arena *arena, const struct event *event, const ch
     return value;
 }
 
+const char *claude_flag(struct arena *arena, const struct event *event, const char *flag) {
+    return flag_among(arena, arguments_of(arena, event), flag);
+}
+
 static struct launch launch(struct arena *arena, const struct event *event) {
-    const char *effort = or_else(claude_flag(arena, event, "--effort"), getenv("CLAUDE_CODE_EFFORT_LEVEL"));
+    struct str arguments = arguments_of(arena, event);
+    struct start_mark mark = start_mark_read(arena, arguments);
+    const char *model = flag_among(arena, arguments, "--model");
+    const char *effort = or_else(mark.chose_effort ? NULL : flag_among(arena, arguments, "--effort"),
+                                 getenv("CLAUDE_CODE_EFFORT_LEVEL"));
+    enum started unless_chosen = mark.is_ours && !model ? STARTED_ON_OWN_MODEL : NOT_STARTED;
     return (struct launch){
-        .model = or_else(claude_flag(arena, event, "--model"), getenv("ANTHROPIC_MODEL")),
+        .model = or_else(model, getenv("ANTHROPIC_MODEL")),
+        .started = mark.chose_model ? STARTED_ON_CHOSEN_MODEL : unless_chosen,
         .effort_set = is_set(effort) && !same_text(effort, "auto") && !same_text(effort, "unset"),
     };
 }

@@ -23,6 +23,7 @@ bool claude_defers_tools(struct json breakdown);
 
 void claude_sight_event(struct sightings *sightings, const struct event *event);
 struct line_context claude_sight_line(struct sightings *sightings, struct arena *scratch, struct str line);
+const char *const *claude_server_names(const struct extension_site *site);
 void claude_identify(const struct extension_site *site, const struct traces *traces, struct buf *extensions);
 
 #endif

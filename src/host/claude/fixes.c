@@ -146,5 +146,5 @@ static void advise(const struct extension_site *site, struct extension_group *gr
     group->setting = buf_finish(&setting, site->arena);
 }
 
-const struct extension_host claude_extensions = {claude_sight_event, claude_sight_line, claude_identify,
-                                                 fix_of, advise};
+const struct extension_host claude_extensions = {
+    claude_sight_event, claude_sight_line, claude_identify, fix_of, advise, claude_server_names};

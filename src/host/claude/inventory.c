@@ -292,3 +292,18 @@ void claude_identify(const struct extension_site *site, const struct traces *tra
     map_free(&v.places);
     map_free(&v.uses);
 }
+
+const char *const *claude_server_names(const struct extension_site *site) {
+    struct inventory v = {.arena = site->arena, .claude = claude_folder(site->arena, site->paths)};
+    read_settings(&v, site);
+    buf_free(&v.plugins);
+    struct buf names = {0};
+    for (size_t scope = 0; scope < SCOPES; scope++) {
+        for (struct json_cursor server = json_walk(v.servers[scope]); json_next(&server);)
+            BUF_PUSH(&names, const char *, json_string(site->arena, server.key));
+    }
+    for (struct json_cursor connector = json_walk(v.connector_names); json_next(&connector);)
+        BUF_PUSH(&names, const char *, json_string(site->arena, connector.value));
+    BUF_PUSH(&names, const char *, NULL);
+    return (const char *const *)buf_finish_items(&names, site->arena);
+}

@@ -1,0 +1,77 @@
+#include "cli/launching.h"
+#include "cli/preview.h"
+
+#include "base/process.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/* On standard error, as the output is the host's. */
+static void say(const char *text) {
+    if (!text)
+        return;
+    struct buf line = {0};
+    view_add_harmless(&line, text);
+    fprintf(stderr, "farebox: %s\n", line.ptr);
+    buf_free(&line);
+}
+
+static const char *announcement(struct arena *arena, const struct start *start, const char *why) {
+    struct seat seat = start->order.seat;
+    struct buf line = {0};
+    buf_printf(&line, "starting %s", start->host->title);
+    if (seat.model)
+        buf_printf(&line, " on %s", seat.model);
+    if (seat.effort)
+        buf_printf(&line, ", %s effort", seat.effort);
+    buf_printf(&line, " (%s)", why);
+    return buf_finish(&line, arena);
+}
+
+static const char *reason_for(struct arena *arena, const struct verdict *verdict) {
+    if (verdict->tier == TIER_UNSURE)
+        return "unsure";
+    return arena_printf(arena, "%s tier", tier_names[verdict->tier]);
+}
+
+static int run(struct call *call) {
+    struct settings settings;
+    struct typed_prompt prompt;
+    if (call->json)
+        return fail(&call->err, "start has no report; `farebox pick --json` shows what it would run");
+    if (call_prompt(call, &prompt) < 0 || call_settings(call, &settings) < 0)
+        return COMMAND_FAILED;
+    struct preview preview = {.subject.text = prompt.words, .route = "main"};
+    struct decision_entry decision;
+    const struct verdict *verdict = NULL;
+    const char *why = "Farebox is off";
+    if (call_is_on(call, &settings)) {
+        /* A judge that fails must not keep the user from their host. */
+        verdict = preview_decision(call, &settings, &preview, &decision) == 0 ? &decision.verdict : NULL;
+        why =
+            verdict ? reason_for(call->arena, verdict) : arena_copy(call->arena, str_from(call->err.message));
+    }
+    struct start start;
+    if (start_plan(call, &settings, prompt, verdict, !isatty(STDOUT_FILENO), &start) < 0)
+        return COMMAND_FAILED;
+    if (process_find(call->arena, start.host->name)) {
+        say(announcement(call->arena, &start, why));
+        say(start_lean_note(call->arena, &start));
+        if (start.order.seat.model && verdict && verdict->tier != TIER_HEAVY &&
+            start.host == &claude_launcher && !policy_route(&settings.policy, "main").model)
+            say("Your preset keeps it on that model. To let it rise with the work: /route preset auto");
+    }
+    return invocation_execute(call->arena, &start.invocation, &call->err);
+}
+
+const struct command command_start = {
+    "start",
+    "PROMPT [-- ARGS]",
+    "Start a host on the model and effort that a prompt needs",
+    run,
+    IN_TERMINAL,
+    .least_words = 1,
+    .most_words = SIZE_MAX,
+    .streams = true,
+    .passes_on = true,
+};

@@ -1,0 +1,39 @@
+#include "launch/launcher.h"
+
+#include "guard/shell/options.h"
+
+#include <string.h>
+
+/* A model can carry its own level, as in provider/id:high, which --thinking would override. */
+static bool names_level(const char *model) {
+    struct str rest = str_from(model);
+    return strchr(model, ':') &&
+           word_is_in(str_cut_last(&rest, ':'), "off minimal low medium high xhigh max");
+}
+
+static bool level_is_named(const struct order *order) {
+    for (const char *const *argument = order->arguments; *argument; argument++) {
+        if (same_text(argument[0], "--model") && argument[1] && names_level(argument[1]))
+            return true;
+    }
+    return is_set(order->seat.model) && names_level(order->seat.model);
+}
+
+static void write_line(struct launch_line *line) {
+    const struct order *order = line->order;
+    line_add_flag(line, "--model", order->seat.model);
+    line_add_flag(line, "--thinking", level_is_named(order) ? NULL : order->seat.effort);
+    if (order->unattended && !line_has(line, "-p --print --mode"))
+        line_add(line, "--print");
+    /* Even after "--", an argument that begins with @ is a file's name. */
+    line_finish(line,
+                *order->prompt == '@' ? arena_printf(line->arena, " %s", order->prompt) : order->prompt);
+}
+
+const struct launcher pi_launcher = {
+    .name = "pi",
+    .title = "Pi",
+    .model_flags = "--model",
+    .effort_flags = "--thinking",
+    .write = write_line,
+};

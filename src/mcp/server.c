@@ -1,0 +1,250 @@
+#include "mcp/server.h"
+
+#include "base/file.h"
+#include "base/json_write.h"
+#include "base/lines.h"
+#include "mcp/rpc.h"
+#include "mcp/tool.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct mcp_tool *const tools[] = {&delegate_light_tool};
+
+/* The newest first. */
+static const char *const versions[] = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
+
+/* Clients wait about two seconds for a server to end by itself. */
+enum { MOST_CALLS = 8, LAST_ANSWERS_MS = 1000, TICK_MS = 10 };
+
+struct slot {
+    struct arena arena;
+    struct mcp_call call;
+    pthread_t thread;
+    bool is_taken;
+    atomic_bool is_finished;
+};
+
+struct server {
+    const struct paths *paths;
+    const struct launcher *caller;
+    struct arena arena; /* of one message */
+    struct slot slots[MOST_CALLS];
+};
+
+/* The interrupted read is tried again, and finds the end of the input. */
+static void end_input(int signal_number) {
+    (void)signal_number;
+    int saved = errno;
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    errno = saved;
+}
+
+static const struct launcher *launcher_of_client(struct arena *arena, struct json name) {
+    char *words = arena_copy(arena, json_text(arena, name));
+    for (char *c = words; *c; c++)
+        *c = isalnum((unsigned char)*c) ? (char)tolower((unsigned char)*c) : ' ';
+    struct str rest = str_from(words);
+    struct error unknown;
+    return launcher_named(arena_copy(arena, str_cut(&rest, ' ')), &unknown);
+}
+
+static void initialize(struct server *server, const struct rpc_request *request) {
+    if (!server->caller)
+        server->caller =
+            launcher_of_client(&server->arena, json_get(json_get(request->params, "clientInfo"), "name"));
+    int version = json_index(json_get(request->params, "protocolVersion"), versions, COUNT(versions));
+    struct buf message = rpc_result(request->id);
+    json_put_string(&message, "protocolVersion", versions[version < 0 ? 0 : version]);
+    json_put_raw(&message, "capabilities", STR("{\"tools\":{}}"));
+    json_open_object(&message, "serverInfo");
+    json_put_string(&message, "name", SERVER_NAME);
+    json_put_string(&message, "version", FAREBOX_VERSION);
+    json_close_object(&message);
+    rpc_send(&message);
+}
+
+static void ping(struct server *server, const struct rpc_request *request) {
+    (void)server;
+    struct buf message = rpc_result(request->id);
+    rpc_send(&message);
+}
+
+/* Returns whether Farebox is on. The settings are read for each request, so `off` holds at once. */
+static bool open_site(const struct server *server, struct arena *arena, struct mcp_site *site) {
+    *site = (struct mcp_site){arena, .caller = server->caller ? server->caller : &claude_launcher};
+    struct error err;
+    if (settings_load(arena, server->paths->config, &site->settings, &err) == 0)
+        return site->settings.enabled && !settings_off_in(arena, &site->settings, ".");
+    fprintf(stderr, "farebox: %s\n", err.message);
+    return false;
+}
+
+static void list_tools(struct server *server, const struct rpc_request *request) {
+    struct mcp_site site;
+    bool is_on = open_site(server, &server->arena, &site);
+    struct buf message = rpc_result(request->id);
+    json_open_array(&message, "tools");
+    for (size_t i = 0; is_on && i < COUNT(tools); i++) {
+        if (!tools[i]->is_usable(&site))
+            continue;
+        json_open_object(&message, NULL);
+        json_put_string(&message, "name", tools[i]->name);
+        json_put_string(&message, "description", tools[i]->description);
+        json_put_raw(&message, "inputSchema", str_from(tools[i]->schema));
+        json_close_object(&message);
+    }
+    json_close_array(&message);
+    rpc_send(&message);
+}
+
+static void release(struct slot *slot) {
+    if (slot->is_taken)
+        pthread_join(slot->thread, NULL);
+    arena_free(&slot->arena);
+    slot->is_taken = false;
+    slot->is_finished = false;
+}
+
+static bool is_running(const struct slot *slot) {
+    return slot->is_taken && !slot->is_finished;
+}
+
+static struct slot *free_slot(struct server *server) {
+    for (struct slot *slot = server->slots; slot < server->slots + MOST_CALLS; slot++) {
+        if (!is_running(slot)) {
+            release(slot);
+            return slot;
+        }
+    }
+    return NULL;
+}
+
+static void *work(void *context) {
+    struct slot *slot = context;
+    mcp_call_answer(&slot->call);
+    slot->is_finished = true;
+    return NULL;
+}
+
+/* Signals are for the thread that reads. Returns an error number. */
+static int start_work(struct slot *slot) {
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &usual);
+    int refused = pthread_create(&slot->thread, NULL, work, slot);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    slot->is_taken = !refused;
+    return refused;
+}
+
+static struct json copied(struct arena *arena, struct json value) {
+    return value.span.len ? (struct json){{arena_copy(arena, value.span), value.span.len}} : value;
+}
+
+static const struct mcp_tool *usable_tool(const struct mcp_site *site, struct json name) {
+    for (size_t i = 0; i < COUNT(tools); i++) {
+        if (json_is(name, tools[i]->name) && tools[i]->is_usable(site))
+            return tools[i];
+    }
+    return NULL;
+}
+
+static void call_tool(struct server *server, const struct rpc_request *request) {
+    struct slot *slot = free_slot(server);
+    if (!slot) {
+        rpc_send_error(request->id, RPC_INTERNAL_ERROR,
+                       arena_printf(&server->arena, "%d calls are running; wait for one", MOST_CALLS));
+        return;
+    }
+    struct mcp_call *call = &slot->call;
+    struct json name = json_get(request->params, "name");
+    struct json token = json_get(json_get(request->params, "_meta"), "progressToken");
+    *call = (struct mcp_call){
+        .id = copied(&slot->arena, request->id),
+        .arguments = copied(&slot->arena, json_get(request->params, "arguments")),
+        .progress_token = rpc_is_id(token) ? copied(&slot->arena, token) : (struct json){0},
+    };
+    call->tool = open_site(server, &slot->arena, &call->site) ? usable_tool(&call->site, name) : NULL;
+    if (!call->tool) {
+        rpc_send_error(request->id, RPC_INVALID_PARAMS,
+                       arena_printf(&server->arena, "no tool \"%.60s\" can be used here; see tools/list",
+                                    json_string(&server->arena, name)));
+        return;
+    }
+    int refused = start_work(slot);
+    if (refused)
+        rpc_send_error(request->id, RPC_INTERNAL_ERROR, strerror(refused));
+}
+
+static void cancel(struct server *server, struct json id) {
+    for (struct slot *slot = server->slots; slot < server->slots + MOST_CALLS; slot++) {
+        if (slot->is_taken && rpc_same_id(&server->arena, slot->call.id, id))
+            slot->call.cancelled = true;
+    }
+}
+
+static void dispatch(struct server *server, const struct rpc_request *request) {
+    static const struct {
+        const char *name;
+        void (*answer)(struct server *server, const struct rpc_request *request);
+    } methods[] = {
+        {"initialize", initialize},
+        {"ping", ping},
+        {"tools/list", list_tools},
+        {"tools/call", call_tool},
+    };
+    if (!request->id.span.len) {
+        if (json_is(request->method, "notifications/cancelled"))
+            cancel(server, json_get(request->params, "requestId"));
+        return;
+    }
+    for (size_t i = 0; i < COUNT(methods); i++) {
+        if (json_is(request->method, methods[i].name)) {
+            methods[i].answer(server, request);
+            return;
+        }
+    }
+    rpc_send_error(request->id, RPC_UNKNOWN_METHOD,
+                   arena_printf(&server->arena, "unknown method \"%.60s\"",
+                                json_string(&server->arena, request->method)));
+}
+
+static void shut_down(struct server *server) {
+    int waited_ms = 0;
+    for (struct slot *slot = server->slots; slot < server->slots + MOST_CALLS; slot++) {
+        for (; is_running(slot) && waited_ms < LAST_ANSWERS_MS; waited_ms += TICK_MS)
+            poll(NULL, 0, TICK_MS);
+        slot->call.cancelled = true;
+    }
+    for (struct slot *slot = server->slots; slot < server->slots + MOST_CALLS; slot++)
+        release(slot);
+}
+
+void mcp_serve(const struct paths *paths, const struct launcher *caller) {
+    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT(endings); i++)
+        sigaction(endings[i], &(struct sigaction){.sa_handler = end_input}, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    struct server server = {paths, .caller = caller};
+    struct line_reader input = {.fd = STDIN_FILENO, .name = "the input", .limit = EVENT_LIMIT};
+    struct str line;
+    struct error err;
+    for (int got; (got = line_reader_next(&input, &line, &err)) != 0; arena_free(&server.arena)) {
+        struct rpc_request request;
+        if (got < 0)
+            rpc_send_error((struct json){0}, RPC_INVALID_REQUEST, err.message);
+        else if (rpc_read(line, &request))
+            dispatch(&server, &request);
+    }
+    line_reader_free(&input);
+    shut_down(&server);
+}
