@@ -1,6 +1,7 @@
 #include "cli/launching.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "host/host.h"
 #include "launch/light.h"
 #include "launch/needs.h"
@@ -41,8 +42,15 @@ static bool needs_service(struct call *call, const struct settings *settings, st
 }
 
 static bool needs_skill(struct call *call, struct str words) {
-    (void)call;
-    return str_starts_with(words, "/");
+    enum { BUDGET_MS = 500 };
+    if (str_starts_with(words, "/"))
+        return true;
+    struct core *core = call->core;
+    struct skills skills =
+        claude_host.find_skills(call->arena, &core->paths, path_resolve(call->arena, ".", call_folder(call)));
+    const struct roster *roster =
+        roster_open(call->arena, &core->paths, &core->judge, skills.each, skills.count, BUDGET_MS);
+    return pick_skill(call->arena, roster, words).skill != NO_SKILL;
 }
 
 /* Returns the tier that the work starts on: TIER_NONE for a model that the preset names. */

@@ -1,5 +1,6 @@
 #include "launch/needs.h"
 
+#include "base/buf.h"
 #include "guard/shell/options.h"
 
 #include <ctype.h>

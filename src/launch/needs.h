@@ -1,6 +1,7 @@
 #ifndef FAREBOX_LAUNCH_NEEDS_H
 #define FAREBOX_LAUNCH_NEEDS_H
 
+#include "base/memory.h"
 #include "judge/question.h"
 
 /**

@@ -1,10 +1,8 @@
 """The real Claude Code, from npm, in a scratch HOME with a made-up key and a loopback API."""
 
 import json
-import platform
 import shutil
 import subprocess
-import sys
 import time
 
 from support import npm
@@ -18,8 +16,7 @@ KEY = "sk-ant-api03-made-up-key-for-a-loopback-mock"
 
 
 def installed(version):
-    processor = {"x86_64": "x64", "aarch64": "arm64", "arm64": "arm64"}[platform.machine()]
-    return npm.installed(f"@anthropic-ai/claude-code-{sys.platform}-{processor}", version) / "claude"
+    return npm.installed(f"@anthropic-ai/claude-code-{npm.PLATFORM}", version) / "claude"
 
 
 def agent_call(prompt, type="Explore", **more):
@@ -94,9 +91,10 @@ class ClaudeCode:
             command, capture_output=True, text=True, cwd=self.home.root, env=self.env
         ).stdout
 
-    def open(self, *flags):
+    def open(self, *flags, program=None):
         self.socket = "tmux"  # relative, as a socket's path is short
-        self.tmux("new", "-d", "-x", "140", "-y", "70", "-c", self.home.project, *self.command(flags))
+        command = [*(program or [self.program]), *self.command(flags)[1:]]
+        self.tmux("new", "-d", "-x", "140", "-y", "70", "-c", self.home.project, *command)
         self.wait_for("accept edits on")
 
     def screen(self):

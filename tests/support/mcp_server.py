@@ -1,4 +1,4 @@
-"""A small MCP server on standard input and output, with one tool."""
+"""A small MCP server on standard input and output, with one tool, or as many as its argument says."""
 
 import json
 import sys
@@ -15,7 +15,8 @@ def result_of(request):
             "instructions": "Use this for words. " * 10,
         }
     if request["method"] == "tools/list":
-        return {"tools": [TOOL]}
+        more = range(1, int(sys.argv[1])) if sys.argv[1:] else []
+        return {"tools": [TOOL, *(TOOL | {"name": f"look_up_{n}"} for n in more)]}
     return {"content": [{"type": "text", "text": "found"}]}
 
 

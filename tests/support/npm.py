@@ -1,8 +1,12 @@
 """Pinned packages from npm, installed once into the build folder."""
 
+import platform
 import subprocess
+import sys
 
 from support.scratch import ROOT
+
+PLATFORM = sys.platform + {"x86_64": "-x64", "aarch64": "-arm64", "arm64": "-arm64"}[platform.machine()]
 
 
 def installed(package, version):
