@@ -4,6 +4,7 @@
 #include "coach/handoff_state.h"
 #include "coach/lessons.h"
 #include "coach/signals.h"
+#include "context/hints.h"
 #include "route/escalation.h"
 #include "settings/draft.h"
 
@@ -36,8 +37,10 @@ struct loop {
     int64_t compacted_tokens; /* the context that a compaction left, until a response measures it */
     int64_t cached_tokens;    /* of the last request's prompt */
     enum effort answered_effort;
-    const char *shadow_model; /* where auto would have left the cache */
-    double spent_usd;         /* an agent's, in learn mode */
+    const char *described_skills; /* in its trimmed listing, each followed by a space */
+    int64_t listing_mark;         /* of the listing that was trimmed */
+    const char *shadow_model;     /* where auto would have left the cache */
+    double spent_usd;             /* an agent's, in learn mode */
 };
 
 /** Of any of a conversation's loops. */
@@ -83,7 +86,10 @@ struct conversation {
     bool interrupted;        /* its last turn */
     struct signals signals;
     struct lessons lessons;
-    int64_t compacts_at; /* the host's threshold, in tokens */
+    struct hint_watch hints;
+    bool trims;                 /* its tools and skill listings, as settled at its first prompt */
+    const char *deferred_tools; /* JSON */
+    int64_t compacts_at;        /* the host's threshold, in tokens */
     struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */
     struct {
