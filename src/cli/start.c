@@ -59,7 +59,7 @@ static int run(struct call *call) {
         say(start_lean_note(call->arena, &start));
         if (start.order.seat.model && verdict && verdict->tier != TIER_HEAVY &&
             start.host == &claude_launcher && !policy_route(&settings.policy, "main").model)
-            say("Your preset keeps it on that model. To let it rise with the work: /route preset auto");
+            say("Your preset keeps it on that model. To let it rise with the work: farebox preset auto");
     }
     return invocation_execute(call->arena, &start.invocation, &call->err);
 }

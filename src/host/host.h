@@ -21,6 +21,7 @@ struct prompt {
 struct launch {
     const char *model;
     bool effort_set; /* by the user */
+    bool is_nested;  /* under a host that `farebox start` began, whose variables it has only inherited */
     enum started started;
 };
 

@@ -9,7 +9,7 @@
  * Denied by name, so that a tool of a later version stays. Workflow must go with Skill, without which it
  * grows fourfold. --disable-slash-commands would take /route away.
  */
-static const char lean_denies[] = "Skill,Workflow,ScheduleWakeup,ReportFindings,ListAgents";
+static const char lean_denies[] = "Skill,Workflow,ScheduleWakeup,ReportFindings,ListAgents,AskUserQuestion";
 
 static void define_subagent(struct buf *out, const struct seat *seat) {
     json_open_object(out, NULL);
@@ -76,7 +76,7 @@ const struct launcher claude_launcher = {
     .effort_variable = "CLAUDE_CODE_EFFORT_LEVEL",
     .unlean_flags = "--mcp-config --tools --agent --plugin-dir --plugin-url --chrome --ide "
                     "--permission-prompt-tool -c --continue -r --resume --from-pr --teleport",
-    .left_out = "skills, MCP servers, workflows and the tools for wake-ups, reviews and other sessions",
+    .left_out = "skills, MCP servers, workflows and four lesser tools",
     .restart = "claude --continue",
     .write = write_line,
     .define_subagent = define_subagent,

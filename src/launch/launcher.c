@@ -8,13 +8,13 @@
 
 #include <stdlib.h>
 
-const struct launcher *const launchers[] = {
-    &claude_launcher, &opencode_launcher, &codex_launcher, &pi_launcher, &hermes_launcher, NULL,
+static const struct launcher *const launchers[] = {
+    &claude_launcher, &opencode_launcher, &codex_launcher, &pi_launcher, &hermes_launcher,
 };
 
 const struct launcher *launcher_named(const char *name, struct error *err) {
-    const char *names[COUNT(launchers)] = {0};
-    for (size_t i = 0; launchers[i]; i++) {
+    const char *names[COUNT(launchers)];
+    for (size_t i = 0; i < COUNT(names); i++) {
         if (same_text(name, names[i] = launchers[i]->name))
             return launchers[i];
     }

@@ -58,9 +58,6 @@ extern const struct launcher codex_launcher;
 extern const struct launcher pi_launcher;
 extern const struct launcher hermes_launcher;
 
-/** Ends with NULL. */
-extern const struct launcher *const launchers[];
-
 /** An error lists the names. */
 const struct launcher *launcher_named(const char *name, struct error *err);
 
@@ -87,7 +84,7 @@ void line_finish(struct launch_line *line, const char *prompt);
 bool line_has(const struct launch_line *line, const char *flags);
 /** Passes over the user's first argument, and returns true, if it is `subcommand`. */
 bool line_take(struct launch_line *line, const char *subcommand);
-/** What the host's program prints for these arguments; empty if it cannot be run. */
+/** What `argv` prints; empty if it cannot be run. */
 struct str line_probe(const struct launch_line *line, const char *const *argv);
 
 /** Adds the members that tell a model what the light subagent is for, and tell that one what to do. */

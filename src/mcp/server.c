@@ -109,8 +109,7 @@ static void release(struct slot *slot) {
     if (slot->is_taken)
         pthread_join(slot->thread, NULL);
     arena_free(&slot->arena);
-    slot->is_taken = false;
-    slot->is_finished = false;
+    memset(slot, 0, sizeof(*slot));
 }
 
 static bool is_running(const struct slot *slot) {
@@ -168,11 +167,10 @@ static void call_tool(struct server *server, const struct rpc_request *request) 
     struct mcp_call *call = &slot->call;
     struct json name = json_get(request->params, "name");
     struct json token = json_get(json_get(request->params, "_meta"), "progressToken");
-    *call = (struct mcp_call){
-        .id = copied(&slot->arena, request->id),
-        .arguments = copied(&slot->arena, json_get(request->params, "arguments")),
-        .progress_token = rpc_is_id(token) ? copied(&slot->arena, token) : (struct json){0},
-    };
+    call->id = copied(&slot->arena, request->id);
+    call->arguments = copied(&slot->arena, json_get(request->params, "arguments"));
+    if (rpc_is_id(token))
+        call->progress_token = copied(&slot->arena, token);
     call->tool = open_site(server, &slot->arena, &call->site) ? usable_tool(&call->site, name) : NULL;
     if (!call->tool) {
         rpc_send_error(request->id, RPC_INVALID_PARAMS,

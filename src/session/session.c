@@ -130,6 +130,8 @@ static void load_settings(struct exchange *x) {
             journal_failure(x->journal, "settings", err.message);
         return;
     }
+    if (x->settings.picking.is_lean && x->event->host->launch(x->arena, x->event).is_nested)
+        x->settings.picking = settings_picking(&x->settings, false);
     x->settings_are_sound = true;
     x->active = x->settings.enabled && !x->conversation->off &&
                 !settings_off_in(x->arena, &x->settings, or_else(x->event->folder, "."));

@@ -1,6 +1,7 @@
 #include "settings/settings.h"
 
 #include "base/file.h"
+#include "launch/mark.h"
 #include "money/price.h"
 #include "settings/paths.h"
 #include "settings/schema.h"
@@ -114,9 +115,8 @@ static struct coach_settings coach_of(const struct settings *settings) {
     };
 }
 
-static struct picking_settings picking_of(const struct settings *settings) {
+struct picking_settings settings_picking(const struct settings *settings, bool is_lean) {
     struct json root = settings->file.root;
-    bool is_lean = same_text(getenv("FAREBOX_LEAN"), "1");
     return (struct picking_settings){
         .hints = json_bool(json_get(root, "hints"), false),
         .is_lean = is_lean,
@@ -151,7 +151,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     settings->most_tools = (size_t)json_integer(settings_value(settings, JSON_PATH("tools", "most")), 0);
     settings->policy = settings_policy(arena, &settings->file);
     settings->coach = coach_of(settings);
-    settings->picking = picking_of(settings);
+    settings->picking = settings_picking(settings, same_text(getenv(LEAN_VARIABLE), "1"));
     settings->guards = guards_of(settings);
     return settings_judge(arena, settings, NULL, &settings->judge, err);
 }

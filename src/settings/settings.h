@@ -38,6 +38,8 @@ struct json settings_value(const struct settings *settings, struct json_path pat
 /** The policy of another preset, with the user's tiers and without their changes to routes. */
 struct policy settings_preset(struct arena *arena, const struct settings *settings, const char *name);
 
+struct picking_settings settings_picking(const struct settings *settings, bool is_lean);
+
 /** The policy that a checked file puts in force. */
 struct policy settings_policy(struct arena *arena, const struct json_file *file);
 

@@ -11,7 +11,7 @@ from support.prompts import BULK, HARD, OPUS, STANDARD, TINY, UNREADABLE
 from support.scratch import FAREBOX
 from support.stand_ins import add_program, move_tier
 
-AWKWARD = "--dry-run=1 it's $(touch x) `y` \"z\" \\ !a\n\tcafé \x1b[2J \u202e: fix the typo"
+AWKWARD = '--dry-run=1 it\'s $(touch x) `y` "z" \\ !a\n\tcafé \x1b[2J \u202e: fix the typo'
 
 
 @pytest.fixture(autouse=True)
@@ -77,7 +77,7 @@ def test_the_users_arguments_win(home):
 def test_work_that_needs_a_skill_or_service_is_not_lean(home):
     write(home.project / ".mcp.json", {"mcpServers": {"Acme-Billing": {"command": "x"}}})
     skilled = "write the release notes for this version"
-    prompts = [skilled, "list the acme invoices", "post that to Slack", "/deploy now", "fix this typo"]
+    prompts = [skilled, "list the acme invoices", "post that to Slack", "/deploy now", TINY]
     add_skill(home, "release-notes", "Writes the release notes for a version from the commit history.")
     assert [home.report("pick", prompt)["lean"] for prompt in prompts] == [False] * 4 + [True]
 
@@ -118,7 +118,12 @@ def at_terminal(home, *args):
 @pytest.mark.parametrize(
     ("host", "about", "interactive", "piped"),
     [
-        ("codex", "", "--model M -c model_reasoning_effort=low -- P", "exec --model M -c model_reasoning_effort=low -- P"),
+        (
+            "codex",
+            "",
+            "--model M -c model_reasoning_effort=low -- P",
+            "exec --model M -c model_reasoning_effort=low -- P",
+        ),
         ("pi", "", "--model M --thinking low -- P", "--model M --thinking low --print -- P"),
         ("opencode", "1.19.5", "--model M --prompt=P", "run --model M --variant low -- P"),
         ("opencode", "opencode v2.2.5", "mini --model M#low --prompt=P", "run --model M#low -- P"),
@@ -130,7 +135,9 @@ def test_other_hosts(home, host, about, interactive, piped):
     add_program(home, host, about=about)
     move_tier(home, "light", host)
     for run, expected in ((at_terminal(home, "start", TINY), interactive), (start(home, TINY), piped)):
-        assert run["argv"] == [word.replace("P", TINY).replace("M", "acme/small-1") for word in expected.split()]
+        assert run["argv"] == [
+            word.replace("P", TINY).replace("M", "acme/small-1") for word in expected.split()
+        ]
 
 
 def test_live_routing_ignores_a_tier_that_lives_elsewhere(auto):

@@ -4,6 +4,7 @@ import json
 import shlex
 import sys
 
+import pytest
 from support.claude_code import agent_call
 from support.extensions import add_skill
 from support.prompts import BULK, HAIKU, HARD, OPUS, SONNET, TINY, UNREADABLE
@@ -25,18 +26,33 @@ def add_extensions(home):
     state.write_text(json.dumps(json.loads(state.read_text()) | {"mcpServers": {"dictionary": server}}))
 
 
-def test_a_lean_start_is_smaller_without_the_mod(home, bare_claude):
-    add_extensions(home)
-    bare_claude.run(BULK)
-    plain = bare_claude.api.turns()[-1]
-    lean = start(bare_claude, BULK)
+def assert_smaller(plain, lean):
     print(f"plain {len(plain.text.encode())} bytes, lean {len(lean.text.encode())}")
     assert "ledger-19" in plain.text and "look_up_19" in plain.text
     assert lean.choice == (HAIKU, "high")
     assert len(lean.text) < 0.6 * len(plain.text)
+
+
+@pytest.mark.parametrize("with_mod", [False, True])
+def test_a_lean_start_is_smaller(home, bare_claude, with_mod):
+    add_extensions(home)
+    if with_mod:
+        home.ok("init", "--yes")
+    bare_claude.run(BULK)
+    assert_smaller(bare_claude.api.turns()[-1], start(bare_claude, BULK))
     bare_claude.run(TINY, "--continue")
     restarted = bare_claude.api.turns()[-1]
     assert BULK in restarted.text and "ledger-19" in restarted.text and "look_up_19" in restarted.text
+
+
+def test_a_lean_start_is_smaller_at_a_terminal(home, bare_claude):
+    add_extensions(home)
+    bare_claude.open()
+    bare_claude.converse(BULK)
+    bare_claude.tmux("set", "-s", "exit-empty", "off", ";", "kill-session")
+    bare_claude.open(program=[FAREBOX, "start", BULK, "--"])
+    bare_claude.wait_until(lambda: len(bare_claude.api.turns()) == 2)
+    assert_smaller(*bare_claude.api.turns())
 
 
 def test_a_lean_start_has_route_and_rises_after_clear(home, claude):
@@ -65,7 +81,8 @@ def test_a_claude_that_the_agent_runs_keeps_its_own_flags(claude):
     claude.api.script = {TINY: [{"tool": "Bash", "input": {"command": f"{inner} </dev/null"}}, "done"]}
     start(claude, TINY)
     assert [request.choice for request in claude.api.turns()] == [(HAIKU, "low")] * 3
-    assert "Skill" in [tool["name"] for tool in claude.api.turns()[1].body["tools"]]
+    loaded = [tool["name"] for tool in claude.api.turns()[1].body["tools"] if not tool.get("defer_loading")]
+    assert {"Skill", "Workflow", "ScheduleWakeup"} <= set(loaded)
 
 
 def test_a_stronger_tier_has_a_light_worker(home, bare_claude):

@@ -16,7 +16,9 @@ from support.stand_ins import move_tier
 def add_opencode(home, api):
     """Returns its environment."""
     (home.root / "bin").mkdir()
-    (home.root / "bin/opencode").symlink_to(npm.installed(f"opencode-{npm.PLATFORM}", "1.19.5") / "bin/opencode")
+    (home.root / "bin/opencode").symlink_to(
+        npm.installed(f"opencode-{npm.PLATFORM}", "1.19.5") / "bin/opencode"
+    )
     (home.root / "bin/git").symlink_to(shutil.which("git"))
     model = {"limit": {"context": 200000, "output": 8000}, "variants": {"high": {"effort": "high"}}}
     provider = {

@@ -86,6 +86,7 @@ static struct launch launch(struct arena *arena, const struct event *event) {
     enum started unless_chosen = mark.is_ours && !model ? STARTED_ON_OWN_MODEL : NOT_STARTED;
     return (struct launch){
         .model = or_else(model, getenv("ANTHROPIC_MODEL")),
+        .is_nested = !mark.is_ours && getenv(START_VARIABLE),
         .started = mark.chose_model ? STARTED_ON_CHOSEN_MODEL : unless_chosen,
         .effort_set = is_set(effort) && !same_text(effort, "auto") && !same_text(effort, "unset"),
     };
