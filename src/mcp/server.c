@@ -21,7 +21,7 @@ static const struct mcp_tool *const tools[] = {&delegate_light_tool};
 /* The newest first. */
 static const char *const versions[] = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
 
-/* Clients wait about two seconds for a server to end by itself. */
+/* Clients wait about two seconds for a server to end by itself, and far less after a signal. */
 enum { MOST_CALLS = 8, LAST_ANSWERS_MS = 1000, TICK_MS = 10 };
 
 struct slot {
@@ -39,9 +39,12 @@ struct server {
     struct slot slots[MOST_CALLS];
 };
 
+static volatile sig_atomic_t was_signalled;
+
 /* The interrupted read is tried again, and finds the end of the input. */
 static void end_input(int signal_number) {
     (void)signal_number;
+    was_signalled = true;
     int saved = errno;
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     errno = saved;
@@ -219,7 +222,7 @@ static void dispatch(struct server *server, const struct rpc_request *request) {
 static void shut_down(struct server *server) {
     int waited_ms = 0;
     for (struct slot *slot = server->slots; slot < server->slots + MOST_CALLS; slot++) {
-        for (; is_running(slot) && waited_ms < LAST_ANSWERS_MS; waited_ms += TICK_MS)
+        for (; is_running(slot) && !was_signalled && waited_ms < LAST_ANSWERS_MS; waited_ms += TICK_MS)
             poll(NULL, 0, TICK_MS);
         slot->call.cancelled = true;
     }
