@@ -75,7 +75,9 @@ def tool_trials(data: Path) -> Iterator[Trial]:
         ("metatool", [entry(tool) for tool in rows(folder / "metatool_tools.jsonl")]),
     ):
         names = dict(roster)
-        cases = [(c["text"], [n for n in c["expected"] if n in names]) for c in rows(folder / f"{source}.jsonl")]
+        cases = [
+            (c["text"], [n for n in c["expected"] if n in names]) for c in rows(folder / f"{source}.jsonl")
+        ]
         yield Trial(source, roster, [case for case in cases if case[1]])
     bfcl = [case for case in rows(folder / "bfcl.jsonl") if case["expected"]]
     needs = [(c["text"], [entry(f) for f in c["candidates"] if f["name"] in c["expected"]]) for c in bfcl]

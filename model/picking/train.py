@@ -55,7 +55,9 @@ def fit(examples: Examples, may_refuse: bool) -> Array:
     """A softmax over the candidates and none. Returns the weights of the evidence, then those of the doubts."""
     width = examples.evidence.shape[2]
     evidence = examples.evidence.reshape(-1, width).astype(float)
-    penalties = np.concatenate([np.full(width, EVIDENCE_PENALTY), DOUBT_PENALTIES])[: None if may_refuse else width]
+    penalties = np.concatenate([np.full(width, EVIDENCE_PENALTY), DOUBT_PENALTIES])[
+        : None if may_refuse else width
+    ]
     right = np.arange(len(examples.answers)), examples.answers
 
     def loss(weights: Array) -> tuple[float, Array]:

@@ -7,7 +7,7 @@
 #include "guard/brief.h"
 #include "guard/change.h"
 #include "history/format.h"
-#include "route/catalogue.h"
+#include "route/planner.h"
 #include "session/event.h"
 #include "settings/paths.h"
 
@@ -20,7 +20,9 @@ struct prompt {
 /** What flags and variables the host was started with. */
 struct launch {
     const char *model;
-    bool effort_set;
+    bool effort_set; /* by the user */
+    bool is_nested;  /* under a host that `farebox start` began, whose variables it has only inherited */
+    enum started started;
 };
 
 struct agent_definition {

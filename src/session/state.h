@@ -39,8 +39,8 @@ struct loop {
     enum effort answered_effort;
     const char *described_skills; /* in its trimmed listing, each followed by a space */
     int64_t listing_mark;         /* of the listing that was trimmed */
-    const char *shadow_model; /* where auto would have left the cache */
-    double spent_usd;         /* an agent's, in learn mode */
+    const char *shadow_model;     /* where auto would have left the cache */
+    double spent_usd;             /* an agent's, in learn mode */
 };
 
 /** Of any of a conversation's loops. */
@@ -59,6 +59,7 @@ struct conversation {
     const char *restored_model; /* what the host takes for the own model, wrongly: see recall.c */
     int64_t own_model_at;       /* when the host last said what it is */
     enum effort usual_effort;   /* the host's, when the user has not changed it */
+    enum started started;
     bool off;
     bool model_pinned;
     bool effort_pinned;
@@ -83,13 +84,13 @@ struct conversation {
     struct handoff_state handoff;
     int64_t extensions_mark; /* of the loads last recorded */
     bool interrupted;        /* its last turn */
-    int64_t working_at; /* the last sign that hooks had of a turn; 0 once it has ended */
+    int64_t working_at;      /* the last sign that hooks had of a turn; 0 once it has ended */
     struct signals signals;
     struct lessons lessons;
     struct hint_watch hints;
     bool trims;                 /* its tools and skill listings, as settled at its first prompt */
     const char *deferred_tools; /* JSON */
-    int64_t compacts_at; /* the host's threshold, in tokens */
+    int64_t compacts_at;        /* the host's threshold, in tokens */
     struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */
     struct {
