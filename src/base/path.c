@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void add_names(struct buf *result, struct str path) {
     while (path.len) {
@@ -28,17 +29,31 @@ const char *path_join(struct arena *arena, const char *folder, const char *path)
     return or_else(buf_finish(&result, arena), "/");
 }
 
-const char *path_resolve(struct arena *arena, const char *folder, const char *path) {
-    struct str whole =
-        str_from(path[0] == '/' ? path : arena_printf(arena, "%s/%s", or_else(folder, "."), path));
-    char real[PATH_MAX];
-    struct str known = str_slice(whole, 0, PATH_MAX);
-    while (!realpath(known.len ? arena_copy(arena, known) : whole.ptr[0] == '/' ? "/" : ".", real)) {
-        if (!known.len)
-            return whole.ptr;
-        str_cut_last(&known, '/');
+/* From the front, so that a long path that leads nowhere costs one look. */
+const char *path_existing(struct arena *arena, const char *path) {
+    char *part = arena_copy(arena, str_from(path));
+    size_t known = 0;
+    for (size_t end = 0; path[end]; known = end) {
+        end += strspn(path + end, "/");
+        end += strcspn(path + end, "/");
+        part[end] = '\0';
+        if (access(part, F_OK) < 0)
+            break;
+        part[end] = path[end];
     }
-    return path_join(arena, real, arena_printf(arena, "./%.*s", STR_ARG(str_skip(whole, known.len))));
+    part[known] = '\0';
+    return part;
+}
+
+const char *path_resolve(struct arena *arena, const char *folder, const char *path) {
+    const char *whole = path[0] == '/' ? path : arena_printf(arena, "%s/%s", or_else(folder, "."), path);
+    char real[PATH_MAX];
+    if (realpath(whole, real))
+        return arena_copy(arena, str_from(real));
+    const char *known = path_existing(arena, whole);
+    if (!realpath(or_else(known, whole[0] == '/' ? "/" : "."), real))
+        return whole;
+    return path_join(arena, real, arena_printf(arena, "./%s", whole + strlen(known)));
 }
 
 const char *path_within(const char *root, const char *path) {

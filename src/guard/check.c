@@ -31,9 +31,13 @@ static void add(struct checking *c, struct violation violation) {
     c->end = &(*c->end)->next;
 }
 
-static void visit_folder_of(struct rulebook *book, const struct change *change) {
-    rulebook_visit(book, change->kind == CHANGE_COMMAND ? arena_copy(book->arena, str_from(change->path))
-                                                        : file_folder(book->arena, change->path));
+static void visit_folders(struct arena *arena, struct rulebook *book, const struct change *change,
+                          const struct shell_script *script) {
+    rulebook_visit(book, change->kind == CHANGE_COMMAND ? change->path : file_folder(arena, change->path));
+    for (size_t i = 0; i < script->command_count; i++)
+        rulebook_visit(book, script->commands[i].folder);
+    for (size_t i = 0; i < script->file_count; i++)
+        rulebook_visit(book, file_folder(arena, script->files[i].path));
 }
 
 static void check_pattern(struct checking *c, const struct rule_file *file, const struct pattern *pattern,
@@ -53,21 +57,13 @@ static void check_pattern(struct checking *c, const struct rule_file *file, cons
 
 struct violation *check_change(struct arena *arena, struct rulebook *book, struct json muted,
                                const struct change *change) {
-    enum { MOST_FOLDERS = 256 };
     struct checking c = {arena, book, muted, PATTERN_STEPS, .end = &c.first};
-    struct shell_script script = change->kind == CHANGE_COMMAND
-                                     ? shell_read(arena, change->after, change->path)
-                                     : (struct shell_script){0};
-    visit_folder_of(book, change);
-    for (size_t i = 0; i < script.command_count && i < MOST_FOLDERS; i++)
-        visit_folder_of(book, &(struct change){CHANGE_COMMAND, .path = script.commands[i].folder});
-    for (size_t i = 0; i < script.file_count && i < MOST_FOLDERS; i++)
-        visit_folder_of(book, &script.files[i]);
-
-    struct examination *examination = book->first ? examine(arena, change) : NULL;
+    struct examination *examination = examine(arena, change);
+    const struct shell_script *script = examination_script(examination);
+    visit_folders(arena, book, change, script);
     for (const struct rule_file *file = book->first; file; file = file->next) {
         for (size_t i = 0; i < file->pattern_count; i++)
-            check_pattern(&c, file, &file->patterns[i], change, &script);
+            check_pattern(&c, file, &file->patterns[i], change, script);
         for (const struct rule *rule = file->list.rules; rule < file->list.rules + file->list.count; rule++) {
             struct breach breach;
             if (rule->ban_count && rule_is_broken(examination, rule, &file->reach, &breach))

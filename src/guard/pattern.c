@@ -124,6 +124,7 @@ static bool matches(struct matcher *m, struct str line, struct str *match) {
     if (!line.len || m->gave_up)
         return false;
     m->position = 0;
+    --*m->steps;
     int found = pcre2_match(m->regex, (PCRE2_SPTR)line.ptr, line.len, 0, 0, m->data, m->context);
     m->gave_up = found < 0 && found != PCRE2_ERROR_NOMATCH;
     const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(m->data);
@@ -163,9 +164,14 @@ static bool applies(const struct pattern *pattern, const struct change *change, 
 
 int pattern_is_broken(struct arena *arena, const struct pattern *pattern, const struct change *change,
                       const struct reach *reach, int64_t *steps, struct breach *breach, struct error *err) {
-    enum { SHOWN_CHARACTERS = 80, HEAP_KIB = 16384 };
+    enum { SHOWN_CHARACTERS = 80, HEAP_KIB = 16384, COMPILING_STEPS = 500, BYTES_A_STEP = 64 };
+    static const char given_up[] = "the pattern took too many steps, and was given up";
     if (!applies(pattern, change, reach))
         return 0;
+    /* PCRE2 skips most text with no callout, so many patterns would otherwise cost nothing. */
+    *steps -= COMPILING_STEPS + (int64_t)(change->before.len + change->after.len) / BYTES_A_STEP;
+    if (*steps < 0)
+        return fail(err, "%s", given_up);
     struct matcher m = {compile(pattern, err), .steps = steps};
     if (!m.regex)
         return -1;
@@ -182,7 +188,7 @@ int pattern_is_broken(struct arena *arena, const struct pattern *pattern, const 
     pcre2_match_data_free(m.data);
     pcre2_code_free(m.regex);
     if (m.gave_up)
-        return fail(err, "the pattern took too many steps, and was given up");
+        return fail(err, "%s", given_up);
     static const char *const verbs[PATTERN_TARGET_COUNT] = {"adds", "runs", "changes a path with"};
     if (broken)
         *breach = (struct breach){arena_printf(arena, "%s `%.*s`", verbs[pattern->target],

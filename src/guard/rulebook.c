@@ -11,11 +11,10 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MOST_IMPORT_HOPS = 5 };
+enum { MOST_IMPORT_HOPS = 5, MOST_IMPORTS = 2000, MOST_READ_BYTES = MIB };
 
 const char *rule_id(struct arena *arena, const char *words) {
     return arena_printf(arena, "%08" PRIx32, (uint32_t)(str_mix(0, str_from(words)) >> 32));
@@ -42,6 +41,17 @@ static struct rule_list rules_of(struct rulebook *book, struct str text) {
     return list;
 }
 
+/* Reading sentences takes about a second a megabyte, and a hook is waiting. */
+static struct str readable_part(struct rulebook *book, const char *shown, struct str text) {
+    if (text.len <= MOST_READ_BYTES)
+        return text;
+    book->fault = or_else(
+        book->fault, arena_printf(book->arena, "%s: sentences after the first 1 MiB are not checked", shown));
+    text.len = MOST_READ_BYTES;
+    str_cut_last(&text, '\n');
+    return text;
+}
+
 static void add_file(struct rulebook *book, const char *path, struct reach reach, int hops);
 
 static void add_import(struct rulebook *book, const struct reach *importer, struct str name, int hops) {
@@ -49,7 +59,7 @@ static void add_import(struct rulebook *book, const struct reach *importer, stru
     name = str_cut(&name, '#');
     while (name.len && strchr(".,;:)*", name.ptr[name.len - 1]))
         name.len--;
-    if (!name.len)
+    if (!name.len || ++book->imports > MOST_IMPORTS)
         return;
     struct buf unescaped = {0};
     for (bool home = str_starts_with(name, "~/"); name.len; home = false) {
@@ -105,8 +115,8 @@ static void add_file(struct rulebook *book, const char *path, struct reach reach
     reach.globs = or_else(front_matter_list(arena, text, "paths"), reach.globs);
     add_imports(book, &reach, text, hops);
     struct rule_file *file = ARENA_NEW(arena, struct rule_file, 1);
-    *file =
-        (struct rule_file){rulebook_shorten(book, path), reach, rules_of(book, text), .next = book->first};
+    *file = (struct rule_file){rulebook_shorten(book, path), reach, .next = book->first};
+    file->list = rules_of(book, readable_part(book, file->shown, text));
     file->pattern_count = patterns_read(arena, text, &file->patterns);
     book->first = file;
 }
@@ -118,16 +128,20 @@ void rulebook_add(struct rulebook *book, const char *path, const char *root) {
              (struct reach){.root = is_nested ? root : book->repository}, 0);
 }
 
-static void visit(struct rulebook *book, const char *folder) {
-    if (folder[0] != '/' || !folder[1] || !is_new(book, str_hash(str_from(folder))))
-        return;
-    visit(book, file_folder(book->arena, folder));
-    book->host->add_instructions(book, folder);
-}
-
 void rulebook_visit(struct rulebook *book, const char *folder) {
-    if (path_within(book->repository, folder) && strlen(folder) < PATH_MAX)
-        visit(book, folder);
+    if (!path_within(book->repository, folder))
+        return;
+    for (size_t end = 0; folder[end] == '/' && folder[end + 1];) {
+        end += 1 + strcspn(folder + end + 1, "/");
+        struct str part = {folder, end};
+        if (map_get(&book->seen, str_hash(part)))
+            continue;
+        const char *above = arena_copy(book->arena, part);
+        if (!file_exists(above))
+            return;
+        map_put(&book->seen, str_hash(part), book->arena);
+        book->host->add_instructions(book, above);
+    }
 }
 
 void rulebook_visit_all(struct rulebook *book) {
@@ -145,6 +159,19 @@ void rulebook_visit_all(struct rulebook *book) {
         rulebook_visit(book, file_folder(book->arena, path));
     }
     buf_free(&names);
+}
+
+const char *rulebook_folder_for(struct arena *arena, const struct host *host, const char *folder,
+                                const struct change *change) {
+    folder = path_resolve(arena, NULL, or_else(folder, "."));
+    if (change->kind == CHANGE_COMMAND)
+        return folder;
+    const char *here = host->project_of(arena, folder);
+    const char *there = host->project_of(arena, file_folder(arena, change->path));
+    if (same_text(here, there) || !path_within(there, change->path))
+        return folder;
+    return path_within(there, here) || (path_within(here, there) && paths_is_worktree(arena, there)) ? there
+                                                                                                     : folder;
 }
 
 struct rulebook rulebook_open(struct arena *arena, const struct paths *paths, const struct host *host,

@@ -28,8 +28,16 @@ struct rulebook {
     const char *excluded;    /* globs of files that the host's settings leave out, one a line */
     struct rule_file *first; /* the nearest to the work first */
     const char *fault;       /* the first file that could not be read, and why */
+    size_t imports;          /* tried so far */
     struct map seen;         /* files and folders */
 };
+
+/**
+ * Where to open the book for a change that is made from `folder`. That is `folder`, unless the file is in a
+ * project around it, as when the agent has stepped into a submodule, or in a worktree inside it.
+ */
+const char *rulebook_folder_for(struct arena *arena, const struct host *host, const char *folder,
+                                const struct change *change);
 
 /** Starts with the user's own files, and those of `folder` and above. Rules are cached by their file's text.
  */

@@ -1,7 +1,7 @@
 #ifndef FAREBOX_GUARD_RULES_H
 #define FAREBOX_GUARD_RULES_H
 
-#include "guard/change.h"
+#include "guard/shell.h"
 #include "judge/judge.h"
 
 /* The rules in an instruction file, and what breaks them. No file is read here. */
@@ -37,6 +37,9 @@ struct examination;
 
 /** A command is taken apart into its simple commands, and the files that those write, move and delete. */
 struct examination *examine(struct arena *arena, const struct change *change);
+
+/** Empty unless the change is a command. */
+const struct shell_script *examination_script(const struct examination *examination);
 
 struct breach {
     const char *what;    /* such as "adds `console.log`" or "runs `npm install`" */

@@ -24,14 +24,14 @@ struct shell_script {
      * (`sudo rm x`, `uv run pytest`) comes twice: whole, and then as the inner one, with `wrapper` set.
      * Quoted text and here-documents are not commands.
      */
-    const struct shell_command *commands;
+    struct shell_command *commands;
     size_t command_count;
     /**
      * The files that it would write, create or delete: by redirection, tee, sed -i, cp, mv, rm, touch and
      * the like. `after` has the text that is added, where the line shows it. All are `partial`, and
      * as no file is looked at, only what can only create (touch) is CHANGE_CREATE.
      */
-    const struct change *files;
+    struct change *files;
     size_t file_count;
 };
 

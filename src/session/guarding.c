@@ -104,8 +104,8 @@ static void check_rules(struct exchange *x, const struct change *change) {
     const struct guard_settings *guards = &x->settings.guards;
     /* Reading rules for the first time is slow, and calls come in parallel. */
     state_release(&x->state);
-    struct rulebook book =
-        rulebook_open(x->arena, &x->core->paths, x->event->host, &x->core->judge, x->event->folder);
+    const char *folder = rulebook_folder_for(x->arena, x->event->host, x->event->folder, change);
+    struct rulebook book = rulebook_open(x->arena, &x->core->paths, x->event->host, &x->core->judge, folder);
     struct violation *violations = check_change(x->arena, &book, guards->muted, change);
     state_retake(&x->state);
     if (!violations && guards->ask)

@@ -52,7 +52,7 @@ bool paths_contain(struct arena *arena, const char *root, const char *folder) {
 
 const char *paths_repository(struct arena *arena, const char *folder) {
     const char *start = path_resolve(arena, NULL, folder);
-    for (const char *at = start; at[0] == '/' && at[1]; at = file_folder(arena, at)) {
+    for (const char *at = path_existing(arena, start); at[0] == '/' && at[1]; at = file_folder(arena, at)) {
         if (file_exists(arena_printf(arena, "%s/.git", at)))
             return at;
     }
@@ -73,10 +73,18 @@ static const char *git_pointer(struct arena *arena, const char *folder, const ch
     return path;
 }
 
+static const char *shared_git_folder(struct arena *arena, const char *root) {
+    const char *own = git_pointer(arena, root, ".git", "gitdir:");
+    return own ? git_pointer(arena, own, "commondir", "") : NULL;
+}
+
+bool paths_is_worktree(struct arena *arena, const char *root) {
+    return shared_git_folder(arena, root) != NULL;
+}
+
 const char *paths_repository_name(struct arena *arena, const char *folder) {
     const char *root = paths_repository(arena, folder);
-    const char *own = git_pointer(arena, root, ".git", "gitdir:");
-    const char *common = own ? git_pointer(arena, own, "commondir", "") : NULL;
+    const char *common = shared_git_folder(arena, root);
     struct str path = str_from(or_else(common, root));
     struct str name = str_cut_last(&path, '/');
     /* What worktrees share is NAME/.git, NAME/.bare or a bare NAME.git. */

@@ -27,6 +27,9 @@ const char *paths_shorten(struct arena *arena, const struct paths *paths, const 
 /** The repository that holds `folder`, or else the folder, with links resolved. */
 const char *paths_repository(struct arena *arena, const char *folder);
 
+/** Whether `root` is the top of one that `git worktree add` made. */
+bool paths_is_worktree(struct arena *arena, const char *root);
+
 /** The name of that repository's folder. A git worktree has the name of the repository that it belongs to. */
 const char *paths_repository_name(struct arena *arena, const char *folder);
 

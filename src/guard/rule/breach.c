@@ -1,5 +1,6 @@
 #include "guard/rules.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "guard/glob.h"
 #include "guard/rule/cue.h"
@@ -32,13 +33,33 @@ static const struct change *as_it_would_be(struct arena *arena, const struct cha
     return made;
 }
 
+/* A command may spell the project's path through a link, as with /tmp on macOS. */
+static const char *real_folder(struct arena *arena, const char *start, const char *folder) {
+    return path_within(start, folder) ? folder : path_resolve(arena, NULL, folder);
+}
+
+static struct shell_script read_script(struct arena *arena, const struct change *change) {
+    struct shell_script script = shell_read(arena, change->after, change->path);
+    for (size_t i = 0; i < script.command_count; i++)
+        script.commands[i].folder = real_folder(arena, change->path, script.commands[i].folder);
+    for (struct change *file = script.files; file < script.files + script.file_count; file++) {
+        const char *folder = real_folder(arena, change->path, file_folder(arena, file->path));
+        file->path = path_join(arena, folder, strrchr(file->path, '/') + 1);
+    }
+    return script;
+}
+
+const struct shell_script *examination_script(const struct examination *examination) {
+    return &examination->script;
+}
+
 struct examination *examine(struct arena *arena, const struct change *change) {
     struct examination *e = ARENA_NEW(arena, struct examination, 1);
     bool is_command = change->kind == CHANGE_COMMAND;
     bool amends = is_command && (str_contains(change->after, ">>") || str_contains(change->after, " -i"));
     e->arena = arena;
     if (is_command)
-        e->script = shell_read(arena, change->after, change->path);
+        e->script = read_script(arena, change);
     e->edit_count = is_command ? e->script.file_count : 1;
     e->edits = ARENA_NEW(arena, struct edit, e->edit_count);
     for (size_t i = 0; i < e->edit_count; i++)

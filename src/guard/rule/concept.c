@@ -124,6 +124,11 @@ static const struct concept concepts[] = {
      MATCH("a hex colour", ZONE_CODE | ZONE_STRING, IN_CSS | IN_SCRIPT, "#",
            "^(?![ \\t]*+--)[^\\n]{0,300}?(?:: ?['\"]?|solid |-\\[)\\K#(?:[0-9a-fA-F]{3}){1,2}\\b")},
     {"px units|px values|pixel units", "px", CODE("px", IN_CSS, "px", "(?<=\\d)px\\b")},
+    {"token* in localstorage|auth* token* in localstorage|access token* in localstorage|jwt* in localstorage|"
+     "secrets in localstorage|sensitive data in localstorage",
+     "",
+     CODE("a secret in localStorage", IN_SCRIPT, "localStorage",
+          "\\blocalStorage\\.setItem\\([^,\\n]{0,60}?(?i:token|jwt|secret|password)")},
     {"init function*", "init|init()", CODE("an init function", IN_GO, "init", "\\bfunc init\\(\\)")},
     {"todo|todos|todo comment*", "TODO", MATCH("a TODO", ZONE_COMMENT, IN_CODE, "TODO", "\\bTODO\\b")},
     {"emoji*", "",

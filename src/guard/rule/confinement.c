@@ -19,6 +19,17 @@ static bool read_terse(struct reading *r, struct words *rest, struct words claus
     return reading_conclude(r, rest, (struct words){rest->at + 1, rest->end});
 }
 
+/* "Named exports only" forbids the other kind. */
+static bool read_sole_kind(struct reading *r, struct words *rest, struct words clause) {
+    words_skip(&clause, "use|" CHATTER);
+    if (!words_take(&clause, "named exports") || words_left(clause))
+        return false;
+    struct prohibition *p = reading_begin(r, *rest);
+    struct words other = words_split(r->arena, STR("default exports"), rest->at->line);
+    objects_take(r->arena, &other, DEED_USE, &p->objects);
+    return reading_conclude(r, rest, (struct words){rest->at + 1, rest->end});
+}
+
 /* "`fetch` only in src/api/", "only src/db/ may import `pg`" */
 bool read_only(struct reading *r, struct words *rest) {
     static const char links[] = "is|are|may|must|should|can|be|allowed|permitted|used|called|imported|read|"
@@ -29,7 +40,7 @@ bool read_only(struct reading *r, struct words *rest) {
         words_start(after, "used|called"))
         return false;
     struct words clause = reading_clause(r, *rest);
-    if (read_terse(r, rest, clause))
+    if (read_terse(r, rest, clause) || read_sole_kind(r, rest, clause))
         return true;
     struct prohibition *p = reading_begin(r, clause);
     struct places places = {0};

@@ -49,7 +49,7 @@ void terms_read_exceptions(struct arena *arena, const struct statement *statemen
                            struct terms *terms) {
     for (rest.at = words_until(rest, BREAKS "|(|but|, though|although").end; words_left(rest);) {
         rest.at++;
-        struct words clause = words_until(rest, ";|—");
+        struct words clause = words_until(rest, ";|—|, though|, although");
         read_exception(arena, clause, terms);
         rest.at = clause.end;
     }

@@ -32,8 +32,8 @@ static const char kinds[] =
     "blocks|cast|casts|casting|assertion*|trailer*|suppression*|debugging|logging|prop|props|property|"
     "variable*|header*|clause*|quer*|component|framework|s|paths|helper|helpers|builtins|parameter*|param|"
     "argument|field|key|setting|pattern|patterns|static|name|wrapper|utility|hack*|fixture|extension|"
-    "urls|objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS "|" CALL_NOUNS
-    "|" FILE_NOUNS;
+    "chain|chains|urls|objects|object|exports|characters|commits|lines|source|tests|" PACKAGE_NOUNS
+    "|" CALL_NOUNS "|" FILE_NOUNS;
 
 static const char description_ends[] = "in|on|at|to|for|from|of|by|into|under|inside|within|outside|"
                                        "without|unless|except|when|if|while|before|after|until|that|"
@@ -205,6 +205,8 @@ static bool take_described_thing(struct arena *arena, struct words *words, struc
         noun.at += 2;
     if (str_starts_with(object->name, ".") && !is_path(object->name) && words_start(noun, "files|extension*"))
         object->name = str_from(arena_printf(arena, "*%.*s", STR_ARG(object->name)));
+    if (str_is(object->name, ".env") && words_start(noun, "files"))
+        object->name = STR(".env{,.local,.production,.development}");
     /* "`package.json` dependencies" are only a part of it. */
     bool is_part = is_path(object->name) && words_start(rest, "dependenc*");
     for (int i = 0; i < 2 && !is_program(object->name) && !is_part; i++) {

@@ -42,6 +42,28 @@ static const char *recommended(struct arena *arena, const struct prohibition *p)
     return next && next->continues ? add_recommended(arena, lines, next->words) : lines;
 }
 
+/* The wrapper that a rule sends people to, as in "go through `src/env.ts`", has to use the thing itself. */
+static void exempt_wrappers(struct arena *arena, struct words words, struct scope *scope) {
+    for (bool wanted = false; words_left(words); words.at++) {
+        if (words_start(words, "not|never|don't|avoid|no|instead of|rather than|over|❌"))
+            wanted = false;
+        wanted |=
+            words_start(words, "use|prefer|through|via") && !is_among(words.at[-1].text, "not|never|don't");
+        struct words place = words;
+        if (!wanted ||
+            !words_take(&place, "use|through|via|from|(|wrapper* in|helper* in|client in|defined in") ||
+            !words_left(place) || place.at->kind != WORD_CODE)
+            continue;
+        struct str path = place.at->text;
+        bool is_alias = is_among(path, "@/*|~/*");
+        if (is_alias)
+            path = str_from(arena_printf(arena, "**/%.*s{,.*}", STR_ARG(str_skip(path, 2))));
+        bool is_file = is_path(path) && has_any_of(path, ".") && !has_any_of(path, "*");
+        if (is_alias || is_file || (is_path(path) && words_start(words, "through|via|wrapper*|helper*")))
+            scope->except = with_line(arena, scope->except, path_globs(arena, path));
+    }
+}
+
 static struct ban import_of_name(struct arena *arena, const struct object *object) {
     struct buf name = {0};
     struct buf module = {0};
@@ -130,6 +152,10 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
         ban->scope.languages = 0;
         ban->scope.only_tests = false;
     }
+    if (ban->kind == BAN_CODE || (ban->kind == BAN_IMPORT && ban->scope.direct_only)) {
+        exempt_wrappers(arena, p->opening, &ban->scope);
+        exempt_wrappers(arena, p->tail, &ban->scope);
+    }
     if (ban->kind == BAN_PATH && p->objects.only_existing && ban->actions & ACTION_EDIT)
         ban->actions &= ~(uint32_t)ACTION_CREATE;
     if (ban->kind == BAN_PATH && ban->pattern[0] != '*')
@@ -181,7 +207,7 @@ static enum hold hold_on(struct arena *arena, const struct object *object, const
     if (has_many_uses(name) && (!is_whole || object->is_qualified))
         return is_superseded(arena, name, advice) ? HOLDS : HOLDS_NOWHERE;
     /* A call that is quoted with its arguments has few other purposes. */
-    has_purpose &= !has_any_of(name, "(") || str_ends_with(name, "()");
+    has_purpose &= !has_any_of(name, "(=") || str_ends_with(name, "()");
     bool is_doubtful = has_purpose || terms->is_hedged;
     if (is_well_known(name))
         return is_doubtful && object->is_qualified ? fallback : HOLDS;

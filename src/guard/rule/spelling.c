@@ -58,7 +58,7 @@ struct speller {
 
 static void spell_name(struct speller *s, struct str name) {
     bool alone = !s->started && name.len == s->rest.len;
-    bool is_caught = str_is(name, "e") && s->started && name.ptr[-1] == '(';
+    bool is_caught = str_is(name, "e") && (s->started ? name.ptr[-1] == '(' : str_starts_with(s->rest, "e."));
     if (is_caught || (!alone && is_exactly_among(name, "x|y|X|Y|T|foo|bar|Foo|xxx|something|expr"))) {
         buf_add_text(&s->regex, s->started ? "[^\\n]{1,80}?" : "\\w{1,80}+");
     } else {

@@ -18,7 +18,7 @@ static const char harmless[] =
     "commit*|before merg*|before push*|"
     "before you commit|before you push|before finishing|before submitting|before opening a pr|remain*|"
     "under any circumstances|at all costs|for now|on this machine|without exception|whatever happens|"
-    "blindly|as well|or equivalent*|or the like";
+    "in review|in code review|blindly|as well|or equivalent*|or the like";
 
 static const char reasons[] =
     ";|—|:|.|!|?|→|❌|✅|because|since|so|which|as it|as they|as this|as that|as we|even|"

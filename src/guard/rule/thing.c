@@ -81,7 +81,7 @@ bool is_distinctive(struct str name) {
 }
 
 bool is_everyday_word(struct str name) {
-    return name.len && !is_distinctive(name) && !is_well_known(name) && !has_any_of(name, "(.@") &&
+    return name.len && !is_distinctive(name) && !is_well_known(name) && !has_any_of(name, "(.@=") &&
            !is_exactly_among(name, builtins) && !is_exactly_among(name, keywords);
 }
 

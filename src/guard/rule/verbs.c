@@ -52,6 +52,9 @@ unsigned deeds_take(struct words *words) {
                 found = verbs[i].deeds;
             }
         }
+        /* These are also things, so they are verbs only in a list of verbs. */
+        if (!found && deeds && words_take(&longest, "print|cat|echo|log|display|expose|share|copy|push"))
+            found = is_among(longest.at[-1].text, "print|cat|display") ? deeds | DEED_READ : deeds;
         /* "check" is a verb of ours only in "check `x` into git". */
         if (!found || (is_among(longest.at[-1].text, "check") && !words_have(longest, "into")))
             return deeds;

@@ -53,7 +53,7 @@
     "never right|never to be used|never used here|no longer allowed|no longer used|"             \
     "no longer permitted|no longer accepted|not something we*|not something you*|"               \
     "superseded|an automatic rejection|an instant rejection|grounds for rejection|a red flag|"   \
-    "an anti-pattern|a violation|a dealbreaker|not supported here"
+    "an anti-pattern|a violation|a dealbreaker|not supported here|for ci only|for humans only"
 #define REJECTED                                                                                          \
     "don't belong|doesn't belong|do not belong|does not belong|never belong*|has no place|have no place|" \
     "must go|has to go|should be avoided|must be avoided|will be rejected|gets rejected|get rejected|"    \

@@ -140,7 +140,7 @@ struct shell_script shell_read(struct arena *arena, struct str line, const char 
         .command_count = BUF_COUNT(&reading.commands, struct shell_command),
         .file_count = BUF_COUNT(&reading.files, struct change),
     };
-    script.commands = (const void *)buf_finish(&reading.commands, arena);
-    script.files = (const void *)buf_finish(&reading.files, arena);
+    script.commands = (void *)buf_finish(&reading.commands, arena);
+    script.files = (void *)buf_finish(&reading.files, arena);
     return script;
 }

@@ -14,14 +14,35 @@
 #define MANAGED_FOLDER "/etc/claude-code"
 #endif
 
+static const char *const file_names[] = {"CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"};
+
+static bool has_instructions(struct arena *arena, const char *folder) {
+    for (size_t i = 0; i < COUNT(file_names); i++)
+        if (file_exists(arena_printf(arena, "%s/%s", folder, file_names[i])))
+            return true;
+    return file_exists(arena_printf(arena, "%s/.claude/CLAUDE.md", folder)) ||
+           file_exists(arena_printf(arena, "%s/.claude/rules", folder));
+}
+
+/* The home folder's files are the user's own, and mark no project. */
+static const char *nearest_with_instructions(struct arena *arena, const char *folder) {
+    const char *home = path_resolve(arena, NULL, or_else(getenv("HOME"), "/"));
+    for (const char *at = path_existing(arena, folder); at[0] == '/' && !path_within(at, home);
+         at = file_folder(arena, at))
+        if (has_instructions(arena, at))
+            return at;
+    return folder;
+}
+
 /* A hook's folder follows the agent's `cd`, even out of a project that has no repository. */
 const char *claude_project_of(struct arena *arena, const char *folder) {
-    const char *started_in = getenv("CLAUDE_PROJECT_DIR");
     const char *repository = paths_repository(arena, folder);
-    if (!is_set(started_in) || file_exists(arena_printf(arena, "%s/.git", repository)))
+    if (file_exists(arena_printf(arena, "%s/.git", repository)))
         return repository;
-    started_in = path_resolve(arena, NULL, started_in);
-    return path_within(started_in, folder) ? started_in : repository;
+    const char *named = getenv("CLAUDE_PROJECT_DIR");
+    const char *started_in = is_set(named) ? path_resolve(arena, NULL, named) : NULL;
+    return started_in && path_within(started_in, folder) ? started_in
+                                                         : nearest_with_instructions(arena, repository);
 }
 
 struct rules_folder {
@@ -73,7 +94,6 @@ void claude_add_instructions(struct rulebook *book, const char *folder) {
         return;
     }
     add_settings_folder(book, arena_printf(arena, "%s/.claude", folder), folder);
-    static const char *const names[] = {"CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"};
-    for (size_t i = 0; i < COUNT(names); i++)
-        rulebook_add(book, arena_printf(arena, "%s/%s", folder, names[i]), folder);
+    for (size_t i = 0; i < COUNT(file_names); i++)
+        rulebook_add(book, arena_printf(arena, "%s/%s", folder, file_names[i]), folder);
 }
