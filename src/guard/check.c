@@ -55,16 +55,28 @@ static void check_pattern(struct checking *c, const struct rule_file *file, cons
             arena_printf(c->book->arena, "%s:%" PRId64 ": %s", file->shown, pattern->line, err.message);
 }
 
+/* Each rule looks through the whole change. This many take about a second. */
+static size_t affordable_rules(const struct change *change, const struct shell_script *script) {
+    enum { SEARCHED_BYTES = 1024 * MIB, BYTES_A_COMMAND = 256 };
+    size_t steps = script->command_count + script->file_count;
+    return SEARCHED_BYTES / (change_lines(change).added.len + BYTES_A_COMMAND * (steps + 1));
+}
+
 struct violation *check_change(struct arena *arena, struct rulebook *book, struct json muted,
                                const struct change *change) {
     struct checking c = {arena, book, muted, PATTERN_STEPS, .end = &c.first};
     struct examination *examination = examine(arena, change);
     const struct shell_script *script = examination_script(examination);
     visit_folders(arena, book, change, script);
+    size_t affordable = affordable_rules(change, script);
     for (const struct rule_file *file = book->first; file; file = file->next) {
         for (size_t i = 0; i < file->pattern_count; i++)
             check_pattern(&c, file, &file->patterns[i], change, script);
         for (const struct rule *rule = file->list.rules; rule < file->list.rules + file->list.count; rule++) {
+            if (rule->ban_count && !affordable--) {
+                book->fault = or_else(book->fault, "a change was too large to check against so many rules");
+                return c.first;
+            }
             struct breach breach;
             if (rule->ban_count && rule_is_broken(examination, rule, &file->reach, &breach))
                 add(&c, (struct violation){file, breach.rule_line, rule->words, breach, .blocks = true});

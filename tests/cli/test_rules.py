@@ -127,6 +127,39 @@ def test_a_nested_file_holds_only_for_its_folder(auto):
     assert "web/CLAUDE.md:2" in reason(call(auto, "Bash", command="cd web && npm install"))
 
 
+def test_a_project_with_no_repository_is_found_from_a_subfolder(auto):
+    (auto.project / ".git").rmdir()
+    (auto.project / "src").mkdir()
+    write(auto.project / "CLAUDE.md", "- No `console.log` in `src/`.")
+    assert "\nCLAUDE.md:1 " in reason(create(auto, fields={"cwd": str(auto.project / "src")}))
+
+
+def test_the_rules_hold_from_inside_a_submodule(ruled):
+    write(ruled.project / "vendor/lib/.git", "gitdir: ../../.git/modules/lib\n")
+    assert decision(create(ruled, fields={"cwd": str(ruled.project / "vendor/lib")})) == "deny"
+
+
+def test_paths_in_a_nested_worktree_start_from_its_top(auto):
+    write(auto.project / ".git/worktrees/w/commondir", "../..\n")
+    write(auto.project / "trees/w/.git", "gitdir: ../../.git/worktrees/w\n")
+    write(auto.project / "CLAUDE.md", "- Never use `console.log` outside `src/cli/`.")
+    assert create(auto, "trees/w/src/cli/a.ts") is None
+    assert decision(create(auto, "trees/w/src/a.ts")) == "deny"
+
+
+@pytest.mark.parametrize("command", ["cd {} && npm install", "echo x > {}/gen/a.ts"])
+def test_a_command_may_reach_the_project_through_a_link(auto, command):
+    write(auto.project / "CLAUDE.md", "- Never run `npm install`.\n- Do not edit `gen/`.")
+    (auto.root / "link").symlink_to(auto.project)
+    assert decision(call(auto, "Bash", command=command.format(auto.root / "link"))) == "deny"
+
+
+def test_the_start_of_a_huge_file_holds_and_the_rest_is_named(auto):
+    write(auto.project / "CLAUDE.md", RULE + "\n" * 2**21)
+    assert decision(create(auto)) == "deny"
+    assert "CLAUDE.md: sentences after the first 1 MiB" in auto.failures()["rules"]["cause"]
+
+
 def test_files_outside_the_project_are_free(ruled):
     assert create(ruled, "../elsewhere/a.ts") is None
 

@@ -77,7 +77,7 @@ static bool take_contrast(struct words *words, struct offer offer) {
         return words_take(words, "not|over");
     if (offer.swaps)
         return words_take(words, "replace|migrate from");
-    return offer.is_motto ? words_take(words, "over|replaces")
+    return offer.is_motto ? words_take(words, joins_names ? "over|replaces|not" : "over|replaces")
                           : words_have(offer.words, "use|choose|pick") && words_take(words, "over");
 }
 

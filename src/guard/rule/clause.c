@@ -6,9 +6,9 @@
 
 void clauses_ban(struct arena *arena, const struct statement *statement, struct buf *bans) {
     static bool (*const forms[])(struct reading *, struct words *) = {
-        read_item,      read_arrow,   read_nothing_may, read_modal,        read_keep_away,  read_imperative,
-        read_predicate, read_penalty, read_removal,     read_nowhere_else, read_but_not_in, read_label,
-        read_contrast,  read_only,    read_instead,     read_manager,
+        read_item,      read_arrow,     read_nothing_may, read_modal,        read_keep_away,  read_imperative,
+        read_predicate, read_penalty,   read_removal,     read_nowhere_else, read_but_not_in, read_label,
+        read_contrast,  read_sole_kind, read_only,        read_instead,      read_manager,
     };
     struct reading r = {.arena = arena, .statement = statement, .bans = bans};
     if (statement->is_quoted)

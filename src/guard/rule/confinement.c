@@ -19,15 +19,20 @@ static bool read_terse(struct reading *r, struct words *rest, struct words claus
     return reading_conclude(r, rest, (struct words){rest->at + 1, rest->end});
 }
 
-/* "Named exports only" forbids the other kind. */
-static bool read_sole_kind(struct reading *r, struct words *rest, struct words clause) {
-    words_skip(&clause, "use|" CHATTER);
-    if (!words_take(&clause, "named exports") || words_left(clause))
+/* "Named exports only" forbids the other kind. Where that is named too, its own clause has the terms. */
+bool read_sole_kind(struct reading *r, struct words *rest) {
+    struct words after = *rest;
+    if (!words_take(&after, "named exports") || words_have(r->statement->words, "default*"))
+        return false;
+    struct words lead = reading_clause(r, *rest);
+    bool is_sole = words_take(&after, "only|exclusively") || words_have(lead, "only|always");
+    words_skip(&lead, "use|only|" CHATTER);
+    if (!is_sole || words_left(lead))
         return false;
     struct prohibition *p = reading_begin(r, *rest);
     struct words other = words_split(r->arena, STR("default exports"), rest->at->line);
     objects_take(r->arena, &other, DEED_USE, &p->objects);
-    return reading_conclude(r, rest, (struct words){rest->at + 1, rest->end});
+    return reading_conclude(r, rest, after);
 }
 
 /* "`fetch` only in src/api/", "only src/db/ may import `pg`" */
@@ -40,7 +45,7 @@ bool read_only(struct reading *r, struct words *rest) {
         words_start(after, "used|called"))
         return false;
     struct words clause = reading_clause(r, *rest);
-    if (read_terse(r, rest, clause) || read_sole_kind(r, rest, clause))
+    if (read_terse(r, rest, clause))
         return true;
     struct prohibition *p = reading_begin(r, clause);
     struct places places = {0};

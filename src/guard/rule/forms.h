@@ -31,6 +31,7 @@ bool read_instead(struct reading *r, struct words *rest);
 bool read_manager(struct reading *r, struct words *rest);
 
 /* confinement.c */
+bool read_sole_kind(struct reading *r, struct words *rest);
 bool read_only(struct reading *r, struct words *rest);
 bool read_nowhere_else(struct reading *r, struct words *rest);
 bool read_but_not_in(struct reading *r, struct words *rest);

@@ -42,28 +42,6 @@ static const char *recommended(struct arena *arena, const struct prohibition *p)
     return next && next->continues ? add_recommended(arena, lines, next->words) : lines;
 }
 
-/* The wrapper that a rule sends people to, as in "go through `src/env.ts`", has to use the thing itself. */
-static void exempt_wrappers(struct arena *arena, struct words words, struct scope *scope) {
-    for (bool wanted = false; words_left(words); words.at++) {
-        if (words_start(words, "not|never|don't|avoid|no|instead of|rather than|over|❌"))
-            wanted = false;
-        wanted |=
-            words_start(words, "use|prefer|through|via") && !is_among(words.at[-1].text, "not|never|don't");
-        struct words place = words;
-        if (!wanted ||
-            !words_take(&place, "use|through|via|from|(|wrapper* in|helper* in|client in|defined in") ||
-            !words_left(place) || place.at->kind != WORD_CODE)
-            continue;
-        struct str path = place.at->text;
-        bool is_alias = is_among(path, "@/*|~/*");
-        if (is_alias)
-            path = str_from(arena_printf(arena, "**/%.*s{,.*}", STR_ARG(str_skip(path, 2))));
-        bool is_file = is_path(path) && has_any_of(path, ".") && !has_any_of(path, "*");
-        if (is_alias || is_file || (is_path(path) && words_start(words, "through|via|wrapper*|helper*")))
-            scope->except = with_line(arena, scope->except, path_globs(arena, path));
-    }
-}
-
 static struct ban import_of_name(struct arena *arena, const struct object *object) {
     struct buf name = {0};
     struct buf module = {0};
@@ -152,10 +130,8 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
         ban->scope.languages = 0;
         ban->scope.only_tests = false;
     }
-    if (ban->kind == BAN_CODE || (ban->kind == BAN_IMPORT && ban->scope.direct_only)) {
-        exempt_wrappers(arena, p->opening, &ban->scope);
-        exempt_wrappers(arena, p->tail, &ban->scope);
-    }
+    if (ban->kind == BAN_CODE || (ban->kind == BAN_IMPORT && ban->scope.direct_only))
+        prohibition_exempt_home(arena, p, &ban->scope);
     if (ban->kind == BAN_PATH && p->objects.only_existing && ban->actions & ACTION_EDIT)
         ban->actions &= ~(uint32_t)ACTION_CREATE;
     if (ban->kind == BAN_PATH && ban->pattern[0] != '*')
@@ -257,6 +233,8 @@ void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *ban
     for (size_t i = 0; i < p->objects.count; i++) {
         struct object object = p->objects.items[i];
         object.name = with_its_command(arena, &object, p->objects.items);
+        if (is_among(object.name, "--force|-f") && words_have(p->statement->words, "push|pushes|pushing"))
+            object.name = STR("git push --force");
         if (object.deeds & DEED_USE && words_have(p->statement->words, "frontmatter|front matter"))
             object.deeds |= DEED_SET;
         ban_object(arena, p, &object, advice, bans);

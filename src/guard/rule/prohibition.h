@@ -22,4 +22,7 @@ void prohibition_ban(struct arena *arena, struct prohibition *prohibition, struc
 void antecedent_find(struct arena *arena, const struct statement *statement, struct words opening,
                      unsigned deeds, struct objects *objects);
 
+/** Leaves out of `scope` the file or folder that the rule names as the one place for the thing. */
+void prohibition_exempt_home(struct arena *arena, const struct prohibition *p, struct scope *scope);
+
 #endif
