@@ -14,7 +14,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MOST_IMPORT_HOPS = 5, MOST_IMPORTS = 2000, MOST_READ_BYTES = MIB };
+enum { MOST_IMPORT_HOPS = 5, MOST_IMPORTS = 2000 };
 
 const char *rule_id(struct arena *arena, const char *words) {
     return arena_printf(arena, "%08" PRIx32, (uint32_t)(str_mix(0, str_from(words)) >> 32));
@@ -41,15 +41,20 @@ static struct rule_list rules_of(struct rulebook *book, struct str text) {
     return list;
 }
 
-/* Reading sentences takes about a second a megabyte, and a hook is waiting. */
+/* Reading this much takes about a second, and a hook is waiting. */
 static struct str readable_part(struct rulebook *book, const char *shown, struct str text) {
-    if (text.len <= MOST_READ_BYTES)
-        return text;
-    book->fault = or_else(
-        book->fault, arena_printf(book->arena, "%s: sentences after the first 1 MiB are not checked", shown));
-    text.len = MOST_READ_BYTES;
-    str_cut_last(&text, '\n');
-    return text;
+    enum { MOST_BYTES = MIB, MOST_LINES = 30000 };
+    struct str rest = text;
+    int lines = 0;
+    for (struct str next = rest; rest.len && lines < MOST_LINES; lines++, rest = next) {
+        str_cut(&next, '\n');
+        if (text.len - next.len > MOST_BYTES)
+            break;
+    }
+    if (str_trim(rest).len && !book->fault)
+        book->fault = arena_printf(book->arena, "%s is too long: sentences after line %d are not checked",
+                                   shown, lines);
+    return str_slice(text, 0, text.len - rest.len);
 }
 
 static void add_file(struct rulebook *book, const char *path, struct reach reach, int hops);

@@ -155,9 +155,9 @@ def test_a_command_may_reach_the_project_through_a_link(auto, command):
 
 
 def test_the_start_of_a_huge_file_holds_and_the_rest_is_named(auto):
-    write(auto.project / "CLAUDE.md", RULE + "\n" * 2**21)
+    write(auto.project / "CLAUDE.md", RULE + "\n" * 2**21 + RULE)
     assert decision(create(auto)) == "deny"
-    assert "CLAUDE.md: sentences after the first 1 MiB" in auto.failures()["rules"]["cause"]
+    assert "CLAUDE.md is too long: sentences after line 30000" in auto.failures()["rules"]["cause"]
 
 
 def test_files_outside_the_project_are_free(ruled):
