@@ -19,6 +19,22 @@ static bool read_terse(struct reading *r, struct words *rest, struct words claus
     return reading_conclude(r, rest, (struct words){rest->at + 1, rest->end});
 }
 
+/* "Named exports only" forbids the other kind. Where that is named too, its own clause has the terms. */
+bool read_sole_kind(struct reading *r, struct words *rest) {
+    struct words after = *rest;
+    if (!words_take(&after, "named exports") || words_have(r->statement->words, "default*"))
+        return false;
+    struct words lead = reading_clause(r, *rest);
+    bool is_sole = words_take(&after, "only|exclusively") || words_have(lead, "only|always");
+    words_skip(&lead, "use|only|" CHATTER);
+    if (!is_sole || words_left(lead))
+        return false;
+    struct prohibition *p = reading_begin(r, *rest);
+    struct words other = words_split(r->arena, STR("default exports"), rest->at->line);
+    objects_take(r->arena, &other, DEED_USE, &p->objects);
+    return reading_conclude(r, rest, after);
+}
+
 /* "`fetch` only in src/api/", "only src/db/ may import `pg`" */
 bool read_only(struct reading *r, struct words *rest) {
     static const char links[] = "is|are|may|must|should|can|be|allowed|permitted|used|called|imported|read|"

@@ -130,6 +130,8 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
         ban->scope.languages = 0;
         ban->scope.only_tests = false;
     }
+    if (ban->kind == BAN_CODE || (ban->kind == BAN_IMPORT && ban->scope.direct_only))
+        prohibition_exempt_home(arena, p, &ban->scope);
     if (ban->kind == BAN_PATH && p->objects.only_existing && ban->actions & ACTION_EDIT)
         ban->actions &= ~(uint32_t)ACTION_CREATE;
     if (ban->kind == BAN_PATH && ban->pattern[0] != '*')
@@ -181,7 +183,7 @@ static enum hold hold_on(struct arena *arena, const struct object *object, const
     if (has_many_uses(name) && (!is_whole || object->is_qualified))
         return is_superseded(arena, name, advice) ? HOLDS : HOLDS_NOWHERE;
     /* A call that is quoted with its arguments has few other purposes. */
-    has_purpose &= !has_any_of(name, "(") || str_ends_with(name, "()");
+    has_purpose &= !has_any_of(name, "(=") || str_ends_with(name, "()");
     bool is_doubtful = has_purpose || terms->is_hedged;
     if (is_well_known(name))
         return is_doubtful && object->is_qualified ? fallback : HOLDS;
@@ -231,6 +233,8 @@ void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *ban
     for (size_t i = 0; i < p->objects.count; i++) {
         struct object object = p->objects.items[i];
         object.name = with_its_command(arena, &object, p->objects.items);
+        if (is_among(object.name, "--force|-f") && words_have(p->statement->words, "push|pushes|pushing"))
+            object.name = STR("git push --force");
         if (object.deeds & DEED_USE && words_have(p->statement->words, "frontmatter|front matter"))
             object.deeds |= DEED_SET;
         ban_object(arena, p, &object, advice, bans);
