@@ -15,17 +15,23 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+from support.extensions import add_skill, load_for_weeks, skills
+from support.handoffs import save
 from support.prompts import OPUS, SONNET
 from support.scratch import Adapter, Scratch
 
 VIEWS = ["band", "cost last", "cost session", "cost history", "cost history all"]
+VIEWS += ["routes", "context", "unused", "handoffs", "handoffs --all --closed", "away", "learn"]
 UNTARGETED = ["status"]
 TARGET_MS = 5
 ROUNDS = 100
+SKILLS = 100
+HANDOFFS = 100
 CONVERSATION_REQUESTS = 10_000
 YEAR_MS = 365 * 86_400_000
 
 # Sessions of 200 requests in 20 repositories over a year. Every tenth request starts a prompt.
+# All were seen live, and two thirds were routed.
 NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < :count) "
 FILLING = [
     "INSERT INTO threads (id, host, session, folder, project, mixed) SELECT i / 200, 'claude', 'old-' || i,"
@@ -33,9 +39,10 @@ FILLING = [
     "INSERT INTO moments (key, at, thread, is_compaction, command) SELECT i, :start + i * :step, i / 200, 0,"
     " iif(i % 70, NULL, '/command-' || (i / 70 % 30)) FROM n WHERE i % 10 = 0",
     "INSERT INTO requests (key, at, thread, model, usd, input, output, cache_read, write_5m, write_1h,"
-    " web_searches, fast, us_only, is_sum, seen) SELECT i, :start + i * :step + 1, i / 200,"
+    " web_searches, fast, us_only, is_sum, seen, routed_from) SELECT i, :start + i * :step + 1, i / 200,"
     " iif(i / 50 % 3, :sonnet, :opus), 0.01 + i * 7919 % 1000 / 1e4, 3, 400,"
-    " iif(i % 50, 1000 * (i % 200), 0), iif(i % 50, 1000, 1000 * (i % 200 + 1)), 0, 0, 0, 0, 0, 0 FROM n",
+    " iif(i % 50, 1000 * (i % 200), 0), iif(i % 50, 1000, 1000 * (i % 200 + 1)), 0, 0, 0, 0, 0, 2,"
+    " iif(i / 50 % 3, :opus, NULL) FROM n",
 ]
 
 
@@ -46,6 +53,15 @@ def fill_ledger(home: Scratch, count: int) -> None:
     with closing(sqlite3.connect(home.data / "ledger.db")) as ledger, ledger:
         for statement in FILLING:
             ledger.execute(NUMBERS + statement, values | values_too)
+
+
+def fill_home(home: Scratch) -> None:
+    names = [f"skill-{number}" for number in range(SKILLS)]
+    for name in names:
+        add_skill(home, name)
+    load_for_weeks(home, skills(*names))
+    for number in range(HANDOFFS):
+        save(home, f"{number}.md", hours_ago=6 * number)
 
 
 def usage_of(number: int) -> dict[str, int]:
@@ -81,6 +97,7 @@ def main() -> int:
     met = True
     with tempfile.TemporaryDirectory() as scratch, closing(Scratch(Path(scratch))) as home:
         fill_ledger(home, count)
+        fill_home(home)
         write_conversation(home)
         home.ok("preset", "auto")
         adapter = home.serve(can_draw=True)
@@ -89,6 +106,8 @@ def main() -> int:
         resumed = time.perf_counter()
         home.ok("cost", "history")
         print(f"Resuming took {resumed - started:.2f} s, and summing {time.perf_counter() - resumed:.1f} s.")
+        home.ok("unused")
+        adapter.route("draft preset frugal")
         print("| View | First | Median | 95th percentile |\n|---|--:|--:|--:|")
         for view in VIEWS + UNTARGETED:
             times = []

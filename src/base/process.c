@@ -121,7 +121,6 @@ static bool ends_well(pid_t child, bool finished) {
     return finished && status == 0;
 }
 
-/* The child in between ends at once, so that nobody need wait for the other. */
 int process_output(const char *const *argv, int limit_ms, struct buf *out, struct error *err) {
     pid_t child = 0;
     int output = start(argv, -1, -1, &child, err);

@@ -21,7 +21,7 @@ int process_output(const char *const *argv, int limit_ms, struct buf *out, struc
 /** Runs argv[0], from PATH, on `input` and appends all its output. A failure quotes its first complaint. */
 int process_filter(const char *const *argv, struct str input, struct buf *out, struct error *err);
 
-/** Starts argv[0] to run on alone, with no input or output. It inherits the descriptor `kept`, if not -1. */
+/** Starts argv[0] to run on alone, with no input or output. It inherits the descriptor `kept`. */
 int process_detach(const char *const *argv, int kept, struct error *err);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "cli/history.h"
 #include "history/prompt_text.h"
-#include "session/upkeep.h"
+#include "session/jobs.h"
 
 enum { LOOK_AGAIN_MS = 500 };
 
@@ -17,7 +17,7 @@ bool call_has_panes(const struct call *call) {
 
 static struct account *follow_account(struct call *call, const struct event *event) {
     struct account *account = core_account(call->core, event, call_has_panes(call), &call->err);
-    if (account && (account->lags || upkeep_is_importing(call->core, call->arena)))
+    if (account && (account->lags || job_is_pending(call->core, call->arena, JOB_IMPORT)))
         call->redraw_ms = LOOK_AGAIN_MS;
     return account;
 }
@@ -73,8 +73,8 @@ static int history_tab(struct call *call, const char *repository, struct calenda
     for (struct dear_prompt *each = summary.dearest; each < summary.dearest + summary.dearest_count; each++)
         each->cost.text = prompt_text(call->arena, ledger, each->cost.moment, KEPT_PROMPT_CHARACTERS);
     if (is_redraw(call) && summary.behind)
-        upkeep_want_import(call->core, call->arena, false);
-    summary.behind |= call_has_panes(call) && upkeep_is_importing(call->core, call->arena);
+        job_want(call->core, call->arena, JOB_IMPORT, false);
+    summary.behind |= call_has_panes(call) && job_is_pending(call->core, call->arena, JOB_IMPORT);
     call->redraw_ms = summary.behind && call_has_panes(call) ? LOOK_AGAIN_MS : 0;
     history_tab_view(call->report, &summary, repository, calendar);
     return books_close(&books, &call->err);
@@ -93,7 +93,7 @@ int cost_tab_run(struct call *call, enum cost_tab tab, bool all_repositories, st
         (!call_has_panes(call) && import_first(call, &settings, tab) < 0))
         return COMMAND_FAILED;
     if (call_has_panes(call) && !is_redraw(call))
-        upkeep_want_import(call->core, call->arena, true);
+        job_want(call->core, call->arena, JOB_IMPORT, true);
     call_pane(call, "cost", "Cost", cost_tab_command(tab, all_repositories));
     cost_tabs_view(call->report, tab);
     int status =

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A host does not say how wide it is. This fits 80 columns after its margin. */
+/* This fits 80 columns after a host's margin. Text is no wider, as it stays when the window shrinks. */
 enum { HOST_COLUMNS = 74, MOST_COLUMNS = 1000 };
 /* Any wider, and the eye loses its row. */
 enum { WIDEST_PANE = 120 };
@@ -25,6 +25,10 @@ static size_t split_words(struct arena *arena, struct str text, const char ***wo
          word = strtok_r(NULL, " \t\r\n", &rest))
         (*words)[count++] = word;
     return count;
+}
+
+static size_t columns_up_to(size_t most, int64_t columns) {
+    return columns > 0 && (size_t)columns < most ? (size_t)columns : most;
 }
 
 /* /route is the command line, with the report sent back as text. */
@@ -48,8 +52,7 @@ static void run_command(struct core *core, struct arena *arena, const struct eve
         if (status == COMMAND_FAILED)
             view_paragraph(call.report = view_root(arena), TONE_BAD, call.err.message);
         size_t most = call.pane.id ? WIDEST_PANE : MOST_COLUMNS;
-        view_draw_lines(reply, "lines", call.report,
-                        (size_t)event->columns < most ? (size_t)event->columns : most);
+        view_draw_lines(reply, "lines", call.report, columns_up_to(most, event->columns));
         return;
     }
     if (status != COMMAND_FAILED && call.pane.id) {
@@ -63,7 +66,7 @@ static void run_command(struct core *core, struct arena *arena, const struct eve
     if (status == COMMAND_FAILED)
         view_add_harmless(&text, call.err.message);
     else
-        call_draw(&call, &text, (struct canvas){.columns = HOST_COLUMNS});
+        call_draw(&call, &text, (struct canvas){.columns = columns_up_to(HOST_COLUMNS, event->text_columns)});
     json_put_text(reply, "text", str_trim(buf_str(&text)));
     json_put_bool(reply, "failed", status != COMMAND_DONE);
     buf_free(&text);

@@ -1,12 +1,15 @@
 #include "cli/history.h"
 
 #include "base/calendar.h"
-#include "base/file.h"
 #include "cli/cost_pane.h"
 #include "history/prompt_text.h"
 #include "host/host.h"
 #include "ledger/kept.h"
+#include "session/jobs.h"
+#include "session/state.h"
 #include "view/format.h"
+
+#include <unistd.h>
 
 static int show_kept(struct call *call, bool import_first) {
     struct settings settings;
@@ -50,6 +53,20 @@ static int keep_text(struct call *call, bool keep) {
     return settings_commit(&edit) < 0 ? COMMAND_FAILED : show_kept(call, keep);
 }
 
+/* A job that went on afterwards would mark as read what is no longer in the ledger. */
+static int erase_ledger(struct call *call) {
+    struct ledger *ledger = call_ledger(call);
+    int locks[JOB_COUNT];
+    enum job held = 0;
+    while (ledger && held < JOB_COUNT &&
+           (locks[held] = job_exclude(call->core, call->arena, held, &call->err)) >= 0)
+        held++;
+    int status = held == JOB_COUNT ? ledger_erase_history(ledger, &call->err) : -1;
+    while (held > 0)
+        close(locks[--held]);
+    return status;
+}
+
 static int clear(struct call *call) {
     if (call_may_change(call) < 0)
         return COMMAND_FAILED;
@@ -64,9 +81,7 @@ static int clear(struct call *call) {
         if (answer <= 0)
             return answer < 0 ? COMMAND_FAILED : fail(&call->err, "nothing was erased");
     }
-    struct ledger *ledger = call_ledger(call);
-    if (!ledger || ledger_erase_history(ledger, &call->err) < 0 ||
-        file_remove_tree(call->core->paths.sessions, &call->err) < 0)
+    if (erase_ledger(call) < 0 || state_erase_all(call->arena, call->core->paths.sessions, &call->err) < 0)
         return COMMAND_FAILED;
     for (const struct host *const *host = hosts; *host; host++) {
         if ((*host)->erase_originals(call->arena, &call->core->paths, &call->err) < 0)

@@ -1,28 +1,29 @@
 #include "cli/unused.h"
 
 #include "base/clock.h"
-#include "base/process.h"
 #include "cli/conversation.h"
 #include "history/survey.h"
 #include "ledger/extensions.h"
+#include "session/jobs.h"
 #include "view/unused.h"
 
-enum { SURVEY_LASTS_MS = MINUTE_MS, SURVEY_POLL_MS = 250, SURVEY_PATIENCE_MS = 2 * MINUTE_MS };
+enum { SURVEY_LASTS_MS = MINUTE_MS, SURVEY_POLL_MS = 250 };
 
 /* Nothing is called unused before all of history has been searched for a use. */
 static int survey_in_background(struct call *call, struct ledger *ledger, int64_t now, const char **delay) {
+    /* Asked first, so that a search which ends meanwhile is not taken for one that failed. */
+    bool is_running = job_is_pending(call->core, call->arena, JOB_SURVEY);
     struct survey_times times = ledger_survey_times(ledger);
     bool is_opening = !call->event->columns;
-    if (is_opening && now - times.asked_at > SURVEY_LASTS_MS && now - times.done_at > SURVEY_LASTS_MS) {
-        const char *const argv[] = {call->core->paths.program, command_unused.name, NULL};
+    if (is_opening && !is_running && now - times.done_at > SURVEY_LASTS_MS) {
         times.asked_at = now;
-        if (ledger_set_survey_times(ledger, (struct survey_times){.asked_at = now}, &call->err) < 0 ||
-            process_detach(argv, -1, &call->err) < 0)
+        if (ledger_set_survey_times(ledger, (struct survey_times){.asked_at = now}, &call->err) < 0)
             return -1;
+        job_want(call->core, call->arena, JOB_SURVEY, true);
+        is_running = true;
     }
     if (times.done_at && times.done_at >= times.asked_at)
         return 0;
-    bool is_running = now - times.asked_at < SURVEY_PATIENCE_MS;
     call->redraw_ms = is_running ? SURVEY_POLL_MS : 0;
     *delay = is_running ? "Searching your history for unused extensions…"
                         : "Your history has not been searched for unused extensions. Run `farebox unused`.";

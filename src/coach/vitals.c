@@ -3,8 +3,6 @@
 #include "money/price.h"
 #include "route/outlook.h"
 
-#include <math.h>
-
 static int64_t compaction_point(const struct vitals *v) {
     struct price price;
     if (v->host.compacts_at || v->conversation->compacts_at)
@@ -88,7 +86,7 @@ bool vitals_compacts_unasked(const struct vitals *vitals) {
 }
 
 bool vitals_on_subscription(const struct vitals *vitals) {
-    return !isnan(vitals->host.five_hour_percent) || !isnan(vitals->host.seven_day_percent);
+    return host_gauge_is_subscription(&vitals->host);
 }
 
 double vitals_fullness(const struct vitals *vitals) {

@@ -10,6 +10,8 @@
 #include "session/event.h"
 #include "settings/paths.h"
 
+#include <math.h>
+
 /** A prompt without the host's markup. */
 struct prompt {
     struct str words;          /* empty for a notification, a shell command or a command's output */
@@ -46,6 +48,11 @@ struct host_gauge {
     double five_hour_percent;
     double seven_day_percent;
 };
+
+/** Only a subscription has limits, and its dollars are not what is paid. */
+static inline bool host_gauge_is_subscription(const struct host_gauge *gauge) {
+    return !isnan(gauge->five_hour_percent) || !isnan(gauge->seven_day_percent);
+}
 
 struct installation;
 struct checkup;

@@ -35,7 +35,7 @@ static const char *const display_names[DISPLAY_COUNT] = {NULL, "toast", "band"};
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
     X(attended) X(busy) X(remote) X(attachments) X(display) X(interrupted) X(trigger) X(messages) \
     X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
-    X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(can_draw)
+    X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(text_columns) X(can_draw)
 // clang-format on
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
@@ -117,6 +117,7 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->sent_back = json_bool(m[AT_sent_back], false);
     event->facts = m[AT_facts];
     event->columns = json_integer(m[AT_columns], 0);
+    event->text_columns = json_integer(m[AT_text_columns], 0);
     event->can_draw = json_bool(m[AT_can_draw], false);
     event->messages = m[AT_messages];
     event->spawn = (struct spawn){

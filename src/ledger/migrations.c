@@ -140,5 +140,10 @@ const char *const ledger_migrations[] = {
     "CREATE INDEX extension_pace ON extension_sources (last_at, repository, token_usd);"
     "CREATE TABLE extension_survey (asked_at INTEGER, done_at INTEGER);"
     "INSERT INTO extension_survey VALUES (0, 0);",
+
+    "CREATE TABLE session_savings ("
+    "  id INTEGER PRIMARY KEY, host TEXT, session TEXT, edition INTEGER, revision INTEGER, as_of INTEGER,"
+    "  acted INTEGER, requests INTEGER, unpriced INTEGER, compactions INTEGER,"
+    "  paid_usd REAL, judges_usd REAL, rereading_usd REAL, without_usd REAL);",
 };
 const size_t ledger_migration_count = COUNT(ledger_migrations);

@@ -212,7 +212,7 @@ void ledger_add_totals(struct ledger *ledger, const struct total_entry *totals, 
 
 void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
                              const struct request_entry *entry) {
-    enum { RECENT_ROWS = 256, RECENT_MS = 10 * MINUTE_MS };
+    enum { RECENT_MS = 10 * MINUTE_MS };
     struct request_entry request = *entry;
     request.at = origin->at;
     bool own = is_set(entry->purpose);
@@ -226,7 +226,7 @@ void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
             " WHERE id > (SELECT max(id) FROM requests) - ?12 AND seen = ?13 AND at > ?7 - ?14 AND model = "
             "?5 AND output = ?6 AND" SAME_REQUEST LIKEST_FIRST " LIMIT 1)",
             VALUES(LIKENESS(&request), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose),
-                   TEXT(entry->routed_from), INTEGER(RECENT_ROWS), INTEGER(SEEN_IN_HISTORY),
+                   TEXT(entry->routed_from), INTEGER(LATE_LIVE_ROWS), INTEGER(SEEN_IN_HISTORY),
                    INTEGER(RECENT_MS), INTEGER(entry->effort_routed), TEXT(entry->route)));
     if (!sql_changed(ledger))
         sql_run(ledger,

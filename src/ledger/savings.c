@@ -71,18 +71,23 @@ static double usd_at(const struct price *price, const struct usage *usage) {
     return price ? price_apply(price, usage) : NAN;
 }
 
+void savings_merge(struct savings *sum, const struct savings *more) {
+    sum->acted |= more->acted;
+    sum->requests += more->requests;
+    sum->unpriced_requests += more->unpriced_requests;
+    sum->compactions += more->compactions;
+    sum->paid_usd += more->paid_usd;
+    sum->judges_usd += more->judges_usd;
+    sum->rereading_usd += more->rereading_usd;
+    sum->without_usd += more->without_usd;
+}
+
 static void add(struct savings *sum, struct savings request) {
-    sum->acted |= request.acted;
-    if (isnan(request.paid_usd + request.without_usd)) {
-        sum->unpriced_requests++;
-        return;
-    }
-    sum->requests++;
-    sum->compactions += request.compactions;
-    sum->paid_usd += request.paid_usd;
-    sum->judges_usd += request.judges_usd;
-    sum->rereading_usd += request.rereading_usd;
-    sum->without_usd += request.without_usd - request.rereading_usd;
+    request.requests = 1;
+    request.without_usd -= request.rereading_usd;
+    if (isnan(request.paid_usd + request.without_usd))
+        request = (struct savings){request.acted, .unpriced_requests = 1};
+    savings_merge(sum, &request);
 }
 
 static struct savings compare(struct reckoning *r, sqlite3_value **row, const struct watched_request *sent) {
@@ -127,17 +132,22 @@ static struct savings claimed(const struct reckoning *r) {
     return r->savings.acted ? r->savings : (struct savings){0};
 }
 
-static struct savings reckon(struct books *books, int64_t after_request) {
-    struct reckoning r = {books, .after_request = after_request};
+bool savings_are_possible(struct ledger *ledger) {
+    return sql_run(ledger,
+                   "SELECT EXISTS (SELECT 1 FROM compactions) OR EXISTS (SELECT 1 FROM requests INDEXED BY"
+                   " requests_steered WHERE coalesce(routed_from, effort_routed, purpose) NOTNULL)",
+                   NO_VALUES);
+}
+
+struct savings savings_in_books(struct books *books) {
+    if (!savings_are_possible(books->ledger))
+        return (struct savings){0};
+    struct reckoning r = {.books = books};
     read_compactions(&r, sql_query(books->ledger, COMPACTIONS " ORDER BY at", NO_VALUES));
     /* The index of live requests gives them in time order. */
-    if (r.compactions.len || sql_run(books->ledger,
-                                     "SELECT 1 FROM requests INDEXED BY requests_steered"
-                                     " WHERE coalesce(routed_from, effort_routed, purpose) NOTNULL LIMIT 1",
-                                     NO_VALUES))
-        sql_visit(books->ledger,
-                  "SELECT visit(" LIVE_ROW ") FROM requests INDEXED BY requests_seen_live WHERE seen = 2",
-                  NO_VALUES, take_request, &r);
+    sql_visit(books->ledger,
+              "SELECT visit(" LIVE_ROW ") FROM requests INDEXED BY requests_seen_live WHERE seen = 2",
+              NO_VALUES, take_request, &r);
     reckoning_free(&r);
     return claimed(&r);
 }
@@ -166,13 +176,14 @@ void reckoning_free(struct reckoning *r) {
     map_free(&r->threads);
 }
 
-struct savings savings_in_books(struct books *books) {
-    return reckon(books, 0);
-}
-
-int savings_since_reset(struct arena *arena, struct ledger *ledger, struct savings *savings,
-                        struct error *err) {
-    struct books books = books_open(arena, ledger, NULL, &(struct selection){0});
-    *savings = reckon(&books, sql_run(ledger, "SELECT request FROM counters_from", NO_VALUES));
-    return books_close(&books, err);
+struct savings savings_of_session(struct ledger *ledger, const char *host, const char *session,
+                                  int64_t after_request) {
+    struct arena arena = {0};
+    struct books books = books_of_session(&arena, ledger, host, session);
+    struct reckoning r = {&books, .after_request = after_request};
+    reckoning_follow(&r);
+    reckoning_free(&r);
+    books_free(&books);
+    arena_free(&arena);
+    return r.savings;
 }

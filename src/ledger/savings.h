@@ -17,6 +17,15 @@ struct savings {
     double without_usd;
 };
 
+void savings_merge(struct savings *sum, const struct savings *more);
+
+/** False if Farebox has changed nothing anywhere. */
+bool savings_are_possible(struct ledger *ledger);
+
+/** Its part of a larger sum, so not zeroed if Farebox changed nothing in it. */
+struct savings savings_of_session(struct ledger *ledger, const char *host, const char *session,
+                                  int64_t after_request);
+
 /** Over the selected requests. */
 struct savings savings_in_books(struct books *books);
 
@@ -26,6 +35,7 @@ struct reckoning *reckoning_new(struct books *books);
 struct savings reckoning_follow(struct reckoning *reckoning);
 void reckoning_free(struct reckoning *reckoning);
 
+/** Each session's part is stored, and worked out again only when it has changed (savings_total.c). */
 int savings_since_reset(struct arena *arena, struct ledger *ledger, struct savings *savings,
                         struct error *err);
 

@@ -34,6 +34,9 @@ struct sql_value {
     " FROM (SELECT requests.*" SESSION_REQUESTS " AND requests.id > ?3" condition \
     " ORDER BY at, requests.id LIMIT -1)"
 
+/** One of this many latest requests may yet turn out to have been seen live. */
+enum { LATE_LIVE_ROWS = 256 };
+
 struct rows {
     struct ledger *ledger;
     struct sqlite3_stmt *statement;

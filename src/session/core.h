@@ -19,7 +19,7 @@ struct core {
     struct ledger *ledger;
     int ledger_wait_ms;
     struct account *account; /* of the conversation last asked about */
-    bool wants_import;       /* in the background, once the host has its answer */
+    unsigned wanted_jobs;    /* a bit for each of session/jobs.h */
 };
 
 void core_open(struct core *core, int ledger_wait_ms);

@@ -33,6 +33,7 @@ static void on_start(struct exchange *x) {
     c->caught_up = false;
     c->digest_is_current = false;
     c->adapter_prompts = 0;
+    c->cold_told_for = 0;
     c->main.waiting = (struct verdict){0};
     lessons_note_prompt(&c->lessons);
     if (!c->main.cache.used_at && event->context_tokens > 0)

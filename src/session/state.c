@@ -135,6 +135,52 @@ int state_save_reply(const struct state *state, const struct saved_reply *reply,
     return save(reply_path(state), (struct str){(const char *)reply, sizeof(*reply)}, err);
 }
 
+struct remnant {
+    const char *path;
+    struct conversation choices;
+};
+
+struct erasure {
+    struct arena *arena;
+    struct buf remnants;
+};
+
+static bool note_choices(void *context, const char *path, const struct stat *status) {
+    (void)status;
+    struct erasure *erasure = context;
+    struct buf text = {0};
+    struct error ignored;
+    /* The files of agents and replies have a suffix. */
+    if (!strchr(strrchr(path, '/'), '.'))
+        file_read(path, SETTINGS_LIMIT, &text, &ignored);
+    struct conversation c = conversation_read(erasure->arena, first_line(buf_str(&text)));
+    if (c.off || c.model_pinned || c.effort_pinned || is_set(c.restored_model))
+        BUF_PUSH(&erasure->remnants, struct remnant, arena_copy(erasure->arena, str_from(path)),
+                 {.off = c.off,
+                  .model_pinned = c.model_pinned,
+                  .effort_pinned = c.effort_pinned,
+                  .own_model = c.own_model,
+                  .restored_model = c.restored_model});
+    buf_free(&text);
+    return true;
+}
+
+int state_erase_all(struct arena *arena, const char *folder, struct error *err) {
+    struct erasure erasure = {.arena = arena};
+    file_walk(folder, 0, note_choices, &erasure);
+    int status = file_remove_tree(folder, err);
+    const struct remnant *remnants = BUF_ITEMS(&erasure.remnants, struct remnant);
+    for (size_t i = 0; status == 0 && i < BUF_COUNT(&erasure.remnants, struct remnant); i++) {
+        struct buf text = {0};
+        conversation_write(&text, &remnants[i].choices);
+        buf_add_char(&text, '\n');
+        status = save(remnants[i].path, buf_str(&text), err);
+        buf_free(&text);
+    }
+    buf_free(&erasure.remnants);
+    return status;
+}
+
 static bool written_since(const char *path, int64_t time) {
     struct stat file;
     return stat(path, &file) == 0 && (int64_t)file.st_mtime * SECOND_MS >= time;

@@ -80,7 +80,7 @@ struct conversation {
     struct handoff_state handoff;
     int64_t extensions_mark; /* of the loads last recorded */
     bool interrupted;        /* its last turn */
-    int64_t working_at; /* the last sign that hooks had of a turn; 0 once it has ended */
+    int64_t working_at;      /* the last sign that hooks had of a turn; 0 once it has ended */
     struct signals signals;
     struct lessons lessons;
     int64_t compacts_at; /* the host's threshold, in tokens */
@@ -129,6 +129,9 @@ struct saved_reply {
 
 bool state_reply(const struct state *state, struct saved_reply *reply);
 int state_save_reply(const struct state *state, const struct saved_reply *reply, struct error *err);
+
+/** Erases all that conversations have left, but for the user's own choices in each: off, model and effort. */
+int state_erase_all(struct arena *arena, const char *folder, struct error *err);
 
 /** Deletes what conversations left more than 30 days ago. It looks at most once a day. */
 void state_sweep(struct arena *arena, const char *folder, int64_t now);

@@ -7,7 +7,6 @@
 #include "view/gauge.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 /* What goes first when the band is narrow comes last. */
 enum { KEPT, DROPS_TOTAL, DROPS_LIMITS, DROPS_SAVED, DROPS_ROUTE_SUMMARY, DROPS_OTHER_ROUTES };
@@ -70,7 +69,7 @@ static void add_routes(struct view *line, const struct policy *policy) {
 
 static void add_cache(struct view *line, const struct vitals *v) {
     struct arena *arena = line->arena;
-    double cold_usd = vitals_cold_usd(v, v->model, v->context_tokens);
+    double cold_usd = vitals_cold_usd(v, vitals_next_model(v), v->context_tokens);
     if (!v->cache.tokens) {
         view_line(line, TONE_DIM, "cache empty");
         return;
@@ -121,8 +120,7 @@ static void add_cost(struct view *line, const struct running_cost *cost, const s
         estimate->text = arena_printf(line->arena, "saved ≈ %s", format_usd(line->arena, saved));
         estimate->tone = saved < 0 ? TONE_WARNING : TONE_GOOD;
     }
-    /* Only a subscription has these limits. */
-    if (!isnan(host->five_hour_percent) || !isnan(host->seven_day_percent))
+    if (host_gauge_is_subscription(host))
         view_line(line, TONE_DIM, "(API)")->joined = true;
 }
 

@@ -41,7 +41,7 @@ static void add_headline(struct view *parent, const struct breakdown *b, const s
     struct view *used = view_count(line, "tokens", NULL, b->tokens);
     used->text = arena_printf(arena, "%s of %s tokens", format_tokens(arena, b->tokens),
                               format_tokens(arena, b->window));
-    used->tone = tone_by((double)b->tokens / (double)v->compacts_at, 0.6, 0.85);
+    used->tone = tone_by((double)b->tokens / (double)v->compacts_at, FILLING, NEARLY_FULL);
     view_count(line, "window", NULL, b->window);
     view_line(line, TONE_DIM, "%s", format_percent(arena, (double)b->tokens / (double)b->window));
     view_line(line, TONE_DIM, "%s", format_model(arena, v->model))->expendable = 1;

@@ -100,8 +100,7 @@ static void add_prices(struct view *box, const struct routes_screen *screen) {
         view_paragraph(box, TONE_DIM, "Every route comes to what it does now.");
         return;
     }
-    bool subscribed =
-        !isnan(screen->vitals.host.five_hour_percent) || !isnan(screen->vitals.host.seven_day_percent);
+    bool subscribed = vitals_on_subscription(&screen->vitals);
     view_paragraph(
         box, TONE_DIM,
         arena_printf(arena, "Estimates of price%s, not of quality.%s", subscribed ? " at API rates" : "",

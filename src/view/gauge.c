@@ -71,8 +71,7 @@ struct view *limit_view(struct view *line, const char *key, const char *word, do
 
 void gauge_view(struct view *parent, const struct gauge *gauge, int64_t now) {
     struct view *line = view_strip(parent);
-    /* Only a subscription has limits, and its dollars are not what is paid. */
-    bool subscribed = !isnan(gauge->host.five_hour_percent) || !isnan(gauge->host.seven_day_percent);
+    bool subscribed = host_gauge_is_subscription(&gauge->host);
     add_route(line, gauge);
     add_cache(line, gauge, now);
     add_context(line, gauge);

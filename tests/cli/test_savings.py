@@ -107,3 +107,24 @@ def test_judges_are_overhead_and_unpriced_requests_are_left_out(auto):
     execute(auto, "UPDATE requests SET purpose = 'judge:host', routed_from = NULL")
     respond(adapter, "some-other-vendors-model", 0, 10000)
     assert savings(auto, "judges", "saved", "unpriced") == [0.0025, -0.0025, 1]
+
+
+def test_stored_savings_follow_every_change(auto):
+    old, new = auto.serve(session="old"), auto.serve(session="new")
+    for adapter in (old, new):
+        adapter.ask(STANDARD)
+        respond(adapter, SONNET, 0, 10_000)
+    columns = "at, thread, model, usd, input, output, cache_read, write_5m, write_1h, seen, routed_from"
+    for _ in range(10):
+        execute(auto, f"INSERT INTO requests ({columns}) SELECT {columns} FROM requests WHERE id > 1")
+    assert savings(auto, "requests") == [1025]
+    assert len(auto.rows("session_savings")) == 2
+    assert savings(auto, "requests") == [1025]
+    execute(auto, "UPDATE requests SET output = 9000 WHERE id = 1")
+    respond(new, SONNET, 10_000, 100)
+    assert savings(auto, "requests") == [1026]
+    auto.ok("config", f"prices.{SONNET}.output", "1")
+    assert savings(auto, "requests") == [1026]
+    auto.ok("reset")
+    respond(old, SONNET, 10_000, 100)
+    assert auto.report("status")["savings"]["requests"] == 1

@@ -72,6 +72,18 @@ def test_an_auto_handoff_waits_for_the_user_to_stop_typing(home, claude):
     assert "planned it" in claude.screen() and home.failures() == {}
 
 
+def test_auto_handoff_can_be_turned_on_in_the_pause(home, claude):
+    clock = Clock(home, claude.env)
+    plan = {"tool": "Write", "input": {"file_path": str(home.project / "PLAN.md"), "content": "1. a\n"}}
+    claude.api.script = {TINY: [plan, "planned it"], ASKED: [NOTE]}
+    claude.open()
+    claude.type(TINY)
+    claude.wait_for("next /clear")
+    clock.set(200)
+    claude.type("/route handoffs auto on")
+    claude.wait_for("Handoff saved while the cache was warm")
+
+
 @pytest.mark.parametrize("version", [OLDEST_WITH_MODS])
 def test_the_oldest_mods_fork_the_conversation(home, claude):
     claude.open()

@@ -22,6 +22,7 @@ const BAND_REST_MS = 120
 const NO_ANSWER = 'Farebox did not answer. Run `farebox doctor` in a terminal.'
 const LESSON_MS = 20_000
 const REFILL_MS = 50
+const RECONSIDER_MS = 1000
 const REPLY_CHARACTERS = 8000
 // A call that was not allowed to run says nothing of the model.
 const NOT_ALLOWED =
@@ -59,6 +60,7 @@ const screens = new Map([['band', { view: 'band' }]])
 /** @type {{ cancel: () => void } | undefined} */
 let redrawTimer
 let bandRests = false
+let paused = false
 let permissionMode = 'default'
 let justForked = false
 let tasksRunning = false
@@ -302,8 +304,12 @@ function redrawSoon($) {
 async function runCommand($, text, by_user) {
   client.wake()
   const [folder, facts] = [await $.session.cwd(), await factsOf($, true)]
-  const { pane, ...answer } = await tell($, 'command', { text, folder, facts, by_user })
+  // A command's output is indented by one column more than the band.
+  const text_columns = (screens.get('band')?.columns ?? 1) - 1
+  const { pane, ...answer } = await tell($, 'command', { text, folder, facts, by_user, text_columns })
   redrawSoon($)
+  // A setting may have changed what is due in this pause.
+  if (by_user && paused) awaitIdle($, { wake_ms: RECONSIDER_MS })
   if (!pane) return answer
   const { id, title, view } = pane
   const shown = screens.get(id)
@@ -383,6 +389,7 @@ function replyEnd() {
 }
 
 function endPause() {
+  paused = false
   idleTimer?.cancel()
   idleTimer = undefined
 }
@@ -415,6 +422,7 @@ async function startCompaction($, trigger) {
  */
 function awaitIdle($, { wake_ms }) {
   endPause()
+  paused = true
   if (!wake_ms) return
   const timer = $.clock.after(wake_ms, async () => {
     const busy = tasksRunning || (await $.prompt.read()).text !== ''
