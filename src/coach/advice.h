@@ -3,7 +3,7 @@
 
 #include "coach/vitals.h"
 
-/* The next move, for when carrying on is not the best one. */
+/* The next move, if there is a better one than another prompt. */
 
 enum next_move { NEXT_CARRY_ON, NEXT_CLEAR, NEXT_COMPACT, NEXT_HANDOFF, NEXT_MOVE_COUNT };
 

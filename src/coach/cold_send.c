@@ -32,7 +32,8 @@ static const char *what_now(const struct vitals *v, enum cold_outcome outcome) {
                "/clear.";
     return v->conversation->adapter_alive
                ? "Press Enter to send it anyway, or start afresh with /clear, which is free."
-               : "Send it again to go ahead (↑ brings it back), or start afresh with /clear, which is free.";
+               : "Send it again if you accept that (↑ brings it back), or start afresh with /clear, which is "
+                 "free.";
 }
 
 const char *cold_send_message(struct arena *arena, const struct vitals *vitals, const char *model,

@@ -49,7 +49,7 @@ const struct topic_text topics[TOPIC_COUNT] = {
          "to a cheaper model loses no cache: try /route set sub:Explore haiku low."},
     [TOPIC_COMMITTED] =
         {"clear-after-commit", "Finished work is still in the context",
-         "A commit or a pull request over 50k tokens turns the advice to /clear",
+         "At 50k tokens or more, a commit or pull request turns the advice to /clear",
          "Once work is in git, the talk that led to it is rarely needed, yet every later request pays to "
          "read it. A commit is the natural place to start afresh."},
     [TOPIC_COMPACTED] = {"compacted", "The conversation was compacted", "After a compaction",

@@ -93,7 +93,7 @@ struct event {
     struct spawn spawn;
     struct json facts;    /* what the host says of the conversation, as it spells it */
     int64_t columns;      /* of the band or pane that a command is drawn in; 0 for text */
-    int64_t text_columns; /* that the host has for that text; 0 if unknown */
+    int64_t text_columns; /* that the host has for that text; unknown unless positive */
     struct tool_call call;
     struct usage usage;
     const char *cause;

@@ -17,7 +17,7 @@ const struct setting schema[] = {
     {"preset", SETTING_PRESET, .about = "The preset in use"},
     {"ceiling", SETTING_SWITCH, .about = "auto never picks a model dearer than the conversation's own"},
     {"notices", SETTING_SWITCH, .about = "Show a routed: line for each decision"},
-    {"keep_prompt_text", SETTING_SWITCH, .about = "Keep the first 120 characters of each prompt"},
+    {"keep_prompt_text", SETTING_SWITCH, .about = "Keep each prompt's start, up to 120 characters"},
     {"compaction", SETTING_CHOICE, "Verbatim compaction, in place of the preset's choice",
      CHOICES(compaction_mode_names)},
     {"rules.mode", SETTING_CHOICE, "What a broken rule does, in place of the preset's choice",

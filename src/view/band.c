@@ -9,7 +9,16 @@
 #include <inttypes.h>
 
 /* What goes first when the band is narrow comes last. */
-enum { KEPT, DROPS_TOTAL, DROPS_LIMITS, DROPS_SAVED, DROPS_ROUTE_SUMMARY, DROPS_OTHER_ROUTES };
+enum {
+    KEPT,
+    DROPS_NEAR_LIMITS,
+    DROPS_LAST,
+    DROPS_TOTAL,
+    DROPS_LIMITS,
+    DROPS_SAVED,
+    DROPS_ROUTE_SUMMARY,
+    DROPS_OTHER_ROUTES
+};
 
 static enum tone route_tone(const char *route) {
     if (same_text(route, "plan"))
@@ -113,7 +122,7 @@ static void add_cost(struct view *line, const struct running_cost *cost, const s
         return;
     const struct savings *savings = &cost->account->savings;
     double saved = savings->without_usd - savings->paid_usd;
-    add_amount(line, "last_usd", "last", &cost->last.tally.sum);
+    add_amount(line, "last_usd", "last", &cost->last.tally.sum)->expendable = DROPS_LAST;
     add_amount(line, "total_usd", "total", &cost->account->total)->expendable = DROPS_TOTAL;
     if (savings->requests) {
         struct view *estimate = spare(cell_usd(line, "saved_usd", NULL, saved), DROPS_SAVED);
@@ -121,7 +130,12 @@ static void add_cost(struct view *line, const struct running_cost *cost, const s
         estimate->tone = saved < 0 ? TONE_WARNING : TONE_GOOD;
     }
     if (host_gauge_is_subscription(host))
-        view_line(line, TONE_DIM, "(API)")->joined = true;
+        spare(view_line(line, TONE_DIM, "(API)"), DROPS_LAST)->joined = true;
+}
+
+static void add_limit(struct view *line, const char *key, const char *word, double percent) {
+    struct view *limit = limit_view(line, key, word, percent);
+    limit->expendable = limit->tone == TONE_BAD ? DROPS_NEAR_LIMITS : DROPS_LIMITS;
 }
 
 static void add_buttons(struct view *line, const struct vitals *v) {
@@ -146,8 +160,8 @@ void band_view(struct view *parent, const struct band *band) {
     add_cache(health, v);
     add_context(health, v);
     add_cost(health, &band->cost, &v->host);
-    limit_view(health, "five_hour_percent", "5h", v->host.five_hour_percent)->expendable = DROPS_LIMITS;
-    limit_view(health, "seven_day_percent", "7d", v->host.seven_day_percent)->expendable = DROPS_LIMITS;
+    add_limit(health, "five_hour_percent", "5h", v->host.five_hour_percent);
+    add_limit(health, "seven_day_percent", "7d", v->host.seven_day_percent);
 
     struct view *buttons = view_strip(parent);
     add_handoffs(buttons, band->handoffs);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "coach/advice.h"
 #include "coach/away.h"
+#include "money/model_id.h"
 #include "view/format.h"
 
 bool advice_view(struct view *parent, const struct vitals *vitals) {
@@ -46,7 +47,11 @@ static void add_standing(struct view *parent, const struct vitals *v, const char
                             : "cold already; /clear costs nothing";
     view_paragraph(parent, v->warm_for_ms ? TONE_PLAIN : TONE_WARNING,
                    arena_printf(arena, "%s tokens on %s, %s.", format_tokens(arena, v->context_tokens),
-                                format_model(arena, model), cache));
+                                format_model(arena, v->model), cache));
+    if (!model_same(model, v->model))
+        view_paragraph(parent, TONE_DIM,
+                       arena_printf(arena, "The next prompt is priced on %s, by its route.",
+                                    format_model(arena, model)));
 }
 
 static void add_prices(struct view *parent, const struct ways *ways) {

@@ -95,14 +95,13 @@ def test_the_fullest_band_fits_60_columns(home, clock):
     talk.turn(200_000, OPEN_STEPS, COMMIT, text=HARD)
     talk.adapter.route("draft set plan haiku")
     band = lines(talk, "band", 55, facts={"rateLimits": LIMITS})
-    print(*band, sep="\n")
     assert len(band) == 3 and not any("…" in line for line in band)
     for piece in (
         "● main",
         "✎ draft",
         "60m",
         "200k/",
-        "last $1.60",
+        "5h 100%",
         "Handoffs ●12",
         "next /handoff",
         "Routes",

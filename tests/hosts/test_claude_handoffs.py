@@ -43,7 +43,7 @@ def test_a_handoff_is_written_on_the_cache_then_resumed_or_closed_in_the_pane(ho
     click(claude, "Done")
     claude.wait_for("1 open handoff in project")
     click(claude, "Resume")
-    claude.wait_for(f"resume from {home.path}")
+    claude.wait_for("resume from")
     assert statuses(home) == {"newer.md": "done", path.name: "open"}
     claude.tmux("send-keys", "Enter")
     claude.wait_until(lambda: statuses(home)[path.name] == "resumed")

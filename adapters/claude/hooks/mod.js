@@ -18,6 +18,7 @@ import { callsCarryingPrompts, compactedRows, messageOf, withoutThinking } from 
 
 const SPAWN_DEADLINE_MS = 6000
 const PANE = /** @type {const} */ ({ rows: 40, closeOnEscape: true })
+const OUTPUT_INDENT = 5
 const BAND_REST_MS = 120
 const NO_ANSWER = 'Farebox did not answer. Run `farebox doctor` in a terminal.'
 const LESSON_MS = 20_000
@@ -304,8 +305,7 @@ function redrawSoon($) {
 async function runCommand($, text, by_user) {
   client.wake()
   const [folder, facts] = [await $.session.cwd(), await factsOf($, true)]
-  // A command's output is indented by one column more than the band.
-  const text_columns = (screens.get('band')?.columns ?? 1) - 1
+  const text_columns = (screens.get('band')?.columns ?? 0) - OUTPUT_INDENT
   const { pane, ...answer } = await tell($, 'command', { text, folder, facts, by_user, text_columns })
   redrawSoon($)
   // A setting may have changed what is due in this pause.
