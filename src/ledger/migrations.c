@@ -145,5 +145,10 @@ const char *const ledger_migrations[] = {
     "  id INTEGER PRIMARY KEY, at INTEGER, host TEXT, session TEXT, kind TEXT, tokens INTEGER, used INTEGER);"
     "CREATE INDEX hints_by_kind ON hints (kind, at, used, tokens);"
     "CREATE INDEX hints_by_session ON hints (session);",
+
+    "CREATE TABLE session_savings ("
+    "  id INTEGER PRIMARY KEY, host TEXT, session TEXT, edition INTEGER, revision INTEGER, as_of INTEGER,"
+    "  acted INTEGER, requests INTEGER, unpriced INTEGER, compactions INTEGER,"
+    "  paid_usd REAL, judges_usd REAL, rereading_usd REAL, hints_usd REAL, without_usd REAL);",
 };
 const size_t ledger_migration_count = COUNT(ledger_migrations);

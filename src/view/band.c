@@ -7,10 +7,18 @@
 #include "view/gauge.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 /* What goes first when the band is narrow comes last. */
-enum { KEPT, DROPS_TOTAL, DROPS_LIMITS, DROPS_SAVED, DROPS_ROUTE_SUMMARY, DROPS_OTHER_ROUTES };
+enum {
+    KEPT,
+    DROPS_NEAR_LIMITS,
+    DROPS_LAST,
+    DROPS_TOTAL,
+    DROPS_LIMITS,
+    DROPS_SAVED,
+    DROPS_ROUTE_SUMMARY,
+    DROPS_OTHER_ROUTES
+};
 
 static enum tone route_tone(const char *route) {
     if (same_text(route, "plan"))
@@ -70,7 +78,7 @@ static void add_routes(struct view *line, const struct policy *policy) {
 
 static void add_cache(struct view *line, const struct vitals *v) {
     struct arena *arena = line->arena;
-    double cold_usd = vitals_cold_usd(v, v->model, v->context_tokens);
+    double cold_usd = vitals_cold_usd(v, vitals_next_model(v), v->context_tokens);
     if (!v->cache.tokens) {
         view_line(line, TONE_DIM, "cache empty");
         return;
@@ -114,16 +122,20 @@ static void add_cost(struct view *line, const struct running_cost *cost, const s
         return;
     const struct savings *savings = &cost->account->savings;
     double saved = savings->without_usd - savings->paid_usd;
-    add_amount(line, "last_usd", "last", &cost->last.tally.sum);
+    add_amount(line, "last_usd", "last", &cost->last.tally.sum)->expendable = DROPS_LAST;
     add_amount(line, "total_usd", "total", &cost->account->total)->expendable = DROPS_TOTAL;
     if (savings->requests) {
         struct view *estimate = spare(cell_usd(line, "saved_usd", NULL, saved), DROPS_SAVED);
         estimate->text = arena_printf(line->arena, "saved ≈ %s", format_usd(line->arena, saved));
         estimate->tone = saved < 0 ? TONE_WARNING : TONE_GOOD;
     }
-    /* Only a subscription has these limits. */
-    if (!isnan(host->five_hour_percent) || !isnan(host->seven_day_percent))
-        view_line(line, TONE_DIM, "(API)")->joined = true;
+    if (host_gauge_is_subscription(host))
+        spare(view_line(line, TONE_DIM, "(API)"), DROPS_LAST)->joined = true;
+}
+
+static void add_limit(struct view *line, const char *key, const char *word, double percent) {
+    struct view *limit = limit_view(line, key, word, percent);
+    limit->expendable = limit->tone == TONE_BAD ? DROPS_NEAR_LIMITS : DROPS_LIMITS;
 }
 
 static void add_buttons(struct view *line, const struct vitals *v) {
@@ -148,8 +160,8 @@ void band_view(struct view *parent, const struct band *band) {
     add_cache(health, v);
     add_context(health, v);
     add_cost(health, &band->cost, &v->host);
-    limit_view(health, "five_hour_percent", "5h", v->host.five_hour_percent)->expendable = DROPS_LIMITS;
-    limit_view(health, "seven_day_percent", "7d", v->host.seven_day_percent)->expendable = DROPS_LIMITS;
+    add_limit(health, "five_hour_percent", "5h", v->host.five_hour_percent);
+    add_limit(health, "seven_day_percent", "7d", v->host.seven_day_percent);
 
     struct view *buttons = view_strip(parent);
     add_handoffs(buttons, band->handoffs);

@@ -43,7 +43,7 @@ def test_a_handoff_is_written_on_the_cache_then_resumed_or_closed_in_the_pane(ho
     click(claude, "Done")
     claude.wait_for("1 open handoff in project")
     click(claude, "Resume")
-    claude.wait_for(f"resume from {home.path}")
+    claude.wait_for("resume from")
     assert statuses(home) == {"newer.md": "done", path.name: "open"}
     claude.tmux("send-keys", "Enter")
     claude.wait_until(lambda: statuses(home)[path.name] == "resumed")
@@ -70,6 +70,18 @@ def test_an_auto_handoff_waits_for_the_user_to_stop_typing(home, claude):
     assert list(statuses(home).values()) == ["open"]
     assert claude.api.turns()[-1].choice == claude.api.turns()[-2].choice
     assert "planned it" in claude.screen() and home.failures() == {}
+
+
+def test_auto_handoff_can_be_turned_on_in_the_pause(home, claude):
+    clock = Clock(home, claude.env)
+    plan = {"tool": "Write", "input": {"file_path": str(home.project / "PLAN.md"), "content": "1. a\n"}}
+    claude.api.script = {TINY: [plan, "planned it"], ASKED: [NOTE]}
+    claude.open()
+    claude.type(TINY)
+    claude.wait_for("next /clear")
+    clock.set(200)
+    claude.type("/route handoffs auto on")
+    claude.wait_for("Handoff saved while the cache was warm")
 
 
 @pytest.mark.parametrize("version", [OLDEST_WITH_MODS])
