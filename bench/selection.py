@@ -41,14 +41,23 @@ def score(farebox: Farebox, question: str, trials: Iterable[Trial]) -> None:
         answers = farebox.decide(farebox.question(question, trial.roster), [text for text, _ in trial.cases])
         for answer, (_, needed) in zip(answers, trial.cases, strict=True):
             if question == "skill":
-                marks = {"right": answer in needed, "wrong": answer not in (*needed, None), "none": not answer}
+                marks = {
+                    "right": answer in needed,
+                    "wrong": answer not in (*needed, None),
+                    "none": not answer,
+                }
             else:
                 marks = {"any": not set(needed).isdisjoint(answer), "all": set(needed) <= set(answer)}
-            for source in (trial.source, "total"):
-                tallies[source].update(marks | {"cases": True})
+            tallies[trial.source].update(marks | {"cases": True})
     for source, tally in sorted(tallies.items()):
         cases = tally.pop("cases")
-        print(question, source, cases, *(f"{mark} {count / cases:.1%}" for mark, count in tally.items()), sep="  ")
+        print(
+            question,
+            source,
+            cases,
+            *(f"{mark} {count / cases:.1%}" for mark, count in tally.items()),
+            sep="  ",
+        )
 
 
 def compare_times(farebox: Farebox, data: Path) -> None:

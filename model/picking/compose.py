@@ -1,4 +1,4 @@
-"""Deals our own requests into rosters, to train the skill head on."""
+"""Deals requests into rosters, to train the skill head on."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -17,6 +17,7 @@ TOPICS = rows(FOLDER / "topics.jsonl")
 REQUESTS = rows(FOLDER / "requests.jsonl")
 NEAR_MISSES = (FOLDER / "near_misses.txt").read_text().splitlines()
 DIRECT = ("help me with {}", "I need {} for this project", "do the {} for our app", "{} please")
+SKILL_SOURCE = "magnus919/agent-skills"  # the other source is left for testing
 FOLDS = 5
 UNKNOWN_TOPICS = 0.12  # the share left out of each fold, to stand for skills that no topic covers
 RIVAL_LIKENESS = 0.6
@@ -54,7 +55,9 @@ def near_miss(chance: random.Random, name: str) -> str:
     )
 
 
-def without_rivals(read: Reader, topics: Topics, skills: list[Text], asked: list[tuple[str, Text]]) -> Iterator[Trial]:
+def without_rivals(
+    read: Reader, topics: Topics, skills: list[Text], asked: list[tuple[str, Text]]
+) -> Iterator[Trial]:
     """Rosters in which no two skills are so alike that either would be right."""
     chance = random.Random(0)
     gists = read(skills)
@@ -77,7 +80,9 @@ def with_no_skill(topics: Topics, trials: list[Trial], plain: list[str], tiny: l
     chance = random.Random(len(plain) + len(trials))
     for number, trial in enumerate(trials):
         names = [name for name, _ in trial.roster]
-        direct = [(chance.choice(DIRECT).format(name.replace("-", " ")), [name]) for name in chance.sample(names, 6)]
+        direct = [
+            (chance.choice(DIRECT).format(name.replace("-", " ")), [name]) for name in chance.sample(names, 6)
+        ]
         yield Lesson(topics, trial)
         yield Lesson(topics, Trial("direct", trial.roster, direct))
         for source, texts in (
@@ -88,22 +93,39 @@ def with_no_skill(topics: Topics, trials: list[Trial], plain: list[str], tiny: l
             yield Lesson(topics, Trial(source, trial.roster, [(text, []) for text in texts]))
 
 
-def lessons(read: Reader, public_skills: list[Text]) -> Iterator[Lesson]:
+def lessons(read: Reader, data: Path) -> Iterator[Lesson]:
     """No request is scored by topics that it helped to make."""
     chance = random.Random(0)
     plain = [request["text"] for request in REQUESTS if not request["skill"]]
-    cases = [row for name in ("plain", "short-asks", "mixed") for row in rows(FOLDER.parent / f"cases/{name}.jsonl")]
+    cases = [
+        row
+        for name in ("plain", "short-asks", "mixed")
+        for row in rows(FOLDER.parent / f"cases/{name}.jsonl")
+    ]
     tiny = chance.sample([case["text"] for case in cases if case["bucket"] == "tiny"], 500)
     whole = topics_from(read, TOPICS)
     skills = [entry(topic) for topic in TOPICS]
     for fold in range(FOLDS):
         topics = topics_from(read, [topic for topic in TOPICS if chance.random() > UNKNOWN_TOPICS], fold)
-        asked = [(text, entry(topic)) for topic in TOPICS for text in topic["requests"] if fold_of(text) == fold]
+        asked = [
+            (text, entry(topic)) for topic in TOPICS for text in topic["requests"] if fold_of(text) == fold
+        ]
         trials = list(without_rivals(read, whole, skills, asked))
         yield from with_no_skill(topics, trials, plain[fold::FOLDS], tiny[fold::FOLDS])
         for trial in trials:
-            absent = [(text, list[str]()) for text, skill in chance.sample(asked, 8) if skill not in trial.roster]
+            absent = [
+                (text, list[str]()) for text, skill in chance.sample(asked, 8) if skill not in trial.roster
+            ]
             yield Lesson(topics, Trial("absent", trial.roster, absent))
-    by_name = dict(reversed(public_skills))
+    public = {(row["source"], row["name"]): entry(row) for row in rows(data / "skills/roster.jsonl")}
+    by_name = dict(reversed(public.values()))
     asked = [(row["text"], (row["skill"], by_name[row["skill"]])) for row in REQUESTS if row["skill"]]
-    yield from with_no_skill(whole, list(without_rivals(read, whole, list(by_name.items()), asked)), plain, [])
+    yield from with_no_skill(
+        whole, list(without_rivals(read, whole, list(by_name.items()), asked)), plain, []
+    )
+    evals = [
+        row for row in rows(data / "labelled/selection/skill_evals.jsonl") if row["source"] == SKILL_SOURCE
+    ]
+    asked = [(row["text"], public[SKILL_SOURCE, row["expected"][0]]) for row in evals]
+    for trial in without_rivals(read, whole, list(public.values()), asked):
+        yield Lesson(whole, Trial("public", trial.roster, trial.cases))

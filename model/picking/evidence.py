@@ -44,7 +44,9 @@ class Roster:
         rare = np.log1p(rarity * 2.2 / (1.6 + 0.6 * self.lengths))
         whole = self.wholes @ request.whole
         by_meaning, by_cues, fits = self.topics.measures(request)
-        meaning, cues, chance = (self.shares @ each for each in (by_meaning, by_cues, softmax(SHARPNESS * fits)))
+        meaning, cues, chance = (
+            self.shares @ each for each in (by_meaning, by_cues, softmax(SHARPNESS * fits))
+        )
         rough = whole + GLANCE_TERM_WEIGHT * rare + (meaning + CUE_WEIGHT * cues) / 2
         best = np.argsort(-rough)[:most].tolist()
         evidence = []
@@ -53,7 +55,9 @@ class Roster:
             named = len(entry.name_terms & request.terms) / max(1, len(entry.name_terms))
             direct = (whole[i], entry.name @ request.whole, rare[i], rarity[i] / total, named)
             familiar = (self.familiarity[i] * each for each in (1, whole[i], meaning[i], cues[i]))
-            evidence.append([*direct, meaning[i], cues[i], chance[i] ** 0.5, *familiar, *compare_words(request, entry)])
+            evidence.append(
+                [*direct, meaning[i], cues[i], chance[i] ** 0.5, *familiar, *compare_words(request, entry)]
+            )
         return best, np.array(evidence, np.float32)
 
 
@@ -63,6 +67,8 @@ def doubts(topics: Topics, request: Gist) -> Array:
     length = math.log1p(min(len(request.terms), LONG_REQUEST_TERMS)) / 2
     slots = [word % SPELLING_SLOTS for word in request.spellings]
     slots += [word // SPELLING_SLOTS % SPELLING_SLOTS for word in request.spellings[:1]]
-    spellings = np.bincount(slots, minlength=SPELLING_SLOTS) / math.sqrt(max(len(request.spellings), SHORT_REQUEST_WORDS))
+    spellings = np.bincount(slots, minlength=SPELLING_SLOTS) / math.sqrt(
+        max(len(request.spellings), SHORT_REQUEST_WORDS)
+    )
     summary = [1, max(fits.max(), 0), softmax(SHARPNESS * fits).max(), length]
     return np.concatenate([summary, request.whole, spellings], dtype=np.float32)

@@ -19,9 +19,6 @@ class Trial:
     roster: list[Text]
     cases: list[tuple[str, list[str]]]  # a request, and the names that it needs
 
-    def half(self, which: int) -> "Trial":
-        return Trial(self.source, self.roster, self.cases[which::2])
-
 
 def rows(path: Path) -> list[dict[str, Any]]:
     with path.open(encoding="utf-8") as lines:
@@ -75,8 +72,12 @@ def tool_trials(data: Path) -> Iterator[Trial]:
         ("metatool", [entry(tool) for tool in rows(folder / "metatool_tools.jsonl")]),
     ):
         names = dict(roster)
-        cases = [(c["text"], [n for n in c["expected"] if n in names]) for c in rows(folder / f"{source}.jsonl")]
-        yield Trial(source, roster, [case for case in cases if case[1]])
+        cases = [
+            (c["text"], [n for n in c["expected"] if n in names]) for c in rows(folder / f"{source}.jsonl")
+        ]
+        yield Trial(f"{source}-{len(roster)}", roster, [case for case in cases if case[1]])
+        needs = [(text, [(name, names[name]) for name in needed]) for text, needed in cases if needed]
+        yield from dealt(source, needs, roster, TOOL_ROSTER)
     bfcl = [case for case in rows(folder / "bfcl.jsonl") if case["expected"]]
     needs = [(c["text"], [entry(f) for f in c["candidates"] if f["name"] in c["expected"]]) for c in bfcl]
     functions = sorted({entry(function) for case in bfcl for function in case["candidates"]})

@@ -51,7 +51,9 @@ class Topics:
         fits = self.measures(gist)[2]
         shares = softmax(SHARPNESS * fits)
         shares[np.argsort(-shares)[ENTRY_TOPICS:]] = 0
-        return shares / shares.sum(), np.clip((fits.max() - FAMILIAR_FROM) / (FAMILIAR_AT - FAMILIAR_FROM), 0, 1)
+        return shares / shares.sum(), np.clip(
+            (fits.max() - FAMILIAR_FROM) / (FAMILIAR_AT - FAMILIAR_FROM), 0, 1
+        )
 
     def packed(self) -> bytes:
         """The end of `struct picking_heads`, from `topic_count` on."""
@@ -65,4 +67,6 @@ class Topics:
             for term, weights in sorted(self.cues.items())
             for topic in np.flatnonzero(weights)
         ]
-        return b"".join(part.tobytes() for part in (np.array([count, len(cues)], "<u4"), directions, np.array(cues, CUE)))
+        return b"".join(
+            part.tobytes() for part in (np.array([count, len(cues)], "<u4"), directions, np.array(cues, CUE))
+        )

@@ -9,29 +9,35 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy import optimize, sparse
+import torch
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from torch.nn import functional
 
 from model.picking.compose import FOLDER, TOPICS, Lesson, Reader, lessons, topics_from
 from model.picking.evidence import SPELLING_SLOTS, Roster, doubts
 from model.picking.gists import WIDTH, Array, reader
-from model.picking.selection import entry, rows, tool_trials
-from model.picking.topics import softmax
+from model.picking.selection import tool_trials
 
 SKILL_CANDIDATES = 6
 TOOL_CANDIDATES = 48
-LEAST_CHANCE = 0.55
-TOOL_SOURCES = ("bfcl", "metatool")  # the others are left for testing, as is every second case of these
-SOURCE_WEIGHTS = {"plain": 0.8, "tiny": 0.25, "near miss": 0.4, "direct": 0.4, "absent": 0.3}
-EVIDENCE_PENALTY = 0.05
-DOUBT_PENALTIES = np.repeat([0.01, 0.3, 0.15], [4, WIDTH, SPELLING_SLOTS])
+LEAST_CHANCE = 0.7
+TOOL_SOURCES = ("bfcl", "metatool")  # the others are left for testing
+DOUBT_COUNT = 4
+RANKING_WEIGHTS = {"plain": 0.1, "tiny": 0, "near miss": 0, "direct": 0.4, "absent": 0.3, "public": 0.25}
+HIDDEN = 12
+DIRECT_PENALTY, HIDDEN_PENALTY = 0.025, 0.1
+VETO_WEIGHTS = {"plain": 0.8, "tiny": 0.25, "near miss": 0.4, "direct": 0.4, "absent": 0, "public": 0.2}
+# Scaling an input up weakens the penalty on its weight.
+VETO_SCALES = np.repeat([2, 1, 1.4], [DOUBT_COUNT, WIDTH, SPELLING_SLOTS])
 
 
 @dataclass(frozen=True)
 class Examples:
     evidence: Array  # by example and candidate
-    doubts: sparse.csr_matrix
+    doubts: Array
     answers: Array  # a candidate, or one past the last for none
-    weights: Array
+    sources: Array
 
 
 def examples_of(read: Reader, taught: Iterable[Lesson], most: int) -> Examples:
@@ -45,42 +51,62 @@ def examples_of(read: Reader, taught: Iterable[Lesson], most: int) -> Examples:
             candidates, evidence = roster.candidates(request, most)
             right = [place for place, index in enumerate(candidates) if trial.roster[index][0] in needed]
             if right or not needed:
-                weight = SOURCE_WEIGHTS.get(trial.source, 1)
-                found.append((evidence, doubts(lesson.topics, request), right[-1] if right else most, weight))
-    evidences, doubted, answers, weights = map(np.array, zip(*found, strict=True))
-    return Examples(evidences, sparse.csr_matrix(doubted), answers, weights)
+                answer = right[-1] if right else most
+                found.append((evidence, doubts(lesson.topics, request), answer, trial.source))
+    return Examples(*map(np.array, zip(*found, strict=True)))
 
 
-def fit(examples: Examples, may_refuse: bool) -> Array:
-    """A softmax over the candidates and none. Returns the weights of the evidence, then those of the doubts."""
-    width = examples.evidence.shape[2]
-    evidence = examples.evidence.reshape(-1, width).astype(float)
-    penalties = np.concatenate([np.full(width, EVIDENCE_PENALTY), DOUBT_PENALTIES])[: None if may_refuse else width]
-    right = np.arange(len(examples.answers)), examples.answers
+def fit_ranking(examples: Examples, may_refuse: bool) -> Array:
+    """A softmax over the candidates and none. Returns a `struct ranker`."""
+    torch.manual_seed(0)
+    counts = torch.tensor([float(RANKING_WEIGHTS.get(source, 1)) for source in examples.sources])
+    evidence, doubted, answers = (
+        torch.tensor(each)[counts > 0]
+        for each in (examples.evidence, examples.doubts[:, :DOUBT_COUNT], examples.answers)
+    )
+    counts = counts[counts > 0]
+    inputs = torch.cat([evidence, doubted[:, None].expand(-1, evidence.shape[1], -1)], 2)
+    direct, none = torch.zeros(inputs.shape[2]), torch.zeros(DOUBT_COUNT)
+    hidden, output = torch.randn(HIDDEN, inputs.shape[2]) / 2, torch.randn(HIDDEN) / 2
+    weights = [each.requires_grad_() for each in (direct, hidden, output, none)]
+    optimiser = torch.optim.Adam(weights, lr=0.15)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, 500)
+    for _ in range(schedule.T_max):
+        scores = inputs @ direct + functional.softplus(inputs @ hidden.T) @ output
+        if may_refuse:
+            scores = torch.cat([scores, (doubted @ none)[:, None]], 1)
+        penalty = DIRECT_PENALTY * (direct @ direct + none @ none) + HIDDEN_PENALTY * (
+            hidden.square().sum() + output @ output
+        )
+        optimiser.zero_grad()
+        torch.autograd.backward(
+            counts @ functional.cross_entropy(scores, answers, reduction="none") + penalty
+        )
+        optimiser.step()
+        schedule.step()
+    return torch.cat([each.detach().ravel() for each in weights]).numpy()
 
-    def loss(weights: Array) -> tuple[float, Array]:
-        scores = (evidence @ weights[:width]).reshape(len(examples.answers), -1)
-        none = examples.doubts @ weights[width:] if may_refuse else np.full(len(scores), -np.inf)
-        errors = softmax(np.column_stack([scores, none]))
-        cost = penalties @ weights**2 / 2 - examples.weights @ np.log(errors[right])
-        errors[right] -= 1
-        errors *= examples.weights[:, None]
-        slopes = np.concatenate([errors[:, :-1].ravel() @ evidence, examples.doubts.T @ errors[:, -1]])
-        return cost, slopes[: len(weights)] + penalties * weights
 
-    start = np.zeros(len(penalties))
-    return np.asarray(optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 300}).x)
+def fit_veto(examples: Examples) -> Array:
+    """From the request alone: is it a step or question that no skill would help with?"""
+    counts = [VETO_WEIGHTS.get(source, 1) for source in examples.sources]
+    vetoed = examples.answers == SKILL_CANDIDATES
+    model = LogisticRegression(C=10, fit_intercept=False, max_iter=500)
+    model.fit(sparse.csr_matrix(examples.doubts * VETO_SCALES), vetoed, sample_weight=counts)
+    return np.asarray(model.coef_[0] * VETO_SCALES)
 
 
 def main() -> None:
+    torch.set_num_threads(1)
     data = Path(sys.argv[1])
     read = reader(Path(sys.argv[2] if len(sys.argv) > 2 else "build"))
     topics = topics_from(read, TOPICS)
-    public_skills = [entry(row) for row in rows(data / "skills/roster.jsonl")]
-    skill = fit(examples_of(read, lessons(read, public_skills), SKILL_CANDIDATES), may_refuse=True)
-    taught = [Lesson(topics, trial.half(0)) for trial in tool_trials(data) if trial.source in TOOL_SOURCES]
-    tool = fit(examples_of(read, taught, TOOL_CANDIDATES), may_refuse=False)
-    heads = np.concatenate([tool, skill, [LEAST_CHANCE]]).astype("<f4")
+    skills = examples_of(read, lessons(read, data), SKILL_CANDIDATES)
+    taught = [Lesson(topics, trial) for trial in tool_trials(data) if trial.source in TOOL_SOURCES]
+    tool = fit_ranking(examples_of(read, taught, TOOL_CANDIDATES), may_refuse=False)
+    heads = np.concatenate(
+        [tool, fit_ranking(skills, may_refuse=True), fit_veto(skills), [LEAST_CHANCE]]
+    ).astype("<f4")
     (FOLDER.parent / "weights/picking.bin").write_bytes(heads.tobytes() + topics.packed())
 
 

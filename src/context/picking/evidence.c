@@ -6,6 +6,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <string.h>
 
 /* Bounds the cost of comparing every word with every other. */
 enum { REQUEST_KEY_WORDS = 16, TERM_SLOTS = 1024 };
@@ -120,9 +121,18 @@ static void look_closely(const struct request *request, const struct known_entry
     compare_words(&request->gist.key_words, &known->detail->key_words, evidence);
 }
 
+static float score_of(const struct ranker *ranker, const struct request *request, const float *evidence) {
+    float inputs[EVIDENCE_COUNT + DOUBT_COUNT];
+    memcpy(inputs, evidence, sizeof(float[EVIDENCE_COUNT]));
+    memcpy(inputs + EVIDENCE_COUNT, request->doubts, sizeof(request->doubts));
+    float score = dot(ranker->direct, inputs, COUNT(inputs));
+    for (size_t i = 0; i < RANKER_UNITS; i++)
+        score += ranker->output[i] * log1pf(expf(dot(ranker->hidden[i], inputs, COUNT(inputs))));
+    return score;
+}
+
 struct candidates evidence_weigh(struct arena *arena, const struct roster *roster,
-                                 const struct request *request, const float weights[EVIDENCE_COUNT],
-                                 size_t most) {
+                                 const struct request *request, const struct ranker *ranker, size_t most) {
     struct overlap overlap = overlap_with(arena, roster, &request->gist.terms);
     float *rough = ARENA_NEW(arena, float, roster->count);
     for (size_t i = 0; i < roster->count; i++) {
@@ -139,7 +149,7 @@ struct candidates evidence_weigh(struct arena *arena, const struct roster *roste
         float evidence[EVIDENCE_COUNT] = {0};
         glance(request, &overlap, known->profile, overlap.shared[found.entries[i]], evidence);
         look_closely(request, known, evidence);
-        found.scores[i] = dot(weights, evidence, EVIDENCE_COUNT);
+        found.scores[i] = score_of(ranker, request, evidence);
     }
     return found;
 }

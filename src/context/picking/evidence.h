@@ -6,6 +6,7 @@
 struct request {
     struct gist gist;
     struct topic_fits fits;
+    float doubts[DOUBT_COUNT];
 };
 
 struct candidates {
@@ -14,10 +15,8 @@ struct candidates {
     float *scores; /* with room for one more */
 };
 
-/** Finds the `most` entries that look likeliest at a glance, and scores all the evidence on those by
- * `weights`. */
+/** Finds the `most` entries that look likeliest at a glance, and scores those on all the evidence. */
 struct candidates evidence_weigh(struct arena *arena, const struct roster *roster,
-                                 const struct request *request, const float weights[EVIDENCE_COUNT],
-                                 size_t most);
+                                 const struct request *request, const struct ranker *ranker, size_t most);
 
 #endif

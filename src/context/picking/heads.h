@@ -5,7 +5,7 @@
 
 /* The layout of model/weights/picking.bin, which model/picking/train.py writes. */
 
-enum { MOST_TOPICS = 256, SPELLING_SLOTS = 4096 };
+enum { MOST_TOPICS = 256, SPELLING_SLOTS = 4096, RANKER_UNITS = 12 };
 
 /** What speaks for an entry, given a request. */
 enum evidence {
@@ -26,7 +26,7 @@ enum evidence {
     EVIDENCE_COUNT
 };
 
-/** What speaks for no skill, beside the request's meaning and spelling. */
+/** What in a request speaks for or against using no skill. */
 enum doubt { DOUBT_ALWAYS, DOUBT_BEST_TOPIC, DOUBT_TOPIC_CHANCE, DOUBT_LENGTH, DOUBT_COUNT };
 
 /** A term that points to a topic. */
@@ -37,12 +37,20 @@ struct cue {
     float weight;
 };
 
+/** Scores an entry from its evidence followed by the doubts, directly and through one hidden layer. */
+struct ranker {
+    float direct[EVIDENCE_COUNT + DOUBT_COUNT];
+    float hidden[RANKER_UNITS][EVIDENCE_COUNT + DOUBT_COUNT];
+    float output[RANKER_UNITS];
+    float none[DOUBT_COUNT]; /* the score of the roster's having nothing for the request */
+};
+
 struct picking_heads {
-    float tool[EVIDENCE_COUNT];
-    float skill[EVIDENCE_COUNT];
-    float doubt[DOUBT_COUNT];
-    float doubt_meaning[ENCODER_WIDTH];
-    float doubt_spellings[SPELLING_SLOTS];
+    struct ranker tool;
+    struct ranker skill;
+    float veto[DOUBT_COUNT]; /* no skill of any roster would help */
+    float veto_meaning[ENCODER_WIDTH];
+    float veto_spellings[SPELLING_SLOTS];
     float least_chance; /* that a skill is right, for it to be picked */
     uint32_t topic_count;
     uint32_t cue_count;

@@ -12,33 +12,32 @@
 enum { SKILL_CANDIDATES = 6, SPARE_TOOL_CANDIDATES = 36, LONG_REQUEST_TERMS = 12, SHORT_REQUEST_WORDS = 8 };
 
 /* Outside these chances of the likeliest skill, another judge is not worth its price. */
-static const float close_from = 0.15f, close_to = 0.85f;
+static const float close_from = 0.15f, close_to = 0.9f;
 
 static const struct request *request_of(struct arena *arena, const struct roster *roster, struct str text) {
     struct request *request = ARENA_NEW(arena, struct request, 1);
     gist_of_request(roster->encoder, text, &request->gist);
     topics_fit(&request->gist, &request->fits);
+    request->doubts[DOUBT_ALWAYS] = 1;
+    request->doubts[DOUBT_BEST_TOPIC] = request->fits.best;
+    request->doubts[DOUBT_TOPIC_CHANCE] = request->fits.best_chance;
+    request->doubts[DOUBT_LENGTH] = log1pf(fminf((float)request->gist.terms.count, LONG_REQUEST_TERMS)) / 2;
     return request;
 }
 
-/** The score of using no skill, on the scale of the skills' own. */
-static float score_of_none(const struct picking_heads *heads, const struct request *request) {
+/* This never sees the roster, so that naming a skill in "open docs/threat-model.md" cannot outweigh it. */
+static float chance_of_real_work(const struct picking_heads *heads, const struct request *request) {
     const struct gist *gist = &request->gist;
-    float doubts[DOUBT_COUNT] = {
-        [DOUBT_ALWAYS] = 1,
-        [DOUBT_BEST_TOPIC] = request->fits.best,
-        [DOUBT_TOPIC_CHANCE] = request->fits.best_chance,
-        [DOUBT_LENGTH] = log1pf(fminf((float)gist->terms.count, LONG_REQUEST_TERMS)) / 2,
-    };
     float meaning = 0;
     for (size_t i = 0; i < ENCODER_WIDTH; i++)
-        meaning += heads->doubt_meaning[i] * (float)gist->whole.values[i];
+        meaning += heads->veto_meaning[i] * (float)gist->whole.values[i];
     /* The first word, most often the verb, has a slot of its own as well. */
-    float spelling = heads->doubt_spellings[gist->spellings[0] / SPELLING_SLOTS % SPELLING_SLOTS];
+    float spelling = heads->veto_spellings[gist->spellings[0] / SPELLING_SLOTS % SPELLING_SLOTS];
     for (size_t i = 0; i < gist->spelling_count; i++)
-        spelling += heads->doubt_spellings[gist->spellings[i] % SPELLING_SLOTS];
-    return dot(heads->doubt, doubts, DOUBT_COUNT) + meaning * gist->whole.scale +
-           spelling / sqrtf(fmaxf((float)gist->spelling_count, SHORT_REQUEST_WORDS));
+        spelling += heads->veto_spellings[gist->spellings[i] % SPELLING_SLOTS];
+    float veto = dot(heads->veto, request->doubts, DOUBT_COUNT) + meaning * gist->whole.scale +
+                 spelling / sqrtf(fmaxf((float)gist->spelling_count, SHORT_REQUEST_WORDS));
+    return 1 / (1 + expf(veto));
 }
 
 /** Writes the entries of the `most` best candidates, and returns how many. */
@@ -66,11 +65,11 @@ struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster,
     const struct request *asked = request_of(scratch, roster, request);
     if (!asked->gist.terms.count)
         return pick;
-    struct candidates candidates = evidence_weigh(scratch, roster, asked, heads->skill, SKILL_CANDIDATES);
-    candidates.scores[candidates.count] = score_of_none(heads, asked);
+    struct candidates candidates = evidence_weigh(scratch, roster, asked, &heads->skill, SKILL_CANDIDATES);
+    candidates.scores[candidates.count] = dot(heads->skill.none, asked->doubts, DOUBT_COUNT);
     softmax(candidates.scores, candidates.count + 1);
     pick.shortlist_count = best_entries(&candidates, SKILL_SHORTLIST, pick.shortlist);
-    float chance = chance_of_name(roster, &candidates, pick.shortlist[0]);
+    float chance = chance_of_real_work(heads, asked) * chance_of_name(roster, &candidates, pick.shortlist[0]);
     if (chance >= heads->least_chance)
         pick.skill = (int)pick.shortlist[0];
     pick.is_close = chance >= close_from && chance < close_to;
@@ -81,6 +80,6 @@ size_t pick_tools(struct arena *scratch, const struct roster *roster, struct str
                   size_t *picked) {
     most = most < roster->count ? most : roster->count;
     struct candidates candidates = evidence_weigh(scratch, roster, request_of(scratch, roster, request),
-                                                  picking_heads()->tool, most + SPARE_TOOL_CANDIDATES);
+                                                  &picking_heads()->tool, most + SPARE_TOOL_CANDIDATES);
     return best_entries(&candidates, most, picked);
 }
