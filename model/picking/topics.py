@@ -7,7 +7,7 @@ import numpy as np
 
 from model.picking.gists import DIRECTION, Array, Gist
 
-MOST_TOPICS = 256
+MOST_TOPICS = 320
 ENTRY_TOPICS = 4
 CUE_WEIGHT = 0.7
 SHARPNESS = 15

@@ -74,7 +74,7 @@ static void glance(const struct request *request, const struct overlap *overlap,
     evidence[EVIDENCE_TERMS_COVERED] = rarity / overlap->total_rarity;
     evidence[EVIDENCE_WHOLE] = direction_likeness(&request->gist.whole, &profile->whole);
     for (size_t i = 0; i < ENTRY_TOPICS; i++) {
-        size_t topic = profile->topics.topics[i];
+        size_t topic = profile->topics.topics[i] % MOST_TOPICS; /* the store may be damaged */
         evidence[EVIDENCE_TOPIC_MEANING] += profile->topics.shares[i] * request->fits.meaning[topic];
         evidence[EVIDENCE_TOPIC_CUES] += profile->topics.shares[i] * request->fits.cues[topic];
         evidence[EVIDENCE_TOPIC_CHANCE] += profile->topics.shares[i] * request->fits.chances[topic];

@@ -4,10 +4,7 @@
 
 #include "judge/vector.h"
 
-#include <assert.h>
 #include <math.h>
-
-static_assert(MOST_TOPICS == UINT8_MAX + 1, "any byte of a damaged cache is still an index");
 
 static const float cue_weight = 0.7f;
 static const float sharpness = 15;
@@ -67,7 +64,7 @@ struct entry_topics topics_of_entry(const struct gist *gist) {
     for (size_t i = 0; i < ENTRY_TOPICS; i++)
         total += fits.chances[likeliest[i]];
     for (size_t i = 0; i < ENTRY_TOPICS; i++) {
-        found.topics[i] = (uint8_t)likeliest[i];
+        found.topics[i] = (uint16_t)likeliest[i];
         found.shares[i] = fits.chances[likeliest[i]] / total;
     }
     return found;

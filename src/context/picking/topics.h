@@ -28,7 +28,7 @@ enum { ENTRY_TOPICS = 4 };
 struct entry_topics {
     float familiarity; /* from 0, where none is close, to 1 */
     float shares[ENTRY_TOPICS];
-    uint8_t topics[ENTRY_TOPICS];
+    uint16_t topics[ENTRY_TOPICS];
 };
 
 struct entry_topics topics_of_entry(const struct gist *gist);
