@@ -70,12 +70,23 @@ def compare_times(farebox: Farebox, data: Path) -> None:
         print(f"{label}: skill {pick:.2f} ms, bucket {bucket:.2f} ms, {pick / bucket:.2f}x")
 
 
+def count_unasked(farebox: Farebox, data: Path) -> None:
+    """Prompts that used no skill, leaving out the repositories that have the most."""
+    largest = {row["source"] for row in rows(data / "prompts/real_overflow.jsonl")}
+    prompts = [row for row in rows(data / "prompts/real.jsonl") if row["source"] not in largest]
+    texts = [row["text"] for row in prompts if row["kind"] == "typed" and not row.get("skills_used")][::4]
+    roster = [entry(row) for row in rows(data / "skills/roster.jsonl")[:600:10]]
+    picks = farebox.decide(farebox.question("skill", roster), texts)
+    print(f"real prompts that used no skill: {sum(map(bool, picks))} of {len(picks)} were given one")
+
+
 def main() -> None:
     data = Path(sys.argv[1])
     with tempfile.TemporaryDirectory() as home:
         farebox = Farebox(Path(sys.argv[2] if len(sys.argv) > 2 else "build"), Path(home))
         compare_times(farebox, data)
         score(farebox, "skill", skill_trials(data))
+        count_unasked(farebox, data)
         score(farebox, "tools", tool_trials(data))
 
 
