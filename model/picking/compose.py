@@ -1,4 +1,4 @@
-"""Deals our own requests into rosters, to train the skill head on."""
+"""Deals requests into rosters, to train the skill head on."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -17,6 +17,7 @@ TOPICS = rows(FOLDER / "topics.jsonl")
 REQUESTS = rows(FOLDER / "requests.jsonl")
 NEAR_MISSES = (FOLDER / "near_misses.txt").read_text().splitlines()
 DIRECT = ("help me with {}", "I need {} for this project", "do the {} for our app", "{} please")
+SKILL_SOURCE = "magnus919/agent-skills"  # the other source is left for testing
 FOLDS = 5
 UNKNOWN_TOPICS = 0.12  # the share left out of each fold, to stand for skills that no topic covers
 RIVAL_LIKENESS = 0.6
@@ -92,7 +93,7 @@ def with_no_skill(topics: Topics, trials: list[Trial], plain: list[str], tiny: l
             yield Lesson(topics, Trial(source, trial.roster, [(text, []) for text in texts]))
 
 
-def lessons(read: Reader, public_skills: list[Text]) -> Iterator[Lesson]:
+def lessons(read: Reader, data: Path) -> Iterator[Lesson]:
     """No request is scored by topics that it helped to make."""
     chance = random.Random(0)
     plain = [request["text"] for request in REQUESTS if not request["skill"]]
@@ -116,8 +117,15 @@ def lessons(read: Reader, public_skills: list[Text]) -> Iterator[Lesson]:
                 (text, list[str]()) for text, skill in chance.sample(asked, 8) if skill not in trial.roster
             ]
             yield Lesson(topics, Trial("absent", trial.roster, absent))
-    by_name = dict(reversed(public_skills))
+    public = {(row["source"], row["name"]): entry(row) for row in rows(data / "skills/roster.jsonl")}
+    by_name = dict(reversed(public.values()))
     asked = [(row["text"], (row["skill"], by_name[row["skill"]])) for row in REQUESTS if row["skill"]]
     yield from with_no_skill(
         whole, list(without_rivals(read, whole, list(by_name.items()), asked)), plain, []
     )
+    evals = [
+        row for row in rows(data / "labelled/selection/skill_evals.jsonl") if row["source"] == SKILL_SOURCE
+    ]
+    asked = [(row["text"], public[SKILL_SOURCE, row["expected"][0]]) for row in evals]
+    for trial in without_rivals(read, whole, list(public.values()), asked):
+        yield Lesson(whole, Trial("public", trial.roster, trial.cases))
