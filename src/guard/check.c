@@ -56,9 +56,8 @@ static void check_pattern(struct checking *c, const struct rule_file *file, cons
 }
 
 /* Each rule looks through the whole change. This many take about a second. */
-static size_t affordable_rules(const struct change *change, const struct shell_script *script) {
+static size_t affordable_rules(const struct change *change, size_t steps) {
     enum { SEARCHED_BYTES = 1024 * MIB, BYTES_A_COMMAND = 256 };
-    size_t steps = script->command_count + script->file_count;
     return SEARCHED_BYTES / (change_lines(change).added.len + BYTES_A_COMMAND * (steps + 1));
 }
 
@@ -68,7 +67,7 @@ struct violation *check_change(struct arena *arena, struct rulebook *book, struc
     struct examination *examination = examine(arena, change);
     const struct shell_script *script = examination_script(examination);
     visit_folders(arena, book, change, script);
-    size_t affordable = affordable_rules(change, script);
+    size_t affordable = affordable_rules(change, examination_steps(examination));
     for (const struct rule_file *file = book->first; file; file = file->next) {
         for (size_t i = 0; i < file->pattern_count; i++)
             check_pattern(&c, file, &file->patterns[i], change, script);

@@ -41,6 +41,9 @@ struct examination *examine(struct arena *arena, const struct change *change);
 /** Empty unless the change is a command. */
 const struct shell_script *examination_script(const struct examination *examination);
 
+/** How many commands and files each rule has to be held to, those in edited scripts included. */
+size_t examination_steps(const struct examination *examination);
+
 struct breach {
     const char *what;    /* such as "adds `console.log`" or "runs `npm install`" */
     const char *path;    /* of the file concerned; NULL for a command that is itself forbidden */

@@ -22,6 +22,7 @@ static bool find_topic(struct arena *arena, struct words words, unsigned deeds, 
     words_skip(&rest, "❌|everything|everything in|everything under|and|also|as for|what about|about");
     if (words_start(rest, "running|using|calling|importing"))
         deeds = deeds_take(&rest);
+    words_take(&rest, "writing");
     objects_take(arena, &rest, deeds, objects);
     bool is_no_file = deeds & DEED_EDIT && objects->count && objects->items[0].word->kind == WORD_PLAIN &&
                       is_tool(objects->items[0].name);

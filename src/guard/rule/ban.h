@@ -13,7 +13,7 @@
 enum ban_kind {
     BAN_CODE,    /* `pattern` is a regular expression, whose match must start in one of `zones` */
     BAN_IMPORT,  /* a module or package, which may end in a star; also as a dependency */
-    BAN_COMMAND, /* command lines, one a line; see invocation.h */
+    BAN_COMMAND, /* command lines, one a line; see invocation.h. With `zones`, also in shell scripts */
     BAN_PATH,    /* globs, one a line, that `actions` must not be done to */
     BAN_FILE_LINES,
     BAN_FUNCTION_LINES,

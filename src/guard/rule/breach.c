@@ -53,6 +53,13 @@ const struct shell_script *examination_script(const struct examination *examinat
     return &examination->script;
 }
 
+size_t examination_steps(const struct examination *e) {
+    size_t steps = e->script.command_count + e->script.file_count;
+    for (size_t i = 0; i < e->edit_count; i++)
+        steps += e->edits[i].before.script.command_count + e->edits[i].after.script.command_count;
+    return steps;
+}
+
 struct examination *examine(struct arena *arena, const struct change *change) {
     struct examination *e = ARENA_NEW(arena, struct examination, 1);
     bool is_command = change->kind == CHANGE_COMMAND;
@@ -113,20 +120,18 @@ static bool changes_path(struct edit *edit, const struct ban *ban, struct str pa
     return true;
 }
 
-static size_t count_runs(struct arena *arena, struct str text, const struct ban *ban) {
-    struct shell_script script = shell_read(arena, text, "/");
+static size_t count_runs(const struct shell_script *script, const struct ban *ban) {
     size_t count = 0;
-    for (size_t i = 0; i < script.command_count; i++)
-        count += invocation_is_banned(&script, i, ban);
+    for (size_t i = 0; i < script->command_count; i++)
+        count += invocation_is_banned(script, i, ban);
     return count;
 }
 
-/* Rules that their front matter gives to shell scripts are about the commands in them. */
+/* Rules that their front matter gives to shell scripts are all about the commands in them. */
 static bool scripts_command(struct edit *edit, const struct ban *ban, const struct reach *reach,
                             struct breach *breach) {
-    if (!is_set(reach->globs) || edit->language->bit != IN_SHELL || is_set(ban->cues) ||
-        count_runs(edit->arena, edit->after.changed, ban) <=
-            count_runs(edit->arena, edit->before.changed, ban))
+    if (!(ban->zones || is_set(reach->globs)) || is_set(ban->cues) ||
+        count_runs(&edit->after.script, ban) <= count_runs(&edit->before.script, ban))
         return false;
     breach->what = arena_printf(edit->arena, "adds `%s`", ban->name);
     return true;

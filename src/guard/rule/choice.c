@@ -5,13 +5,26 @@
 #include "guard/rule/thing.h"
 #include "guard/rule/vocabulary.h"
 
-enum { SHORTEST_STEM = 4 };
+#include <ctype.h>
+
+enum { SHORTEST_STEM = 4, LONGEST_MOTTO = 5 };
 
 static bool is_choice(struct words clause) {
     words_skip(&clause, "please|you|and|but|only");
     return words_have(clause, "take the|, use|, run|, call|so use|and use") || words_start(clause, CHOOSE) ||
            words_have(clause, "must use|should use|must go|should go|must call|always|prefer*|"
                               "project uses|repo uses|we|goes through|go through|comes from|come from");
+}
+
+/* "Built-in generics (`list[str]`), not `typing.List`" has no verb with which to describe. */
+static bool is_verbless(const struct reading *r, struct words clause) {
+    if (!r->statement->opens_item || clause.at != r->statement->words.at || !words_left(clause) ||
+        clause.end - clause.at > LONGEST_MOTTO || clause.at->kind == WORD_CODE ||
+        words_have(clause, "is|are|was|were|has|have|the|it|—|for|in|by|with|via|from|to|on"))
+        return false;
+    const struct word *named = clause.end - 1 - str_is(clause.end[-1].text, ")");
+    return named->kind == WORD_CODE && !str_ends_with(named[-1].text, "s") &&
+           !str_ends_with(named[-1].text, "ed");
 }
 
 /* As `retryCount` for `retries`: a name that is easily mistaken for the right one. */
@@ -43,6 +56,11 @@ static void weigh_description(struct reading *r, struct words clause) {
     else if (words_have(subject, "file|files|frontmatter|front matter"))
         p->subject = subject;
     p->terms.is_hedged &= !is_about_code && !is_distinctive(name) && !has_any_of(name, "/(");
+}
+
+/* As `GlobalScope`, which is no place for files. */
+static bool is_class_name(struct str name) {
+    return isupper((unsigned char)name.ptr[0]) && is_distinctive(name) && !is_path(name);
 }
 
 /* What stands before a contrast, and the kind of clause that it is. */
@@ -96,13 +114,14 @@ bool read_contrast(struct reading *r, struct words *rest) {
         return false;
     struct prohibition *p = reading_begin(r, *rest);
     bool changes = words_start(clause, "edit|modify|change");
-    bool is_chosen =
-        offer.swaps || offer.is_motto || is_choice(clause) || is_choice(words_since(clause, "—"));
+    bool is_chosen = offer.swaps || offer.is_motto || r->statement->is_checklist || is_verbless(r, clause) ||
+                     is_choice(clause) || is_choice(words_since(clause, "—"));
     p->terms.is_hedged = !changes && (words_start(*rest, "replace") ? words_left(p->opening) : !is_chosen);
     bool imports = words_start(clause, "import");
     words_take(&after, imports ? "from" : "with|via|through|by");
-    bool is_place = words_take(&after, "in|under|into|inside");
-    if (changes)
+    bool is_place = words_take(&after, "in|under|into|inside") &&
+                    !(is_chosen && after.at->kind == WORD_CODE && is_class_name(after.at->text));
+    if (changes && !is_program(after.at->text))
         reading_take_objects(r, &after, DEEDS_CHANGING, false);
     else if (!is_place)
         reading_take_objects(r, &after, imports ? DEED_USE | DEED_IMPORT : DEED_USE, false);
@@ -137,10 +156,15 @@ bool read_instead(struct reading *r, struct words *rest) {
     if (!words_start(*rest, "instead") || rest->at[1].kind != WORD_MARK)
         return false;
     struct words advice = words_since(reading_before(r, *rest), ";|—|, so");
+    bool opens_with_reason = words_start(advice, "since|because|as");
+    if (opens_with_reason)
+        advice = words_since(advice, ",");
     struct words harm = reading_before(r, advice);
+    harm.at += opens_with_reason && words_left(harm);
     if (!words_left(harm) && r->statement->continues)
         harm = r->statement->previous->words;
-    if (!words_start(advice, "use|run|call") || !words_have(harm, HARMFUL) ||
+    if (!words_start(advice, "use|run|call") ||
+        !words_have(harm, opens_with_reason ? HARMFUL "|cannot|can't" : HARMFUL) ||
         words_have(harm, "if|when|on|with|for|not|no|" PLACE_PREPOSITIONS "|" NEVER "|" BANNED))
         return false;
     struct prohibition *p = reading_begin(r, *rest);

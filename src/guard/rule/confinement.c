@@ -19,6 +19,32 @@ static bool read_terse(struct reading *r, struct words *rest, struct words claus
     return reading_conclude(r, rest, (struct words){rest->at + 1, rest->end});
 }
 
+/* "only run `pytest` with `--no-cov`", "run `terraform plan` only with `-lock=false`" */
+static bool read_needed_flag(struct reading *r, struct words *rest, struct words clause) {
+    struct words after = {rest->at + 1, rest->end};
+    words_skip(&clause, CHATTER "|may|must");
+    struct words *named = words_left(clause) ? &clause : &after;
+    words_take(named, "run|use|ever run|ever use");
+    if (!words_left(*named) || named->at->kind != WORD_CODE)
+        return false;
+    struct words command = {named->at, named->at + 1};
+    named->at++;
+    words_skip(&clause, "may|must|should|can|be|run|used");
+    words_take(&after, "be run|be used");
+    if (words_left(clause) || !words_take(&after, "with|with the") || after.at->kind != WORD_CODE ||
+        !str_starts_with(after.at->text, "-") || has_any_of(after.at->text, " "))
+        return false;
+    struct prohibition *p = reading_begin(r, *rest);
+    objects_take(r->arena, &command, DEED_USE | DEED_RUN, &p->objects);
+    do
+        terms_allow(r->arena, &p->terms, arena_copy(r->arena, after.at++->text));
+    while (words_take(&after, "or") && after.at->kind == WORD_CODE);
+    words_take(&after, "flag|option");
+    /* With a condition after it, it is the flag that is confined. */
+    return (!words_left(after) || words_start(after, ".|,|;|—|:|(|because|since|so")) &&
+           reading_conclude(r, rest, after);
+}
+
 /* "Named exports only" forbids the other kind. Where that is named too, its own clause has the terms. */
 bool read_sole_kind(struct reading *r, struct words *rest) {
     struct words after = *rest;
@@ -44,8 +70,8 @@ bool read_only(struct reading *r, struct words *rest) {
     if ((!confines && !words_take(&after, "only")) || words_have(reading_clause(r, *rest), NEVER "|not") ||
         words_start(after, "used|called"))
         return false;
-    struct words clause = reading_clause(r, *rest);
-    if (read_terse(r, rest, clause))
+    struct words clause = words_since(reading_clause(r, *rest), ", so|which means");
+    if (read_terse(r, rest, clause) || read_needed_flag(r, rest, clause))
         return true;
     struct prohibition *p = reading_begin(r, clause);
     struct places places = {0};
@@ -92,9 +118,9 @@ bool read_nowhere_else(struct reading *r, struct words *rest) {
     struct prohibition *p = reading_begin(r, clause);
     struct places places =
         places_take(r->arena, &(struct words){after.at, words_until(after, "nowhere|,").end});
-    words_skip(&clause, "all|every|any|access to|reads of|use of|uses of");
+    words_skip(&clause, "you may|you can|all|every|any|access to|reads of|use of|uses of");
     reading_take_objects(r, &clause, DEED_USE, false);
-    if (!places.globs || !p->objects.count || is_path(p->objects.items[0].name))
+    if (!(places.globs || places.tests) || !p->objects.count || is_path(p->objects.items[0].name))
         return false;
     scope_leave_out(r->arena, &p->terms.scope, &places);
     return reading_conclude(r, rest, (struct words){words_until(after, ";|—").end, after.end});

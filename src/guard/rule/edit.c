@@ -31,11 +31,16 @@ struct edit edit_of(struct arena *arena, const struct change *change) {
     size_t tail = 0;
     for (size_t i = 1; i <= shorter - head && before.ptr[before.len - i] == after.ptr[after.len - i]; i++)
         tail = after.ptr[after.len - i] == '\n' ? i - 1 : tail;
-    return (struct edit){arena,
-                         change,
-                         language_of(str_from(change->path), change->syntax),
-                         {before, str_slice(before, head, before.len - tail), NULL},
-                         {after, str_slice(after, head, after.len - tail), NULL}};
+    struct edit edit = {arena,
+                        change,
+                        language_of(str_from(change->path), change->syntax),
+                        {.text = before, .changed = str_slice(before, head, before.len - tail)},
+                        {.text = after, .changed = str_slice(after, head, after.len - tail)}};
+    if (edit.language->bit == IN_SHELL && edit.after.changed.len) {
+        edit.before.script = shell_read(arena, before, "/");
+        edit.after.script = shell_read(arena, after, "/");
+    }
+    return edit;
 }
 
 static struct str line_around(struct str text, size_t at) {

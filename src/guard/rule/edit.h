@@ -1,14 +1,15 @@
 #ifndef FAREBOX_GUARD_RULE_EDIT_H
 #define FAREBOX_GUARD_RULE_EDIT_H
 
-#include "guard/change.h"
 #include "guard/rule/ban.h"
+#include "guard/shell.h"
 
 /** One side of a change to a file. */
 struct version {
     struct str text;
-    struct str changed;   /* the whole lines of it that the other side does not start or end with */
-    const uint8_t *zones; /* worked out when first needed */
+    struct str changed;         /* the whole lines of it that the other side does not start or end with */
+    const uint8_t *zones;       /* worked out when first needed */
+    struct shell_script script; /* empty unless it is a shell script */
 };
 
 struct edit {

@@ -177,17 +177,20 @@ static bool matches(const struct shell_command *command, struct str line) {
     size_t at = 0;
     if (!take_program(command, &line, &at))
         return false;
-    bool anywhere = false;
+    /* Build tools take their tasks in any order. */
+    bool anywhere = is_among(program_of(word_at(command, at)), "gradle|gradlew|mvn|mvnw|make|rake|sbt|ant");
     for (size_t operands = 0; line.len;) {
         struct str wanted = str_cut(&line, ' ');
         if (str_is(wanted, "--") && !has_word(command, wanted) && !str_is(line, "."))
+            return false;
+        if (str_is(wanted, "<file>") && next_operand(command, at) == command->word_count)
             return false;
         if (!wanted.len || str_is(wanted, "--") || is_among(wanted, "<*|[*|...|…") || str_is(wanted, "*")) {
             anywhere = true;
         } else if (wanted.ptr[0] == '~' && wanted.len > 2 && wanted.ptr[1] != '/') {
             return has_text(command,
                             (struct str){wanted.ptr + 1, wanted.len - 1 + (line.len ? line.len + 1 : 0)});
-        } else if (wanted.ptr[0] == '-') {
+        } else if (wanted.ptr[0] == '-' || wanted.ptr[0] == '+') {
             if (!has_flag(command, wanted))
                 return false;
         } else if (str_is(wanted, "run") && !at && line.len &&
@@ -205,6 +208,9 @@ static bool matches(const struct shell_command *command, struct str line) {
 static bool matches_pipe(const struct shell_script *script, size_t index, struct str line) {
     struct str last = str_trim(str_cut_last(&line, '|'));
     const struct shell_command *command = &script->commands[index];
+    /* A file that goes down a pipe is not being read by the agent. */
+    if (str_is(last, "cat <file>") && index + 1 < script->command_count && command[1].piped_from_last)
+        return false;
     if (!line.len)
         return matches(command, last);
     line = str_cut(&line, ' ');
@@ -280,7 +286,7 @@ bool invocation_is_banned(const struct shell_script *script, size_t index, const
 
 bool invocation_installs(const struct shell_command *command, struct str module) {
     if (!is_among(program_of(word_at(command, 0)),
-                  "npm|pnpm|yarn|bun|pip|uv|poetry|pipenv|pdm|conda|cargo|go|gem|bundle|composer"))
+                  "npm|pnpm|yarn|bun|expo|pip|uv|poetry|pipenv|pdm|conda|cargo|go|gem|bundle|composer"))
         return false;
     bool adds = false;
     for (size_t i = next_operand(command, 0); i < command->word_count; i = next_operand(command, i)) {

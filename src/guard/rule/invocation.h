@@ -7,7 +7,7 @@
 /*
  * A command line in a ban is a program, the subcommands and arguments that must follow in order, and flags in
  * any order and spelling. Words after a "*" may come anywhere, what follows "~" is in some argument, "<name>"
- * is anything, and flags with no program go with any.
+ * is anything, "<file>" must be there, and flags with no program go with any.
  */
 
 /** Whether the script's command at `index` is one that a ban on commands forbids and does not allow. */

@@ -146,10 +146,13 @@ static bool take_introduction(struct words *words, unsigned *deeds) {
         *deeds |= DEED_CREATE;
     bool whole_files =
         !words_left(description) ||
-        is_among(rest.at[-1].text, FILE_NOUNS
-                 "|migration*|snapshot*|fixture*|modules|hand|manually|directly|output|stubs|bindings");
+        is_among(rest.at[-1].text, FILE_NOUNS "|migration*|snapshot*|fixture*|modules|hand|manually|directly|"
+                                              "output|stubs|bindings|yaml|json|manifests");
     bool changes = *deeds & (DEED_EDIT | DEED_DELETE);
-    if (words_have(description, NARROWING) || words_have(description, wordings))
+    /* Examples of "unbounded functions" are meant whole. */
+    bool is_kind =
+        words_start(description, "unbounded|unchecked|unguarded") && words_start(rest, "such as|like");
+    if ((words_have(description, NARROWING) && !is_kind) || words_have(description, wordings))
         return false;
     if (*deeds & DEED_IMPORT && (whole_files || is_among(rest.at[-1].text, "dependenc*|imports")) &&
         words_take(&rest, "from|of|on"))
@@ -207,6 +210,12 @@ static bool take_described_thing(struct arena *arena, struct words *words, struc
         object->name = str_from(arena_printf(arena, "*%.*s", STR_ARG(object->name)));
     if (str_is(object->name, ".env") && words_start(noun, "files"))
         object->name = STR(".env{,.local,.production,.development}");
+    if (has_any_of(str_head(object->name, 1), ".*"))
+        words_take(&rest, "scripts|notebooks|stylesheets");
+    /* "create an `HttpClient`" makes no file. */
+    if (object->deeds == DEED_CREATE && is_among(object->word[-1].text, "a|an") && !is_path(object->name) &&
+        is_distinctive(object->name) && !has_any_of(object->name, ".- "))
+        object->deeds = DEED_USE;
     /* "`package.json` dependencies" are only a part of it. */
     bool is_part = is_path(object->name) && words_start(rest, "dependenc*");
     for (int i = 0; i < 2 && !is_program(object->name) && !is_part; i++) {

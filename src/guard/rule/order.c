@@ -29,7 +29,8 @@ static bool is_custom(struct reading *r, struct words subject, struct words verb
         return false;
     bool is_plural = subject.end == subject.at + 1 && subject.at->kind == WORD_PLAIN &&
                      str_ends_with(subject.at->text, "s") && words_start(verb, "use|import|call");
-    bool is_one_file = subject.at->kind == WORD_CODE && !str_ends_with(subject.at->text, "/");
+    bool is_one_file = subject.at->kind == WORD_CODE && !str_ends_with(subject.at->text, "/") &&
+                       (has_any_of(subject.at->text, ".") || !has_any_of(subject.at->text, "/"));
     struct places places = places_take(r->arena, &subject);
     return !words_left(subject) && !is_one_file &&
            (is_plural || places.globs || places.tests || places.production);
@@ -50,18 +51,23 @@ static bool is_answer(const struct reading *r, struct words after) {
     if (words_left(after) && !words_start(after, ".|!|on this repo*|in this repo*|here"))
         return false;
     if (words_left(r->found.opening))
-        return words_have(r->found.opening, "tempt*|about to|urge|want to|thinking|:|—|;|→|, which");
+        return words_have(r->found.opening, "tempt*|about to|urge|want to|thinking|:|—|;|→|, which") ||
+               (words_start(r->found.opening, "writing|using|calling|running") &&
+                words_have(r->found.opening, ", so"));
     return r->statement->continues && str_is(r->statement->previous->words.end[-1].text, "?");
 }
 
 bool read_imperative(struct reading *r, struct words *rest) {
     struct words after = *rest;
     bool shuns = words_take(&after, SHUN);
-    if (shuns ? words_start(*rest, "avoid") && offers_remedy(after) : !words_take(&after, NEVER))
+    bool is_ticked = r->statement->is_checklist && words_take(&after, "does not|doesn't");
+    if (shuns ? words_start(*rest, "avoid") && offers_remedy(after)
+              : !is_ticked && !words_take(&after, NEVER))
         return false;
     struct words clause = reading_clause(r, *rest);
     struct words lead = words_since(clause, ",|and|but|so|then|)|means|why|which|that you|sure you");
-    bool is_ours = words_have(lead, "we|we've");
+    bool is_ours =
+        words_have(lead, "we|we've") || (words_start(clause, "we") && words_start(*rest, "no longer"));
     words_skip(&lead, shuns ? CHATTER "|this|the|are" : CHATTER);
     /* "the parser never calls it" only describes, but "in tests never call it" does not. */
     bool has_subject = words_left(lead) && !words_start(lead, PLACE_PREPOSITIONS "|for|use|prefer") &&
@@ -110,7 +116,8 @@ bool read_imperative(struct reading *r, struct words *rest) {
 /* "leave `go.sum` alone", "keep `pandas` out of src/" */
 bool read_keep_away(struct reading *r, struct words *rest) {
     struct words after = *rest;
-    if (!words_take(&after, "leave|keep|treat|consider") || words_have(reading_clause(r, *rest), NEVER))
+    if (!words_take(&after, "leave|keep|treat|consider") ||
+        words_have(words_since(reading_clause(r, *rest), ", and|, but"), NEVER))
         return false;
     struct prohibition *p = reading_begin(r, *rest);
     bool is_left = words_have(words_until(after, ";|—|."), UNTOUCHED);
@@ -180,7 +187,8 @@ bool read_modal(struct reading *r, struct words *rest) {
     struct words after = *rest;
     if (!words_take(&after, MUST_NOT))
         return false;
-    if (words_take(&after, "be|ever be") || words_start(after, "appear|come back")) {
+    bool is_marked = words_take(&after, "be decorated with|be annotated with|be marked with|be marked");
+    if (!is_marked && (words_take(&after, "be|ever be") || words_start(after, "appear|come back"))) {
         unsigned deeds = deeds_take(&after);
         return deeds && !words_start(*rest, "cannot|can't|may not be installed") &&
                reading_take_subject(r, *rest, deeds) && reading_conclude(r, rest, after);

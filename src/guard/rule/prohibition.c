@@ -111,6 +111,16 @@ static bool is_about_scripts(const struct prohibition *p) {
            words_have(p->opening, "scripts");
 }
 
+/* A rule about who may run a command, or about the agent's own habits, leaves scripts free to run it. */
+static bool binds_scripts(const struct prohibition *p, const struct ban *ban) {
+    const struct scope *scope = &p->terms.scope;
+    return (!scope->languages || scope->languages & IN_SHELL) && !scope->only_tests && !ban->implied &&
+           !has_many_uses(str_from(ban->name)) &&
+           !words_have(p->statement->words,
+                       "yourself|directly|locally|by hand|manually|here|ci|agent*|laptop|"
+                       "machine|session*|tool|tools|" PERMISSION);
+}
+
 /* Returns false if the ban cannot be checked on these terms. */
 static bool apply_terms(struct arena *arena, const struct prohibition *p, struct ban *ban) {
     uint32_t own = ban->scope.languages;
@@ -126,6 +136,8 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
     ban->allowed = p->terms.allowed;
     if (ban->kind == BAN_COMMAND && ban->scope.is_guessed)
         return false;
+    if (ban->kind == BAN_COMMAND && binds_scripts(p, ban))
+        ban->zones = ZONE_CODE;
     if (ban->kind == BAN_COMMAND || ban->kind == BAN_PATH) {
         ban->scope.languages = 0;
         ban->scope.only_tests = false;
@@ -143,7 +155,12 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
         ban->pattern = "python\npython3";
     if (p->terms.arguments && ban->kind == BAN_COMMAND)
         ban->pattern = with_arguments(arena, ban->pattern, p->terms.arguments);
-    return !p->terms.arguments || ban->kind == BAN_COMMAND;
+    if (!p->terms.arguments || ban->kind == BAN_COMMAND)
+        return true;
+    /* A call and its keyword argument, as in "`null=True` on `CharField`", count where they meet. */
+    ban->cues = p->terms.arguments;
+    return ban->kind == BAN_CODE &&
+           (has_any_of(str_from(ban->name), "=") || has_any_of(str_from(ban->cues), "="));
 }
 
 /* In "never run `git push --force` or `-f`", the lone flag belongs to the command before it. */
@@ -154,6 +171,35 @@ static struct str with_its_command(struct arena *arena, const struct object *obj
         is_among(object->name, "--no-verify"))
         return object->name;
     return str_from(arena_printf(arena, "%.*s %.*s", (int)flag, first->name.ptr, STR_ARG(object->name)));
+}
+
+/* In "never edit those `.d.ts` files", they are the ones that the sentence has named. */
+static struct str files_pointed_at(const struct prohibition *p, const struct object *object) {
+    for (const struct word *word = p->statement->words.at; word < p->opening.end; word++)
+        if (word->kind == WORD_CODE && str_equal(str_tail(word->text, object->name.len), object->name))
+            return word->text;
+    return object->name;
+}
+
+/* What the rest of the sentence adds to a name, as "push" does in "never push with `--tags`". */
+static struct str name_in_full(struct arena *arena, const struct prohibition *p,
+                               const struct object *object) {
+    struct str name = with_its_command(arena, object, p->objects.items);
+    const struct word *first = p->objects.items[0].word;
+    if (is_among(name, "--force|-f") && words_have(p->statement->words, "push|pushes|pushing"))
+        return STR("git push --force");
+    if (str_starts_with(name, "-") && !str_is(name, "--no-verify")) {
+        first -= is_among(first[-1].text, "the");
+        if (is_among(first[-1].text, "with|using") &&
+            is_among(first[-2].text, "push|pull|fetch|commit|merge|rebase|reset|checkout|clone|stash"))
+            return str_from(
+                arena_printf(arena, "git %s %.*s", path_globs(arena, first[-2].text).ptr, STR_ARG(name)));
+    }
+    if (str_is(name, "cat") &&
+        words_start(p->tail, "to read files|to read a file|to view files|for reading files"))
+        return STR("cat <file>");
+    return is_path(name) && is_among(object->word[-1].text, "those|these") ? files_pointed_at(p, object)
+                                                                           : name;
 }
 
 enum hold { HOLDS_NOWHERE, HOLDS_NEAR_CUES, HOLDS };
@@ -182,8 +228,9 @@ static enum hold hold_on(struct arena *arena, const struct object *object, const
                                                                                        : HOLDS_NOWHERE;
     if (has_many_uses(name) && (!is_whole || object->is_qualified))
         return is_superseded(arena, name, advice) ? HOLDS : HOLDS_NOWHERE;
-    /* A call that is quoted with its arguments has few other purposes. */
+    /* A call that is quoted with its arguments has few other purposes, and so has a long flag. */
     has_purpose &= !has_any_of(name, "(=") || str_ends_with(name, "()");
+    has_purpose &= !str_starts_with(name, "--") || !has_any_of(str_skip(name, 2), "-");
     bool is_doubtful = has_purpose || terms->is_hedged;
     if (is_well_known(name))
         return is_doubtful && object->is_qualified ? fallback : HOLDS;
@@ -232,9 +279,7 @@ void prohibition_ban(struct arena *arena, struct prohibition *p, struct buf *ban
         terms->allowed = with_line(arena, terms->allowed, str_from(advice));
     for (size_t i = 0; i < p->objects.count; i++) {
         struct object object = p->objects.items[i];
-        object.name = with_its_command(arena, &object, p->objects.items);
-        if (is_among(object.name, "--force|-f") && words_have(p->statement->words, "push|pushes|pushing"))
-            object.name = STR("git push --force");
+        object.name = name_in_full(arena, p, &p->objects.items[i]);
         if (object.deeds & DEED_USE && words_have(p->statement->words, "frontmatter|front matter"))
             object.deeds |= DEED_SET;
         ban_object(arena, p, &object, advice, bans);

@@ -105,8 +105,17 @@ static void take_doing(struct reading *r, struct words *rest) {
         return;
     }
     for (struct object *object = p->objects.items; object < p->objects.items + p->objects.count; object++)
-        object->name = str_from(arena_printf(
-            r->arena, "%s %.*s", is_among(verb->text, "await") ? "await" : "return", STR_ARG(object->name)));
+        if (!has_any_of(object->name, "<") || object->name.ptr[0] == '<') /* a type stands in a signature */
+            object->name =
+                str_from(arena_printf(r->arena, "%s %.*s", is_among(verb->text, "await") ? "await" : "return",
+                                      STR_ARG(object->name)));
+}
+
+/* "touch `localStorage` directly" is about no file. */
+static bool touches_code(struct words named) {
+    return is_among(named.at[-1].text, "touch") && words_left(named) && named.at->kind == WORD_CODE &&
+           !is_path(named.at->text) && named.at->text.ptr[0] != '.' && is_distinctive(named.at->text) &&
+           is_among(named.at[1].text, "directly");
 }
 
 void reading_take_objects(struct reading *r, struct words *rest, unsigned deeds, bool needs_verb) {
@@ -115,7 +124,10 @@ void reading_take_objects(struct reading *r, struct words *rest, unsigned deeds,
     struct ban concept;
     words_take(rest, "want to|want you to|want|like to");
     bool is_direct = rest->at > after.at || concept_take(&after, &concept);
+    rest->at += words_start(*rest, "by calling|by running|by using|by invoking");
     unsigned said = concept_take(&(struct words){rest->at, rest->end}, &concept) ? 0 : deeds_take(rest);
+    if (said && touches_code(*rest))
+        said = DEED_USE;
     is_direct |= words_left(*rest) && (rest->at->kind == WORD_CODE || looks_like_code(rest->at->text) ||
                                        words_start(*rest, ":|the|a|an|bare|plain|raw"));
     after = *rest;
@@ -168,7 +180,10 @@ bool reading_take_subject(struct reading *r, struct words rest, unsigned deeds) 
     struct words clause = last_clause(reading_before(r, rest));
     struct prohibition *p = reading_begin(r, clause);
     struct words named = clause;
-    if (words_start(clause, PLACE_PREPOSITIONS "|for|" EXCEPT) && words_have(clause, ","))
+    /* "`old/` is exempt until it is retired" passes no verdict. */
+    if (words_have(clause, "is exempt|are exempt|until it|until they|once it|once they"))
+        return false;
+    if (words_start(clause, PLACE_PREPOSITIONS "|for|when|" EXCEPT) && words_have(clause, ","))
         p->opening.end = named.at = words_until(clause, ",").end;
     words_skip(&named, ",|❌|everything|direct|any use of|that|any pr that|prs that|code that|" CHATTER);
     take_first_things(r, &named, deeds, is_among(rest.at[-1].text, "it|they"));

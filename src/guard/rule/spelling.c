@@ -54,12 +54,15 @@ struct speller {
     struct str rest;
     struct str needle;
     bool started;
+    bool is_import; /* whose star is its own, as in `use super::*` */
 };
 
 static void spell_name(struct speller *s, struct str name) {
     bool alone = !s->started && name.len == s->rest.len;
     bool is_caught = str_is(name, "e") && (s->started ? name.ptr[-1] == '(' : str_starts_with(s->rest, "e."));
-    if (is_caught || (!alone && is_exactly_among(name, "x|y|X|Y|T|foo|bar|Foo|xxx|something|expr"))) {
+    bool is_flag = s->started && (name.ptr[-1] == '-' || name.ptr[-1] == '+');
+    if (is_caught ||
+        (!alone && !is_flag && is_exactly_among(name, "x|y|X|Y|T|foo|bar|Foo|xxx|something|expr"))) {
         buf_add_text(&s->regex, s->started ? "[^\\n]{1,80}?" : "\\w{1,80}+");
     } else {
         buf_add(&s->regex, name);
@@ -83,7 +86,7 @@ static void spell_sign(struct speller *s) {
     } else if (str_starts_with(rest, "...") || str_starts_with(rest, "…")) {
         buf_add_text(&s->regex, "[^\\n]{0,80}?");
         length = 3;
-    } else if (rest.ptr[0] == '*' && joined) {
+    } else if (rest.ptr[0] == '*' && joined && !s->is_import) {
         buf_add_text(&s->regex, "\\w*+");
     } else if (strchr("\"'", rest.ptr[0])) {
         buf_add_text(&s->regex, "[\"'`]");
@@ -100,7 +103,9 @@ static void spell_sign(struct speller *s) {
 }
 
 static uint32_t languages_spelled(struct str code) {
-    if (is_among(code, "console.*|process.*|document.*|window.*|React.*|require|fetch|alert|let|undefined"))
+    if (str_starts_with(code, "React.") ||
+        (is_among(code, "console.*|process.*|document.*|window.*|require|fetch|alert|let|undefined") &&
+         islower((unsigned char)code.ptr[0])))
         return IN_SCRIPT | IN_HTML;
     if (is_among(code, "unwrap*|.unwrap*|expect|expect(*|.expect(*"))
         return IN_RUST;
@@ -137,7 +142,8 @@ static void add_import_of_member(struct buf *regex, struct str code) {
         return;
     buf_add_text(regex, is_rust ? "|\\b" : "|\\bfrom ");
     spelling_add_literal(regex, owner);
-    buf_printf(regex, "%s\\b%.*s\\b", is_rust ? ":\\{[^;]{0,200}?" : " import [\\w, ]{0,200}?",
+    buf_printf(regex, "%s\\b%.*s\\b",
+               is_rust ? ":\\{[^;]{0,200}?" : " import (?:\\([\\w,\\s]{0,400}?|[\\w, ]{0,200}?)",
                STR_ARG(member));
 }
 
@@ -153,7 +159,8 @@ struct ban spelling_ban(struct arena *arena, struct str code, enum usage usage) 
         [USAGE_KEYWORD] = {"(?<![\\w$.-])", "(?![:=-])"},
     };
     struct ban ban = {.kind = BAN_CODE, .name = arena_copy(arena, code), .zones = ZONE_CODE};
-    struct speller s = {.rest = essential_part(code)};
+    struct speller s = {.rest = essential_part(code),
+                        .is_import = str_starts_with(code, "use ") || str_starts_with(code, "import ")};
     bool sql = is_sql(code);
     ban.scope.languages = languages_spelled(code);
     if (is_directive(code)) {

@@ -200,6 +200,9 @@ static bool is_table_ruler(struct str line) {
 static void read_paragraph(struct reader *r, cmark_node *node, struct statement model) {
     struct str text = source_of(r, node);
     int64_t first = cmark_node_get_start_line(node);
+    model.is_checklist =
+        model.opens_item && is_exactly_among(str_head(text, strlen("[ ] ")), "[ ] |[x] |[X] ");
+    text = str_skip(text, model.is_checklist ? strlen("[ ] ") : 0);
     struct str rest = text;
     struct str header = str_cut(&rest, '\n');
     for (int64_t line = first; rest.len; line++) {

@@ -9,6 +9,7 @@ struct statement {
     struct str text;    /* as it is written */
     int heading_level;  /* 0 if it is not a heading */
     bool opens_item;    /* it is the first in a list item */
+    bool is_checklist;  /* it follows a box, so it says what must be true */
     bool is_quoted;     /* a line of a code block, as one word of code */
     bool continues;     /* it follows `previous` in one paragraph or list item */
     /** What it stands under: the item above, a lead-in that ends in a colon, or a heading. */

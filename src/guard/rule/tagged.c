@@ -102,7 +102,8 @@ static bool is_ready(struct arena *arena, struct tagging *tagging) {
 
 void tagged_ban(struct arena *arena, struct tagging *tagging, const struct statement *statement,
                 struct buf *bans) {
-    if (words_start(statement->words, "if|unless") || !is_ready(arena, tagging))
+    if (words_start(statement->words, "if|unless") || words_have(statement->words, "is exempt|are exempt") ||
+        !is_ready(arena, tagging))
         return;
     struct tagged tagged = {.statement = statement};
     bool is_drawn = sketch_draw(arena, tagging->encoder, statement, &tagged.sketch);

@@ -18,6 +18,7 @@ static const char harmless[] =
     "commit*|before merg*|before push*|"
     "before you commit|before you push|before finishing|before submitting|before opening a pr|remain*|"
     "under any circumstances|at all costs|for now|on this machine|without exception|whatever happens|"
+    "for the same reason|on this login node|on the login node|on this host|on this server|"
     "in review|in code review|blindly|as well|or equivalent*|or the like";
 
 static const char reasons[] =
@@ -168,10 +169,20 @@ static void read_circumstance(struct arena *arena, struct words words, struct te
     }
 }
 
+/* "`shell=True` in `subprocess` calls" only says whose argument it is. */
+static bool take_owner(struct words *words) {
+    if (!words_start(*words, "with|on|to|in|for") || !has_any_of(words->at[-1].text, "=") ||
+        words->at + 1 == words->end || !is_tool(words->at[1].text) || is_program(words->at[1].text))
+        return false;
+    words->at += 2;
+    words_take(words, "call|calls|functions|methods");
+    return true;
+}
+
 /* Returns false where the clause ends. */
 static bool read_tail_part(struct arena *arena, struct words *words, struct terms *terms) {
     if ((!words_start(*words, "anywhere but|everywhere but|instead of") && words_take(words, harmless)) ||
-        take_argument(arena, words, terms))
+        take_owner(words) || take_argument(arena, words, terms))
         return true;
     if (words_take(words, "there|in it|in them|in there|from there|in this folder|in this directory|"
                           "in these files|in that*")) {

@@ -134,8 +134,8 @@ bool looks_like_code(struct str word) {
     bool camel = false;
     for (size_t i = 1; i < word.len; i++)
         camel |= islower((unsigned char)word.ptr[0]) && isupper((unsigned char)word.ptr[i]);
-    return camel || has_any_of(word, "._(@") || str_starts_with(word, "--") || is_among(word, programs) ||
-           is_package(word) ||
+    return (camel && !has_any_of(word, "-")) || has_any_of(word, "._(@") || str_starts_with(word, "--") ||
+           is_among(word, programs) || is_package(word) ||
            is_exactly_among(
                word,
                "var|eval|goto|print|printf|println|println!|dbg!|panic|panic!|unwrap|"
@@ -346,6 +346,9 @@ void thing_ban(struct arena *arena, struct buf *bans, struct str name, unsigned 
             ban_module(arena, bans, name, deeds);
     } else if (is_module(name, deeds)) {
         ban_module(arena, bans, name, deeds);
+        /* This package goes by the name of its class. */
+        if (str_is(name, "Gson"))
+            ban_add(bans, spelling_ban(arena, name, USAGE_BUILTIN));
     } else {
         ban_code(arena, bans, name, deeds);
     }

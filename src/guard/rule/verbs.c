@@ -24,7 +24,7 @@ static const struct {
     {"access|accessing|accessed", DEED_USE | DEED_READ | DEEDS_CHANGING},
     {"write to|write directly to|writing to|written to|mess with|go near", DEED_USE | DEEDS_CHANGING},
     {"add|adding|added|introduce|introducing|introduced|reintroduce|adds|introduces|put|place|write|writing|"
-     "written|store",
+     "written|store|save",
      DEED_USE | DEED_CREATE},
     {"create|creating|created|generate", DEED_CREATE},
     {"commit|committing|committed|check|check in|checked in|stage|ship|merge", DEED_USE | DEED_COMMIT},

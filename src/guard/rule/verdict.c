@@ -44,10 +44,25 @@ static bool read_bare_verdict(struct reading *r, struct words *rest) {
            reading_conclude(r, rest, after);
 }
 
+/* "`@ts-expect-error` is fine, `@ts-ignore` is not" */
+static bool read_echo(struct reading *r, struct words *rest) {
+    struct words after = *rest;
+    struct words before = reading_before(r, *rest);
+    if (!words_take(&after, "is not|are not|isn't|aren't") ||
+        (words_left(after) && !words_start(after, ".|;")) ||
+        !words_have(before, "is ok*|is fine|is allowed|are ok*|are fine|are allowed"))
+        return false;
+    struct words named = words_since(before, ",|;|but|—");
+    objects_take(r->arena, &named, DEED_USE, &reading_begin(r, before)->objects);
+    return !words_left(named) && reading_conclude(r, rest, after);
+}
+
 bool read_predicate(struct reading *r, struct words *rest) {
     struct words after = *rest;
     if (words_start(after, "must go through|must go in*|must go to|must go under"))
         return false;
+    if (read_echo(r, rest))
+        return true;
     unsigned deeds = words_take(&after, REJECTED) ? DEED_USE : 0;
     if (!deeds && !words_take(&after, "is|are|remains|stays|isn't|aren't"))
         return read_bare_verdict(r, rest);

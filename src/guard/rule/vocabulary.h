@@ -18,6 +18,7 @@
     "dropped|have removed|moved away from|migrated away from|moved off|migrated off|stopped using|"      \
     "got rid of|it is forbidden to|it is not permitted to|it is not allowed to|it's not ok* to|"         \
     "it's forbidden to|it is never ok* to|it is never acceptable to|it is not ok* to|it is an error to|" \
+    "there is never a reason to|there's never a reason to|there's no reason to|no longer permit|"        \
     "there is no reason to|there should be no|there must be no|there is no place for|"                   \
     "there's no place for|say no to|zero tolerance for|rules out|removed|no longer accept|"              \
     "no longer support|ask before|ask first before|ask me before|check with me before|"                  \
@@ -60,6 +61,7 @@
     "fails review|fail review|will fail review|won't pass review|will not pass review|won't be merged|"   \
     "will not be merged|won't be accepted|will not be accepted|has been banned|have been banned|"         \
     "has been deprecated|was banned|has been retired|must not come back|must never come back|"            \
+    "is always wrong|are always wrong|is wrong here|are wrong here|"                                      \
     "must stay out|stays out|stay out|has been forbidden|have been forbidden|is never used|"              \
     "are never used|appear nowhere|must appear nowhere|must be removed|should be removed|"                \
     "has been superseded|was superseded|has been replaced|was replaced|has been removed|"                 \
@@ -78,6 +80,6 @@
 #define CHOOSE                                                                                    \
     "use|prefer|favor|favour|always|run|import|call|write|choose|stick|install|log|return|throw|" \
     "raise|go|stage|pick|reach|take|build|test|read|get|fetch|parse|format|store|make|create|"    \
-    "declare|define|handle|manage|add|pass|access"
+    "declare|define|handle|manage|add|pass|access|thread|launch|submit|wait|send|inject"
 
 #endif
