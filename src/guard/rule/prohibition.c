@@ -114,11 +114,22 @@ static bool is_about_scripts(const struct prohibition *p) {
 /* A rule about who may run a command, or about the agent's own habits, leaves scripts free to run it. */
 static bool binds_scripts(const struct prohibition *p, const struct ban *ban) {
     const struct scope *scope = &p->terms.scope;
-    return (!scope->languages || scope->languages & IN_SHELL) && !scope->only_tests && !ban->implied &&
-           !has_many_uses(str_from(ban->name)) &&
+    return ban->kind == BAN_COMMAND && (!scope->languages || scope->languages & IN_SHELL) &&
+           !scope->only_tests && !ban->implied && !has_many_uses(str_from(ban->name)) &&
            !words_have(p->statement->words,
                        "yourself|directly|locally|by hand|manually|here|ci|agent*|laptop|"
                        "machine|session*|tool|tools|" PERMISSION);
+}
+
+static bool apply_arguments(struct arena *arena, const char *arguments, struct ban *ban) {
+    if (ban->kind == BAN_COMMAND) {
+        ban->pattern = with_arguments(arena, ban->pattern, arguments);
+        return true;
+    }
+    /* A call and its keyword argument, as in "`null=True` on `CharField`", count where they meet. */
+    ban->cues = arguments;
+    return ban->kind == BAN_CODE &&
+           (has_any_of(str_from(ban->name), "=") || has_any_of(str_from(arguments), "="));
 }
 
 /* Returns false if the ban cannot be checked on these terms. */
@@ -136,7 +147,7 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
     ban->allowed = p->terms.allowed;
     if (ban->kind == BAN_COMMAND && ban->scope.is_guessed)
         return false;
-    if (ban->kind == BAN_COMMAND && binds_scripts(p, ban))
+    if (binds_scripts(p, ban))
         ban->zones = ZONE_CODE;
     if (ban->kind == BAN_COMMAND || ban->kind == BAN_PATH) {
         ban->scope.languages = 0;
@@ -153,14 +164,7 @@ static bool apply_terms(struct arena *arena, const struct prohibition *p, struct
     if (same_text(ban->pattern, "python") && ban->kind == BAN_COMMAND &&
         !str_contains(str_from(ban->allowed), "python3"))
         ban->pattern = "python\npython3";
-    if (p->terms.arguments && ban->kind == BAN_COMMAND)
-        ban->pattern = with_arguments(arena, ban->pattern, p->terms.arguments);
-    if (!p->terms.arguments || ban->kind == BAN_COMMAND)
-        return true;
-    /* A call and its keyword argument, as in "`null=True` on `CharField`", count where they meet. */
-    ban->cues = p->terms.arguments;
-    return ban->kind == BAN_CODE &&
-           (has_any_of(str_from(ban->name), "=") || has_any_of(str_from(ban->cues), "="));
+    return !p->terms.arguments || apply_arguments(arena, p->terms.arguments, ban);
 }
 
 /* In "never run `git push --force` or `-f`", the lone flag belongs to the command before it. */
