@@ -43,6 +43,7 @@ FILLING = [
     " iif(i / 50 % 3, :sonnet, :opus), 0.01 + i * 7919 % 1000 / 1e4, 3, 400,"
     " iif(i % 50, 1000 * (i % 200), 0), iif(i % 50, 1000, 1000 * (i % 200 + 1)), 0, 0, 0, 0, 0, 2,"
     " iif(i / 50 % 3, :opus, NULL) FROM n",
+    "INSERT INTO runs SELECT thread, id, id FROM requests",
 ]
 
 

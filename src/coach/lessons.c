@@ -22,8 +22,8 @@ void lessons_add(struct lessons *lessons, enum topic topic, double usd, const ch
     if (lessons_find(lessons, topic))
         return;
     struct lesson moving = {topic, fact, .usd = isnan(usd) ? 0 : usd};
-    for (struct lesson *place = lessons->earned; place < lessons->earned + MOST_LESSONS && moving.topic;
-         place++) {
+    for (size_t i = 0; i < MOST_LESSONS && moving.topic; i++) {
+        struct lesson *place = &lessons->earned[i];
         if (place->topic == TOPIC_NONE || moving.usd > place->usd) {
             struct lesson cheaper = *place;
             *place = moving;

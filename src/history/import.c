@@ -1,6 +1,7 @@
 #include "history/import.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/pipeline.h"
 #include "history/sources.h"
 #include "ledger/quarters.h"
@@ -12,6 +13,7 @@
  * One ends at once for another writer, or for a file that is slow to read.
  */
 enum { SHORTEST_TRANSACTION_MS = 80, LONGEST_TRANSACTION_MS = 1000, SLOW_FILE_MS = 30 };
+enum { LAST_STRETCH_BYTES = 512 * MIB };
 
 static int64_t time_to_commit(int64_t started_at) {
     int64_t now = clock_now_ms();
@@ -76,7 +78,9 @@ static int write_all(struct import *import, struct batch *batches, size_t count,
         if (next > 0)
             usleep(PAUSE_FOR_OTHER_WRITERS_US);
         pipeline_wait(pipeline, next, 0);
-        ledger_begin(import->ledger);
+        /* Shortening the log costs nothing only while there is plenty left to read meanwhile. */
+        bool nears_end = next > 0 && all_bytes - done_bytes < LAST_STRETCH_BYTES;
+        (nears_end ? ledger_begin_at_once : ledger_begin)(import->ledger);
         int64_t commit_at = time_to_commit(started_at);
         do {
             write_batch(import->ledger, &batches[next], by_hook && !import->resumed);

@@ -7,12 +7,12 @@
 /* Separate sums, which the compiler may keep in one vector. */
 float dot(const float *a, const float *b, size_t count) {
     float sums[8] = {0};
-    size_t i = 0;
-    for (; i + COUNT(sums) <= count; i += COUNT(sums))
+    size_t in_lanes = count - count % COUNT(sums);
+    for (size_t i = 0; i < in_lanes; i += COUNT(sums))
         for (size_t lane = 0; lane < COUNT(sums); lane++)
             sums[lane] += a[i + lane] * b[i + lane];
     float sum = 0;
-    for (; i < count; i++)
+    for (size_t i = in_lanes; i < count; i++)
         sum += a[i] * b[i];
     for (size_t lane = 0; lane < COUNT(sums); lane++)
         sum += sums[lane];

@@ -83,6 +83,7 @@ int ledger_erase_history(struct ledger *ledger, struct error *err) {
         "DELETE FROM decisions",
         "DELETE FROM compactions",
         "DELETE FROM guards",
+        "DELETE FROM runs",
         "DELETE FROM hints",
         "DELETE FROM failures",
         "DELETE FROM consultations",

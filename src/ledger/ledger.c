@@ -101,6 +101,11 @@ void ledger_begin(struct ledger *ledger) {
     sql_run(ledger, "BEGIN IMMEDIATE", NO_VALUES);
 }
 
+void ledger_begin_at_once(struct ledger *ledger) {
+    take_lock(ledger);
+    sql_run(ledger, "BEGIN IMMEDIATE", NO_VALUES);
+}
+
 void ledger_begin_reading(struct ledger *ledger) {
     sql_run(ledger, "BEGIN", NO_VALUES);
 }

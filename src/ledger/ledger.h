@@ -18,6 +18,8 @@ void ledger_close(struct ledger *ledger);
  * ledger_commit rolls back and reports it, so only its result need be checked.
  */
 void ledger_begin(struct ledger *ledger);
+/** The same, leaving a long write-ahead log for a later writer to shorten. */
+void ledger_begin_at_once(struct ledger *ledger);
 int ledger_commit(struct ledger *ledger, struct error *err);
 
 /** Reads between these two see one state of the ledger, and hold up no writer. */

@@ -1,5 +1,10 @@
 #include "ledger/sql.h"
 
+#define IN_A_RUN_OF(row)                                                                                    \
+    "coalesce((SELECT first <= new.id FROM runs WHERE owner = " row ".thread AND last >= new.id LIMIT 1), " \
+                                                                    "0)"
+
+// clang-format off
 /* Times are milliseconds since 1970. docs/ledger.md describes the columns. */
 const char *const ledger_migrations[] = {
     "CREATE TABLE decisions ("
@@ -92,7 +97,12 @@ const char *const ledger_migrations[] = {
     "TEXT);",
 
     "ALTER TABLE requests ADD COLUMN route TEXT;"
-    "CREATE INDEX requests_by_thread ON requests (thread);"
+    /* An index of requests by thread, with a row for each run: a row for each request slows an import. */
+    "CREATE TABLE runs (owner INTEGER, last INTEGER, first INTEGER, PRIMARY KEY (owner, last)) WITHOUT ROWID;"
+    "INSERT INTO runs SELECT thread, id, id FROM requests;"
+    "CREATE TRIGGER move_request AFTER UPDATE OF thread ON requests"
+    "  WHEN " IN_A_RUN_OF("old") " AND NOT " IN_A_RUN_OF("new") " BEGIN"
+    "  INSERT INTO runs VALUES (new.thread, new.id, new.id); END;"
     "CREATE INDEX requests_watched ON requests (id, usd, seen) WHERE seen != 0;"
     "CREATE INDEX moments_by_thread ON moments (thread, is_compaction, at);"
     "CREATE INDEX compactions_by_session ON compactions (session);"
@@ -151,4 +161,5 @@ const char *const ledger_migrations[] = {
     "  acted INTEGER, requests INTEGER, unpriced INTEGER, compactions INTEGER,"
     "  paid_usd REAL, judges_usd REAL, rereading_usd REAL, hints_usd REAL, without_usd REAL);",
 };
+// clang-format on
 const size_t ledger_migration_count = COUNT(ledger_migrations);

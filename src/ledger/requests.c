@@ -150,6 +150,17 @@ static void insert_found(struct ledger *ledger, struct pricer *pricer, const str
         merge(ledger, pricer, &requests[i]);
 }
 
+/* Notes that the rows added since `last_before` belong to these requests' threads. */
+static void add_runs(struct ledger *ledger, const struct request_entry *requests, size_t count,
+                     int64_t last_before) {
+    int64_t last = ledger_request_count(ledger);
+    for (size_t i = 0; i < count && last > last_before; i++) {
+        if (i == 0 || requests[i].thread != requests[i - 1].thread)
+            sql_run(ledger, "INSERT OR IGNORE INTO runs VALUES (?, ?, ?)",
+                    VALUES(INTEGER(requests[i].thread), INTEGER(last), INTEGER(last_before + 1)));
+    }
+}
+
 void ledger_add_found_requests(struct ledger *ledger, const struct request_entry *requests, size_t count,
                                bool by_hook) {
     bool any_live =
@@ -165,10 +176,12 @@ void ledger_add_found_requests(struct ledger *ledger, const struct request_entry
             claim_live(ledger, &requests[i]);
     }
     struct pricer pricer = {0};
+    int64_t last_before = ledger_request_count(ledger);
     for (size_t done = 0, rows = 0; done < count; done += rows) {
         rows = count - done >= ROWS_AT_ONCE ? ROWS_AT_ONCE : 1;
         insert_found(ledger, &pricer, requests + done, rows, by_hook);
     }
+    add_runs(ledger, requests, count, last_before);
 }
 
 /* The rows of a series have neighbouring keys, which lets the index of keys find them. */
@@ -228,15 +241,17 @@ void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
             VALUES(LIKENESS(&request), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose),
                    TEXT(entry->routed_from), INTEGER(LATE_LIVE_ROWS), INTEGER(SEEN_IN_HISTORY),
                    INTEGER(RECENT_MS), INTEGER(entry->effort_routed), TEXT(entry->route)));
-    if (!sql_changed(ledger))
-        sql_run(ledger,
-                "INSERT INTO requests (at, thread, model, effort, seen, turn, purpose, routed_from, "
-                "effort_routed, route, usd, " USAGE_COLUMNS ")"
-                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                VALUES(INTEGER(request.at), INTEGER(request.thread), TEXT(request.model),
-                       TEXT(request.effort), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose),
-                       TEXT(entry->routed_from), INTEGER(entry->effort_routed), TEXT(entry->route),
-                       REAL(usd_of(&(struct pricer){0}, &request)), USAGE_VALUES(&request)));
+    if (sql_changed(ledger))
+        return;
+    sql_run(ledger,
+            "INSERT INTO requests (at, thread, model, effort, seen, turn, purpose, routed_from, "
+            "effort_routed, route, usd, " USAGE_COLUMNS ")"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            VALUES(INTEGER(request.at), INTEGER(request.thread), TEXT(request.model), TEXT(request.effort),
+                   INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose), TEXT(entry->routed_from),
+                   INTEGER(entry->effort_routed), TEXT(entry->route),
+                   REAL(usd_of(&(struct pricer){0}, &request)), USAGE_VALUES(&request)));
+    add_runs(ledger, &request, 1, ledger_request_count(ledger) - 1);
 }
 
 int64_t ledger_request_count(struct ledger *ledger) {

@@ -28,10 +28,12 @@ struct sql_value {
 
 /* For statements whose first two values are a host and a session. */
 #define OF_SESSION " host = ?1 AND session IS ?2"
-#define SESSION_REQUESTS " FROM threads CROSS JOIN requests ON thread = threads.id WHERE" OF_SESSION
+#define SESSION_REQUESTS                                  \
+    " FROM threads CROSS JOIN runs ON owner = threads.id" \
+    " CROSS JOIN requests ON requests.id BETWEEN first AND last AND thread = owner WHERE" OF_SESSION
 /* Those after the id ?3. Without its LIMIT, SQLite would drop the order under an aggregate. */
-#define SESSION_REQUESTS_IN_ORDER(condition)                                      \
-    " FROM (SELECT requests.*" SESSION_REQUESTS " AND requests.id > ?3" condition \
+#define SESSION_REQUESTS_IN_ORDER(condition)                                                    \
+    " FROM (SELECT requests.*" SESSION_REQUESTS " AND last > ?3 AND requests.id > ?3" condition \
     " ORDER BY at, requests.id LIMIT -1)"
 
 /** One of this many latest requests may yet turn out to have been seen live. */

@@ -130,11 +130,11 @@ static bool sum_a_stale_session(struct ledger *ledger) {
 
 /* Triggers mark the threads whose rows change. New rows are found here, so that an import pays nothing. */
 static void mark_what_is_new(struct ledger *ledger) {
-    sql_run(ledger,
-            "UPDATE threads SET stale = 1 WHERE id IN (SELECT thread FROM moments WHERE id >"
-            " (SELECT moment FROM summed)) OR summed_to < (SELECT max(id) FROM requests WHERE thread = "
-            "threads.id)",
-            NO_VALUES);
+    sql_run(
+        ledger,
+        "UPDATE threads SET stale = 1 WHERE id IN (SELECT thread FROM moments WHERE id >"
+        " (SELECT moment FROM summed)) OR summed_to < (SELECT max(last) FROM runs WHERE owner = threads.id)",
+        NO_VALUES);
     sql_run(ledger,
             "UPDATE summed SET request = (SELECT coalesce(max(id), 0) FROM requests),"
             " moment = (SELECT coalesce(max(id), 0) FROM moments)",

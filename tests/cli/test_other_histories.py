@@ -491,3 +491,13 @@ def test_real_sessions(home, opencode, host, index):
     assert (prompt_tokens + output, host_usd) == (tokens, round(usd, 6))
     assert (len(prompts(home)), compactions(home)) == (entry["prompts"], entry["compactions"])
     assert all(prompts(home))
+
+
+@pytest.fixture(autouse=True)
+def each_request_is_in_one_run_of_its_thread(home):
+    """Also after a fork's copy has moved to the original's thread."""
+    yield
+    runs = "SELECT count(*) FROM runs WHERE owner = thread AND id BETWEEN first AND last"
+    if (home.data / "ledger.db").exists():
+        with closing(sqlite3.connect(home.data / "ledger.db")) as ledger:
+            assert ledger.execute(f"SELECT id FROM requests WHERE ({runs}) != 1").fetchall() == []

@@ -117,6 +117,7 @@ def test_stored_savings_follow_every_change(auto):
     columns = "at, thread, model, usd, input, output, cache_read, write_5m, write_1h, seen, routed_from"
     for _ in range(10):
         execute(auto, f"INSERT INTO requests ({columns}) SELECT {columns} FROM requests WHERE id > 1")
+    execute(auto, "INSERT OR IGNORE INTO runs SELECT thread, id, id FROM requests")
     assert savings(auto, "requests") == [1025]
     assert len(auto.rows("session_savings")) == 2
     assert savings(auto, "requests") == [1025]
