@@ -27,6 +27,14 @@ struct start {
     struct verdict verdict;
 };
 
+/** What the next response will answer, once `next` has happened. A prompt outranks a notification. */
+static inline const struct happening *start_after(const struct happening *waiting,
+                                                  const struct happening *next) {
+    if (!next->start)
+        return NULL;
+    return next->kind == RECORD_PROMPT || !waiting ? next : waiting;
+}
+
 /** A conversation's own requests, or those of one of its agents. */
 struct strand {
     bool is_agent;

@@ -63,11 +63,15 @@ static int judge_start(struct job *job, struct builtin *model, struct start *sta
 
 static int judge_conversation(struct job *job, struct error *err) {
     for (struct strand *strand = &job->conversation->main; strand; strand = strand->next) {
-        for (struct happening *each = strand->first; each; each = each->next) {
-            if (!each->start || !each->start->subject.text.len)
+        const struct happening *waiting = NULL;
+        for (const struct happening *each = strand->first; each; each = each->next) {
+            /* Local commands, and prompts that were taken back, got no response and need no verdict. */
+            struct start *answered = waiting && !each->start ? waiting->start : NULL;
+            waiting = start_after(waiting, each);
+            if (!answered || !answered->subject.text.len)
                 continue;
             struct builtin *model = judge_model(&job->judge, err);
-            if (!model || judge_start(job, model, each->start, err) < 0)
+            if (!model || judge_start(job, model, answered, err) < 0)
                 return -1;
         }
     }

@@ -183,7 +183,7 @@ static void play(struct simulation *simulation, const struct strand *strand) {
     p.situation.cache.lifetime_ms = simulation->scenario->lifetime_ms;
     for (const struct happening *each = strand->first; each; each = each->next) {
         if (each->start) {
-            p.start = each->kind == RECORD_PROMPT || !p.start ? each : p.start;
+            p.start = start_after(p.start, each);
             continue;
         }
         double usd = isnan(recorded_usd(each)) ? NAN : play_response(&p, each);
