@@ -19,7 +19,7 @@ NEAR_MISSES = (FOLDER / "near_misses.txt").read_text().splitlines()
 DIRECT = ("help me with {}", "I need {} for this project", "do the {} for our app", "{} please")
 SKILL_SOURCE = "magnus919/agent-skills"  # the other source is left for testing
 FOLDS = 5
-UNKNOWN_TOPICS = 0.12  # the share left out of each fold, to stand for skills that no topic covers
+UNKNOWN_TOPICS = 0.3  # the share left out of each fold, to stand for skills that no topic covers
 RIVAL_LIKENESS = 0.6
 
 Reader = Callable[[list[Text]], list[Gist]]

@@ -7,10 +7,10 @@ import numpy as np
 
 from model.picking.gists import DIRECTION, Array, Gist
 
-MOST_TOPICS = 320
+MOST_TOPICS = 480
 ENTRY_TOPICS = 4
 CUE_WEIGHT = 0.7
-SHARPNESS = 15
+SHARPNESS = 10
 UNSEEN_RARITY = 9
 FAMILIAR_FROM, FAMILIAR_AT = 0.4, 0.8
 COMMON_PART = 0.5  # of the mean of all examples, taken from each topic's own mean

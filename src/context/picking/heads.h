@@ -5,7 +5,7 @@
 
 /* The layout of model/weights/picking.bin, which model/picking/train.py writes. */
 
-enum { MOST_TOPICS = 320, SPELLING_SLOTS = 4096, RANKER_UNITS = 12 };
+enum { MOST_TOPICS = 480, SPELLING_SLOTS = 4096, RANKER_UNITS = 12 };
 
 /** What speaks for an entry, given a request. */
 enum evidence {

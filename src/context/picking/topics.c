@@ -7,7 +7,7 @@
 #include <math.h>
 
 static const float cue_weight = 0.7f;
-static const float sharpness = 15;
+static const float sharpness = 10;
 static const float unseen_rarity = 9; /* keeps one cue in a short text from counting as certain */
 static const float familiar_from = 0.4f, familiar_at = 0.8f;
 
