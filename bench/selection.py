@@ -42,7 +42,7 @@ def score(farebox: Farebox, question: str, trials: Iterable[Trial]) -> None:
         for answer, (_, needed) in zip(answers, trial.cases, strict=True):
             if question == "skill":
                 marks = {
-                    "right": answer in needed,
+                    "right": answer in needed if needed else not answer,
                     "wrong": answer not in (*needed, None),
                     "none": not answer,
                 }
@@ -58,6 +58,15 @@ def score(farebox: Farebox, question: str, trials: Iterable[Trial]) -> None:
             *(f"{mark} {count / cases:.1%}" for mark, count in tally.items()),
             sep="  ",
         )
+
+
+def unseen_trials() -> Iterable[Trial]:
+    for folder in sorted((Path(__file__).parent.parent / "tests/cases/skills-unseen").iterdir()):
+        roster = [entry(row) for row in rows(folder / "roster.jsonl")]
+        cases = [
+            (row["text"], [row["skill"]] * bool(row["skill"])) for row in rows(folder / "requests.jsonl")
+        ]
+        yield Trial(folder.name, roster, cases)
 
 
 def compare_times(farebox: Farebox, data: Path) -> None:
@@ -86,6 +95,7 @@ def main() -> None:
         farebox = Farebox(Path(sys.argv[2] if len(sys.argv) > 2 else "build"), Path(home))
         compare_times(farebox, data)
         score(farebox, "skill", skill_trials(data))
+        score(farebox, "skill", unseen_trials())
         count_unasked(farebox, data)
         score(farebox, "tools", tool_trials(data))
 

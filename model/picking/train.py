@@ -84,7 +84,7 @@ def fit_ranking(examples: Examples, may_refuse: bool) -> Array:
         )
         optimiser.step()
         schedule.step()
-    return torch.cat([each.detach().ravel() for each in weights]).numpy()
+    return np.asarray(torch.cat([each.detach().ravel() for each in weights]).numpy())
 
 
 def fit_veto(examples: Examples) -> Array:

@@ -26,7 +26,7 @@ def facts(memory=3000, server=5000, listing=3000, agents=2000, messages=20000):
         "totalTokens": total,
         "rawMaxTokens": 200000,
         "autoCompactThreshold": 167000,
-        "memoryFiles": [{"path": "/work/shop/CLAUDE.md", "tokens": memory}],
+        "memoryFiles": [{"path": "/srv/shop/CLAUDE.md", "tokens": memory}],
         "mcpTools": [
             {"serverName": "db", "tokens": server - 100, "isLoaded": True},
             {"serverName": "lazy", "tokens": 9000, "isLoaded": False},
@@ -70,7 +70,7 @@ def test_tips_start_at_their_thresholds_and_the_largest_three_are_priced(home):
     assert [tip["name"] for tip in report(adapter, listing=4000)["tips"]] == [
         "db",
         "Skills",
-        "/work/shop/CLAUDE.md",
+        "/srv/shop/CLAUDE.md",
     ]
 
 
