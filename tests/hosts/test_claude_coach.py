@@ -29,7 +29,8 @@ def in_box(claude, text):
 @pytest.mark.parametrize("version", [NEWEST, OLDEST_WITH_MODS, WITHOUT_MODS])
 def test_a_cold_prompt_is_held_and_sent_again(home, clock, claude, version):
     claude.open("--model", "opus")
-    claude.wait_for("total $0.00")  # keys that come while it starts can be taken for a paste
+    # Keys that come while it starts can be taken for a paste.
+    claude.wait_for("total $0.00" if version == WITHOUT_MODS else "cache empty")
     claude.converse(STANDARD)
     # The answer shows before Farebox can know of it.
     claude.wait_until(lambda: home.report("band")["context_tokens"] > 100_000)
