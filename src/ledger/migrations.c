@@ -2,7 +2,7 @@
 
 #define IN_A_RUN_OF(row)                                                                                    \
     "coalesce((SELECT first <= new.id FROM runs WHERE owner = " row ".thread AND last >= new.id LIMIT 1), " \
-                                                                    "0)"
+    "0)"
 
 // clang-format off
 /* Times are milliseconds since 1970. docs/ledger.md describes the columns. */
