@@ -237,7 +237,7 @@ struct settings_edit call_edit(struct call *call) {
 }
 
 bool call_is_on(struct call *call, const struct settings *settings) {
-    return settings->enabled && !settings_off_in(call->arena, settings, call_folder(call));
+    return settings_on_in(call->arena, settings, call_folder(call));
 }
 
 struct judge_settings call_judge(struct call *call, const struct settings *settings) {

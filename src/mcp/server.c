@@ -85,7 +85,7 @@ static bool open_site(const struct server *server, struct arena *arena, struct m
     *site = (struct mcp_site){arena, .caller = server->caller ? server->caller : &claude_launcher};
     struct error err;
     if (settings_load(arena, server->paths->config, &site->settings, &err) == 0)
-        return site->settings.enabled && !settings_off_in(arena, &site->settings, ".");
+        return settings_on_in(arena, &site->settings, ".");
     fprintf(stderr, "farebox: %s\n", err.message);
     return false;
 }

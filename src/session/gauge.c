@@ -61,8 +61,7 @@ struct gauge gauge_read(struct core *core, struct arena *arena, const struct eve
     if (settings_load(arena, core->paths.config, &settings, &ignored) == 0) {
         gauge.preset = settings.policy.preset;
         gauge.in_band = settings.coach.band && c.adapter_alive && c.adapter_draws;
-        gauge.active =
-            settings.enabled && !c.off && !settings_off_in(arena, &settings, or_else(event->folder, "."));
+        gauge.active = !c.off && settings_on_in(arena, &settings, event->folder);
     }
     const struct plan *plan = &c.main.plan;
     if (c.adapter_alive) {

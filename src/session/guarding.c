@@ -7,16 +7,10 @@
 #include "guard/verify.h"
 #include "history/work.h"
 #include "session/panel.h"
-#include "view/view.h"
+#include "view/text.h"
 
 #include <inttypes.h>
 #include <unistd.h>
-
-static const char *harmless(struct arena *arena, const char *text) {
-    struct buf shown = {0};
-    view_add_harmless(&shown, text);
-    return buf_finish(&shown, arena);
-}
 
 /* Returns whether this very change has been blocked before. */
 static bool note_blocked(struct exchange *x, const struct change *change) {
@@ -63,7 +57,7 @@ static void answer_violations(struct exchange *x, const struct rulebook *book, c
     struct violation *blocking = x->settings.guards.rules == RULES_BLOCK ? only_blocking(violations) : NULL;
     violations = blocking ? blocking : violations;
     const char *for_model = account_of(arena, book, violations, "\n");
-    const char *for_user = harmless(arena, account_of(arena, book, violations, " "));
+    const char *for_user = text_harmless(arena, str_from(account_of(arena, book, violations, " ")));
     enum guard_outcome outcome = GUARD_WARNED;
     if (blocking && !note_blocked(x, change)) {
         outcome = GUARD_BLOCKED;

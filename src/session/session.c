@@ -134,8 +134,7 @@ static void load_settings(struct exchange *x) {
     if (x->settings.picking.is_lean && x->event->host->launch(x->arena, x->event).is_nested)
         x->settings.picking = settings_picking(&x->settings, false);
     x->settings_are_sound = true;
-    x->active = x->settings.enabled && !x->conversation->off &&
-                !settings_off_in(x->arena, &x->settings, or_else(x->event->folder, "."));
+    x->active = !x->conversation->off && settings_on_in(x->arena, &x->settings, x->event->folder);
 }
 
 /* Notes the conversation's own model, and puts it in the event where the host has restored another. */

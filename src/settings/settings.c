@@ -165,6 +165,10 @@ const char *settings_off_in(struct arena *arena, const struct settings *settings
     return NULL;
 }
 
+bool settings_on_in(struct arena *arena, const struct settings *settings, const char *folder) {
+    return settings->enabled && !settings_off_in(arena, settings, or_else(folder, "."));
+}
+
 struct settings_edit settings_begin(struct arena *arena, const char *path, struct error *err) {
     struct settings_edit edit = {.arena = arena, .lock = -1, .failed = true, .err = err};
     const char *folder = file_folder(arena, path);

@@ -50,6 +50,9 @@ int settings_judge(struct arena *arena, const struct settings *settings, const c
 /** The entry of `off_in` that covers `folder`, or NULL. */
 const char *settings_off_in(struct arena *arena, const struct settings *settings, const char *folder);
 
+/** Whether Farebox is on there. An unset `folder` is the current one. */
+bool settings_on_in(struct arena *arena, const struct settings *settings, const char *folder);
+
 /** Changes to the file: all of them or none, and one process at a time. */
 struct settings_edit {
     struct arena *arena;

@@ -2,6 +2,7 @@
 
 #include "judge/service.h"
 #include "view/format.h"
+#include "view/text.h"
 
 #include <math.h>
 
@@ -52,9 +53,7 @@ const char *decision_notice(struct arena *arena, const struct decision_entry *de
         buf_printf(&line, "%s%s %s)", is_set(verdict->judge) ? "; " : "", phrase, trouble);
     else
         buf_printf(&line, "%s%s)", phrase ? "; " : "", or_else(phrase, ""));
-    struct buf harmless = {0};
-    view_add_harmless(&harmless, buf_finish(&line, arena));
-    return buf_finish(&harmless, arena);
+    return text_harmless(arena, buf_finish_str(&line, arena));
 }
 
 static double rounded(double probability) {

@@ -35,9 +35,7 @@ static void put_span(struct screen *screen, struct span span) {
 }
 
 static void put(struct screen *screen, struct str text, enum tone tone) {
-    struct buf harmless = {0};
-    text_add_harmless(&harmless, text);
-    const char *shown = buf_finish(&harmless, screen->arena);
+    const char *shown = text_harmless(screen->arena, text);
     if (text.len)
         put_span(screen, (struct span){shown, tone, .width = text_width(shown)});
 }

@@ -45,6 +45,12 @@ void text_add_harmless(struct buf *out, struct str text) {
     }
 }
 
+const char *text_harmless(struct arena *arena, struct str text) {
+    struct buf shown = {0};
+    text_add_harmless(&shown, text);
+    return buf_finish(&shown, arena);
+}
+
 const char *text_cut(struct arena *arena, const char *text, size_t columns) {
     if (text_width(text) <= columns)
         return text;

@@ -16,5 +16,6 @@ const char *text_cut(struct arena *arena, const char *text, size_t columns);
 const char *text_repeated(struct arena *arena, const char *piece, size_t times);
 
 void text_add_harmless(struct buf *out, struct str text);
+const char *text_harmless(struct arena *arena, struct str text);
 
 #endif

@@ -1,6 +1,7 @@
 #include "view/view.h"
 
 #include "base/json_write.h"
+#include "view/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -111,9 +112,7 @@ struct view *view_meter(struct view *parent) {
 }
 
 static struct view *controlled(struct view *node, struct control control) {
-    struct buf harmless = {0};
-    view_add_harmless(&harmless, node->text);
-    node->text = buf_finish(&harmless, node->arena);
+    node->text = text_harmless(node->arena, str_from(node->text));
     *(node->control = ARENA_NEW(node->arena, struct control, 1)) = control;
     return node;
 }
