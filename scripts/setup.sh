@@ -98,5 +98,5 @@ run_tests() {
     folder=$1
     shift
     ctest --test-dir "$folder" --output-on-failure
-    FAREBOX_BUILD=$folder "$venv/bin/python" -m pytest -q -n 3 "$@"
+    FAREBOX_BUILD=$folder "$venv/bin/python" -m pytest -q -rfER -n 3 "$@"
 }

@@ -1,14 +1,8 @@
-set(embedded
-    adapters/claude/.claude-plugin/plugin.json
-    adapters/claude/commands/handoff.md
-    adapters/claude/hooks/client.js
-    adapters/claude/hooks/drawing.js
-    adapters/claude/hooks/hooks.json
-    adapters/claude/hooks/mod.js
-    adapters/claude/hooks/paths.js
-    adapters/claude/hooks/refusal.js
-    adapters/claude/hooks/rows.js
-    adapters/claude/hooks/trimming.js
+# An adapter reaches adapters/shared through a link, so that it is installed whole.
+file(GLOB_RECURSE embedded FOLLOW_SYMLINKS CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    ../adapters/claude/* ../adapters/pi/* ../adapters/opencode/* ../adapters/hermes/*)
+list(FILTER embedded EXCLUDE REGEX "__pycache__|tsconfig|/types/|\\.d\\.ts$")
+list(APPEND embedded
     model/weights/briefs.f32
     model/weights/rules.f32
     model/weights/picking.bin

@@ -40,6 +40,14 @@ int json_file_read(struct arena *arena, const char *path, struct json_file *file
     return adopt(arena, file, &text, err);
 }
 
+int json_file_parse(struct arena *arena, const char *path, struct str text, struct json_file *file,
+                    struct error *err) {
+    *file = (struct json_file){.path = path};
+    struct buf copy = {0};
+    buf_add(&copy, text);
+    return adopt(arena, file, &copy, err);
+}
+
 static size_t start_of(const struct json_file *file, struct json value) {
     return (size_t)(value.span.ptr - file->copy.ptr);
 }
@@ -137,11 +145,28 @@ int json_file_set(struct arena *arena, struct json_file *file, struct json_path 
     return adopt(arena, file, &out, err);
 }
 
+int json_file_append(struct arena *arena, struct json_file *file, struct json_path path, struct str value,
+                     struct error *err) {
+    struct json list = json_at(file->root, path);
+    if (json_type(list) != JSON_ARRAY)
+        return json_file_set(arena, file, path, str_from(arena_printf(arena, "[%.*s]", STR_ARG(value))), err);
+    struct json last = {0};
+    for (struct json_cursor item = json_walk(list); json_next(&item);)
+        last = item.value;
+    size_t at = last.span.len ? end_of(file, last) : start_of(file, list) + 1;
+    struct buf out = {0};
+    buf_add(&out, str_slice(file->text, 0, at));
+    buf_add_text(&out, last.span.len ? ", " : "");
+    buf_add(&out, value);
+    buf_add(&out, str_skip(file->text, at));
+    return adopt(arena, file, &out, err);
+}
+
 static void cut_member(struct buf *out, const struct json_file *file, struct json previous,
                        const struct json_cursor *member) {
     size_t own_comma = comma_after(file, member->value);
     size_t earlier_comma = !own_comma && previous.span.len ? comma_after(file, previous) : 0;
-    size_t key = start_of(file, member->key);
+    size_t key = start_of(file, member->in_object ? member->key : member->value);
     size_t end = own_comma ? own_comma + 1 : end_of(file, member->value);
     /* The line break before the member may end a comment, so it goes only if another follows. */
     struct str rest_of_line = str_skip(file->text, end);
@@ -166,6 +191,19 @@ int json_file_remove(struct arena *arena, struct json_file *file, struct json_pa
             member = json_walk(json_at(file->root, path));
         }
         previous = member.value;
+    }
+    return 0;
+}
+
+int json_file_remove_item(struct arena *arena, struct json_file *file, struct json list, struct json item,
+                          struct error *err) {
+    struct json previous = {0};
+    for (struct json_cursor each = json_walk(list); json_next(&each); previous = each.value) {
+        if (each.value.span.ptr == item.span.ptr) {
+            struct buf out = {0};
+            cut_member(&out, file, previous, &each);
+            return adopt(arena, file, &out, err);
+        }
     }
     return 0;
 }

@@ -25,6 +25,10 @@ struct json json_at(struct json root, struct json_path path);
 /** An error names the file and the line. */
 int json_file_read(struct arena *arena, const char *path, struct json_file *file, struct error *err);
 
+/** The same for a file whose `text` has been read. */
+int json_file_parse(struct arena *arena, const char *path, struct str text, struct json_file *file,
+                    struct error *err);
+
 /** Puts "PATH: line L, column C: " before the message, for the place of `value`. */
 void json_file_locate_error(const struct json_file *file, struct json value, struct error *err);
 
@@ -32,5 +36,10 @@ void json_file_locate_error(const struct json_file *file, struct json value, str
 int json_file_set(struct arena *arena, struct json_file *file, struct json_path path, struct str value,
                   struct error *err);
 int json_file_remove(struct arena *arena, struct json_file *file, struct json_path path, struct error *err);
+/** Adds to the end of the list at `path`, which is made if need be. */
+int json_file_append(struct arena *arena, struct json_file *file, struct json_path path, struct str value,
+                     struct error *err);
+int json_file_remove_item(struct arena *arena, struct json_file *file, struct json list, struct json item,
+                          struct error *err);
 
 #endif

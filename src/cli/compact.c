@@ -121,7 +121,10 @@ static int run(struct call *call) {
     const char *path = call->words[0];
     struct compaction_job job = {
         .instructions = str_from(call_option(call, "--instructions")),
-        .folder = or_else(claude_host.originals_folder(call->arena, path), "set-aside"),
+        .tools = claude_host.tools,
+        .folder = or_else(claude_host.originals_folder(call->arena, &call->core->paths,
+                                                       &(struct event){.transcript = path}),
+                          "set-aside"),
     };
     struct str text;
     if (read_budget(call, &job.budget_tokens) < 0 || file_map(path, &text, &call->err) < 0)

@@ -16,7 +16,7 @@ static int run(struct call *call) {
     if (call_unused(call, in_pane, false, &findings) < 0)
         findings.delay = arena_printf(call->arena, "Unused extensions are not shown: %s", call->err.message);
     struct breakdown breakdown = {0};
-    if (call->event)
+    if (call->event && call->event->host->read_breakdown)
         breakdown = call->event->host->read_breakdown(call->arena, call->event->facts);
     if (!breakdown.by_host)
         breakdown =

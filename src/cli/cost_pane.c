@@ -5,6 +5,12 @@
 #include "history/prompt_text.h"
 #include "session/jobs.h"
 
+static struct agent_note note_on(struct call *call, const struct event *event, const char *agent) {
+    if (!event->host->agent_note)
+        return (struct agent_note){0};
+    return event->host->agent_note(call->arena, event->transcript, agent);
+}
+
 enum { LOOK_AGAIN_MS = 500 };
 
 static bool is_redraw(const struct call *call) {
@@ -36,8 +42,7 @@ static void find_agents_routes(struct call *call, const struct event *event, str
     for (struct account_thread *thread = account->threads; thread; thread = thread->next) {
         if (thread->route || !billed_thread_is_agent(thread->billed))
             continue;
-        const char *type =
-            event->host->agent_note(call->arena, event->transcript, thread->billed->agent).type;
+        const char *type = note_on(call, event, thread->billed->agent).type;
         thread->route = arena_printf(&account->arena, "sub:%s", or_else(type, "*"));
     }
 }
@@ -57,8 +62,7 @@ static int conversation_tab(struct call *call, enum cost_tab tab) {
     for (size_t i = 0; i < prompt.part_count && i < SHOWN_PARTS; i++) {
         const struct billed_thread *thread = prompt.parts[i].thread->billed;
         if (billed_thread_is_agent(thread))
-            prompt.parts[i].task =
-                event->host->agent_note(call->arena, event->transcript, thread->agent).task;
+            prompt.parts[i].task = note_on(call, event, thread->agent).task;
     }
     last_tab_view(call->report, &prompt, call_prefix(call));
     return 0;

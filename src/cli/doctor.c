@@ -128,7 +128,7 @@ static void check_adapter(struct checkup *checkup, struct installation *plan, co
     struct error err;
     host->diagnose(checkup);
     plan->planned = NULL;
-    if (host->check_settings(checkup->arena, checkup->paths, &err) < 0)
+    if (host_check_settings(checkup->arena, checkup->paths, host, &err) < 0)
         checkup_add(checkup, host->title, HEALTH_PROBLEM, "%s", err.message);
     host->plan_adapter(plan);
     const struct item *item = plan->planned;
@@ -158,7 +158,7 @@ static void check_installation(struct checkup *checkup, bool deep) {
                 deep);
     bool found = false;
     for (const struct host *const *host = hosts; *host; host++) {
-        if ((*host)->is_present(checkup->arena, checkup->paths)) {
+        if (host_is_present(checkup->arena, checkup->paths, *host)) {
             check_adapter(checkup, &plan, *host);
             found = true;
         }

@@ -13,6 +13,9 @@ static int run(struct call *call) {
         .host = host_named(call->words[0], &call->err), .from_hook = true, .at = clock_now_ms()};
     if (!event.host)
         return COMMAND_FAILED;
+    if (!event.host->read_hook)
+        return fail(&call->err, "%s has no command hooks; its adapter uses `farebox serve`",
+                    event.host->title);
     memory_exhausted_status = 0;
     signal(SIGPIPE, SIG_IGN);
     call->core->ledger_wait_ms = EVENT_LEDGER_WAIT_MS;
@@ -23,7 +26,7 @@ static int run(struct call *call) {
     struct error err;
     int status = payload_read("the hook's input", &input, &payload, &err);
     event.received_us = clock_ticks_us();
-    bool wanted = status == 0 && event.host->read_hook(call->arena, payload, &event);
+    bool wanted = status == 0 && event.host->read_hook(call->arena, &call->core->paths, payload, &event);
     struct journal journal = journal_for(call->arena, &event);
     if (status < 0)
         journal_failure(&journal, "input", err.message);

@@ -14,40 +14,51 @@ static int plan_hosts(struct call *call, struct installation *plan) {
     struct buf titles = {0};
     int status = 0;
     for (const struct host *const *host = hosts; *host && status == 0; host++) {
-        if (named ? !same_text(named, (*host)->name) : !(*host)->is_present(call->arena, plan->paths))
+        if (named ? !same_text(named, (*host)->name) : !host_is_present(call->arena, plan->paths, *host))
             continue;
         buf_printf(&titles, "%s%s", titles.len ? ", " : "", (*host)->title);
-        status = (*host)->check_settings(call->arena, plan->paths, &call->err);
+        status = host_check_settings(call->arena, plan->paths, *host, &call->err);
         (*host)->plan_adapter(plan);
     }
     const char *found = buf_finish(&titles, call->arena);
     if (!*found)
-        return fail(&call->err, "no coding agent was found; install Claude Code, or add `--host claude` to "
-                                "set it up all the same");
+        return fail(&call->err, "no coding agent was found; install Claude Code, Pi, OpenCode, Hermes or "
+                                "Codex, or add `--host claude` to "
+                                "set one up all the same");
     view_text(call->report, "hosts", NULL, found)->text =
         arena_printf(call->arena, "Setting Farebox up for %s.", found);
     return status;
 }
 
 static bool offered(const struct call *call, const struct item *item) {
-    return item->kind == ITEM_SETTING && item->state == ITEM_MISSING && !call_option(call, "--no-statusline");
+    bool declined =
+        call_option(call, "--no-statusline") && same_text(item->setting.key.keys[0], "statusLine");
+    return item_needs_consent(item) && item->state == ITEM_MISSING && !declined;
 }
 
-/* A host's own settings change only on a yes of their own. */
+static const char *setting_text(struct arena *arena, const struct item *item) {
+    struct buf text = {0};
+    for (size_t i = 0; i < item->setting.key.count; i++)
+        buf_printf(&text, "\"%s\": ", item->setting.key.keys[i]);
+    buf_printf(&text, item->setting.in_list ? "[..., %.*s]" : "%.*s", STR_ARG(item->content));
+    return buf_finish(&text, arena);
+}
+
 static int offer_settings(struct call *call, struct installation *plan) {
-    const struct item *item = plan->planned;
-    while (item && !offered(call, item))
-        item = item->next;
-    if (!item)
-        return 0;
-    if (!call_option(call, "--yes")) {
-        view_line(call->report, TONE_PLAIN, "For %s, this would be added to %s:", item->about,
-                  paths_shorten(call->arena, plan->paths, item->path));
-        view_line(call->report, TONE_DIM, "  \"%s\": %.*s", item->key, STR_ARG(item->content));
-        if (call_confirm(call, "Add it?", true) <= 0)
-            return 0;
+    for (const struct item *item = plan->planned; item; item = item->next) {
+        if (!offered(call, item))
+            continue;
+        if (!call_option(call, "--yes")) {
+            view_line(call->report, TONE_PLAIN, "For %s, this would be added to %s:", item->about,
+                      paths_shorten(call->arena, plan->paths, item->path));
+            view_line(call->report, TONE_DIM, "  %s", setting_text(call->arena, item));
+            if (call_confirm(call, "Add it?", true) <= 0)
+                continue;
+        }
+        if (installation_apply(plan, item, &call->err) < 0)
+            return -1;
     }
-    return installation_apply(plan, true, &call->err);
+    return 0;
 }
 
 /* Returns how many changes the plan holds. */
@@ -58,15 +69,19 @@ static size_t show_plan(struct call *call, const struct installation *plan, cons
     size_t changes = 0;
     for (const struct item *item = plan->planned; item; item = item->next) {
         bool setting = item->kind == ITEM_SETTING;
-        if (item->state == ITEM_IN_PLACE || (setting && !offered(call, item)))
+        bool asks = item_needs_consent(item);
+        if (item->state == ITEM_IN_PLACE || (asks && !offered(call, item)))
             continue;
-        changes += item->state != ITEM_FOREIGN && !setting;
+        changes += item->state != ITEM_FOREIGN && !asks;
         struct view *row = view_row(table);
-        const char *adding = call_option(call, "--yes") ? "add to" : "offer";
+        const char *adding = call_option(call, "--yes") || !asks ? "add to" : "offer";
         view_text(row, "action", NULL, setting ? adding : verbs[item->state]);
         view_text(row, "path", NULL, item->path)->text = paths_shorten(call->arena, plan->paths, item->path);
         view_text(row, "about", NULL, item->state == ITEM_FOREIGN ? "something else is there" : item->about)
             ->tone = TONE_DIM;
+        if (setting && !asks)
+            view_line(call->report, TONE_DIM, "In %s: %s",
+                      paths_shorten(call->arena, plan->paths, item->path), setting_text(call->arena, item));
     }
     if (preset) {
         struct view *row = view_row(table);
@@ -136,7 +151,7 @@ static int install(struct call *call, struct installation *plan) {
                        : 1;
     if (go_ahead <= 0)
         return go_ahead < 0 ? COMMAND_FAILED : fail(&call->err, "nothing was changed");
-    if (judge_setup_ask(call, &judge) < 0 || installation_apply(plan, false, &call->err) < 0 ||
+    if (judge_setup_ask(call, &judge) < 0 || installation_apply(plan, NULL, &call->err) < 0 ||
         judge_setup_save(call, &judge) < 0)
         return COMMAND_FAILED;
 
@@ -167,7 +182,7 @@ static const struct command_option options[] = {
     {"--yes", NULL, "Go ahead without asking"},
     {"--dry-run", NULL, "Show the plan and change nothing"},
     {"--preset", "NAME", "Use this preset"},
-    {"--host", "HOST", "Set up this host (claude), found or not"},
+    {"--host", "HOST", "Set up claude, pi, opencode, hermes or codex, found or not"},
     {"--no-statusline", NULL, "Do not add a status line where there is none"},
     {"--judge", "NAME", "Send prompts to typesafe, openrouter, laya, system-one or openai; or built-in"},
     {"--url", "URL", "That judge's address"},

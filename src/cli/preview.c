@@ -6,8 +6,9 @@
 int preview_decision(struct call *call, const struct settings *settings, const struct preview *preview,
                      struct decision_entry *decision) {
     int64_t started = clock_ticks_us();
-    const struct host *host = call->event ? call->event->host : &claude_host;
-    struct catalogue catalogue = host->catalogue(call->event ? call->event->host_version : NULL);
+    struct catalogue catalogue =
+        host_catalogue(call->arena, call->event ? call->event : &(struct event){.host = &claude_host},
+                       !route_is_main_loop(preview->route));
     const char *own_model = or_else(preview->own_model, call->event ? call->event->own_model : NULL);
     struct policy policy = settings->policy;
     struct situation situation = {

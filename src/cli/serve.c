@@ -84,6 +84,7 @@ static int answer_line(struct core *core, const struct str *line, struct error *
         json_put_string(&reply, "error", err->message);
         journal_failure(&journal, "input", err->message);
     } else if (event.kind == EVENT_COMMAND) {
+        event.lineup = session_lineup(core, &arena, &event);
         run_command(core, &arena, &event, &reply);
     } else {
         struct answer answer = session_handle(core, &event, &journal);

@@ -1,6 +1,7 @@
 #include "cli/history.h"
 
 #include "base/calendar.h"
+#include "base/file.h"
 #include "cli/cost_pane.h"
 #include "history/prompt_text.h"
 #include "host/host.h"
@@ -81,10 +82,12 @@ static int clear(struct call *call) {
         if (answer <= 0)
             return answer < 0 ? COMMAND_FAILED : fail(&call->err, "nothing was erased");
     }
-    if (erase_ledger(call) < 0 || state_erase_all(call->arena, call->core->paths.sessions, &call->err) < 0)
+    if (erase_ledger(call) < 0 || state_erase_all(call->arena, call->core->paths.sessions, &call->err) < 0 ||
+        file_remove_tree(call->core->paths.set_aside, &call->err) < 0)
         return COMMAND_FAILED;
     for (const struct host *const *host = hosts; *host; host++) {
-        if ((*host)->erase_originals(call->arena, &call->core->paths, &call->err) < 0)
+        if ((*host)->erase_originals &&
+            (*host)->erase_originals(call->arena, &call->core->paths, &call->err) < 0)
             return COMMAND_FAILED;
     }
     view_flag(call->report, "cleared", NULL, true,

@@ -17,7 +17,7 @@ static int uninstall(struct call *call, struct installation *plan) {
     for (const struct item *item = plan->recorded; item; item = item->next) {
         if (item->kind != ITEM_FOLDER && installation_owns(plan, item))
             view_text(view_row(table), "path", NULL, item->path)->text =
-                arena_printf(call->arena, "%s%s", item->kind == ITEM_SETTING ? "the status line in " : "",
+                arena_printf(call->arena, "%s%s", item->kind == ITEM_SETTING ? "what Farebox added to " : "",
                              paths_shorten(call->arena, paths, item->path));
     }
     int go_ahead = call_option(call, "--yes") ? 1 : call_confirm(call, "Go ahead?", false);

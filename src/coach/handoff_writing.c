@@ -17,8 +17,10 @@ static const char *own_model(const struct event *event, const struct vitals *v) 
 
 /* Left to itself the host asks its own model, which under routing may not hold the cache. */
 static const char *writing_model(const struct event *event, const struct vitals *v) {
-    return event->host->continues_on_any_model(v->conversation->host_version) ? v->model
-                                                                              : own_model(event, v);
+    return !event->host->continues_on_any_model ||
+                   event->host->continues_on_any_model(v->conversation->host_version)
+               ? v->model
+               : own_model(event, v);
 }
 
 bool handoff_would_be_warm(const struct event *event, const struct vitals *vitals) {

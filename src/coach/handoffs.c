@@ -36,7 +36,8 @@ struct survey {
 
 struct shelf shelf_open(struct arena *arena, const struct paths *paths, const struct host *host,
                         int64_t now) {
-    const char *root = path_join(arena, path_resolve(arena, NULL, "."), host->handoffs_folder(arena, paths));
+    const char *root = path_join(arena, path_resolve(arena, NULL, "."),
+                                 arena_printf(arena, "%s/handoffs", host->folder(arena, paths)));
     return (struct shelf){arena, paths, root, now};
 }
 

@@ -15,11 +15,13 @@ static int64_t compaction_point(const struct vitals *v) {
 struct vitals vitals_of(struct arena *arena, const struct settings *settings,
                         const struct conversation *conversation, const struct event *event) {
     const struct loop *main = &conversation->main;
+    struct event known = *event;
+    known.host_version = or_else(event->host_version, conversation->host_version);
     struct vitals v = {
         .settings = settings,
         .conversation = conversation,
-        .catalogue = event->host->catalogue(or_else(event->host_version, conversation->host_version)),
-        .host = event->host->read_facts(event->facts),
+        .catalogue = host_catalogue(arena, &known, false),
+        .host = host_facts(event),
         .active = !conversation->off && settings_on_in(arena, settings, event->folder),
         .now = event->at,
         .cache = main->cache,

@@ -228,7 +228,7 @@ static bool keep_everything(struct dialogue *dialogue, int64_t budget) {
 int compact(struct arena *arena, const struct compaction_job *job, struct compaction *result,
             struct error *err) {
     struct dialogue dialogue;
-    if (dialogue_read(arena, job->messages, &dialogue, err) < 0)
+    if (dialogue_read(arena, job->messages, job->tools, &dialogue, err) < 0)
         return -1;
     *result = (struct compaction){.tokens_before = dialogue.tokens};
     struct selection selection = {

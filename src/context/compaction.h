@@ -1,7 +1,7 @@
 #ifndef FAREBOX_CONTEXT_COMPACTION_H
 #define FAREBOX_CONTEXT_COMPACTION_H
 
-#include "base/json.h"
+#include "guard/tools.h"
 
 /*
  * Verbatim compaction: exact text is kept or set aside, and nothing is summarised. It touches no file.
@@ -11,10 +11,11 @@
  */
 
 struct compaction_job {
-    struct json messages;    /* an array in the Messages API's shape */
-    struct str instructions; /* the user's, from /compact */
-    const char *folder;      /* where the stubs say that the originals are */
-    int64_t budget_tokens;   /* 0 for compaction_budget's */
+    struct json messages;          /* an array in the Messages API's shape */
+    struct str instructions;       /* the user's, from /compact */
+    const char *folder;            /* where the stubs say that the originals are */
+    int64_t budget_tokens;         /* 0 for compaction_budget's */
+    const struct tool_form *tools; /* the host's */
 };
 
 struct kept_message {

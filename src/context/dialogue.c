@@ -196,7 +196,8 @@ static void link_blocks(struct dialogue *dialogue) {
     pair_calls(dialogue);
 }
 
-int dialogue_read(struct arena *arena, struct json messages, struct dialogue *dialogue, struct error *err) {
+int dialogue_read(struct arena *arena, struct json messages, const struct tool_form *tools,
+                  struct dialogue *dialogue, struct error *err) {
     if (json_type(messages) != JSON_ARRAY)
         return fail(err, "\"messages\" must be a list");
     struct buf list = {0};
@@ -212,6 +213,8 @@ int dialogue_read(struct arena *arena, struct json messages, struct dialogue *di
                                   .block_count = BUF_COUNT(&blocks, struct block)};
     dialogue->messages = (void *)buf_finish(&list, arena);
     dialogue->blocks = (void *)buf_finish(&blocks, arena);
+    for (struct block *block = dialogue->blocks; block < dialogue->blocks + dialogue->block_count; block++)
+        block->form = tool_form_of(tools, block->tool, block->input);
     if (status == 0)
         link_blocks(dialogue);
     return status;

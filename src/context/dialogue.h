@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "context/stub.h"
+#include "guard/tools.h"
 
 /* A conversation as one list of blocks, which is what every stage of compaction works on. */
 
@@ -42,6 +43,7 @@ struct block {
     struct block *partner; /* a call's result and a result's call; NULL if it has none */
     struct json id;
     struct str tool;
+    const struct tool_form *form; /* of a call */
     struct json input;
     bool failed;
     bool has_media;
@@ -73,7 +75,8 @@ struct dialogue {
     int64_t thinking_tokens; /* among those */
 };
 
-int dialogue_read(struct arena *arena, struct json messages, struct dialogue *dialogue, struct error *err);
+int dialogue_read(struct arena *arena, struct json messages, const struct tool_form *tools,
+                  struct dialogue *dialogue, struct error *err);
 
 /** A call without its result, a result without its call, or empty text: the API refuses each. */
 bool block_is_unsound(const struct block *block);

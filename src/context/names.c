@@ -130,7 +130,7 @@ static void note_mention(void *context, struct str text) {
  * than one among many. */
 static double mention_weight(const struct block *block) {
     double weight = block->kind == BLOCK_RESULT || block->kind == BLOCK_NOTICE ? 0.5 : 1;
-    if (block->kind == BLOCK_RESULT && block->partner && str_is(block->partner->tool, "Read"))
+    if (block->kind == BLOCK_RESULT && block->partner && block->partner->form->kind == TOOL_READ)
         weight = 0.8;
     return weight / pow(20.0 + (double)block->name_count, 0.3);
 }

@@ -1,6 +1,7 @@
 #include "context/standing.h"
 
 #include "base/map.h"
+#include "guard/patch.h"
 
 /* The blocks are passed over from the newest, so these are the things that happened later. */
 enum fact { OUTPUT_SEEN, CALL_MADE, FILE_SEEN_WHOLE, PLAN_MADE, TODOS_WRITTEN, TASK_CLOSED, TASK_MOVED };
@@ -17,20 +18,25 @@ static bool learn(struct map *later, enum fact fact, struct str subject) {
 }
 
 static bool changes_file(const struct block *call) {
-    static const char *const editors[] = {"Edit", "Write", "MultiEdit", "NotebookEdit"};
-    return str_index(call->tool, editors, COUNT(editors)) >= 0;
+    return tool_changes_files(call->form);
 }
 
+/* Empty for a patch, which may have several. */
 static struct str call_file(struct arena *arena, const struct block *call) {
-    return json_text(
-        arena, json_get(call->input, str_is(call->tool, "NotebookEdit") ? "notebook_path" : "file_path"));
+    bool has_one = changes_file(call) || call->form->kind == TOOL_READ;
+    return has_one ? json_text(arena, tool_member(call->input, call->form->subject)) : (struct str){0};
+}
+
+static struct str call_command(struct arena *arena, const struct block *call) {
+    return call->form->kind == TOOL_COMMAND ? json_text(arena, tool_member(call->input, call->form->text))
+                                            : (struct str){0};
 }
 
 /* Two calls with one aim are tries at the same thing. */
 static struct str aim_of(struct arena *arena, const struct block *call) {
-    if (changes_file(call))
+    if (changes_file(call) && call->form->kind != TOOL_PATCH)
         return call_file(arena, call);
-    struct str command = json_text(arena, json_get(call->input, "command"));
+    struct str command = call_command(arena, call);
     if (!command.len)
         return str_from(arena_printf(arena, "%.*s %.*s", STR_ARG(call->tool), STR_ARG(call->text)));
     static const char *const trimmings[] = {" 2>&1", " | tail", " | head"};
@@ -52,7 +58,7 @@ static bool answered_by_user(const struct block *call) {
 static bool went_wrong(const struct block *call) {
     static const char *const signs[] = {"FAILED ", "--- FAIL", "Traceback (most recent", ": error",
                                         "error[E"};
-    bool piped = json_get(call->input, "command").span.len && str_contains(call->text, "2>&1");
+    bool piped = call->form->kind == TOOL_COMMAND && str_contains(call->text, "2>&1");
     for (size_t i = 0; piped && i < COUNT(signs); i++) {
         if (str_contains(call->partner->text, signs[i]))
             return true;
@@ -86,7 +92,7 @@ static enum standing standing_of_task(struct arena *arena, struct map *later, co
 static bool states_plan(struct arena *arena, const struct block *call) {
     if (str_is(call->tool, "ExitPlanMode"))
         return true;
-    return str_is(call->tool, "Write") && str_contains(call_file(arena, call), "/.claude/plans/");
+    return call->form->kind == TOOL_WRITE && str_contains(call_file(arena, call), "/.claude/plans/");
 }
 
 static enum standing standing_of_success(struct arena *arena, struct map *later, const struct block *call,
@@ -94,8 +100,9 @@ static enum standing standing_of_success(struct arena *arena, struct map *later,
     enum { SHORT_OUTPUT_BYTES = 200 };
     if (states_plan(arena, call))
         return learn(later, PLAN_MADE, STR("")) ? STANDING_ORDINARY : STANDING_ESSENTIAL;
-    if (str_is(call->tool, "TodoWrite"))
-        return !learn(later, TODOS_WRITTEN, STR("")) && has_open_todo(json_get(call->input, "todos"))
+    if (call->form->kind == TOOL_TODOS)
+        return !learn(later, TODOS_WRITTEN, STR("")) &&
+                       has_open_todo(tool_member(call->input, call->form->text))
                    ? STANDING_ESSENTIAL
                    : STANDING_STALE;
     if (str_is(call->tool, "TaskCreate") || str_is(call->tool, "TaskUpdate"))
@@ -103,9 +110,9 @@ static enum standing standing_of_success(struct arena *arena, struct map *later,
     struct str file = call_file(arena, call);
     struct str output = call->partner->text;
     bool superseded = file.len && known(later, FILE_SEEN_WHOLE, file);
-    bool reads_whole = str_is(call->tool, "Read") && !json_get(call->input, "offset").span.len &&
+    bool reads_whole = call->form->kind == TOOL_READ && !json_get(call->input, "offset").span.len &&
                        !json_get(call->input, "limit").span.len;
-    if (reads_whole || str_is(call->tool, "Write"))
+    if (reads_whole || call->form->kind == TOOL_WRITE)
         learn(later, FILE_SEEN_WHOLE, file);
     bool repeated = output.len > SHORT_OUTPUT_BYTES && learn(later, OUTPUT_SEEN, output);
     return superseded || ((repeated || made_again) && !changes_file(call)) ? STANDING_STALE
@@ -114,7 +121,7 @@ static enum standing standing_of_success(struct arena *arena, struct map *later,
 
 static enum standing standing_of_call(struct arena *arena, struct map *later, const struct block *call) {
     /* The host answers a second read of a file with a reference to the first. */
-    if (str_is(call->tool, "Read") && str_contains(str_head(call->partner->text, 80), "unchanged since"))
+    if (call->form->kind == TOOL_READ && str_contains(str_head(call->partner->text, 80), "unchanged since"))
         return STANDING_STALE;
     bool made_again = learn(later, CALL_MADE, aim_of(arena, call));
     enum standing standing = made_again ? STANDING_STALE : STANDING_UNRESOLVED;
@@ -148,6 +155,13 @@ static void add_file(struct buf *list, struct map *listed, struct str file) {
     buf_add(list, file);
 }
 
+static void add_patched_files(struct arena *arena, struct buf *list, struct map *listed,
+                              const struct block *call) {
+    struct patch patch = patch_read(arena, json_text(arena, tool_member(call->input, call->form->text)));
+    for (size_t i = 0; i < patch.count; i++)
+        add_file(list, listed, str_from(or_else(patch.files[i].moved_to, patch.files[i].path)));
+}
+
 struct str changed_files(struct arena *arena, const struct dialogue *dialogue) {
     struct buf list = {0};
     struct map listed = {0};
@@ -159,6 +173,8 @@ struct str changed_files(struct arena *arena, const struct dialogue *dialogue) {
                 add_file(&list, &listed, str_cut(&earlier.changed_files, '\n'));
         } else if (changes_file(block) && block->partner && !block->partner->failed) {
             add_file(&list, &listed, call_file(arena, block));
+            if (block->form->kind == TOOL_PATCH)
+                add_patched_files(arena, &list, &listed, block);
         }
     }
     map_free(&listed);

@@ -24,3 +24,16 @@ unsigned brief_missing(struct arena *arena, const struct brief *brief, struct ju
            (unsigned)!reading->has_verification << BRIEF_VERIFICATION |
            (unsigned)!reading->has_commit_policy << BRIEF_COMMIT_POLICY;
 }
+
+bool brief_of_call(struct arena *arena, const struct tool_form *forms, const struct tool_call *call,
+                   struct brief *brief) {
+    const struct tool_form *form = tool_form_of(forms, str_from(call->name), call->input);
+    if (form->kind != TOOL_AGENT)
+        return false;
+    *brief = (struct brief){json_text(arena, tool_member(call->input, form->old)),
+                            json_text(arena, tool_member(call->input, form->text)),
+                            json_string(arena, tool_member(call->input, form->subject))};
+    /* A fork, or an agent that is resumed, has more than its brief. */
+    return brief->prompt.len && !same_text(brief->agent_type, "fork") &&
+           !json_text(arena, tool_member(call->input, form->all)).len;
+}

@@ -1,6 +1,8 @@
 #include "guard/verify.h"
 
 #include "base/buf.h"
+#include "base/path.h"
+#include "guard/glob.h"
 #include "guard/shell/options.h"
 
 #include <assert.h>
@@ -245,4 +247,26 @@ bool command_verifies(const struct shell_script *script, struct str output, bool
     bool passed = !shows(buf_str(&text), failure);
     buf_free(&text);
     return passed;
+}
+
+static bool is_code(const char *project, const char *path) {
+    static const char prose[] = "*.{md,mdx,mdc,markdown,txt,rst,adoc,org,log,svg}\n"
+                                "{README,LICENSE,NOTICE,AUTHORS,CHANGELOG,CODEOWNERS,.gitignore}\n"
+                                "!CMakeLists.txt\n!requirements*.txt";
+    static const char scratch[] = "/tmp\n/private/{tmp,var}\n/var/{tmp,folders}\n.claude\n/$*";
+    struct str rest = str_from(path + 1);
+    if (!path_within(project, path) && globs_match(str_from(scratch), rest))
+        return false;
+    return !globs_match(str_from(prose), str_cut_last(&rest, '/'));
+}
+
+bool unverified_after(struct arena *arena, const char *project, bool unverified, const struct change *change,
+                      struct str output, bool failed) {
+    if (change->kind != CHANGE_COMMAND)
+        return unverified || (!failed && is_code(project, change->path));
+    struct shell_script script = shell_read(arena, change->after, change->path);
+    /* Where the line shows no text, it is as likely to be tidying up or saving a log. */
+    for (size_t i = 0; i < script.file_count && !failed; i++)
+        unverified |= script.files[i].after.len && is_code(project, script.files[i].path);
+    return unverified && !command_verifies(&script, output, failed);
 }

@@ -36,7 +36,10 @@ bool past_change(struct arena *arena, const struct past_call *call, const char *
         .original = original.span.len ? original : json_get(call->details, "originalFileContents"),
         .overwrote = json_is(json_get(call->details, "type"), "update"),
     };
-    return claude_host.read_change(arena, &made, change);
+    struct changes changes = tool_changes(arena, claude_host.tools, &made);
+    if (changes.count)
+        *change = changes.each[0];
+    return changes.count;
 }
 
 /** `found` is left empty for a damaged line. */

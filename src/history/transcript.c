@@ -49,7 +49,8 @@ static void tail_open(struct tail *tail, const struct history_format *format, co
                       size_t reach) {
     struct error absent;
     *tail = (struct tail){format, reach, .file.path = or_else(path, "")};
-    file_map(tail->file.path, &tail->bytes, &absent);
+    if (format->read_line) /* a database has no end to read */
+        file_map(tail->file.path, &tail->bytes, &absent);
     tail->end = tail->bytes.len;
 }
 

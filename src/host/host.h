@@ -67,82 +67,94 @@ struct installation;
 struct checkup;
 struct rulebook;
 
-/** All that differs from one coding agent to another. */
+/** All that differs from one coding agent to another. usual.h has what several of them share. */
 struct host {
-    const char *name;
+    const char *name; /* also its program's */
     const char *title;
     const struct history_format *history;
-    const struct extension_host *extensions; /* may be NULL */
+    const struct tool_form *tools;
+    const char *agent_tool;  /* that starts a subagent on a named model; NULL if none can */
+    const char *tool_finder; /* that loads a deferred tool; NULL if none can be deferred */
 
-    /** `version` is unset when it is not known. */
-    struct catalogue (*catalogue)(const char *version);
     struct prompt (*read_prompt)(struct arena *arena, struct str text);
-    /** Whether a prompt that is held stays in its box, pictures and all. */
-    bool (*keeps_held_prompt)(const char *version);
     struct launch (*launch)(struct arena *arena, const struct event *event);
-    struct agent_definition (*agent_definition)(struct arena *arena, const struct paths *paths,
-                                                const struct event *spawn);
-    struct agent_note (*agent_note)(struct arena *arena, const char *transcript, const char *agent);
+    struct deed (*read_deed)(struct arena *arena, const struct tool_form *forms,
+                             const struct tool_call *call);
 
-    /** Each returns false for a call of another kind. */
-    bool (*read_change)(struct arena *arena, const struct tool_call *call, struct change *change);
-    bool (*read_brief)(struct arena *arena, const struct tool_call *call, struct brief *brief);
-    struct deed (*read_deed)(struct arena *arena, const struct tool_call *call);
     /** The root of the project that `folder`, which has its links resolved, is in. */
     const char *(*project_of)(struct arena *arena, const char *folder);
     /** Adds the instruction files of one folder, or for NULL those that hold everywhere. */
     void (*add_instructions)(struct rulebook *book, const char *folder);
 
-    /** Those in files that a conversation started in `folder` would be offered, in the order of their names.
-     */
-    struct skills (*find_skills)(struct arena *arena, const struct paths *paths, const char *folder);
-
-    /** The host's list of them for the model. One with no description is only named. */
+    /** The host's list of skills for the model. One with no description is only named. */
     struct skills (*read_listing)(struct arena *arena, struct str listing);
     const char *(*write_listing)(struct arena *arena, struct skills skills);
-    /** Unset for a call that loads none. */
-    const char *(*called_skill)(struct arena *arena, const struct tool_call *call);
-    /** The tool that loads a deferred one's schema. */
-    const char *tool_finder;
+
+    /** Where the agent can read what a compaction set aside. NULL if the event gives no such place. */
+    const char *(*originals_folder)(struct arena *arena, const struct paths *paths,
+                                    const struct event *event);
+
+    /** Its folder of settings, whose being there shows that the host is. */
+    const char *(*folder)(struct arena *arena, const struct paths *paths);
+    void (*plan_adapter)(struct installation *plan);
+    void (*diagnose)(struct checkup *checkup);
+
+    /* All that follows may be NULL. */
+
+    const struct extension_host *extensions;
+    /** For a host with models of its own; the others' adapters offer theirs. `version` may be unset. */
+    struct catalogue (*catalogue)(const char *version);
+    /** Whether a prompt that is held stays in its box, pictures and all. */
+    bool (*keeps_held_prompt)(const char *version);
+    struct agent_definition (*agent_definition)(struct arena *arena, const struct paths *paths,
+                                                const struct event *spawn);
+    struct agent_note (*agent_note)(struct arena *arena, const char *transcript, const char *agent);
+    /** Those in files that a conversation started in `folder` would be offered, by name. */
+    struct skills (*find_skills)(struct arena *arena, const struct paths *paths, const char *folder);
+    /** Without it, every tool that is not among `tools` can be. */
     bool (*can_defer)(const char *tool);
+    /** For the verify gate, from the transcript. Without it, the calls are followed as they end. */
+    bool (*work_is_unverified)(const char *transcript, const char *project);
 
     /** Fills in `event` and returns true, or returns false for a payload that Farebox has no use for. */
-    bool (*read_hook)(struct arena *arena, struct json payload, struct event *event);
+    bool (*read_hook)(struct arena *arena, const struct paths *paths, struct json payload,
+                      struct event *event);
     /** Writes nothing for an empty answer. */
     void (*write_hook)(struct buf *out, struct json payload, const struct event *event,
                        const struct answer *answer);
 
     /** Fills in where the conversation is, and its model and effort. */
     struct host_gauge (*read_gauge)(struct arena *arena, struct json payload, struct event *event);
-
     /** The same from an adapter's `facts`. */
     struct host_gauge (*read_facts)(struct json facts);
     struct breakdown (*read_breakdown)(struct arena *arena, struct json facts);
 
-    /** Of the conversation last active in `repository` or the current folder; NULL if there is none. Its name
-     * is its id. */
+    /** Of the conversation last active in `repository` or the current folder, or NULL. Its name is its id. */
     const char *(*latest_transcript)(struct arena *arena, const struct paths *paths, const char *repository);
-
-    /** Where the agent can read what a compaction set aside. NULL if `transcript` gives no such place. */
-    const char *(*originals_folder)(struct arena *arena, const char *transcript);
     int (*erase_originals)(struct arena *arena, const struct paths *paths, struct error *err);
-
-    const char *(*handoffs_folder)(struct arena *arena, const struct paths *paths);
     /** Whether a side request that continues the conversation can go to another model than its own. */
     bool (*continues_on_any_model)(const char *version);
-
-    bool (*is_present)(struct arena *arena, const struct paths *paths);
     /** Fails if the host could not read its own settings. */
     int (*check_settings)(struct arena *arena, const struct paths *paths, struct error *err);
-    void (*plan_adapter)(struct installation *plan);
-    void (*diagnose)(struct checkup *checkup);
 };
 
-extern const struct host claude_host;
+extern const struct host claude_host, pi_host, opencode_host, hermes_host, codex_host;
 
 /** Ends with NULL. */
 extern const struct host *const hosts[];
 
 const struct host *host_named(const char *name, struct error *err);
+
+/** "2.1.358" gives 2001358; anything that is not a version gives 0. */
+long host_version_number(const char *text);
+
+bool host_is_present(struct arena *arena, const struct paths *paths, const struct host *host);
+int host_check_settings(struct arena *arena, const struct paths *paths, const struct host *host,
+                        struct error *err);
+
+/** The models that the event's conversation, or with `for_agents` its subagents, may use. */
+struct catalogue host_catalogue(struct arena *arena, const struct event *event, bool for_agents);
+
+struct host_gauge host_facts(const struct event *event);
 
 #endif

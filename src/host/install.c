@@ -1,13 +1,14 @@
 #include "host/install.h"
 
+#include "base/embedded.h"
 #include "base/file.h"
 #include "base/json_file.h"
 #include "base/json_write.h"
-#include "host/setting.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -44,10 +45,12 @@ int installation_begin(struct arena *arena, const struct paths *paths, struct in
     if (json_file_read(arena, manifest_path(plan), &manifest, err) < 0)
         return -1;
     for (struct json_cursor entry = json_walk(manifest.root); json_next(&entry);) {
-        int kind = json_index(entry.value, kind_names, ITEM_KIND_COUNT);
+        struct str value = json_text(arena, entry.value); /* a setting's is "setting FILE" */
+        int kind = str_index(str_cut(&value, ' '), kind_names, ITEM_KIND_COUNT);
         if (kind >= 0)
             append(arena, &plan->recorded,
-                   (struct item){(enum item_kind)kind, .path = json_string(arena, entry.key)});
+                   (struct item){(enum item_kind)kind, json_string(arena, entry.key),
+                                 .setting.file = arena_copy(arena, value)});
     }
     return 0;
 }
@@ -67,7 +70,8 @@ static enum item_state state_of(const struct installation *plan, const struct it
     if (item->kind == ITEM_SETTING) {
         /* One that the user has taken out again is not put back. */
         enum item_state state = setting_state(plan, item);
-        return state == ITEM_MISSING && find(plan->recorded, item->path) ? ITEM_FOREIGN : state;
+        return state == ITEM_MISSING && item->optional && find(plan->recorded, item->path) ? ITEM_FOREIGN
+                                                                                           : state;
     }
     if (item->kind == ITEM_GENERATED)
         return file_exists(item->path) && !find(plan->recorded, item->path) ? ITEM_FOREIGN : ITEM_IN_PLACE;
@@ -97,6 +101,38 @@ void installation_add(struct installation *plan, struct item item) {
     append(plan->arena, &plan->planned, item);
 }
 
+/* An adapter cannot work out where Farebox keeps things. These lines are both JavaScript and Python. */
+static struct str with_paths(const struct installation *plan, struct str source) {
+    const char *const names[] = {"PROGRAM = ", "INBOX = "};
+    const char *const paths[] = {plan->program, plan->paths->inbox};
+    struct buf text = {0};
+    while (source.len) {
+        struct str line = str_cut(&source, '\n');
+        size_t i = 0;
+        while (i < COUNT(names) && !str_contains(line, names[i]))
+            i++;
+        buf_add(&text, i < COUNT(names) ? str_slice(line, 0, str_find(line, STR("= ")) + 2) : line);
+        if (i < COUNT(names))
+            json_add_quoted(&text, str_from(paths[i]));
+        buf_add_char(&text, '\n');
+    }
+    return buf_finish_str(&text, plan->arena);
+}
+
+void installation_add_adapter(struct installation *plan, const char *name, const char *root,
+                              const char *about) {
+    const char *folder = arena_printf(plan->arena, "adapters/%s/", name);
+    for (const struct embedded_file *file = embedded_files; file->path; file++) {
+        if (!str_starts_with(str_from(file->path), folder))
+            continue;
+        struct str content = strstr(file->path, "/paths.") ? with_paths(plan, file->bytes) : file->bytes;
+        installation_add(plan,
+                         (struct item){ITEM_FILE,
+                                       arena_printf(plan->arena, "%s/%s", root, file->path + strlen(folder)),
+                                       content, .about = about});
+    }
+}
+
 int installation_add_program(struct installation *plan, struct error *err) {
     if (file_map(plan->paths->program, &plan->mapped[0], err) < 0)
         return -1;
@@ -114,9 +150,11 @@ int installation_add_program(struct installation *plan, struct error *err) {
 
 int installation_check(const struct installation *plan, struct error *err) {
     for (const struct item *item = plan->planned; item; item = item->next) {
-        if (item->state == ITEM_FOREIGN && !item->optional)
-            return fail(err, "%s is in the way, and Farebox did not write it; move it and try again",
-                        item->path);
+        if (item->state != ITEM_FOREIGN || item->optional)
+            continue;
+        if (item->kind == ITEM_SETTING)
+            return fail(err, "%s cannot take %s; mend it and try again", item->path, item->about);
+        return fail(err, "%s is in the way, and Farebox did not write it; move it and try again", item->path);
     }
     return 0;
 }
@@ -134,7 +172,10 @@ static int save_manifest(const struct installation *plan, struct error *err) {
     struct buf text = {0};
     json_open_object(&text, NULL);
     for (const struct item *item = plan->recorded; item; item = item->next)
-        json_put_string(&text, item->path, kind_names[item->kind]);
+        json_put_string(&text, item->path,
+                        item->kind == ITEM_SETTING
+                            ? arena_printf(plan->arena, "setting %s", item->setting.file)
+                            : kind_names[item->kind]);
     json_close_object(&text);
     buf_add_char(&text, '\n');
     int status = file_replace(manifest_path(plan), buf_str(&text), 0600, err);
@@ -160,12 +201,16 @@ static int put_in_place(const struct installation *plan, const struct item *item
                : fail_errno(err, "change the mode of", item->path);
 }
 
-int installation_apply(struct installation *plan, bool settings, struct error *err) {
+static bool is_among(const struct item *item, const struct item *consented) {
+    return consented ? item == consented : !item_needs_consent(item);
+}
+
+int installation_apply(struct installation *plan, const struct item *consented, struct error *err) {
     if (file_make_folder(plan->paths->data, err) < 0)
         return -1;
     /* The manifest comes first, so that an interrupted install can be repeated or undone. */
     for (const struct item *item = plan->planned; item; item = item->next) {
-        if (item->state == ITEM_FOREIGN || (item->kind == ITEM_SETTING) != settings)
+        if (item->state == ITEM_FOREIGN || !is_among(item, consented))
             continue;
         if (item->kind != ITEM_GENERATED)
             record_missing_folders(plan, item->path);
@@ -175,8 +220,8 @@ int installation_apply(struct installation *plan, bool settings, struct error *e
     if (save_manifest(plan, err) < 0)
         return -1;
     for (const struct item *item = plan->planned; item; item = item->next) {
-        bool due = (item->state == ITEM_MISSING || item->state == ITEM_DIFFERENT) &&
-                   (item->kind == ITEM_SETTING) == settings;
+        bool due =
+            (item->state == ITEM_MISSING || item->state == ITEM_DIFFERENT) && is_among(item, consented);
         if (due && put_in_place(plan, item, err) < 0)
             return -1;
     }
@@ -204,19 +249,9 @@ void installation_adopt(struct installation *plan) {
     }
 }
 
-/* The manifest has only a setting's file. */
-static struct item setting_in(const struct installation *plan, const char *path) {
-    const struct item *item = plan->planned;
-    while (item && item->kind != ITEM_SETTING)
-        item = item->next;
-    return (struct item){ITEM_SETTING, path, .key = item ? item->key : "", .verb = item ? item->verb : ""};
-}
-
 bool installation_owns(const struct installation *plan, const struct item *recorded) {
-    if (recorded->kind == ITEM_SETTING) {
-        struct item setting = setting_in(plan, recorded->path);
-        return setting_state(plan, &setting) == ITEM_IN_PLACE;
-    }
+    if (recorded->kind == ITEM_SETTING)
+        return settings_are_in(plan, recorded);
     return recorded->kind == ITEM_LINK ? links_to(recorded->path, str_from(plan->program))
                                        : file_exists(recorded->path);
 }
@@ -229,10 +264,8 @@ static int remove_from(const struct installation *plan, const struct item *item,
         return -1;
     if (!installation_owns(plan, item))
         return 0;
-    if (item->kind == ITEM_SETTING) {
-        struct item setting = setting_in(plan, item->path);
-        return setting_remove(plan, &setting, err);
-    }
+    if (item->kind == ITEM_SETTING)
+        return settings_take_out(plan, item, err);
     if (item->kind == ITEM_FOLDER) {
         rmdir(item->path); /* it stays if the user has put something in it */
         return 0;

@@ -2,6 +2,7 @@
 #define FAREBOX_HOST_INSTALL_H
 
 #include "host/host.h"
+#include "host/setting.h"
 
 /*
  * Installing is a plan that is shown and then carried out. A manifest lists every file and folder
@@ -14,20 +15,17 @@ enum item_kind {
     ITEM_LINK,
     ITEM_FOLDER,    /* made on the way to another item; removed only when empty */
     ITEM_GENERATED, /* what a host writes into the adapter's folder; never made, only removed */
-    ITEM_SETTING,   /* a member of a host's settings, which has it run Farebox; added only if accepted */
+    ITEM_SETTING,   /* a member of a host's settings, which has it run Farebox */
     ITEM_KIND_COUNT
 };
-
-enum item_state { ITEM_MISSING, ITEM_DIFFERENT, ITEM_IN_PLACE, ITEM_FOREIGN };
 
 struct item {
     enum item_kind kind;
     const char *path;
-    struct str content; /* a link's is its target */
+    struct str content; /* a link's is its target, and a setting's its value */
     const char *about;
-    bool optional;   /* passed over if something that Farebox did not write is there */
-    const char *key; /* a setting's, and the command of Farebox that it runs */
-    const char *verb;
+    bool optional; /* passed over if something else is there; such a setting needs a yes of its own */
+    struct host_setting setting;
     enum item_state state;
     struct item *next;
 };
@@ -56,10 +54,18 @@ const char *installation_command(const struct installation *plan, const char *ve
 /** Adds `item` to the plan, and finds its state. */
 void installation_add(struct installation *plan, struct item item);
 
+/** Adds the embedded files of adapters/NAME to the plan, under `root`. */
+void installation_add_adapter(struct installation *plan, const char *name, const char *root,
+                              const char *about);
+
 /** Fails if a file that Farebox did not write is in the way. */
 int installation_check(const struct installation *plan, struct error *err);
-/** Carries out the plan: either its settings, or all the rest. */
-int installation_apply(struct installation *plan, bool settings, struct error *err);
+static inline bool item_needs_consent(const struct item *item) {
+    return item->kind == ITEM_SETTING && item->optional;
+}
+
+/** Carries out one item that needs consent, or for NULL all that need none. */
+int installation_apply(struct installation *plan, const struct item *consented, struct error *err);
 
 /** Records the planned items that are exactly in place, for when the manifest has been lost. */
 void installation_adopt(struct installation *plan);

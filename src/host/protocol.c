@@ -38,7 +38,7 @@ static const char *const display_names[DISPLAY_COUNT] = {NULL, "toast", "band"};
     X(attended) X(busy) X(remote) X(attachments) X(display) X(interrupted) X(trigger) X(messages) \
     X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
     X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(can_draw) X(tools) X(listing) \
-    X(text_columns)
+    X(text_columns) X(models) X(usd) X(at_once) X(as_text) X(failed)
 // clang-format on
 #define AS_INDEX(name) AT_##name,
 #define AS_KEY(name) #name,
@@ -117,6 +117,11 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->trigger = trigger < 0 ? TRIGGER_COUNT : (enum trigger)trigger;
     event->call = (struct tool_call){json_string(arena, m[AT_tool]), m[AT_input], .folder = event->folder};
     event->call.output = m[AT_output];
+    event->call.failed = json_bool(m[AT_failed], false);
+    event->models = m[AT_models];
+    event->usd = json_number(m[AT_usd], 0);
+    event->at_once = json_bool(m[AT_at_once], false);
+    event->as_text = json_bool(m[AT_as_text], false);
     event->sent_back = json_bool(m[AT_sent_back], false);
     event->facts = m[AT_facts];
     event->columns = json_integer(m[AT_columns], 0);
@@ -154,6 +159,7 @@ void protocol_write(struct buf *out, const struct answer *answer) {
     json_put_nonempty(out, "confirm", answer->confirm);
     if (answer->messages)
         json_put_raw(out, "messages", str_from(answer->messages));
+    json_put_nonempty(out, "summary", answer->summary);
     json_put_nonempty(out, "skip", answer->skip);
     json_put_nonempty(out, "compact", answer->compact);
     json_put_nonempty(out, "hold", answer->hold);

@@ -30,7 +30,7 @@ static bool has_a_rate(struct rates rates) {
            !isnan(rates.write_1h);
 }
 
-/* ---- The user's prices ---- */
+/* ---- The user's prices, and the host's ---- */
 
 struct override {
     struct str name;
@@ -44,7 +44,7 @@ static struct overrides {
     struct override *items;
     size_t count;
     uint64_t digest;
-} overrides;
+} users, hosts;
 static _Atomic uint64_t overrides_version;
 static pthread_mutex_t overrides_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -73,24 +73,32 @@ static struct overrides read_overrides(struct json prices) {
     return all;
 }
 
-void price_override(struct json prices) {
+static void replace(struct overrides *layer, struct json prices) {
     pthread_mutex_lock(&overrides_lock);
-    if (!overrides.source.ptr || !str_equal(overrides.source, prices.span)) {
-        arena_free(&overrides.arena);
-        overrides = read_overrides(prices);
-        atomic_store(&overrides_version, overrides.digest);
+    if (!layer->source.ptr || !str_equal(layer->source, prices.span)) {
+        arena_free(&layer->arena);
+        *layer = read_overrides(prices);
+        atomic_store(&overrides_version, users.digest + 2 * hosts.digest);
     }
     pthread_mutex_unlock(&overrides_lock);
 }
 
+void price_override(struct json prices) {
+    replace(&users, prices);
+}
+
+void price_take_hosts(struct json prices) {
+    replace(&hosts, prices);
+}
+
 /* Each value comes from the fullest of the model's names that sets it. */
-static struct override users_values(const char *model) {
+static struct override values_in(const struct overrides *layer, const char *model) {
     struct override own = {.rates = {NAN, NAN, NAN, NAN, NAN}};
     pthread_mutex_lock(&overrides_lock);
-    for (struct model_names names = model_names(model); overrides.count && model_next_name(&names);) {
+    for (struct model_names names = model_names(model); layer->count && model_next_name(&names);) {
         /* Backwards, as the last of two equal keys wins. */
-        for (size_t i = overrides.count; i-- > 0;) {
-            const struct override *item = &overrides.items[i];
+        for (size_t i = layer->count; i-- > 0;) {
+            const struct override *item = &layer->items[i];
             if (model_compare(names.name, item->name) != 0)
                 continue;
             own.rates = rates_or(own.rates, item->rates);
@@ -103,9 +111,9 @@ static struct override users_values(const char *model) {
 
 uint64_t price_fingerprint(void) {
     pthread_mutex_lock(&overrides_lock);
-    uint64_t users = overrides.count ? overrides.digest : 0;
+    uint64_t digest = users.count ? users.digest : 0;
     pthread_mutex_unlock(&overrides_lock);
-    return price_table_digest() ^ users;
+    return price_table_digest() ^ digest;
 }
 
 /* ---- Looking up ---- */
@@ -149,13 +157,16 @@ static struct rates usual_cache_rates(double input) {
 }
 
 static bool look_up(const char *model, struct price *price) {
-    struct override own = users_values(model);
+    struct override own = values_in(&users, model);
+    struct override said = values_in(&hosts, model);
+    bool users_own = has_a_rate(own.rates);
+    own.window = own.window ? own.window : said.window;
     struct json entry = listed_entry(model);
-    struct rates rates =
-        rates_or(own.rates, entry.span.len ? read_rates(entry) : usual_cache_rates(own.rates.input));
+    struct rates rates = rates_or(rates_or(own.rates, said.rates),
+                                  entry.span.len ? read_rates(entry) : usual_cache_rates(own.rates.input));
     if (isnan(rates.input) || isnan(rates.output))
         return false;
-    *price = (struct price){.rates = rates, .users_own = has_a_rate(own.rates)};
+    *price = (struct price){.rates = rates, .users_own = users_own};
     read_terms(price_table_defaults(), price);
     read_terms(entry, price);
     for (size_t i = 0; i < price->tier_count; i++)

@@ -41,6 +41,9 @@ struct price {
 /** Replaces the user's prices, for the whole process, with a copy of the checked `prices` of config.json. */
 void price_override(struct json prices);
 
+/** The same for the prices that a conversation's host has for its models, which come after the user's. */
+void price_take_hosts(struct json prices);
+
 /** False for a model that the table lacks, unless the user has priced both its input and its output. */
 bool price_find(const char *model, struct price *price);
 

@@ -4,6 +4,7 @@
 #include "base/pipeline.h"
 #include "context/compaction.h"
 #include "history/messages.h"
+#include "host/host.h"
 #include "ledger/answers.h"
 
 #include <math.h>
@@ -80,7 +81,7 @@ static int judge_conversation(struct job *job, struct error *err) {
 
 static double share_of_budget(const struct happening *next) {
     struct arena arena = {0};
-    struct compaction_job job = {.folder = file_folder(&arena, next->path)};
+    struct compaction_job job = {.tools = claude_host.tools, .folder = file_folder(&arena, next->path)};
     struct compaction result;
     struct error none_is_made;
     bool made =

@@ -13,11 +13,29 @@ static const struct model *family_of(const struct catalogue *catalogue, const ch
     return NULL;
 }
 
+enum tier tier_of_alias(const char *name) {
+    if (same_text(name, "haiku"))
+        return TIER_LIGHT;
+    if (same_text(name, "sonnet"))
+        return TIER_STANDARD;
+    return same_text(name, "opus") || same_text(name, "fable") ? TIER_HEAVY : TIER_NONE;
+}
+
 struct model catalogue_model(const struct catalogue *catalogue, const char *name) {
     const struct model *family = family_of(catalogue, name);
     if (family && model_same(name, family->alias))
         return *family;
-    return (struct model){.request = name, .id = name};
+    return (struct model){name, name, catalogue->offered ? name : NULL};
+}
+
+struct model catalogue_route_model(const struct catalogue *catalogue, const char *name) {
+    if (!catalogue->offered)
+        return catalogue_model(catalogue, name);
+    enum tier tier = tier_of_alias(name);
+    const char *const *offered = catalogue->offered;
+    while (*offered && !model_same(*offered, name))
+        offered++;
+    return catalogue_model(catalogue, tier == TIER_NONE ? *offered : catalogue->tier_models[tier]);
 }
 
 struct model catalogue_model_again(const struct catalogue *catalogue, const char *id) {
@@ -28,7 +46,8 @@ struct model catalogue_model_again(const struct catalogue *catalogue, const char
 struct model catalogue_tier_model(const struct catalogue *catalogue, const struct policy *policy,
                                   enum tier tier) {
     const struct tier_choice *choice = &policy->tiers[tier];
-    bool for_this_host = !is_set(choice->host) || same_text(choice->host, catalogue->host);
+    bool for_this_host =
+        !catalogue->offered && (!is_set(choice->host) || same_text(choice->host, catalogue->host));
     return catalogue_model(catalogue,
                            or_else(for_this_host ? choice->model : NULL, catalogue->tier_models[tier]));
 }
@@ -40,6 +59,8 @@ bool catalogue_serves(const struct catalogue *catalogue, const char *id, struct 
 
 const char *catalogue_alias(const struct catalogue *catalogue, const char *id) {
     const struct model *family = family_of(catalogue, id);
+    if (catalogue->offered)
+        return id;
     return family ? family->alias : NULL;
 }
 

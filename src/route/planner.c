@@ -26,6 +26,7 @@ const struct reason_text reasons[REASON_COUNT] = {
     [REASON_HOOKS_ONLY] = {"hooks_only", "without the mod only subagents can be routed"},
     [REASON_ESCALATED] = {"escalated", "escalated"},
     [REASON_HANDED_ON] = {"handed_on", "the cache is warm, so a light subagent gets the work"},
+    [REASON_NOT_OFFERED] = {"not_offered", "this provider has no such model enabled"},
 };
 
 const char *const move_names[MOVE_COUNT] = {
@@ -80,6 +81,8 @@ static struct plan plan_on_tier(const struct situation *s, enum tier tier, enum 
     if (!tier_names[tier])
         return plan_own(s, REASON_UNSURE);
     struct model model = catalogue_tier_model(s->catalogue, s->policy, tier);
+    if (!is_set(model.id))
+        return plan_own(s, REASON_NOT_OFFERED);
     if (catalogue_serves(s->catalogue, s->own_model, model))
         return plan_own(s, reason);
     double rank = catalogue_rank(s->catalogue, model.id);
@@ -99,8 +102,10 @@ static struct plan wanted_model(const struct situation *s, const struct route *r
         return plan_own(s, REASON_PINNED);
     bool automatic = same_text(route->model, "auto");
     enum tier tier = automatic ? s->verdict.tier : tier_named(route->model);
-    if (!automatic && tier == TIER_NONE)
-        return plan_on(s, catalogue_model(s->catalogue, route->model), REASON_ROUTE);
+    if (!automatic && tier == TIER_NONE) {
+        struct model named = catalogue_route_model(s->catalogue, route->model);
+        return is_set(named.id) ? plan_on(s, named, REASON_ROUTE) : plan_own(s, REASON_NOT_OFFERED);
+    }
     if (s->model_named)
         return plan_own(s, REASON_NAMED);
     struct plan plan = plan_on_tier(s, tier, automatic ? REASON_JUDGED : REASON_ROUTE);
@@ -179,7 +184,9 @@ struct model delegate_for(const struct situation *s, enum tier tier) {
     /* A call to a subagent can name only an alias. */
     const char *alias = catalogue_alias(s->catalogue, catalogue_tier_model(s->catalogue, s->policy, tier).id);
     struct model model = catalogue_model(s->catalogue, alias);
-    return alias && !catalogue_serves(s->catalogue, s->own_model, model) ? model : (struct model){0};
+    return alias && s->catalogue->agent_tool && !catalogue_serves(s->catalogue, s->own_model, model)
+               ? model
+               : (struct model){0};
 }
 
 struct plan plan_delegation(const struct situation *s) {
@@ -208,8 +215,8 @@ const char *delegation_instruction(struct arena *arena, const struct situation *
     return arena_printf(
         arena,
         "[farebox] The user's settings delegate this request. Give all of it to one subagent: "
-        "call the Agent tool with model \"%s\", and a brief that it can finish without this "
+        "call the %s tool with model \"%s\", and a brief that it can finish without this "
         "conversation. Have it write any large result to a file and return the path. Then "
         "tell the user the outcome.%s",
-        alias, proviso);
+        s->catalogue->agent_tool, alias, proviso);
 }

@@ -70,7 +70,7 @@ static void remember(struct exchange *x, const struct brief *brief, const bool *
 bool send_brief_back(struct exchange *x) {
     struct brief brief;
     if (!x->active || !x->settings.guards.briefs ||
-        !x->event->host->read_brief(x->arena, &x->event->call, &brief))
+        !brief_of_call(x->arena, x->event->host->tools, &x->event->call, &brief))
         return false;
     const bool *marks = marks_in(x->arena, brief.prompt);
     if (was_sent_back(x, &brief, marks))

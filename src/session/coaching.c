@@ -57,7 +57,10 @@ void coach_prompt(struct exchange *x, double correction) {
 }
 
 void on_tool_done(struct exchange *x) {
-    struct deed deed = x->event->host->read_deed(x->arena, &x->event->call);
+    follow_work(x);
+    if (x->event->call.failed)
+        return;
+    struct deed deed = x->event->host->read_deed(x->arena, x->event->host->tools, &x->event->call);
     if (deed.kind == DEED_PLAN || deed.kind == DEED_WRITE)
         deed.subject = paths_shorten(x->arena, &x->core->paths, deed.subject);
     signals_note_deed(x->arena, &x->conversation->signals, &deed, is_set(x->event->agent));

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/json_write.h"
 #include "context/compaction.h"
+#include "context/recital.h"
 #include "route/timing.h"
 #include "view/format.h"
 
@@ -20,11 +21,12 @@ static bool is_unasked(const struct event *event) {
 }
 
 /* Unsynced, like the host's transcript, as the host is waiting. */
-static int write_original(const char *path, struct str text, struct error *err) {
+static int write_original(struct arena *arena, const char *folder, struct set_aside file, struct error *err) {
+    const char *path = arena_printf(arena, "%s/%s", folder, file.name);
     int fd = file_open_private(path, err);
     if (fd < 0)
         return -1;
-    int status = file_write_fd(fd, text) < 0 ? fail_errno(err, "write", path) : 0;
+    int status = file_write_fd(fd, file.text) < 0 ? fail_errno(err, "write", path) : 0;
     close(fd);
     return status;
 }
@@ -37,24 +39,30 @@ static bool touch(void *context, const char *path, const struct stat *status) {
 }
 
 void renew_originals(struct exchange *x) {
-    const char *folder = x->event->host->originals_folder(x->arena, x->event->transcript);
+    const char *folder = x->event->host->originals_folder(x->arena, &x->core->paths, x->event);
     if (folder)
         file_walk(folder, 0, touch, NULL);
 }
 
 /* Nothing is written for a result that is over its budget. */
-static int compact_and_set_aside(struct exchange *x, struct compaction *result, struct error *err) {
+static int compact_and_set_aside(struct exchange *x, struct compaction *result, struct recital *recital,
+                                 struct error *err) {
     const struct event *event = x->event;
     struct compaction_job job = {event->messages, event->text,
-                                 .folder = event->host->originals_folder(x->arena, event->transcript)};
+                                 event->host->originals_folder(x->arena, &x->core->paths, event),
+                                 .tools = event->host->tools};
     if (!job.folder)
         return fail(err, "the conversation has no transcript to keep the originals beside");
+    if (event->as_text)
+        job.messages = recital_unfold(x->arena, job.folder, job.messages);
     if (compact(x->arena, &job, result, err) < 0)
         return -1;
-    if (!result->within_budget || !result->file.text.len)
+    if (!result->within_budget)
         return 0;
-    return write_original(arena_printf(x->arena, "%s/%s", job.folder, result->file.name), result->file.text,
-                          err);
+    if (event->as_text && (recital_write(x->arena, &job, result, recital, err) < 0 ||
+                           write_original(x->arena, job.folder, recital->file, err) < 0))
+        return -1;
+    return result->file.text.len ? write_original(x->arena, job.folder, result->file, err) : 0;
 }
 
 static const char *messages_json(struct arena *arena, const struct compaction *result) {
@@ -121,8 +129,9 @@ void on_compact(struct exchange *x) {
     if (!is_set(x->event->agent))
         catch_up(x);
     struct compaction result;
+    struct recital recital = {0};
     struct error err;
-    if (compact_and_set_aside(x, &result, &err) < 0) {
+    if (compact_and_set_aside(x, &result, &recital, &err) < 0) {
         journal_failure(x->journal, "compaction", err.message);
         give_up(x, arena_copy(x->arena, str_from(err.message)));
     } else if (!result.within_budget) {
@@ -132,7 +141,8 @@ void on_compact(struct exchange *x) {
     } else {
         struct compaction_entry entry = whole_context(x, &result);
         journal_compaction(x->journal, &entry);
-        x->answer.messages = messages_json(x->arena, &result);
+        x->answer.summary = recital.text.ptr;
+        x->answer.messages = x->event->as_text ? NULL : messages_json(x->arena, &result);
         x->answer.notice = notice_of(x, &entry);
         x->loop->compacted_tokens = entry.tokens_after;
         on_compacted(x);

@@ -1,6 +1,7 @@
 #ifndef FAREBOX_SESSION_EVENT_H
 #define FAREBOX_SESSION_EVENT_H
 
+#include "guard/tools.h"
 #include "money/usage.h"
 #include "route/routes.h"
 
@@ -57,17 +58,6 @@ struct spawn {
     enum effort called_effort;
 };
 
-/** As the host spells it. */
-struct tool_call {
-    const char *name;
-    struct json input;
-    const char *folder;   /* that it is made in */
-    struct json original; /* of a past call: the text that it found in its file, if that was kept */
-    bool is_past;         /* so the files are no longer as it found them */
-    bool overwrote;       /* of a past call: its file was there before */
-    struct json output;   /* of a call that has succeeded */
-};
-
 /** Texts that an event lacks are unset. */
 struct event {
     enum event_kind kind;
@@ -92,6 +82,8 @@ struct event {
     int64_t context_tokens; /* of a conversation that starts with a past */
     int64_t idle_ms;        /* since its last response */
     struct json messages;   /* to compact */
+    struct json models;     /* that the user has enabled in the host */
+    const char *lineup;     /* what was made of those: see route/lineup.h */
     struct json tools;      /* that the model could call */
     struct str listing;     /* of skills, as the host would send it */
     struct spawn spawn;
@@ -100,6 +92,7 @@ struct event {
     int64_t text_columns; /* that the host has for that text; unknown unless positive */
     struct tool_call call;
     struct usage usage;
+    double usd; /* what the host says that the response cost; 0 if it does not */
     const char *cause;
 
     enum effort effort;
@@ -107,6 +100,8 @@ struct event {
     enum trigger trigger;
     bool from_hook; /* from a command hook, which cannot see or change requests */
     bool can_ask;   /* the adapter can call the host's model */
+    bool at_once;   /* an agent's model must be named as it is started */
+    bool as_text;   /* the host takes a summary, and no messages */
     bool plan_mode;
     bool by_user;      /* typed, rather than sent by a program or another conversation */
     bool background;   /* the response left a command running */
@@ -134,6 +129,7 @@ struct answer {
     const char *deny;      /* for the model: why a call is not made, or a turn does not end */
     const char *confirm;   /* for the user: why a call needs their consent */
     const char *messages;  /* JSON: what a compaction keeps */
+    const char *summary;   /* the same as one text */
     const char *skip;      /* why no compaction is to run, not even the host's */
     const char *compact;   /* the trigger of one for the adapter to start */
     const char *hold;      /* why the prompt stays in its box */

@@ -134,6 +134,8 @@ void coach_handoff_saved(struct exchange *x, const char *path, double usd);
 
 /* guarding.c: whether it may go ahead. */
 void on_tool(struct exchange *x);
+/** Notes a call that has ended, for the verify gate. */
+void follow_work(struct exchange *x);
 void on_stop(struct exchange *x);
 
 /* briefing.c. Returns true if the call is denied. */

@@ -131,6 +131,8 @@ static const struct field loop_fields[] = {
 static const struct field conversation_fields[] = {
     FIELD(conversation, host_version, TEXT),
     FIELD(conversation, own_model, TEXT),
+    FIELD(conversation, lineup, TEXT),
+    FIELD(conversation, unverified, FLAG),
     FIELD(conversation, restored_model, TEXT),
     FIELD(conversation, own_model_at, INTEGER),
     FIELD(conversation, usual_effort, CHOICE, .choices = EFFORT_COUNT),

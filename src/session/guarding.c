@@ -5,7 +5,6 @@
 #include "guard/check.h"
 #include "guard/understanding.h"
 #include "guard/verify.h"
-#include "history/work.h"
 #include "session/panel.h"
 #include "view/text.h"
 
@@ -94,7 +93,7 @@ static struct violation *ask_judge(struct exchange *x, const struct rulebook *bo
     return ruling.result == PANEL_ANSWERED ? rule_inquiry_violations(x->arena, &asked) : NULL;
 }
 
-static void check_rules(struct exchange *x, const struct change *change) {
+static void check_rules(struct exchange *x, const struct change *change, bool may_ask) {
     const struct guard_settings *guards = &x->settings.guards;
     /* Reading rules for the first time is slow, and calls come in parallel. */
     state_release(&x->state);
@@ -102,7 +101,7 @@ static void check_rules(struct exchange *x, const struct change *change) {
     struct rulebook book = rulebook_open(x->arena, &x->core->paths, x->event->host, &x->core->judge, folder);
     struct violation *violations = check_change(x->arena, &book, guards->muted, change);
     state_retake(&x->state);
-    if (!violations && guards->ask)
+    if (!violations && guards->ask && may_ask)
         violations = ask_judge(x, &book, change);
     if (violations)
         answer_violations(x, &book, change, violations);
@@ -113,10 +112,12 @@ static void check_rules(struct exchange *x, const struct change *change) {
 }
 
 void on_tool(struct exchange *x) {
-    struct change change;
-    if (!send_brief_back(x) && x->active && x->settings.guards.rules != RULES_OFF &&
-        x->event->host->read_change(x->arena, &x->event->call, &change))
-        check_rules(x, &change);
+    bool checks = !send_brief_back(x) && x->active && x->settings.guards.rules != RULES_OFF;
+    struct changes changes =
+        checks ? tool_changes(x->arena, x->event->host->tools, &x->event->call) : (struct changes){0};
+    const struct answer *answer = &x->answer;
+    for (size_t i = 0; i < changes.count && !answer->deny && !answer->confirm && !answer->ask; i++)
+        check_rules(x, &changes.each[i], i + 1 == changes.count);
     handoffs_hear_call(x);
 }
 
@@ -133,12 +134,28 @@ static void await_transcript(struct exchange *x) {
     }
 }
 
-/* Whether the turn has changed code with no passing test or build since. */
+static const char *project_of(struct exchange *x) {
+    return x->event->host->project_of(x->arena, path_resolve(x->arena, NULL, or_else(x->event->folder, ".")));
+}
+
+void follow_work(struct exchange *x) {
+    struct tool_call call = x->event->call;
+    if (!x->settings.guards.verify || x->event->host->work_is_unverified)
+        return;
+    call.is_past = true;
+    struct changes changes = tool_changes(x->arena, x->event->host->tools, &call);
+    bool *unverified = &x->conversation->unverified;
+    for (size_t i = 0; i < changes.count; i++)
+        *unverified = unverified_after(x->arena, project_of(x), *unverified, &changes.each[i],
+                                       json_text(x->arena, call.output), call.failed);
+}
+
 static bool unverified_edits(struct exchange *x) {
     const struct event *event = x->event;
-    const char *folder = path_resolve(x->arena, NULL, or_else(event->folder, "."));
+    if (!event->host->work_is_unverified)
+        return x->conversation->unverified;
     await_transcript(x);
-    return history_work_is_unverified(event->transcript, event->host->project_of(x->arena, folder));
+    return event->host->work_is_unverified(event->transcript, project_of(x));
 }
 
 void on_stop(struct exchange *x) {

@@ -23,14 +23,15 @@ void handoffs_hear_prompt(struct exchange *x, struct str words) {
 }
 
 void handoffs_hear_call(struct exchange *x) {
-    struct change change;
     /* Reading a change may read its file. */
-    if (!str_contains(x->event->call.input.span, "handoffs") ||
-        !x->event->host->read_change(x->arena, &x->event->call, &change) || change.kind != CHANGE_CREATE)
+    if (!str_contains(x->event->call.input.span, "handoffs"))
+        return;
+    struct changes changes = tool_changes(x->arena, x->event->host->tools, &x->event->call);
+    if (!changes.count || changes.each->kind != CHANGE_CREATE)
         return;
     struct shelf shelf = shelf_of(x);
     struct error err;
-    if (shelf_note_writing(&shelf, change.path, x->event->session, &err) < 0)
+    if (shelf_note_writing(&shelf, changes.each->path, x->event->session, &err) < 0)
         journal_failure(x->journal, "handoff", err.message);
 }
 

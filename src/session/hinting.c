@@ -140,12 +140,24 @@ static void hear_act(struct exchange *x, struct agent_act act) {
         note_skill(x, act.skill);
 }
 
+/* A host with no tool for it has the agent read the skill's file, in a folder of the skill's name. */
+static const char *called_skill(struct arena *arena, const struct event *event) {
+    const struct tool_form *form =
+        tool_form_of(event->host->tools, str_from(event->call.name), event->call.input);
+    struct str subject = json_text(arena, tool_member(event->call.input, form->subject));
+    if (form->kind == TOOL_SKILL)
+        return arena_copy(arena, str_skip(subject, str_starts_with(subject, "/")));
+    if (form->kind != TOOL_READ || !str_is(str_cut_last(&subject, '/'), "SKILL.md"))
+        return NULL;
+    return arena_copy(arena, str_cut_last(&subject, '/'));
+}
+
 void watch_hints(struct exchange *x) {
     const struct event *event = x->event;
     struct hint_watch *watch = &x->conversation->hints;
     bool is_own = !is_set(event->agent);
     if (event->kind == EVENT_TOOL)
-        hear_act(x, (struct agent_act){.skill = event->host->called_skill(x->arena, &event->call)});
+        hear_act(x, (struct agent_act){.skill = called_skill(x->arena, event)});
     else if (event->kind == EVENT_SPAWN)
         hear_act(x, (struct agent_act){.starts_agent = true});
     else if (event->kind == EVENT_PROMPT && is_own)

@@ -98,6 +98,7 @@ void on_prompt(struct exchange *x) {
         x->conversation->prompts += is_new;
         x->conversation->prompt_at = is_new ? event->at : x->conversation->prompt_at;
         x->conversation->plan_mode = event->plan_mode;
+        x->conversation->unverified &= !is_new;
         catch_up(x);
         if (!x->active && prompt.words.len)
             coach_prompt(x, 0);
@@ -154,7 +155,9 @@ void on_spawn(struct exchange *x) {
         x->loop->cache = parent.cache;
         return;
     }
-    struct agent_definition definition = event->host->agent_definition(x->arena, &x->core->paths, event);
+    struct agent_definition definition = {0};
+    if (event->host->agent_definition)
+        definition = event->host->agent_definition(x->arena, &x->core->paths, event);
     x->loop->model_named =
         definition.names_model || (is_set(spawn->called_model) && !same_text(spawn->called_model, "inherit"));
     x->loop->effort_named = definition.names_effort || spawn->called_effort != EFFORT_INHERIT;
@@ -164,6 +167,6 @@ void on_spawn(struct exchange *x) {
     if (event->text.len && !weigh(x, &brief, &verdict))
         return;
     await_turn(x, verdict);
-    if (event->from_hook)
+    if (event->from_hook || event->at_once)
         route_without_adapter(x);
 }

@@ -28,7 +28,8 @@ void on_usage(struct exchange *x) {
                                                         .routed_from = event->routed ? own_model : NULL,
                                                         .effort_routed = loop->plan.effort != EFFORT_INHERIT,
                                                         .effort = effort_level_name(event->effort),
-                                                        .usage = event->usage});
+                                                        .usage = event->usage,
+                                                        .host_usd = event->usd});
     /* A request that the adapter sent unrouted, for want of an answer in time, is no mismatch. */
     struct model chosen = event->routed ? loop->plan.model : (struct model){0};
     bool as_chosen = chosen.request && catalogue_serves(&x->catalogue, event->model, chosen);

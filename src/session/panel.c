@@ -10,8 +10,10 @@ static const struct cutoffs remote_cutoffs = {.light = 0.15f, .standard = 0.2f, 
 struct relay *panel_relay(struct arena *arena, const struct event *event) {
     if (!event->can_ask)
         return NULL;
-    struct catalogue catalogue = event->host->catalogue(event->host_version);
+    struct catalogue catalogue = host_catalogue(arena, event, false);
     struct model small = catalogue_model(&catalogue, catalogue.tier_models[TIER_LIGHT]);
+    if (!is_set(small.id))
+        return NULL;
     struct relay *relay = ARENA_NEW(arena, struct relay, 1);
     *relay = (struct relay){small.alias, small.id, json_type(event->results) == JSON_ARRAY,
                             .results = json_walk(event->results)};

@@ -92,7 +92,8 @@ static const char *destination(struct exchange *x) {
 }
 
 static bool prompt_stays_in_box(const struct exchange *x) {
-    return !x->event->from_hook && x->event->host->keeps_held_prompt(x->conversation->host_version);
+    return !x->event->from_hook && x->event->host->keeps_held_prompt &&
+           x->event->host->keeps_held_prompt(x->conversation->host_version);
 }
 
 /* The guard and the compaction of a cold send are one hold. Words can be put back, but not pictures. */

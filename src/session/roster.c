@@ -14,6 +14,8 @@ static const char *listed_path(const struct exchange *x) {
 }
 
 static struct skills in_files(struct exchange *x) {
+    if (!x->event->host->find_skills)
+        return (struct skills){0};
     return x->event->host->find_skills(x->arena, &x->core->paths, or_else(x->event->folder, "."));
 }
 

@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "money/price.h"
+#include "route/lineup.h"
 #include "session/exchange.h"
 
 /* /clear starts another conversation, but the host's model and effort stay as the user left them. */
@@ -156,22 +157,46 @@ static void settle_own_model(struct exchange *x, struct event *event) {
         c->own_model_at = event->at;
 }
 
+/* An adapter sends its models only when it must, and a lineup is of one own model's provider. */
+static const char *lineup_of(struct arena *arena, const struct event *event, const struct conversation *c,
+                             const struct settings *settings) {
+    const char *own_model = or_else(event->own_model, c->own_model);
+    if (json_type(event->models) != JSON_ARRAY || !is_set(own_model))
+        return same_text(own_model, c->own_model) ? c->lineup : NULL;
+    return lineup_make(arena, &(struct lineup_request){event->host->name, own_model, event->models,
+                                                       &settings->policy, settings->file.root});
+}
+
+const char *session_lineup(struct core *core, struct arena *arena, const struct event *event) {
+    struct state state;
+    struct settings settings;
+    struct error reported_by_command;
+    if (event->host->catalogue ||
+        settings_load(arena, core->paths.config, &settings, &reported_by_command) < 0 ||
+        state_open(arena, core->paths.sessions, event->host->name, event->session, &state,
+                   &reported_by_command) < 0)
+        return NULL;
+    state_close(&state, &reported_by_command);
+    return lineup_of(arena, event, &state.conversation, &settings);
+}
+
 static void act(struct exchange *x) {
     struct conversation *c = x->conversation;
     struct event *event = ARENA_NEW(x->arena, struct event, 1);
     *event = *x->event;
     x->event = event;
-    c->host_version = or_else(event->host_version, c->host_version);
-    x->catalogue = event->host->catalogue(c->host_version);
+    event->host_version = c->host_version = or_else(event->host_version, c->host_version);
     load_settings(x);
+    event->lineup = c->lineup = lineup_of(x->arena, event, c, &x->settings);
 
     bool for_agent = is_set(event->agent) || event->kind == EVENT_SPAWN;
+    x->catalogue = host_catalogue(x->arena, event, for_agent);
     struct loop agent = is_set(event->agent) ? state_agent(&x->state, event->agent) : (struct loop){0};
     x->loop = for_agent ? &agent : &c->main;
     sight_extensions(x);
     watch_hints(x);
     settle_own_model(x, event);
-    int64_t compacts_at = event->host->read_facts(event->facts).compacts_at;
+    int64_t compacts_at = host_facts(event).compacts_at;
     c->compacts_at = compacts_at ? compacts_at : c->compacts_at;
     c->main.cache.set_lifetime_ms = ttl_lifetime_ms(x->settings.coach.ttl, 0);
     note_signs_of_work(x);

@@ -19,4 +19,7 @@ struct session_controls {
 int session_control(struct core *core, struct arena *arena, const struct event *event,
                     enum session_control control, struct session_controls *now, struct error *err);
 
+/** What session_handle would put in the event's `lineup`, for a command. */
+const char *session_lineup(struct core *core, struct arena *arena, const struct event *event);
+
 #endif

@@ -56,6 +56,7 @@ struct last_request {
 struct conversation {
     const char *host_version;
     const char *own_model;
+    const char *lineup;         /* see route/lineup.h */
     const char *restored_model; /* what the host takes for the own model, wrongly: see recall.c */
     int64_t own_model_at;       /* when the host last said what it is */
     enum effort usual_effort;   /* the host's, when the user has not changed it */
@@ -81,6 +82,7 @@ struct conversation {
     const char *blocked;          /* marks of the latest changes that a rule has stopped */
     const char *briefs_sent_back; /* see briefing.c */
     bool rules_fault_told;
+    bool unverified; /* the turn has changed code, and no test or build has passed since */
     struct handoff_state handoff;
     int64_t extensions_mark; /* of the loads last recorded */
     bool interrupted;        /* its last turn */

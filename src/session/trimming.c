@@ -34,6 +34,13 @@ static bool is_among(struct json names, const char *name) {
     return false;
 }
 
+static bool can_defer(const struct host *host, const char *tool) {
+    if (host->can_defer)
+        return host->can_defer(tool);
+    return !same_text(tool, host->tool_finder) &&
+           tool_form_of(host->tools, str_from(tool), (struct json){0})->kind == TOOL_OTHER;
+}
+
 /* None, unless the agent could get them back. */
 static struct skills deferrable_tools(struct exchange *x) {
     const struct host *host = x->event->host;
@@ -42,7 +49,7 @@ static struct skills deferrable_tools(struct exchange *x) {
     for (struct json_cursor tool = json_walk(x->event->tools); json_next(&tool);) {
         const char *name = json_string(x->arena, json_get(tool.value, "name"));
         can_find |= same_text(name, host->tool_finder);
-        if (is_set(name) && host->can_defer(name) && !is_among(x->settings.picking.always, name))
+        if (is_set(name) && can_defer(host, name) && !is_among(x->settings.picking.always, name))
             BUF_PUSH(&found, struct roster_entry, str_from(name),
                      json_text(x->arena, json_get(tool.value, "description")));
     }
@@ -74,7 +81,7 @@ static const char *unpicked_tools(struct exchange *x, struct skills tools, struc
     return buf_finish(&names, x->arena);
 }
 
-/* The host names them too, but only from its second request on. A server's it has named already. */
+/* Claude Code names them too, but only from its second request on. A server's it has named already. */
 static void name_deferred_tools(struct exchange *x) {
     struct json names;
     struct error damaged;
@@ -82,7 +89,7 @@ static void name_deferred_tools(struct exchange *x) {
     struct buf list = {0};
     for (struct json_cursor each = json_walk(names); json_next(&each);) {
         struct str name = json_text(x->arena, each.value);
-        if (!str_starts_with(name, "mcp__"))
+        if (x->event->host != &claude_host || !str_starts_with(name, "mcp__"))
             buf_printf(&list, "%s%.*s", list.len ? ", " : "", STR_ARG(name));
     }
     if (list.len)

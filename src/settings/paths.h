@@ -10,9 +10,10 @@ struct paths {
     const char *keys; /* of outside judges, by address */
     const char *data;
     const char *ledger;
-    const char *inbox;    /* failures that could not go straight into the ledger */
-    const char *sessions; /* the state of each conversation */
-    const char *program;  /* the running one */
+    const char *inbox;     /* failures that could not go straight into the ledger */
+    const char *sessions;  /* the state of each conversation */
+    const char *set_aside; /* by compactions, in hosts that have no place for it */
+    const char *program;   /* the running one */
     const char *model;
 };
 

@@ -52,6 +52,10 @@ const struct setting schema[] = {
      CHOICES(effort_names)},
     {"tiers.TIER.min_effort", SETTING_CHOICE, "The least effort that auto gives in the tier",
      CHOICES(effort_names)},
+    {"hosts.HOST.TIER", SETTING_MODEL, .about = "The tier's model in that host, as PROVIDER/MODEL"},
+    {"hosts.HOST.providers", SETTING_NAMES, .about = "Other providers that a conversation there may move to"},
+    {"models.MODEL.allowed", SETTING_SWITCH,
+     .about = "Whether work may be routed to a model that a host offers"},
     {"judge.name", SETTING_JUDGE, .about = "Who judges; any but built-in is sent your prompts"},
     {"judge.second_opinion", SETTING_CHOICE, "When the built-in judge asks the host's small model",
      CHOICES(second_opinion_names)},
@@ -102,6 +106,8 @@ static bool part_matches(struct str pattern, const char *key) {
         return tier_named(key) != TIER_NONE;
     const struct service *service = NULL;
     struct error ignored;
+    if (str_is(pattern, "HOST"))
+        return launcher_named(key, &ignored) != NULL;
     if (str_is(pattern, "JUDGE"))
         return service_named(key, &service, &ignored) == 0 && service;
     if (str_is(pattern, "MODEL"))
@@ -152,7 +158,8 @@ const struct setting *schema_find(struct arena *arena, const char *key, struct j
     do {
         /* An agent type or a model's id may hold dots, so it runs to the last one. */
         bool holds_dots =
-            str_starts_with(rest, "sub:") || (path->count == 1 && same_text(path->keys[0], "prices"));
+            str_starts_with(rest, "sub:") ||
+            (path->count == 1 && (same_text(path->keys[0], "prices") || same_text(path->keys[0], "models")));
         size_t len = str_find(rest, STR("."));
         for (size_t at = len + 1; at < rest.len && holds_dots; at++)
             len = rest.ptr[at] == '.' ? at : len;

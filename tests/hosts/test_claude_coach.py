@@ -32,7 +32,8 @@ def test_a_cold_prompt_is_held_and_sent_again(home, clock, claude, version):
     # Keys that come while it starts can be taken for a paste.
     claude.wait_for("total $0.00" if version == WITHOUT_MODS else "cache empty")
     claude.converse(STANDARD)
-    # The answer shows before Farebox can know of it.
+    # The answer shows before Farebox can know of it, and even before the transcript exists.
+    claude.wait_until(lambda: home.run("band").returncode == 0)
     claude.wait_until(lambda: home.report("band")["context_tokens"] > 100_000)
     clock.pass_minutes(61)
     claude.api.script = {TINY: ["it is pushed"]}

@@ -2,15 +2,7 @@
 /* global h */
 
 /**
- * @typedef {object} Span
- * @property {string} text
- * @property {string} [tone]
- * @property {number} [width]
- * @property {string} [run]
- * @property {string} [fill]
- * @property {string} [choose]
- * @property {string[]} [choices]
- * @property {string} [hotkey]
+ * @typedef {import('./client.js').Span} Span
  *
  * @typedef {object} Actions
  * @property {(command: string) => unknown} run

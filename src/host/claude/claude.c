@@ -1,25 +1,12 @@
 #include "host/claude/claude.h"
 
 #include "base/process.h"
+#include "history/work.h"
 #include "launch/mark.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-long claude_version(const char *text) {
-    enum { PARTS = 3, PART_LIMIT = 1000 };
-    long version = 0;
-    for (int part = 0; part < PARTS; part++) {
-        char *end = NULL;
-        long number = strtol(or_else(text, ""), &end, 10);
-        if (!is_set(text) || end == text || number < 0 || (part + 1 < PARTS && *end != '.'))
-            return 0;
-        version = version * PART_LIMIT + (number < PART_LIMIT ? number : PART_LIMIT - 1);
-        text = end + 1;
-    }
-    return version;
-}
 
 const char *claude_folder(struct arena *arena, const struct paths *paths) {
     return or_else(getenv("CLAUDE_CONFIG_DIR"), arena_printf(arena, "%s/.claude", paths->home));
@@ -37,10 +24,11 @@ static struct catalogue catalogue(const char *version_text) {
         {"opus", "ANTHROPIC_DEFAULT_OPUS_MODEL", "claude-opus-5-6", "claude-opus-5-5"},
         {"fable", "ANTHROPIC_DEFAULT_FABLE_MODEL", "claude-fable-5-2", "claude-fable-5-1"},
     };
-    long version = claude_version(version_text);
+    long version = host_version_number(version_text);
     bool needs_ids = version && version < CLAUDE_STEPS_TAKE_ALIASES;
     struct catalogue catalogue = {
         .host = claude_host.name,
+        .agent_tool = claude_host.agent_tool,
         .tier_models = {[TIER_LIGHT] = "haiku", [TIER_STANDARD] = "sonnet", [TIER_HEAVY] = "opus"},
     };
     for (size_t i = 0; i < MAX_ALIASES; i++) {
@@ -92,16 +80,12 @@ static struct launch launch(struct arena *arena, const struct event *event) {
     };
 }
 
-static const char *handoffs_folder(struct arena *arena, const struct paths *paths) {
-    return arena_printf(arena, "%s/handoffs", claude_folder(arena, paths));
-}
-
 static bool continues_on_any_model(const char *version) {
-    return !is_set(version) || claude_version(version) >= CLAUDE_CONTINUES_ON_ANY_MODEL;
+    return !is_set(version) || host_version_number(version) >= CLAUDE_CONTINUES_ON_ANY_MODEL;
 }
 
 static bool keeps_held_prompt(const char *version) {
-    return claude_version(version) >= CLAUDE_KEEPS_HELD_PROMPTS;
+    return host_version_number(version) >= CLAUDE_KEEPS_HELD_PROMPTS;
 }
 
 static const char tool_finder[] = "ToolSearch";
@@ -122,15 +106,15 @@ const struct host claude_host = {
     .launch = launch,
     .agent_definition = claude_agent_definition,
     .agent_note = claude_agent_note,
-    .read_change = claude_read_change,
-    .read_brief = claude_read_brief,
+    .tools = claude_tools,
+    .agent_tool = "Agent",
+    .work_is_unverified = history_work_is_unverified,
     .read_deed = claude_read_deed,
     .project_of = claude_project_of,
     .add_instructions = claude_add_instructions,
     .find_skills = claude_find_skills,
     .read_listing = claude_read_listing,
     .write_listing = claude_write_listing,
-    .called_skill = claude_called_skill,
     .tool_finder = tool_finder,
     .can_defer = can_defer,
     .read_hook = claude_read_hook,
@@ -141,9 +125,8 @@ const struct host claude_host = {
     .latest_transcript = claude_latest_transcript,
     .originals_folder = claude_originals_folder,
     .erase_originals = claude_erase_originals,
-    .handoffs_folder = handoffs_folder,
     .continues_on_any_model = continues_on_any_model,
-    .is_present = claude_is_present,
+    .folder = claude_folder,
     .check_settings = claude_check_settings,
     .plan_adapter = claude_plan_adapter,
     .diagnose = claude_diagnose,

@@ -5,7 +5,7 @@
 
 /* The parts of claude_host. */
 
-/** The versions from which Claude Code can do each thing, as claude_version gives them. */
+/** The versions from which Claude Code can do each thing, as host_version_number gives them. */
 enum {
     CLAUDE_LOADS_PLUGIN_FOLDERS = 2001157,
     CLAUDE_LOADS_MODS = 2001286,
@@ -14,9 +14,6 @@ enum {
     CLAUDE_CONTINUES_ON_ANY_MODEL = 2001358,
     CLAUDE_KEEPS_HELD_PROMPTS = 2001358, /* or some time after 2.1.286 */
 };
-
-/** "2.1.358" gives 2001358; anything that is not a version gives 0. */
-long claude_version(const char *text);
 
 const char *claude_folder(struct arena *arena, const struct paths *paths);
 
@@ -30,9 +27,9 @@ struct agent_definition claude_agent_definition(struct arena *arena, const struc
                                                 const struct event *spawn);
 struct agent_note claude_agent_note(struct arena *arena, const char *transcript, const char *agent);
 
-bool claude_read_change(struct arena *arena, const struct tool_call *call, struct change *change);
-bool claude_read_brief(struct arena *arena, const struct tool_call *call, struct brief *brief);
-struct deed claude_read_deed(struct arena *arena, const struct tool_call *call);
+extern const struct tool_form claude_tools[];
+struct deed claude_read_deed(struct arena *arena, const struct tool_form *forms,
+                             const struct tool_call *call);
 
 const char *claude_project_of(struct arena *arena, const char *folder);
 void claude_add_instructions(struct rulebook *book, const char *folder);
@@ -43,9 +40,9 @@ struct skills claude_find_skills(struct arena *arena, const struct paths *paths,
 bool claude_listing_entry(struct str line, struct str *name, struct str *alias);
 struct skills claude_read_listing(struct arena *arena, struct str listing);
 const char *claude_write_listing(struct arena *arena, struct skills skills);
-const char *claude_called_skill(struct arena *arena, const struct tool_call *call);
 
-bool claude_read_hook(struct arena *arena, struct json payload, struct event *event);
+bool claude_read_hook(struct arena *arena, const struct paths *paths, struct json payload,
+                      struct event *event);
 void claude_write_hook(struct buf *out, struct json payload, const struct event *event,
                        const struct answer *answer);
 
@@ -58,10 +55,10 @@ extern const struct extension_host claude_extensions;
 
 const char *claude_project_folder(struct arena *arena, const struct paths *paths, const char *folder);
 const char *claude_latest_transcript(struct arena *arena, const struct paths *paths, const char *repository);
-const char *claude_originals_folder(struct arena *arena, const char *transcript);
+const char *claude_originals_folder(struct arena *arena, const struct paths *paths,
+                                    const struct event *event);
 int claude_erase_originals(struct arena *arena, const struct paths *paths, struct error *err);
 
-bool claude_is_present(struct arena *arena, const struct paths *paths);
 int claude_check_settings(struct arena *arena, const struct paths *paths, struct error *err);
 void claude_plan_adapter(struct installation *plan);
 void claude_diagnose(struct checkup *checkup);

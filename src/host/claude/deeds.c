@@ -2,7 +2,7 @@
 #include "host/claude/claude.h"
 
 #include "base/json_file.h"
-#include "guard/shell/options.h"
+#include "host/usual.h"
 
 static struct deed of_command(struct arena *arena, const struct tool_call *call) {
     struct json output = call->output;
@@ -14,13 +14,6 @@ static struct deed of_command(struct arena *arena, const struct tool_call *call)
     json_add_text(&printed, json_get(output, "stderr"));
     return deed_of_command(arena, json_text(arena, json_get(call->input, "command")),
                            buf_finish_str(&printed, arena));
-}
-
-static struct deed of_todos(struct json todos) {
-    struct deed deed = {.kind = DEED_TODOS};
-    for (struct json_cursor todo = json_walk(todos); json_next(&todo);)
-        deed.amount += !json_is(json_get(todo.value, "status"), "completed");
-    return deed;
 }
 
 static struct deed about(struct arena *arena, enum deed_kind kind, struct json subject) {
@@ -36,24 +29,19 @@ static struct deed of_task_update(struct arena *arena, const struct tool_call *c
     return about(arena, closed ? DEED_TASK_CLOSED : DEED_TASK_OPENED, json_get(call->input, "taskId"));
 }
 
-struct deed claude_read_deed(struct arena *arena, const struct tool_call *call) {
+struct deed claude_read_deed(struct arena *arena, const struct tool_form *forms,
+                             const struct tool_call *call) {
     struct str tool = str_from(call->name);
     if (str_is(tool, "Bash"))
         return of_command(arena, call);
-    if (str_is(tool, "TodoWrite"))
-        return of_todos(json_get(call->input, "todos"));
     if (str_is(tool, "TaskCreate"))
         return about(arena, DEED_TASK_OPENED, json_at(call->output, JSON_PATH("task", "id")));
     if (str_is(tool, "TaskUpdate"))
         return of_task_update(arena, call);
     if (str_is(tool, "ExitPlanMode"))
         return about(arena, DEED_PLAN, json_get(call->output, "filePath"));
-    if (word_is_in(tool, "Write Edit MultiEdit"))
-        return about(arena, str_is(tool, "Write") ? DEED_WRITE : DEED_EDIT,
-                     json_get(call->input, "file_path"));
     /* The size of a picture's bytes says nothing of its tokens. */
-    if (word_is_in(tool, "Read Grep Glob WebFetch WebSearch") &&
-        json_type(json_at(call->output, JSON_PATH("file", "base64"))) == JSON_ABSENT)
-        return (struct deed){DEED_LOOK, .amount = usage_tokens_in(call->output.span.len)};
-    return (struct deed){0};
+    if (json_type(json_at(call->output, JSON_PATH("file", "base64"))) != JSON_ABSENT)
+        return (struct deed){0};
+    return usual_read_deed(arena, forms, call);
 }

@@ -63,7 +63,9 @@ static void read_agent_call(struct arena *arena, struct json input, struct event
     event->agent = NULL; /* it has no id yet */
 }
 
-bool claude_read_hook(struct arena *arena, struct json payload, struct event *event) {
+bool claude_read_hook(struct arena *arena, const struct paths *paths, struct json payload,
+                      struct event *event) {
+    (void)paths;
     struct json found[KEYS];
     json_get_all(payload, keys, found, KEYS);
     event->session = json_string(arena, found[SESSION]);

@@ -49,9 +49,3 @@ const char *claude_write_listing(struct arena *arena, struct skills skills) {
     }
     return buf_finish(&listing, arena);
 }
-
-const char *claude_called_skill(struct arena *arena, const struct tool_call *call) {
-    const char *name =
-        same_text(call->name, "Skill") ? json_string(arena, json_get(call->input, "skill")) : "";
-    return name + (name[0] == '/');
-}

@@ -7,7 +7,10 @@
 /* Claude Code reads a conversation's tool results without asking, and deletes them when they are old. */
 #define ORIGINALS "/tool-results/farebox"
 
-const char *claude_originals_folder(struct arena *arena, const char *transcript) {
+const char *claude_originals_folder(struct arena *arena, const struct paths *paths,
+                                    const struct event *event) {
+    (void)paths;
+    const char *transcript = event->transcript;
     struct str path = str_from(transcript);
     if (!str_starts_with(path, "/") || !str_ends_with(path, ".jsonl"))
         return NULL;

@@ -1,23 +1,12 @@
 #include "host/claude/claude.h"
 
-#include "base/embedded.h"
-#include "base/file.h"
 #include "base/json_file.h"
 #include "base/json_write.h"
-#include "base/process.h"
 #include "host/checkup.h"
 #include "host/install.h"
-
-#include <string.h>
+#include "host/usual.h"
 
 /* Claude Code loads a plugin from a folder under skills/, so that changes none of its own files. */
-
-static const char source_folder[] = "adapters/claude/";
-
-bool claude_is_present(struct arena *arena, const struct paths *paths) {
-    return process_find(arena, "claude") || file_exists(claude_folder(arena, paths)) ||
-           file_exists(arena_printf(arena, "%s/.claude.json", paths->home));
-}
 
 static const char *settings_path(struct arena *arena, const struct paths *paths) {
     return arena_printf(arena, "%s/settings.json", claude_folder(arena, paths));
@@ -43,26 +32,17 @@ int claude_check_settings(struct arena *arena, const struct paths *paths, struct
                 cause.message);
 }
 
-/* The mod cannot work out where Farebox keeps things. */
-static struct str paths_module(const struct installation *plan) {
-    struct buf text = {0};
-    buf_add_text(&text, "export const INBOX = ");
-    json_add_quoted(&text, str_from(plan->paths->inbox));
-    buf_add_char(&text, '\n');
-    return str_from(buf_finish(&text, plan->arena));
-}
-
 static void plan_status_line(struct installation *plan) {
     enum { REFRESH_SECONDS = 30 }; /* for the cache's timer */
-    const char *verb = "statusline";
     struct buf value = {0};
     buf_add_text(&value, "{\"type\": \"command\", \"command\": ");
-    json_add_quoted(&value, str_from(installation_command(plan, verb)));
+    json_add_quoted(&value, str_from(installation_command(plan, "statusline")));
     buf_printf(&value, ", \"refreshInterval\": %d}", REFRESH_SECONDS);
-    installation_add(plan, (struct item){ITEM_SETTING, settings_path(plan->arena, plan->paths),
-                                         str_from(buf_finish(&value, plan->arena)),
-                                         "a status line with the route, cache, context and cost", true,
-                                         "statusLine", .verb = verb});
+    installation_add(plan,
+                     (struct item){ITEM_SETTING, settings_path(plan->arena, plan->paths),
+                                   str_from(buf_finish(&value, plan->arena)),
+                                   "a status line with the route, cache, context and cost", true,
+                                   .setting = {&json_dialect, "claude", .key = JSON_PATH("statusLine")}});
 }
 
 void claude_plan_adapter(struct installation *plan) {
@@ -71,14 +51,7 @@ void claude_plan_adapter(struct installation *plan) {
     const char *about = "the plugin for Claude Code";
     installation_add(plan, (struct item){ITEM_LINK, arena_printf(arena, "%s/farebox", root),
                                          str_from(plan->program), .about = about});
-    for (const struct embedded_file *file = embedded_files; file->path; file++) {
-        if (!str_starts_with(str_from(file->path), source_folder))
-            continue;
-        const char *name = file->path + strlen(source_folder);
-        struct str content = same_text(name, "hooks/paths.js") ? paths_module(plan) : file->bytes;
-        installation_add(plan, (struct item){ITEM_FILE, arena_printf(arena, "%s/%s", root, name), content,
-                                             .about = about});
-    }
+    installation_add_adapter(plan, "claude", root, about);
     static const char *const generated[] = {".claude-plugin/types", "tsconfig.json"};
     for (size_t i = 0; i < COUNT(generated); i++)
         installation_add(plan, (struct item){ITEM_GENERATED, arena_printf(arena, "%s/%s", root, generated[i]),
@@ -87,23 +60,14 @@ void claude_plan_adapter(struct installation *plan) {
 }
 
 static void check_version(struct checkup *checkup) {
-    enum { ANSWER_MS = 10000 };
     const char *title = claude_host.title;
-    const char *program = process_find(checkup->arena, "claude");
-    if (!program) {
-        checkup_add(checkup, title, HEALTH_NOTE, "claude is not on PATH, so its version was not checked");
+    struct str said = usual_version(checkup, &claude_host);
+    if (!said.len)
         return;
-    }
-    struct buf output = {0};
-    struct error err;
-    int status = process_output((const char *[]){program, "--version", NULL}, ANSWER_MS, &output, &err);
-    struct str rest = str_trim(buf_str(&output));
-    const char *text = arena_copy(checkup->arena, str_cut(&rest, ' '));
-    buf_free(&output);
-    long version = claude_version(text);
-    if (status < 0 || !version)
-        checkup_add(checkup, title, HEALTH_NOTE, "its version is unknown: %s",
-                    status < 0 ? err.message : text);
+    const char *text = arena_copy(checkup->arena, str_cut(&said, ' '));
+    long version = host_version_number(text);
+    if (!version)
+        checkup_add(checkup, title, HEALTH_NOTE, "its version is unknown: %s", text);
     else if (version < CLAUDE_LOADS_PLUGIN_FOLDERS)
         checkup_add(checkup, title, HEALTH_PROBLEM, "%s is too old to load the plugin; run `claude update`",
                     text);

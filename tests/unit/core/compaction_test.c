@@ -3,6 +3,7 @@
 #include "base/json_write.h"
 #include "context/compaction.h"
 #include "context/stub.h"
+#include "host/host.h"
 
 #include <stdlib.h>
 
@@ -45,7 +46,7 @@ static struct compaction compact_turns(struct arena *arena, const struct compact
     for (int turn = first_turn; turn < first_turn + TURNS; turn++)
         add_turn(&list, arena, turn);
     json_close_array(&list);
-    struct compaction_job job = {.folder = "/aside"};
+    struct compaction_job job = {.tools = claude_host.tools, .folder = "/aside"};
     struct error err;
     struct compaction result;
     assert_int_equal(json_parse(buf_finish_str(&list, arena), &job.messages, &err), 0);

@@ -1,0 +1,190 @@
+#include "guard/tools.h"
+
+#include "base/file.h"
+#include "base/lines.h"
+#include "base/path.h"
+#include "guard/patch.h"
+
+#include <sys/stat.h>
+
+struct json tool_member(struct json input, const char *key) {
+    return key ? json_get(input, key) : (struct json){0};
+}
+
+const struct tool_form *tool_form_of(const struct tool_form *forms, struct str name, struct json input) {
+    static const struct tool_form other = {.name = ""};
+    const struct tool_form *first = NULL;
+    for (const struct tool_form *form = forms; form->name; form++) {
+        if (!str_is(name, form->name))
+            continue;
+        if (first && !tool_member(input, first->text).span.len && tool_member(input, form->text).span.len)
+            return form;
+        first = first ? first : form;
+    }
+    return first ? first : &other;
+}
+
+static struct str text_of(struct arena *arena, struct json object, const char *key) {
+    return lines_normalised(arena, json_text(arena, tool_member(object, key)));
+}
+
+/* Returns false for what is no file, or is too large to be source. */
+static bool read_current(struct arena *arena, const char *path, struct str *text) {
+    struct stat status;
+    struct buf bytes = {0};
+    struct error unknown;
+    bool known = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= SETTINGS_LIMIT &&
+                 file_read(path, SETTINGS_LIMIT, &bytes, &unknown) == 0;
+    *text = lines_normalised(arena, buf_finish_str(&bytes, arena));
+    return known;
+}
+
+/* The file's text before the call; false if that is not known. */
+static bool read_before(struct arena *arena, const struct tool_call *call, struct change *change) {
+    if (!call->is_past)
+        return read_current(arena, change->path, &change->before);
+    change->before = lines_normalised(arena, json_text(arena, call->original));
+    return json_type(call->original) == JSON_STRING;
+}
+
+static bool apply(struct arena *arena, const struct replacement *edit, struct str *text) {
+    struct buf result = {0};
+    struct str rest = *text;
+    size_t replaced = 0;
+    for (size_t at; edit->old.len && (edit->all || !replaced) && result.len <= SETTINGS_LIMIT &&
+                    (at = str_find(rest, edit->old)) < rest.len;
+         replaced++) {
+        buf_add(&result, str_slice(rest, 0, at));
+        buf_add(&result, edit->new);
+        rest = str_skip(rest, at + edit->old.len);
+    }
+    buf_add(&result, rest);
+    *text = buf_finish_str(&result, arena);
+    return replaced && text->len <= SETTINGS_LIMIT;
+}
+
+/* With the whole file, a comment or string that began before the edit is known for what it is. */
+static void read_edits(struct arena *arena, const struct tool_call *call, const struct replacement *edits,
+                       size_t count, struct change *change) {
+    enum { MOST_COPIED = 8 * SETTINGS_LIMIT };
+    bool applies = read_before(arena, call, change);
+    change->after = change->before;
+    struct buf before = {0};
+    struct buf after = {0};
+    size_t copied = 0;
+    for (size_t i = 0; i < count; i++) {
+        applies =
+            applies && (copied += change->after.len) < MOST_COPIED && apply(arena, &edits[i], &change->after);
+        buf_add(&before, edits[i].old);
+        buf_add(&after, edits[i].new);
+        buf_add_text(&before, before.len ? "\n" : "");
+        buf_add_char(&after, '\n');
+    }
+    struct str removed = buf_finish_str(&before, arena);
+    struct str added = buf_finish_str(&after, arena);
+    if (!applies)
+        *change = (struct change){removed.len ? CHANGE_EDIT : CHANGE_CREATE, change->path, removed, added,
+                                  .partial = removed.len > 0};
+}
+
+static struct replacement replacement_of(struct arena *arena, const struct tool_form *form,
+                                         struct json edit) {
+    return (struct replacement){text_of(arena, edit, form->old), text_of(arena, edit, form->text),
+                                json_bool(tool_member(edit, form->all), false)};
+}
+
+static void read_edit_call(struct arena *arena, const struct tool_form *form, const struct tool_call *call,
+                           struct change *change) {
+    struct buf edits = {0};
+    for (struct json_cursor edit = json_walk(tool_member(call->input, form->edits)); json_next(&edit);) {
+        struct replacement one = replacement_of(arena, form, edit.value);
+        BUF_PUSH(&edits, struct replacement, one.old, one.new, one.all);
+    }
+    struct replacement only = replacement_of(arena, form, call->input);
+    if (edits.len)
+        read_edits(arena, call, BUF_ITEMS(&edits, struct replacement), BUF_COUNT(&edits, struct replacement),
+                   change);
+    else
+        read_edits(arena, call, &only, 1, change);
+    buf_free(&edits);
+}
+
+static void read_write(struct arena *arena, const struct tool_call *call, struct str text,
+                       struct change *change) {
+    change->after = text;
+    if (call->is_past ? !call->overwrote : !file_exists(change->path))
+        change->kind = CHANGE_CREATE;
+    else if (!read_before(arena, call, change))
+        change->after = change->before; /* what it adds cannot be known */
+}
+
+static struct changes read_patch(struct arena *arena, const struct tool_call *call, struct str text) {
+    struct patch patch = patch_read(arena, text);
+    struct change *each = ARENA_NEW(arena, struct change, patch.count);
+    for (size_t i = 0; i < patch.count; i++) {
+        const struct patched_file *file = &patch.files[i];
+        each[i] = (struct change){file->kind, .path = path_resolve(arena, call->folder, file->path)};
+        if (file->kind == CHANGE_CREATE)
+            read_write(arena, call, file->count ? file->hunks[0].new : (struct str){0}, &each[i]);
+        else if (file->kind == CHANGE_EDIT)
+            read_edits(arena, call, file->hunks, file->count, &each[i]);
+        if (file->moved_to)
+            each[i].path = path_resolve(arena, call->folder, file->moved_to);
+    }
+    return (struct changes){each, patch.count};
+}
+
+static struct str cell_source(struct arena *arena, const char *path, struct json id) {
+    struct str text;
+    struct json notebook;
+    struct error unknown;
+    struct buf source = {0};
+    if (!read_current(arena, path, &text) || json_parse(text, &notebook, &unknown) < 0)
+        return (struct str){0};
+    int index = 0;
+    for (struct json_cursor cell = json_walk(json_get(notebook, "cells")); json_next(&cell); index++) {
+        if (!json_is(id, json_string(arena, json_get(cell.value, "id"))) &&
+            !json_is(id, arena_printf(arena, "cell-%d", index)))
+            continue;
+        json_add_text(&source, json_get(cell.value, "source"));
+        for (struct json_cursor line = json_walk(json_get(cell.value, "source")); json_next(&line);)
+            json_add_text(&source, line.value);
+    }
+    return buf_finish_str(&source, arena);
+}
+
+static void read_cell_edit(struct arena *arena, struct json input, bool on_disk, struct change *change) {
+    struct json mode = json_get(input, "edit_mode");
+    change->partial = true;
+    change->syntax = json_is(json_get(input, "cell_type"), "markdown") ? "md" : "py";
+    if (!json_is(mode, "delete"))
+        change->after = text_of(arena, input, "new_source");
+    if (on_disk && !json_is(mode, "insert"))
+        change->before = cell_source(arena, change->path, json_get(input, "cell_id"));
+}
+
+struct changes tool_changes(struct arena *arena, const struct tool_form *forms,
+                            const struct tool_call *call) {
+    const struct tool_form *form = tool_form_of(forms, str_from(call->name), call->input);
+    if (form->kind != TOOL_COMMAND && !tool_changes_files(form))
+        return (struct changes){0};
+    if (form->kind == TOOL_PATCH)
+        return read_patch(arena, call, text_of(arena, call->input, form->text));
+    const char *subject = json_string(arena, tool_member(call->input, form->subject));
+    struct change *change = ARENA_NEW(arena, struct change, 1);
+    *change = (struct change){CHANGE_EDIT, .path = path_resolve(arena, call->folder, or_else(subject, "."))};
+    if (form->kind == TOOL_COMMAND) {
+        change->kind = CHANGE_COMMAND;
+        change->after = text_of(arena, call->input, form->text);
+        return (struct changes){change, change->after.len > 0};
+    }
+    if (!is_set(subject))
+        return (struct changes){0};
+    if (form->kind == TOOL_CELL_EDIT)
+        read_cell_edit(arena, call->input, !call->is_past, change);
+    else if (form->kind == TOOL_WRITE)
+        read_write(arena, call, text_of(arena, call->input, form->text), change);
+    else
+        read_edit_call(arena, form, call, change);
+    return (struct changes){change, 1};
+}
