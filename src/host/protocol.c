@@ -13,6 +13,7 @@ static const char *const event_names[EVENT_KIND_COUNT] = {
     [EVENT_PICK] = "pick",
     [EVENT_SKILLS] = "skills",
     [EVENT_SPAWN] = "spawn",
+    [EVENT_DISPATCHED] = "dispatched",
     [EVENT_TOOL] = "tool",
     [EVENT_TOOL_DONE] = "tool_done",
     [EVENT_STEP] = "step",
@@ -36,7 +37,7 @@ static const char *const display_names[DISPLAY_COUNT] = {NULL, "toast", "band"};
     X(own_model) X(cleared_session) X(model) X(effort) X(plan_mode) X(by_user) X(background) \
     X(routed) X(context_tokens) X(idle_ms) X(usage) X(cause) X(kind) X(type) \
     X(attended) X(busy) X(remote) X(attachments) X(display) X(interrupted) X(trigger) X(messages) \
-    X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) \
+    X(parent) X(description) X(called_model) X(called_effort) X(tools_failed) X(goes_on) X(run) X(outcome) \
     X(tool) X(input) X(output) X(sent_back) X(facts) X(columns) X(can_draw) X(tools) X(listing) \
     X(text_columns) X(models) X(usd) X(at_once) X(as_text) X(failed)
 // clang-format on
@@ -54,8 +55,10 @@ static int check_required(const struct event *event, struct error *err) {
         return fail(err, "%s needs \"model\"", name);
     if (event->kind == EVENT_STEP && !is_set(event->turn))
         return fail(err, "%s needs \"turn\"", name);
-    if (event->kind == EVENT_SPAWN && !is_set(event->agent))
+    if ((event->kind == EVENT_SPAWN || event->kind == EVENT_DISPATCHED) && !is_set(event->agent))
         return fail(err, "%s needs \"agent\"", name);
+    if (event->kind == EVENT_DISPATCHED && event->run.outcome == OUTCOME_UNKNOWN)
+        return fail(err, "%s needs \"outcome\": accepted, finished or failed", name);
     if (event->kind == EVENT_COMPACT && event->trigger == TRIGGER_COUNT)
         return fail(err, "%s needs \"trigger\": asked, host, turn_end, cold, mid_turn or ahead", name);
     if (event->kind == EVENT_COMPACT && event->trigger != TRIGGER_AHEAD &&
@@ -81,6 +84,7 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     int agent_kind = json_index(m[AT_kind], agent_kinds, AGENT_KIND_COUNT);
     int display = json_index(m[AT_display], display_names, DISPLAY_COUNT);
     int trigger = json_index(m[AT_trigger], trigger_names, TRIGGER_COUNT);
+    int outcome = json_index(m[AT_outcome], run_outcome_names, OUTCOME_COUNT);
 
     event->kind = (enum event_kind)kind;
     event->host_version = json_string(arena, m[AT_host_version]);
@@ -130,6 +134,8 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->messages = m[AT_messages];
     event->tools = m[AT_tools];
     event->listing = json_text(arena, m[AT_listing]);
+    event->run.id = json_string(arena, m[AT_run]);
+    event->run.outcome = outcome < 0 ? OUTCOME_UNKNOWN : (enum run_outcome)outcome;
     event->spawn = (struct spawn){
         .kind = agent_kind < 0 ? AGENT_SUBAGENT : (enum agent_kind)agent_kind,
         .type = json_string(arena, m[AT_type]),

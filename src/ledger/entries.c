@@ -8,6 +8,8 @@
 
 #define ORIGIN(o) INTEGER((o)->at), TEXT((o)->host), TEXT((o)->session), TEXT((o)->turn), TEXT((o)->agent)
 
+const char *const run_outcome_names[OUTCOME_COUNT] = {NULL, "accepted", "finished", "failed"};
+
 static void write_options(struct buf *out, const struct priced_option *options) {
     if (!options[0].model)
         return;
@@ -35,8 +37,8 @@ void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
         ledger,
         "INSERT INTO decisions (at, host, session, turn, agent, route, preset, judge, bucket, confidence,"
         " p_tiny, p_bulk, p_standard, p_hard, tier, own_model, own_effort, model, effort, reason, applied,"
-        " by_hook, delay_us, trouble, options)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " by_hook, delay_us, trouble, options, run, outcome)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         VALUES(ORIGIN(origin), TEXT(entry->route), TEXT(entry->preset), TEXT(verdict->judge),
                TEXT(judged ? bucket_name(verdict->bucket) : NULL), REAL(verdict->confidence),
                REAL(p[BUCKET_TINY]), REAL(p[BUCKET_BULK]), REAL(p[BUCKET_STANDARD]), REAL(p[BUCKET_HARD]),
@@ -44,8 +46,17 @@ void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
                TEXT(effort_level_name(entry->own_effort)), TEXT(entry->plan.model.id),
                TEXT(effort_level_name(effort)), TEXT(reasons[entry->plan.reason].name),
                INTEGER(entry->applied), INTEGER(entry->by_hook), INTEGER(entry->delay_us),
-               TEXT(troubles[entry->trouble].name), TEXT(options.ptr)));
+               TEXT(troubles[entry->trouble].name), TEXT(options.ptr), TEXT(entry->run.id),
+               TEXT(run_outcome_names[entry->run.outcome])));
     buf_free(&options);
+}
+
+void ledger_note_run(struct ledger *ledger, const struct origin *origin, const struct run_entry *entry) {
+    sql_run(ledger,
+            "UPDATE decisions INDEXED BY decisions_by_session SET run = ?4, outcome = ?5"
+            " WHERE" OF_SESSION " AND agent = ?3",
+            VALUES(TEXT(origin->host), TEXT(origin->session), TEXT(origin->agent), TEXT(entry->id),
+                   TEXT(run_outcome_names[entry->outcome])));
 }
 
 void ledger_add_compaction(struct ledger *ledger, const struct origin *origin,
@@ -80,9 +91,9 @@ void ledger_add_guard(struct ledger *ledger, const struct origin *origin, const 
 
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
                         const struct failure_entry *entry) {
-    sql_run(ledger, "INSERT INTO failures (at, host, session, kind, detail) VALUES (?, ?, ?, ?, ?)",
-            VALUES(INTEGER(origin->at), TEXT(origin->host), TEXT(origin->session), TEXT(entry->kind),
-                   TEXT(entry->detail)));
+    sql_run(ledger, "INSERT INTO failures (at, host, session, agent, kind, detail) VALUES (?, ?, ?, ?, ?, ?)",
+            VALUES(INTEGER(origin->at), TEXT(origin->host), TEXT(origin->session), TEXT(origin->agent),
+                   TEXT(entry->kind), TEXT(entry->detail)));
 }
 
 void ledger_add_consultation(struct ledger *ledger, const struct origin *origin,

@@ -16,6 +16,17 @@ struct origin {
     const char *agent;
 };
 
+/** OUTCOME_ACCEPTED says only that the host has taken the task on. */
+enum run_outcome { OUTCOME_UNKNOWN, OUTCOME_ACCEPTED, OUTCOME_FINISHED, OUTCOME_FAILED, OUTCOME_COUNT };
+
+extern const char *const run_outcome_names[OUTCOME_COUNT];
+
+/** What became of a subagent's task. */
+struct run_entry {
+    const char *id; /* the host's */
+    enum run_outcome outcome;
+};
+
 struct decision_entry {
     const char *route;
     const char *preset;
@@ -27,6 +38,7 @@ struct decision_entry {
     bool applied;         /* false for what would have been done */
     bool by_hook;
     int64_t delay_us;
+    struct run_entry run;
 };
 
 /** The tokens are the whole context's. */
@@ -92,6 +104,8 @@ struct refusal_entry {
 
 void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
                          const struct decision_entry *entry);
+/** Puts it with the decisions for the origin's agent. */
+void ledger_note_run(struct ledger *ledger, const struct origin *origin, const struct run_entry *entry);
 /** Counts the last turns of all conversations, up to `most`, and the unasked compactions since the first. */
 void ledger_recent_compactions(struct ledger *ledger, int64_t most, int64_t *turns, int64_t *compactions);
 

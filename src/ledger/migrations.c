@@ -160,6 +160,17 @@ const char *const ledger_migrations[] = {
     "  id INTEGER PRIMARY KEY, host TEXT, session TEXT, edition INTEGER, revision INTEGER, as_of INTEGER,"
     "  acted INTEGER, requests INTEGER, unpriced INTEGER, compactions INTEGER,"
     "  paid_usd REAL, judges_usd REAL, rereading_usd REAL, hints_usd REAL, without_usd REAL);",
+
+    "ALTER TABLE decisions ADD COLUMN task TEXT;"
+    "ALTER TABLE decisions ADD COLUMN candidates TEXT;"
+    "ALTER TABLE decisions ADD COLUMN fallback TEXT;"
+    "ALTER TABLE decisions ADD COLUMN run TEXT;"
+    "ALTER TABLE decisions ADD COLUMN outcome TEXT;"
+    "CREATE INDEX decisions_by_session ON decisions (session);"
+    "CREATE INDEX decisions_by_host ON decisions (host, reason);"
+    "CREATE INDEX decisions_by_reason ON decisions (reason);"
+    "ALTER TABLE failures ADD COLUMN agent TEXT;"
+    "CREATE INDEX failures_by_loop ON failures (session, agent, at);",
 };
 // clang-format on
 const size_t ledger_migration_count = COUNT(ledger_migrations);

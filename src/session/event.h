@@ -2,8 +2,7 @@
 #define FAREBOX_SESSION_EVENT_H
 
 #include "guard/tools.h"
-#include "money/usage.h"
-#include "route/routes.h"
+#include "ledger/entries.h"
 
 /* What happens in a conversation, the same for every host. docs/protocol.md describes each. */
 
@@ -17,6 +16,7 @@ enum event_kind {
     EVENT_PICK,
     EVENT_SKILLS,
     EVENT_SPAWN,
+    EVENT_DISPATCHED,
     EVENT_TOOL,
     EVENT_TOOL_DONE,
     EVENT_STEP,
@@ -87,6 +87,7 @@ struct event {
     struct json tools;      /* that the model could call */
     struct str listing;     /* of skills, as the host would send it */
     struct spawn spawn;
+    struct run_entry run;
     struct json facts;    /* what the host says of the conversation, as it spells it */
     int64_t columns;      /* of the band or pane that a command is drawn in; 0 for text */
     int64_t text_columns; /* that the host has for that text; unknown unless positive */

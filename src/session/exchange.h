@@ -144,5 +144,6 @@ bool send_brief_back(struct exchange *x);
 /* outcome.c: what came of it. */
 void on_usage(struct exchange *x);
 void on_refused(struct exchange *x);
+void on_dispatched(struct exchange *x);
 
 #endif

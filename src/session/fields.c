@@ -91,6 +91,8 @@ static const struct field loop_fields[] = {
     FIELD(loop, model_named, FLAG),
     FIELD(loop, effort_named, FLAG),
     FIELD(loop, started_by, GROUP, .group = verdict_fields),
+    FIELD(loop, run.id, TEXT),
+    FIELD(loop, run.outcome, CHOICE, .choices = OUTCOME_COUNT),
     FIELD(loop, waiting, GROUP, .group = verdict_fields),
     FIELD(loop, waiting_is_stale, FLAG),
     FIELD(loop, undecided, FLAG),

@@ -7,9 +7,10 @@
 #include "ledger/inbox.h"
 
 struct journal_entry {
-    enum { DECISION, REQUEST, CONSULTATION, COMPACTION, GUARD, HINT, SIGHTINGS, FAILURE, REFUSAL } kind;
+    enum { DECISION, RUN, REQUEST, CONSULTATION, COMPACTION, GUARD, HINT, SIGHTINGS, FAILURE, REFUSAL } kind;
     union {
         struct decision_entry decision;
+        struct run_entry run;
         struct request_entry request;
         struct consultation_entry consultation;
         struct compaction_entry compaction;
@@ -36,6 +37,10 @@ static void append(struct journal *journal, struct journal_entry entry) {
 
 void journal_decision(struct journal *journal, const struct decision_entry *decision) {
     append(journal, (struct journal_entry){DECISION, .decision = *decision});
+}
+
+void journal_run(struct journal *journal, const struct run_entry *run) {
+    append(journal, (struct journal_entry){RUN, .run = *run});
 }
 
 void journal_request(struct journal *journal, const struct request_entry *request) {
@@ -116,6 +121,8 @@ static int write_entries(const struct journal *journal, struct ledger *ledger, s
     for (const struct journal_entry *entry = journal->first; entry; entry = entry->next) {
         if (entry->kind == DECISION)
             ledger_add_decision(ledger, &journal->origin, &entry->decision);
+        else if (entry->kind == RUN)
+            ledger_note_run(ledger, &journal->origin, &entry->run);
         else if (entry->kind == REQUEST)
             ledger_add_live_request(ledger, &journal->origin, &entry->request);
         else if (entry->kind == CONSULTATION)

@@ -18,6 +18,7 @@ struct journal {
 struct journal journal_for(struct arena *arena, const struct event *event);
 
 void journal_decision(struct journal *journal, const struct decision_entry *decision);
+void journal_run(struct journal *journal, const struct run_entry *run);
 void journal_request(struct journal *journal, const struct request_entry *request);
 void journal_consultation(struct journal *journal, const struct consultation_entry *consultation);
 void journal_compaction(struct journal *journal, const struct compaction_entry *compaction);

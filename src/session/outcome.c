@@ -67,3 +67,15 @@ void on_refused(struct exchange *x) {
                                     or_else(x->event->model, "the conversation's own model"));
     *plan = (struct plan){.reason = plan->reason == REASON_FORK ? REASON_FORK : REASON_REFUSED};
 }
+
+/* It is kept in the loop too, as the decision may be made only at the agent's first request. */
+void on_dispatched(struct exchange *x) {
+    const struct run_entry *told = &x->event->run;
+    struct run_entry *run = &x->loop->run;
+    bool is_new_run = is_set(told->id) && is_set(run->id) && !same_text(told->id, run->id);
+    /* A quick task can end before the call that started it returns. */
+    if (told->outcome != OUTCOME_ACCEPTED || run->outcome == OUTCOME_UNKNOWN || is_new_run)
+        run->outcome = told->outcome;
+    run->id = or_else(told->id, run->id);
+    journal_run(x->journal, run);
+}

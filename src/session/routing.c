@@ -81,6 +81,7 @@ static void record(struct exchange *x, const struct situation *situation, struct
         .applied = applied,
         .by_hook = x->event->from_hook,
         .delay_us = judged_earlier_us + clock_ticks_us() - x->event->received_us,
+        .run = x->loop->run,
     };
     journal_decision(x->journal, &decision);
     bool is_news = is_set(situation->verdict.judge) || plan.model.request || decision.trouble != TROUBLE_NONE;

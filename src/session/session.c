@@ -88,6 +88,7 @@ static void (*const handlers[EVENT_KIND_COUNT])(struct exchange *x) = {
     [EVENT_PICK] = on_pick,
     [EVENT_SKILLS] = on_skills,
     [EVENT_SPAWN] = on_spawn,
+    [EVENT_DISPATCHED] = on_dispatched,
     [EVENT_TOOL] = on_tool,
     [EVENT_TOOL_DONE] = on_tool_done,
     [EVENT_STEP] = on_step,

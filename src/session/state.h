@@ -19,6 +19,7 @@ struct loop {
     bool model_named;
     bool effort_named;
     struct verdict started_by; /* an agent's: the conversation's work at the time */
+    struct run_entry run;
 
     struct verdict waiting; /* on the prompts that the next turn will answer */
     bool waiting_is_stale;  /* a running turn may have taken them in already */
