@@ -5,7 +5,7 @@
 #include "coach/lessons.h"
 #include "coach/signals.h"
 #include "context/hints.h"
-#include "route/escalation.h"
+#include "ledger/entries.h"
 #include "settings/draft.h"
 
 /*
