@@ -107,7 +107,8 @@ static int decide_brief(struct call *call, const struct judge_settings *judge, s
     return print_answer(call, &panel, &ruling, output);
 }
 
-static int decide_skill(struct call *call, const struct judge_settings *judge, const struct roster *roster,
+static int decide_skill(struct call *call, const struct judge_settings *judge,
+                        const struct pick_thresholds *thresholds, const struct roster *roster,
                         struct case_reader *reader) {
     struct arena *arena = &reader->arena;
     struct prompt_case input;
@@ -115,7 +116,8 @@ static int decide_skill(struct call *call, const struct judge_settings *judge, c
     if (got <= 0)
         return got;
     struct panel panel = call_panel(call, arena, judge);
-    struct skill_pick pick = pick_skill(arena, roster, input.never_judged ? STR("") : input.subject.text);
+    struct skill_pick pick =
+        pick_skill(arena, roster, input.never_judged ? STR("") : input.subject.text, thresholds);
     struct ruling ruling = {.result = PANEL_ANSWERED};
     if (pick.is_close && judge->service)
         ruling = second_look_at_skills(&panel, JUDGE_OUTSIDE, roster, &input.subject, &pick);
@@ -129,15 +131,15 @@ static int decide_skill(struct call *call, const struct judge_settings *judge, c
     return print_answer(call, &panel, &ruling, output);
 }
 
-static int decide_tools(struct call *call, size_t most, const struct roster *roster,
-                        struct case_reader *reader) {
+static int decide_tools(struct call *call, size_t most, const struct pick_thresholds *thresholds,
+                        const struct roster *roster, struct case_reader *reader) {
     struct arena *arena = &reader->arena;
     struct prompt_case input;
     int got = case_next(reader, &input, &call->err);
     if (got <= 0)
         return got;
     size_t *picked = ARENA_NEW(arena, size_t, most);
-    size_t count = pick_tools(arena, roster, input.subject.text, most, picked);
+    size_t count = pick_tools(arena, roster, input.subject.text, most, thresholds, picked);
 
     struct buf names = {0};
     json_open_array(&names, NULL);
@@ -180,9 +182,9 @@ static int run(struct call *call) {
         if (special == SPECIAL_BRIEF)
             status = decide_brief(call, &judge, &reader);
         else if (special == SPECIAL_SKILL)
-            status = decide_skill(call, &judge, roster, &reader);
+            status = decide_skill(call, &judge, &settings.picking.thresholds, roster, &reader);
         else if (special == SPECIAL_TOOLS)
-            status = decide_tools(call, settings.most_tools, roster, &reader);
+            status = decide_tools(call, settings.most_tools, &settings.picking.thresholds, roster, &reader);
         else
             status = decide(call, &judge, question, &reader);
     }

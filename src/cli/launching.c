@@ -41,7 +41,7 @@ static bool needs_service(struct call *call, const struct settings *settings, st
     return may_need_service(call->arena, words, &outside, claude_host.extensions->server_names(&site));
 }
 
-static bool needs_skill(struct call *call, struct str words) {
+static bool needs_skill(struct call *call, const struct settings *settings, struct str words) {
     enum { BUDGET_MS = 500 };
     if (str_starts_with(words, "/"))
         return true;
@@ -50,7 +50,7 @@ static bool needs_skill(struct call *call, struct str words) {
         claude_host.find_skills(call->arena, &core->paths, path_resolve(call->arena, ".", call_folder(call)));
     const struct roster *roster =
         roster_open(call->arena, &core->paths, &core->judge, skills.each, skills.count, BUDGET_MS);
-    return pick_skill(call->arena, roster, words).skill != NO_SKILL;
+    return pick_skill(call->arena, roster, words, &settings->picking.thresholds).skill != NO_SKILL;
 }
 
 /* Returns the tier that the work starts on: TIER_NONE for a model that the preset names. */
@@ -105,7 +105,8 @@ int start_plan(struct call *call, const struct settings *settings, struct typed_
         enum tier tier = choose_seat(call->arena, settings, verdict, start);
         start->order.may_rise = true;
         start->order.lean = verdict->tier == TIER_LIGHT && start->host->unlean_flags &&
-                            !needs_service(call, settings, prompt.words) && !needs_skill(call, prompt.words);
+                            !needs_service(call, settings, prompt.words) &&
+                            !needs_skill(call, settings, prompt.words);
         if (tier != TIER_UNSURE && verdict->tier != TIER_LIGHT)
             add_worker(call, &settings->policy, start);
     }

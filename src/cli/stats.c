@@ -83,6 +83,7 @@ static int clear(struct call *call) {
             return answer < 0 ? COMMAND_FAILED : fail(&call->err, "nothing was erased");
     }
     if (erase_ledger(call) < 0 || state_erase_all(call->arena, call->core->paths.sessions, &call->err) < 0 ||
+        file_remove_tree(call->core->paths.usage_log, &call->err) < 0 ||
         file_remove_tree(call->core->paths.set_aside, &call->err) < 0)
         return COMMAND_FAILED;
     for (const struct host *const *host = hosts; *host; host++) {

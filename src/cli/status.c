@@ -1,8 +1,13 @@
 #include "cli/history.h"
 
 #include "base/clock.h"
+#include "host/host.h"
 #include "session/session.h"
+#include "view/audit.h"
 #include "view/status.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
 
 static void add_switches(struct call *call, const struct settings *settings,
                          const struct session_controls *conversation) {
@@ -62,7 +67,62 @@ static void add_judge(struct call *call, const struct judge_settings *settings) 
         ->text = opinions[settings->second_opinion];
 }
 
+static const struct command_option options[] = {
+    {"--audit", NULL, "List every decision, the latest first"},
+    {"--host", "HOST", "In the audit, only this host's"},
+    {"--session", "ID", "Only this conversation's"},
+    {"--reason", "REASON", "Only those with this reason"},
+    {"--before", "ID", "Only those older than this one"},
+    {"--limit", "N", "How many to list; 20 unless given"},
+    {0},
+};
+
+/* Leaves `*number` alone if the option was not given. */
+static int read_count(struct call *call, const char *option, int64_t most, int64_t *number) {
+    const char *text = call_option(call, option);
+    char *end = NULL;
+    if (!text)
+        return 0;
+    *number = strtoll(text, &end, 10);
+    return *end || *number < 1 || *number > most
+               ? fail(&call->err, "%s takes a whole number from 1 to %" PRId64, option, most)
+               : 0;
+}
+
+static int check_reason(struct call *call, const char *reason) {
+    const char *names[REASON_COUNT];
+    for (size_t i = 0; i < REASON_COUNT; i++)
+        names[i] = reasons[i].name;
+    if (!reason || str_index(str_from(reason), names, REASON_COUNT) >= 0)
+        return 0;
+    struct buf choices = {0};
+    buf_add_choices(&choices, names, REASON_COUNT);
+    return fail(&call->err, "unknown reason \"%.60s\"; use %s", reason, buf_finish(&choices, call->arena));
+}
+
+static int run_audit(struct call *call) {
+    enum { USUAL_PAGE = 20, LONGEST_PAGE = 10000 };
+    struct audit_filter filter = {call_option(call, "--host"), call_option(call, "--session"),
+                                  call_option(call, "--reason"), .limit = USUAL_PAGE};
+    if ((filter.host && !host_named(filter.host, &call->err)) || check_reason(call, filter.reason) < 0 ||
+        read_count(call, "--before", INT64_MAX, &filter.before) < 0 ||
+        read_count(call, "--limit", LONGEST_PAGE, &filter.limit) < 0)
+        return COMMAND_FAILED;
+    struct ledger *ledger = call_ledger(call);
+    struct audit_page page;
+    if (!ledger || ledger_audit(call->arena, ledger, &filter, &page, &call->err) < 0)
+        return COMMAND_FAILED;
+    audit_view(call->report, &page);
+    return COMMAND_DONE;
+}
+
 static int run(struct call *call) {
+    if (call_option(call, "--audit"))
+        return run_audit(call);
+    for (const struct command_option *option = options; option->name; option++) {
+        if (call_option(call, option->name))
+            return fail(&call->err, "%s goes with --audit", option->name);
+    }
     int64_t now = clock_now_ms();
     struct settings settings;
     struct session_controls conversation = {0};
@@ -85,6 +145,10 @@ static int run(struct call *call) {
 }
 
 const struct command command_status = {
-    "status",          NULL, "Show the settings, where work went, failures and the last decisions", run,
+    "status",
+    NULL,
+    "Show the settings, where work went, failures and the last decisions",
+    run,
     .place = ANYWHERE,
+    .options = options,
 };

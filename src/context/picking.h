@@ -35,11 +35,20 @@ struct skill_pick {
     size_t shortlist_count;
 };
 
+/** Zeroed, they are those that the picker was fitted with. */
+struct pick_thresholds {
+    float skill_chance; /* that a skill must have of being right */
+    float gate;         /* the chance that a request must have of being more than a mechanical step */
+    bool without_veto;  /* that chance does not count against a skill's */
+    float tool_chance;  /* that a tool must have of being the likeliest */
+};
+
 /** `scratch` need last only for the call. A mechanical step, or text that cannot be read, gets none. */
-struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster, struct str request);
+struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster, struct str request,
+                             const struct pick_thresholds *thresholds);
 
 /** Writes the indexes of up to `most` tools, the likeliest first, and returns how many. */
 size_t pick_tools(struct arena *scratch, const struct roster *roster, struct str request, size_t most,
-                  size_t *picked);
+                  const struct pick_thresholds *thresholds, size_t *picked);
 
 #endif

@@ -8,6 +8,13 @@
 
 #define ORIGIN(o) INTEGER((o)->at), TEXT((o)->host), TEXT((o)->session), TEXT((o)->turn), TEXT((o)->agent)
 
+/* A judge fails before the decision that it bears on is made, and a model after it. */
+#define NEXT_DECISION "0"
+#define DECISION_OF_FAILURE                                                                           \
+    "CASE WHEN ?4 = 'judge' THEN " NEXT_DECISION " WHEN ?4 IN ('refused', 'mismatch', 'effort') THEN" \
+    " (SELECT id FROM decisions INDEXED BY decisions_by_session WHERE" OF_SESSION " AND agent IS ?3"  \
+    " ORDER BY id DESC LIMIT 1) END"
+
 const char *const run_outcome_names[OUTCOME_COUNT] = {NULL, "accepted", "finished", "failed"};
 
 static void write_options(struct buf *out, const struct priced_option *options) {
@@ -37,8 +44,8 @@ void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
         ledger,
         "INSERT INTO decisions (at, host, session, turn, agent, route, preset, judge, bucket, confidence,"
         " p_tiny, p_bulk, p_standard, p_hard, tier, own_model, own_effort, model, effort, reason, applied,"
-        " by_hook, delay_us, trouble, options, run, outcome)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " by_hook, delay_us, trouble, options, run, outcome, task, candidates, fallback)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         VALUES(ORIGIN(origin), TEXT(entry->route), TEXT(entry->preset), TEXT(verdict->judge),
                TEXT(judged ? bucket_name(verdict->bucket) : NULL), REAL(verdict->confidence),
                REAL(p[BUCKET_TINY]), REAL(p[BUCKET_BULK]), REAL(p[BUCKET_STANDARD]), REAL(p[BUCKET_HARD]),
@@ -47,7 +54,12 @@ void ledger_add_decision(struct ledger *ledger, const struct origin *origin,
                TEXT(effort_level_name(effort)), TEXT(reasons[entry->plan.reason].name),
                INTEGER(entry->applied), INTEGER(entry->by_hook), INTEGER(entry->delay_us),
                TEXT(troubles[entry->trouble].name), TEXT(options.ptr), TEXT(entry->run.id),
-               TEXT(run_outcome_names[entry->run.outcome])));
+               TEXT(run_outcome_names[entry->run.outcome]), TEXT(entry->task), TEXT(entry->candidates),
+               TEXT(doubt_causes[entry->doubt].name)));
+    sql_run(ledger,
+            "UPDATE failures SET decision = last_insert_rowid() WHERE decision = " NEXT_DECISION
+            " AND" OF_SESSION " AND agent IS ?3",
+            VALUES(TEXT(origin->host), TEXT(origin->session), TEXT(origin->agent)));
     buf_free(&options);
 }
 
@@ -91,9 +103,11 @@ void ledger_add_guard(struct ledger *ledger, const struct origin *origin, const 
 
 void ledger_add_failure(struct ledger *ledger, const struct origin *origin,
                         const struct failure_entry *entry) {
-    sql_run(ledger, "INSERT INTO failures (at, host, session, agent, kind, detail) VALUES (?, ?, ?, ?, ?, ?)",
-            VALUES(INTEGER(origin->at), TEXT(origin->host), TEXT(origin->session), TEXT(origin->agent),
-                   TEXT(entry->kind), TEXT(entry->detail)));
+    sql_run(ledger,
+            "INSERT INTO failures (host, session, agent, kind, detail, at, decision)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, " DECISION_OF_FAILURE ")",
+            VALUES(TEXT(origin->host), TEXT(origin->session), TEXT(origin->agent), TEXT(entry->kind),
+                   TEXT(entry->detail), INTEGER(origin->at)));
 }
 
 void ledger_add_consultation(struct ledger *ledger, const struct origin *origin,

@@ -3,6 +3,7 @@
 
 #include "ledger/ledger.h"
 #include "money/usage.h"
+#include "route/dispatch.h"
 #include "route/escalation.h"
 
 /* What is written to the ledger, between ledger_begin and ledger_commit. None of it holds prompt text. */
@@ -38,6 +39,9 @@ struct decision_entry {
     bool applied;         /* false for what would have been done */
     bool by_hook;
     int64_t delay_us;
+    const char *task;       /* its hash */
+    const char *candidates; /* JSON */
+    enum doubt_cause doubt;
     struct run_entry run;
 };
 

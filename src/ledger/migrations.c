@@ -167,10 +167,12 @@ const char *const ledger_migrations[] = {
     "ALTER TABLE decisions ADD COLUMN run TEXT;"
     "ALTER TABLE decisions ADD COLUMN outcome TEXT;"
     "CREATE INDEX decisions_by_session ON decisions (session);"
-    "CREATE INDEX decisions_by_host ON decisions (host, reason);"
+    "CREATE INDEX decisions_by_host ON decisions (host);"
+    "CREATE INDEX decisions_by_host_and_reason ON decisions (host, reason);"
     "CREATE INDEX decisions_by_reason ON decisions (reason);"
     "ALTER TABLE failures ADD COLUMN agent TEXT;"
-    "CREATE INDEX failures_by_loop ON failures (session, agent, at);",
+    "ALTER TABLE failures ADD COLUMN decision INTEGER;"
+    "CREATE INDEX failures_by_decision ON failures (decision, session);",
 };
 // clang-format on
 const size_t ledger_migration_count = COUNT(ledger_migrations);

@@ -1,8 +1,8 @@
 #include "ledger/reports.h"
 
 #include "base/clock.h"
+#include "ledger/decision_row.h"
 #include "ledger/hints.h"
-#include "ledger/sql.h"
 
 #include <math.h>
 
@@ -36,18 +36,23 @@ static void read_options(struct arena *arena, struct str text, struct priced_opt
     }
 }
 
-#define DECISION_COLUMNS                                                                                \
-    "at, route, bucket, confidence, tier, model, effort, reason, applied, delay_us, by_hook, trouble, " \
-    "options"
+struct past_decision decision_of_row(struct arena *arena, const struct rows *rows) {
+    struct past_decision decision = {
+        sql_integer(rows, 0),     sql_text(arena, rows, 1), sql_text(arena, rows, 2),
+        sql_real(rows, 3),        sql_text(arena, rows, 4), sql_text(arena, rows, 5),
+        sql_text(arena, rows, 6), sql_text(arena, rows, 7), sql_integer(rows, 8),
+        sql_integer(rows, 9),     sql_integer(rows, 10),    .trouble = sql_text(arena, rows, 11)};
+    read_options(arena, str_from(or_else(sql_text(arena, rows, 12), "[]")), decision.options);
+    return decision;
+}
 
 static struct past_decision *past_decisions(struct arena *arena, struct rows *rows) {
     struct past_decision *list = NULL;
     while (sql_next(rows)) {
-        PUSH(arena, list, struct past_decision, sql_integer(rows, 0), sql_text(arena, rows, 1),
-             sql_text(arena, rows, 2), sql_real(rows, 3), sql_text(arena, rows, 4), sql_text(arena, rows, 5),
-             sql_text(arena, rows, 6), sql_text(arena, rows, 7), sql_integer(rows, 8), sql_integer(rows, 9),
-             sql_integer(rows, 10), sql_text(arena, rows, 11));
-        read_options(arena, str_from(or_else(sql_text(arena, rows, 12), "[]")), list->options);
+        struct past_decision *earlier = ARENA_NEW(arena, struct past_decision, 1);
+        *earlier = decision_of_row(arena, rows);
+        earlier->next = list;
+        list = earlier;
     }
     return list;
 }

@@ -78,6 +78,16 @@ bool model_same(const char *a, const char *b) {
     return same_text(a, b) || model_compare(model_core_id(a), model_core_id(b)) == 0;
 }
 
+struct str model_provider(const char *model) {
+    struct str id = str_from(model);
+    size_t slash = str_find(id, STR("/"));
+    return str_slice(id, 0, slash < id.len ? slash : 0);
+}
+
+bool model_same_provider(const char *a, const char *b) {
+    return str_equal(model_provider(a), model_provider(b));
+}
+
 struct model_names model_names(const char *model) {
     /* The names grow with the square of an id's parts. Bedrock allows an ARN of this length. */
     enum { LONGEST_ID = 2048 };

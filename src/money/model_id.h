@@ -11,6 +11,10 @@ struct str model_core_id(const char *model);
 /** Whether two ids name one model. */
 bool model_same(const char *a, const char *b);
 
+/** Of PROVIDER/MODEL; empty if the id has none. */
+struct str model_provider(const char *model);
+bool model_same_provider(const char *a, const char *b);
+
 /** Orders ids as strcmp does, with case ignored and "." taken for "-". */
 int model_compare(struct str a, struct str b);
 

@@ -31,11 +31,14 @@ struct model catalogue_model(const struct catalogue *catalogue, const char *name
 struct model catalogue_route_model(const struct catalogue *catalogue, const char *name) {
     if (!catalogue->offered)
         return catalogue_model(catalogue, name);
-    enum tier tier = tier_of_alias(name);
+    enum tier tier = tier_named(name) == TIER_NONE ? tier_of_alias(name) : tier_named(name);
+    if (tier != TIER_NONE)
+        return catalogue_model(catalogue, catalogue->tier_models[tier]);
+    /* A name with a provider means that provider's, and no other's. */
     const char *const *offered = catalogue->offered;
-    while (*offered && !model_same(*offered, name))
+    while (*offered && !(model_provider(name).len ? same_text(*offered, name) : model_same(*offered, name)))
         offered++;
-    return catalogue_model(catalogue, tier == TIER_NONE ? *offered : catalogue->tier_models[tier]);
+    return catalogue_model(catalogue, *offered);
 }
 
 struct model catalogue_model_again(const struct catalogue *catalogue, const char *id) {

@@ -17,6 +17,7 @@ struct catalogue {
     const char *host;
     struct model aliases[MAX_ALIASES];
     const char *tier_models[TIER_COUNT];
+    unsigned chosen_tiers;      /* a bit for each offered one that the user has set */
     const char *const *offered; /* all that a route or tier may use; NULL ends it. NULL with aliases */
     const char *agent_tool;     /* that starts a subagent on a named model; NULL if none can */
 };

@@ -98,12 +98,14 @@ static bool reaches(const struct situation *s, const char *model, enum tier tier
 }
 
 struct plan plan_escalated(const struct escalation *escalation, const struct situation *s) {
-    bool high_enough = s->verdict.tier == TIER_UNSURE ? reaches(s, plan_least(s).model.id, escalation->floor)
-                                                      : s->verdict.tier >= escalation->floor;
+    bool high_enough = s->verdict.tier == TIER_UNSURE || s->preference.model
+                           ? reaches(s, plan_least(s).model.id, escalation->floor)
+                           : s->verdict.tier >= escalation->floor;
     if (high_enough || !is_automatic(s))
         return plan_work(s);
     struct situation lifted = *s;
     lifted.verdict.tier = escalation->floor;
+    lifted.preference = (struct preference){0};
     struct plan plan = plan_work(&lifted);
     if ((plan.reason == REASON_JUDGED || plan.reason == REASON_HELD || plan.reason == REASON_AHEAD) &&
         reaches(s, plan.model.id, escalation->floor))

@@ -1,16 +1,48 @@
 #include "route/grades.h"
 
-#include "guard/shell/options.h"
+#include "base/json.h"
 #include "money/model_id.h"
 
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 /* A provider's whole range has old and special models, whose prices say nothing of how they code. */
 enum { SHORT_LIST = 12 };
 
 /* The first three are in the order of the tiers. */
 enum grade { GRADE_LIGHT, GRADE_STANDARD, GRADE_HEAVY, GRADE_DEARER, GRADE_UNFIT, GRADE_UNKNOWN };
+
+/* What a word in a model's name says. */
+enum sign { UNFIT = 1, DEARER = 2, LIGHT = 4, STANDARD = 8, HEAVY = 16, FLASH = 32, PRO = 64 };
+
+static const struct {
+    unsigned signs;
+    const char *words;
+} vocabulary[] = {
+    {UNFIT,
+     " nano tiny micro chat cyber law legal healthcare audio realtime tts image embedding search research"
+     " guard safeguard decision decisions robotics vision omni highspeed ultraspeed free batch tee "},
+    {DEARER, " fable mythos astra "},
+    {LIGHT, " haiku mini luna lite air small "},
+    {FLASH, " flash "},
+    {STANDARD, " sonnet terra medium plus "},
+    {HEAVY, " opus sol max large "},
+    {HEAVY | PRO, " pro "},
+};
+
+struct graded {
+    const struct offer *offer;
+    enum grade grade;
+    double version;
+    bool is_kin; /* of the own model's maker */
+};
+
+struct range {
+    struct offers offers;
+    const struct graded *each;
+    size_t count;
+};
 
 static struct str next_run(struct str *rest, int (*belongs)(int)) {
     size_t start = 0;
@@ -24,99 +56,134 @@ static struct str next_run(struct str *rest, int (*belongs)(int)) {
     return run;
 }
 
-static bool has_word(const char *model, const char *words) {
-    for (struct str rest = model_core_id(model); rest.len;) {
-        struct str word = next_run(&rest, isalpha);
-        if (word.len && word_is_in(word, words))
-            return true;
+static unsigned signs_of(struct str word) {
+    char spaced[16] = " ";
+    if (word.len < 3 || word.len > sizeof(spaced) - 3)
+        return 0;
+    for (size_t i = 0; i < word.len; i++)
+        spaced[1 + i] = (char)tolower((unsigned char)word.ptr[i]);
+    spaced[1 + word.len] = ' ';
+    for (size_t i = 0; i < COUNT(vocabulary); i++) {
+        if (strstr(vocabulary[i].words, spaced))
+            return vocabulary[i].signs;
     }
-    return false;
+    return 0;
 }
 
-static enum grade grade_of(const char *model) {
-    if (has_word(model,
-                 "nano tiny chat cyber law healthcare audio realtime tts image embedding search research "
-                 "guard free highspeed"))
+static struct str maker_of(struct str name) {
+    return next_run(&name, isalpha);
+}
+
+static enum grade grade_of(struct str name) {
+    struct str maker = maker_of(name);
+    unsigned signs = 0;
+    while (name.len)
+        signs |= signs_of(next_run(&name, isalpha));
+    if (signs & UNFIT)
         return GRADE_UNFIT;
-    if (has_word(model, "fable mythos astra") || (has_word(model, "gpt o") && has_word(model, "pro")))
+    if (signs & DEARER || (signs & PRO && (str_is(maker, "gpt") || str_is(maker, "o"))))
         return GRADE_DEARER;
-    if (has_word(model, "haiku mini luna lite air small"))
+    if (signs & LIGHT || (signs & FLASH && !str_is(maker, "gemini")))
         return GRADE_LIGHT;
-    if (has_word(model, "flash"))
-        return has_word(model, "gemini") ? GRADE_STANDARD : GRADE_LIGHT;
-    if (has_word(model, "sonnet terra medium plus"))
+    if (signs & (STANDARD | FLASH))
         return GRADE_STANDARD;
-    return has_word(model, "opus sol pro max large") ? GRADE_HEAVY : GRADE_UNKNOWN;
+    return signs & HEAVY ? GRADE_HEAVY : GRADE_UNKNOWN;
 }
 
-/* "claude-haiku-4-5" gives 4.05. Longer numbers are dates or sizes. */
-static double version_of(const char *model) {
+/* "claude-haiku-4-5" gives 4.05. Longer numbers are dates, and those before a "b" are sizes. */
+static double version_of(struct str name) {
     double version = 0;
     double scale = 1;
-    for (struct str rest = model_core_id(model); rest.len;) {
-        struct str digits = next_run(&rest, isdigit);
-        if (!digits.len || digits.len > 2)
+    for (struct str digits; (digits = next_run(&name, isdigit)).len; scale /= 100) {
+        if (digits.len > 2 || str_starts_with(name, "b"))
             break;
         version += scale * (double)json_integer((struct json){digits}, 0);
-        scale /= 100;
     }
     return version;
 }
 
-static bool same_maker(const char *a, const char *b) {
-    struct str first = model_core_id(a);
-    struct str second = model_core_id(b);
-    return model_compare(next_run(&first, isalpha), next_run(&second, isalpha)) == 0;
+static bool is_few(struct offers offers, const struct offer *offer) {
+    return offer->listed || offers.count <= SHORT_LIST;
 }
 
-static bool is_short(struct offers offers) {
-    return offers.count <= SHORT_LIST || offers.each->listed;
+bool offer_is_handpicked(struct offers offers, const struct offer *offer) {
+    if (offer->listed || !is_few(offers, offer))
+        return offer->listed;
+    enum grade grade = grade_of(model_core_id(offer->id));
+    return grade != GRADE_UNFIT && grade != GRADE_DEARER;
 }
 
-static const struct offer *newest_of(struct offers offers, const char *own_model, enum grade grade) {
-    const struct offer *best = NULL;
-    for (const struct offer *offer = offers.each; offer < offers.each + offers.count; offer++) {
-        if (isnan(offer->rank) || !same_maker(offer->id, own_model) || grade_of(offer->id) != grade)
+/* Of two that are as new and as cheap, the plainer name is no preview or snapshot. */
+static bool is_better(const struct graded *a, const struct graded *b) {
+    if (!b || a->version != b->version)
+        return !b || a->version > b->version;
+    if (islessgreater(a->offer->rank, b->offer->rank))
+        return a->offer->rank < b->offer->rank;
+    return strlen(a->offer->id) < strlen(b->offer->id);
+}
+
+static const struct offer *newest_of(struct range range, const struct offer *own, enum grade grade) {
+    const struct graded *best = NULL;
+    for (const struct graded *each = range.each; each < range.each + range.count; each++) {
+        const struct offer *offer = each->offer;
+        if (!each->is_kin || each->grade != grade)
             continue;
-        if (same_text(offer->id, own_model))
+        if (offer == own)
             return offer;
-        double newer_by = best ? version_of(offer->id) - version_of(best->id) : 1;
-        if (newer_by > 0 || (newer_by == 0 && offer->rank < best->rank))
-            best = offer;
+        bool comparable = isnan(own->rank) ? model_same_provider(offer->id, own->id) : !isnan(offer->rank);
+        if (comparable && is_better(each, best))
+            best = each;
     }
-    return best;
+    return best ? best->offer : NULL;
 }
 
 /* The dearest, or the cheapest, of those whose ranks lie strictly between two others. */
-static const struct offer *by_price(struct offers offers, double above, double below, bool dearest) {
-    const struct offer *best = NULL;
-    for (const struct offer *offer = offers.each; offer < offers.each + offers.count; offer++) {
-        enum grade grade = grade_of(offer->id);
-        bool fits = offer->listed || (grade != GRADE_UNFIT && grade != GRADE_DEARER);
-        if (fits && offer->rank > above && offer->rank < below && (!dearest || grade != GRADE_LIGHT) &&
-            (!best || (dearest ? offer->rank > best->rank : offer->rank < best->rank)))
-            best = offer;
+static const struct offer *by_price(struct range range, double above, double below, bool dearest) {
+    const struct graded *best = NULL;
+    for (const struct graded *each = range.each; each < range.each + range.count; each++) {
+        double rank = each->offer->rank;
+        if (!(rank > above && rank < below) || (dearest && each->grade == GRADE_LIGHT) ||
+            !offer_is_handpicked(range.offers, each->offer))
+            continue;
+        if (!best ||
+            (rank == best->offer->rank ? is_better(each, best) : dearest == (rank > best->offer->rank)))
+            best = each;
     }
-    return best;
+    return best ? best->offer : NULL;
 }
 
-void grade_offers(struct offers offers, const char *own_model, const struct offer *tiers[TIER_COUNT]) {
-    double own_rank = NAN;
-    for (size_t i = 0; i < offers.count; i++)
-        own_rank = same_text(offers.each[i].id, own_model) ? offers.each[i].rank : own_rank;
-    /* A model that its maker gives no grade, such as gpt-5.5, is the flagship of its day. */
-    bool own_is_heavy = grade_of(own_model) == GRADE_UNKNOWN;
-    for (enum tier tier = TIER_LIGHT; tier <= (own_is_heavy ? TIER_STANDARD : TIER_HEAVY); tier++)
-        tiers[tier] =
-            tiers[tier] ? tiers[tier] : newest_of(offers, own_model, (enum grade)(tier - TIER_LIGHT));
-    if (is_short(offers)) {
-        if (!tiers[TIER_HEAVY])
-            tiers[TIER_HEAVY] = by_price(offers, own_rank, INFINITY, true);
-        double top = tiers[TIER_HEAVY] ? tiers[TIER_HEAVY]->rank : own_rank;
-        if (!tiers[TIER_LIGHT])
-            tiers[TIER_LIGHT] = by_price(offers, -1, top, false);
-        if (!tiers[TIER_STANDARD] && tiers[TIER_LIGHT])
-            tiers[TIER_STANDARD] = by_price(offers, tiers[TIER_LIGHT]->rank, top, true);
+static struct range range_of(struct arena *arena, struct offers offers, struct str maker) {
+    struct graded *each = ARENA_NEW(arena, struct graded, offers.count);
+    size_t count = 0;
+    for (size_t i = 0; i < offers.count; i++) {
+        struct str name = model_core_id(offers.each[i]->id);
+        bool is_kin = model_compare(maker_of(name), maker) == 0;
+        if (is_kin || is_few(offers, offers.each[i]))
+            each[count++] = (struct graded){offers.each[i], grade_of(name), version_of(name), is_kin};
     }
+    return (struct range){offers, each, count};
+}
+
+void grade_offers(struct arena *arena, struct offers offers, const struct offer *own, bool ceiling,
+                  const struct offer *tiers[TIER_COUNT]) {
+    struct str own_name = model_core_id(own->id);
+    struct range range = range_of(arena, offers, maker_of(own_name));
+    enum grade own_grade = grade_of(own_name);
+    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++) {
+        enum grade grade = (enum grade)(tier - TIER_LIGHT);
+        /* A model that its maker gives no grade, such as gpt-5.5, is the flagship of its day. */
+        bool is_own = grade == GRADE_HEAVY && own_grade == GRADE_UNKNOWN;
+        bool may_be_dearer = ceiling && isnan(own->rank) && (grade >= own_grade || own_grade == GRADE_UNFIT);
+        if (!tiers[tier] && !is_own && !may_be_dearer)
+            tiers[tier] = newest_of(range, own, grade);
+    }
+    if (!tiers[TIER_HEAVY])
+        tiers[TIER_HEAVY] = by_price(range, own->rank, INFINITY, true);
+    double top = tiers[TIER_HEAVY] ? tiers[TIER_HEAVY]->rank : own->rank;
+    if (!tiers[TIER_LIGHT])
+        tiers[TIER_LIGHT] =
+            by_price(range, -1, tiers[TIER_STANDARD] ? tiers[TIER_STANDARD]->rank : top, false);
+    if (!tiers[TIER_STANDARD] && tiers[TIER_LIGHT])
+        tiers[TIER_STANDARD] = by_price(range, tiers[TIER_LIGHT]->rank, top, true);
     tiers[TIER_LIGHT] = tiers[TIER_LIGHT] ? tiers[TIER_LIGHT] : tiers[TIER_STANDARD];
 }

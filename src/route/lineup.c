@@ -4,14 +4,33 @@
 #include "base/json_write.h"
 #include "money/price.h"
 #include "route/grades.h"
+#include "route/notes.h"
 
 #include <math.h>
 
-static struct str provider_of(const char *model) {
-    struct str id = str_from(model);
-    size_t slash = str_find(id, STR("/"));
-    return str_slice(id, 0, slash < id.len ? slash : 0);
-}
+/* With the own model, a judge can be asked about them all. */
+enum { MOST_MODELS = MAX_OUTCOMES - 1 };
+
+enum { ID, LISTED, INPUT, OUTPUT, READ, WRITE, WINDOW, MEMBER_COUNT };
+
+struct enabled {
+    struct offer offer; /* first, so that one leads to the other */
+    struct json said[MEMBER_COUNT];
+    bool for_main;
+    bool for_agents;
+    bool noted; /* the user has described it, or mentioned it in the instructions */
+};
+
+struct making {
+    struct arena *arena;
+    const struct lineup_request *request;
+    const char *chosen[TIER_COUNT];
+    const char *fallback;
+    struct enabled *enabled;
+    size_t count;
+    struct buf lineup;
+    struct buf prices;
+};
 
 /* The model that the user has given a tier in this host. A family's name leaves it to the grades. */
 static const char *tier_choice(struct arena *arena, const struct lineup_request *request, enum tier tier) {
@@ -21,120 +40,182 @@ static const char *tier_choice(struct arena *arena, const struct lineup_request 
     return or_else(here, same_text(shared->host, request->host) ? shared->model : NULL);
 }
 
-static bool is_priced_by_host(struct json said) {
-    return json_number(json_get(said, "output"), 0) > 0;
+static double rate(const struct enabled *model, size_t member) {
+    return json_number(model->said[member], 0);
 }
 
-static double rank_of(const char *id, struct json said) {
+/* A host gives 0 for a model of a subscription, which is then ranked by what its API would cost. */
+static double rank_of(const struct enabled *model, bool user_has_prices) {
+    double said = rate(model, OUTPUT);
     struct price price;
-    bool known = price_find(id, &price);
-    if (is_priced_by_host(said) && !(known && price.users_own))
-        return json_number(json_get(said, "output"), 0);
-    return known ? price.rates.output : NAN;
+    if ((said <= 0 || user_has_prices) && price_find(model->offer.id, &price) &&
+        (said <= 0 || price.users_own))
+        return price.rates.output;
+    return said > 0 ? said : NAN;
 }
 
-struct offers lineup_offers(struct arena *arena, const struct lineup_request *request, bool for_agents) {
+static bool route_names(const struct policy *policy, const char *id, bool main_loop) {
+    for (const struct route *route = policy->routes; route < policy->routes + policy->route_count; route++) {
+        if (same_text(route->model, id) && route_is_main_loop(route->name) == main_loop)
+            return true;
+    }
+    return false;
+}
+
+static void read_enabled(struct making *m) {
+    static const char *const keys[MEMBER_COUNT] = {"id",   "listed", "input", "output",
+                                                   "read", "write",  "window"};
+    const struct lineup_request *request = m->request;
     struct json providers = json_at(request->settings, JSON_PATH("hosts", request->host, "providers"));
     struct json described = json_get(request->settings, "models");
-    const char *chosen[TIER_COUNT] = {0};
-    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
-        chosen[tier] = tier_choice(arena, request, tier);
+    struct str instructions =
+        json_text(m->arena, json_at(request->settings, JSON_PATH("subagents", "instructions")));
+    bool user_has_prices = json_get(request->settings, "prices").span.len;
     struct buf all = {0};
-    for (struct json_cursor model = json_walk(request->models); json_next(&model);) {
-        const char *id = json_string(arena, json_get(model.value, "id"));
-        bool listed = json_bool(json_get(model.value, "listed"), false);
-        bool named = str_equal(provider_of(id), provider_of(request->own_model)) || (listed && for_agents) ||
-                     str_index(str_from(id), chosen, TIER_COUNT) >= 0;
+    for (struct json_cursor each = json_walk(request->models); json_next(&each);) {
+        struct enabled model = {0};
+        json_get_all(each.value, keys, model.said, MEMBER_COUNT);
+        const char *id = json_string(m->arena, model.said[ID]);
+        struct json entry = notes_entry(described, id);
+        if (!is_set(id) ||
+            (!json_bool(json_get(entry, "allowed"), true) && !same_text(id, request->own_model)))
+            continue;
+        bool named = model_same_provider(id, request->own_model) ||
+                     str_index(str_from(id), m->chosen, TIER_COUNT) >= 0;
         for (struct json_cursor provider = json_walk(providers); !named && json_next(&provider);)
-            named = str_equal(json_text(arena, provider.value), provider_of(id));
-        bool allowed = same_text(id, request->own_model) ||
-                       json_bool(json_at(described, JSON_PATH(id, "allowed")), true);
-        if (is_set(id) && named && allowed)
-            BUF_PUSH(&all, struct offer, id, model.value, rank_of(id, model.value), listed);
+            named = str_equal(json_text(m->arena, provider.value), model_provider(id));
+        model.offer = (struct offer){id, .listed = json_bool(model.said[LISTED], false)};
+        model.for_main = named || route_names(request->policy, id, true);
+        /* Many providers have a model of one name, so that alone names none of them. */
+        model.for_agents = named || model.offer.listed || route_names(request->policy, id, false) ||
+                           same_text(id, m->fallback) ||
+                           json_get(json_get(described, id), "about").span.len ||
+                           (str_contains(instructions, id) && notes_mention(instructions, id));
+        if (!model.for_main && !model.for_agents)
+            continue;
+        model.noted = json_get(entry, "about").span.len || notes_mention(instructions, id);
+        model.offer.rank = rank_of(&model, user_has_prices);
+        buf_add(&all, (struct str){(const char *)&model, sizeof(model)});
     }
-    size_t count = BUF_COUNT(&all, struct offer);
-    return (struct offers){buf_finish_items(&all, arena), count};
+    m->count = BUF_COUNT(&all, struct enabled);
+    m->enabled = buf_finish_items(&all, m->arena);
 }
 
-/* A name with a provider means that provider's, and no other's. */
-static const struct offer *offer_named(struct offers offers, const char *name) {
+static struct offers offers_for(const struct making *m, bool for_agents) {
+    struct offers offers = {ARENA_NEW(m->arena, const struct offer *, m->count), 0};
+    for (const struct enabled *model = m->enabled; model < m->enabled + m->count; model++) {
+        if (for_agents ? model->for_agents : model->for_main)
+            offers.each[offers.count++] = &model->offer;
+    }
+    return offers;
+}
+
+/* A name with a provider means that provider's, and no other's. One without means the own one's first. */
+static const struct offer *offer_named(const struct making *m, struct offers offers, const char *name) {
+    if (!is_set(name) || same_text(name, "auto") || tier_named(name) != TIER_NONE ||
+        tier_of_alias(name) != TIER_NONE)
+        return NULL;
     const struct offer *alike = NULL;
-    for (const struct offer *offer = offers.each; is_set(name) && offer < offers.each + offers.count;
-         offer++) {
+    bool is_bare = !model_provider(name).len;
+    for (size_t i = 0; i < offers.count; i++) {
+        const struct offer *offer = offers.each[i];
         if (same_text(offer->id, name))
             return offer;
-        if (!alike && !provider_of(name).len && model_same(offer->id, name))
+        if (is_bare && (!alike || !model_same_provider(alike->id, m->request->own_model)) &&
+            model_same(offer->id, name))
             alike = offer;
     }
     return alike;
 }
 
 /* In the form of the user's own prices. A host gives 0 for a rate that it does not know. */
-static void put_price(struct buf *prices, const struct offer *offer) {
-    struct json said = offer->said;
-    if (!is_priced_by_host(said) && !json_get(said, "window").span.len)
-        return;
-    json_open_object(prices, offer->id);
-    if (is_priced_by_host(said)) {
-        double input = json_number(json_get(said, "input"), 0);
-        double read = json_number(json_get(said, "read"), 0);
-        double write = json_number(json_get(said, "write"), 0);
+static void put_price(struct buf *prices, const struct enabled *model) {
+    json_open_object(prices, model->offer.id);
+    if (rate(model, OUTPUT) > 0) {
+        double input = rate(model, INPUT);
         json_put_number(prices, "input", input);
-        json_put_number(prices, "output", json_number(json_get(said, "output"), 0));
-        json_put_number(prices, "read", read > 0 ? read : input);
-        json_put_number(prices, "write_5m", write > 0 ? write : input);
-        json_put_number(prices, "write_1h", write > input ? 2 * input : input);
+        json_put_number(prices, "output", rate(model, OUTPUT));
+        json_put_number(prices, "read", rate(model, READ) > 0 ? rate(model, READ) : input);
+        json_put_number(prices, "write_5m", rate(model, WRITE) > 0 ? rate(model, WRITE) : input);
+        json_put_number(prices, "write_1h", rate(model, WRITE) > input ? 2 * input : input);
     }
-    json_put_integer(prices, "window", json_integer(json_get(said, "window"), 0));
+    json_put_integer(prices, "window", json_integer(model->said[WINDOW], 0));
     json_close_object(prices);
 }
 
-struct writing {
-    struct buf lineup;
-    struct buf prices;
-};
-
-static void put_offer(struct arena *arena, struct writing *w, const struct offer *offer) {
-    json_put_string(&w->lineup, NULL, offer->id);
-    if (!str_contains(buf_str(&w->prices), arena_printf(arena, "\"%s\":", offer->id)))
-        put_price(&w->prices, offer);
+static void put_offer(struct making *m, const struct offer *offer) {
+    if (!offer)
+        return;
+    json_put_string(&m->lineup, NULL, offer->id);
+    if (!str_contains(buf_str(&m->prices), arena_printf(m->arena, "\"%s\":", offer->id)))
+        put_price(&m->prices, (const struct enabled *)offer);
 }
 
-/* The three tiers, and then the own model and those that routes name. */
-static void put_models(struct arena *arena, struct writing *w, const struct lineup_request *request,
-                       bool for_agents) {
-    struct offers offers = lineup_offers(arena, request, for_agents);
-    const struct offer *found = offer_named(offers, request->own_model);
-    const struct offer own = found ? *found : (struct offer){.id = request->own_model};
+/* Those that the user has written of come first. The others must be comparable with the own model. */
+static void put_candidates(struct making *m, struct offers offers, const struct offer *own) {
+    size_t room = MOST_MODELS;
+    for (int noted = 1; noted >= 0; noted--) {
+        for (size_t i = 0; i < offers.count && room; i++) {
+            const struct offer *offer = offers.each[i];
+            bool comparable = !m->request->policy->ceiling || offer->rank <= own->rank;
+            if (((const struct enabled *)offer)->noted != noted ||
+                !(noted || (comparable && offer_is_handpicked(offers, offer))))
+                continue;
+            put_offer(m, offer);
+            room--;
+        }
+    }
+}
+
+/* The three tiers, and then the own model, those that settings name, and a subagent's other candidates. */
+static void put_models(struct making *m, bool for_agents) {
+    const struct policy *policy = m->request->policy;
+    struct offers offers = offers_for(m, for_agents);
+    struct enabled unlisted = {.offer.id = m->request->own_model};
+    unlisted.offer.rank = rank_of(&unlisted, true);
+    const struct offer *own = offer_named(m, offers, m->request->own_model);
+    own = own ? own : &unlisted.offer;
     const struct offer *tiers[TIER_COUNT] = {0};
+    unsigned chosen = 0;
     for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++) {
-        const struct tier_choice *shared = &request->policy->tiers[tier];
-        tiers[tier] = offer_named(
-            offers, or_else(tier_choice(arena, request, tier), is_set(shared->host) ? NULL : shared->model));
+        const struct tier_choice *shared = &policy->tiers[tier];
+        tiers[tier] =
+            offer_named(m, offers, or_else(m->chosen[tier], is_set(shared->host) ? NULL : shared->model));
+        chosen |= tiers[tier] ? 1U << tier : 0;
     }
-    grade_offers(offers, request->own_model, tiers);
-    json_open_array(&w->lineup, for_agents ? "agents" : "main");
+    grade_offers(m->arena, offers, own, policy->ceiling, tiers);
+    json_open_object(&m->lineup, for_agents ? "agents" : "main");
+    json_put_integer(&m->lineup, "chosen", chosen);
+    json_open_array(&m->lineup, "models");
     for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
-        put_offer(arena, w, tiers[tier] ? tiers[tier] : &own);
-    put_offer(arena, w, &own);
-    for (size_t i = 0; i < request->policy->route_count; i++) {
-        const struct offer *named = offer_named(offers, request->policy->routes[i].model);
-        if (named)
-            put_offer(arena, w, named);
+        put_offer(m, tiers[tier] ? tiers[tier] : own);
+    put_offer(m, own);
+    for (size_t i = 0; i < policy->route_count; i++)
+        put_offer(m, offer_named(m, offers, policy->routes[i].model));
+    if (for_agents) {
+        put_offer(m, offer_named(m, offers, m->fallback));
+        put_candidates(m, offers, own);
     }
-    json_close_array(&w->lineup);
+    json_close_array(&m->lineup);
+    json_close_object(&m->lineup);
 }
 
 const char *lineup_make(struct arena *arena, const struct lineup_request *request) {
-    struct writing w = {0};
-    json_open_object(&w.lineup, NULL);
-    json_open_object(&w.prices, NULL);
-    put_models(arena, &w, request, false);
-    put_models(arena, &w, request, true);
-    json_close_object(&w.prices);
-    json_put_raw(&w.lineup, "prices", buf_finish_str(&w.prices, arena));
-    json_close_object(&w.lineup);
-    return buf_finish(&w.lineup, arena);
+    struct making m = {
+        arena, request,
+        .fallback = json_string(arena, json_at(request->settings, JSON_PATH("subagents", "fallback")))};
+    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
+        m.chosen[tier] = tier_choice(arena, request, tier);
+    price_take_hosts((struct json){0}); /* they may be another conversation's */
+    read_enabled(&m);
+    json_open_object(&m.lineup, NULL);
+    json_open_object(&m.prices, NULL);
+    put_models(&m, false);
+    put_models(&m, true);
+    json_close_object(&m.prices);
+    json_put_raw(&m.lineup, "prices", buf_finish_str(&m.prices, arena));
+    json_close_object(&m.lineup);
+    return buf_finish(&m.lineup, arena);
 }
 
 struct catalogue lineup_catalogue(struct arena *arena, const char *lineup, bool for_agents) {
@@ -146,8 +227,9 @@ struct catalogue lineup_catalogue(struct arena *arena, const char *lineup, bool 
     struct catalogue catalogue = {0};
     struct buf offered = {0};
     enum tier tier = TIER_LIGHT;
-    for (struct json_cursor model = json_walk(json_get(root, for_agents ? "agents" : "main"));
-         json_next(&model);) {
+    struct json part = json_get(root, for_agents ? "agents" : "main");
+    catalogue.chosen_tiers = (unsigned)json_integer(json_get(part, "chosen"), 0);
+    for (struct json_cursor model = json_walk(json_get(part, "models")); json_next(&model);) {
         const char *id = json_string(arena, model.value);
         BUF_PUSH(&offered, const char *, id);
         if (tier <= TIER_HEAVY)

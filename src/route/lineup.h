@@ -8,18 +8,6 @@
  * them: a model for each tier, and the host's prices. It is JSON, and small enough to keep in the state.
  */
 
-struct offer {
-    const char *id;   /* PROVIDER/MODEL, or just MODEL in a host with one provider */
-    struct json said; /* by the host */
-    double rank;      /* see catalogue_rank */
-    bool listed;      /* by the user, where the others only come with their provider */
-};
-
-struct offers {
-    const struct offer *each;
-    size_t count;
-};
-
 struct lineup_request {
     const char *host;
     const char *own_model;
@@ -28,9 +16,7 @@ struct lineup_request {
     struct json settings; /* config.json */
 };
 
-/** Those that work may go to. A subagent's may be of any provider that the user has listed a model of. */
-struct offers lineup_offers(struct arena *arena, const struct lineup_request *request, bool for_agents);
-
+/** A subagent may also go to any model that the user has listed or described, whatever its provider. */
 const char *lineup_make(struct arena *arena, const struct lineup_request *request);
 
 /** Also puts the host's prices in force, for the whole process. An unset `lineup` has no models. */

@@ -27,6 +27,13 @@ const struct reason_text reasons[REASON_COUNT] = {
     [REASON_ESCALATED] = {"escalated", "escalated"},
     [REASON_HANDED_ON] = {"handed_on", "the cache is warm, so a light subagent gets the work"},
     [REASON_NOT_OFFERED] = {"not_offered", "this provider has no such model enabled"},
+    [REASON_DESCRIBED] = {"described", "by your description of it"},
+    [REASON_INSTRUCTED] = {"instructed", "by your instructions"},
+    [REASON_CHOSEN] = {"chosen", "a judge chose it among your models"},
+    [REASON_ORDINARY] = {"ordinary", "ordinary work prefers a light model"},
+    [REASON_STYLING] = {"styling", "styling stays on the main model"},
+    [REASON_FALLBACK] = {"fallback", "your fallback"},
+    [REASON_BLOCKED] = {"blocked", "not started, as no model could be chosen"},
 };
 
 const char *const move_names[MOVE_COUNT] = {
@@ -90,7 +97,8 @@ static struct plan plan_on_tier(const struct situation *s, enum tier tier, enum 
     if (!is_set(s->own_model) && tier == TIER_LIGHT) /* whatever the own model is, it is no cheaper */
         return plan_on(s, model, reason);
     /* A tier's model without a price is one that the user chose, so it is taken at their word. */
-    if (isnan(ceiling) || rank > ceiling)
+    /* A lineup has seen to the ceiling itself, where the own model has no price. */
+    if ((isnan(ceiling) && !s->catalogue->offered) || rank > ceiling)
         return plan_own(s, isnan(ceiling) ? REASON_UNPRICED : REASON_CEILING);
     return plan_on(s, model, reason);
 }
@@ -108,6 +116,8 @@ static struct plan wanted_model(const struct situation *s, const struct route *r
     }
     if (s->model_named)
         return plan_own(s, REASON_NAMED);
+    if (automatic && s->preference.model)
+        return plan_on(s, catalogue_model(s->catalogue, s->preference.model), s->preference.reason);
     struct plan plan = plan_on_tier(s, tier, automatic ? REASON_JUDGED : REASON_ROUTE);
     plan.may_rise = plan.reason == REASON_JUDGED || plan.reason == REASON_ROUTE;
     return plan;
@@ -122,9 +132,14 @@ int64_t situation_prefix(const struct situation *s) {
     return s->prefix_tokens < MOST_TOKENS ? s->prefix_tokens : MOST_TOKENS;
 }
 
+/* A cache can still be warm at a provider that the user has left. */
+static bool is_offered(const struct situation *s, struct model model) {
+    return !s->catalogue->offered || is_set(catalogue_route_model(s->catalogue, model.id).id);
+}
+
 bool plan_may_use(const struct situation *s, struct model model) {
-    return !model.request ||
-           (!situation_refuses(s, model.id) && plan_context_fits(model.id, s->own_model, s->context_tokens));
+    return !model.request || (is_offered(s, model) && !situation_refuses(s, model.id) &&
+                              plan_context_fits(model.id, s->own_model, s->context_tokens));
 }
 
 struct plan plan_least(const struct situation *s) {
@@ -142,6 +157,8 @@ enum effort judged_effort(const struct situation *s) {
         [BUCKET_STANDARD] = EFFORT_MEDIUM,
         [BUCKET_HARD] = EFFORT_HIGH,
     };
+    if (s->preference.reason == REASON_STYLING)
+        return EFFORT_LOW;
     /* The launch's effort was for its first prompt, like its model. */
     if (s->verdict.tier == TIER_UNSURE && s->started == STARTED_ON_CHOSEN_MODEL)
         return EFFORT_MEDIUM;

@@ -25,6 +25,13 @@ enum reason {
     REASON_ESCALATED,
     REASON_HANDED_ON,
     REASON_NOT_OFFERED,
+    REASON_DESCRIBED,
+    REASON_INSTRUCTED,
+    REASON_CHOSEN,
+    REASON_ORDINARY,
+    REASON_STYLING,
+    REASON_FALLBACK,
+    REASON_BLOCKED,
     REASON_COUNT
 };
 
@@ -41,6 +48,12 @@ enum started {
     STARTED_ON_OWN_MODEL,
     STARTED_ON_CHOSEN_MODEL, /* for its first prompt alone, so the heavy tier's stands for the user's own */
     STARTED_COUNT
+};
+
+/** The model that auto takes in place of the tier's: see route/dispatch.h. */
+struct preference {
+    const char *model;
+    enum reason reason;
 };
 
 /** All that a decision may depend on, so that it can be replayed. */
@@ -69,6 +82,7 @@ struct situation {
     bool one_turn;              /* a subagent's context ends with its task */
     const char *const *refused; /* model ids; ends with NULL */
     int64_t now;
+    struct preference preference;
 };
 
 enum move { MOVE_MODEL, MOVE_EFFORT, MOVE_DELEGATION, MOVE_COUNT };
@@ -109,7 +123,7 @@ struct plan plan_on(const struct situation *situation, struct model model, enum 
 /** The tokens that no compaction removes. */
 int64_t situation_prefix(const struct situation *situation);
 
-/** Whether the model is neither refused nor too small. */
+/** Whether the model is on offer, and neither refused nor too small. */
 bool plan_may_use(const struct situation *situation, struct model model);
 
 /** The weakest model that the route, the verdict and the user allow, whatever it costs to get there. */

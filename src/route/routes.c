@@ -3,6 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+const char *const on_doubt_names[ON_DOUBT_COUNT] = {"fallback", "block"};
+
 const char *const compaction_mode_names[COMPACTION_MODE_COUNT] = {"off", "asked", "planned"};
 
 const char *const effort_names[EFFORT_COUNT] = {"inherit", "auto", "low", "medium", "high", "xhigh", "max"};

@@ -47,6 +47,11 @@ enum compaction_mode {
 
 extern const char *const compaction_mode_names[COMPACTION_MODE_COUNT];
 
+/** What becomes of a subagent for which no model can be chosen. */
+enum on_doubt { ON_DOUBT_FALL_BACK, ON_DOUBT_BLOCK, ON_DOUBT_COUNT };
+
+extern const char *const on_doubt_names[ON_DOUBT_COUNT];
+
 /** A preset with the user's changes on top: all that routing is told. */
 struct policy {
     const char *preset;

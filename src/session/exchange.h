@@ -32,6 +32,13 @@ void catch_up(struct exchange *x);
 
 /* weighing.c: asking the judges. Returns false if the event must come again with a second opinion. */
 bool weigh(struct exchange *x, const struct subject *subject, struct verdict *verdict);
+/** The built-in judge alone. */
+struct verdict weigh_here(struct exchange *x, const struct subject *subject);
+
+/* dispatching.c: a subagent's model, among those that a host offers. */
+bool dispatch_applies(const struct exchange *x);
+/** In place of weigh. Also returns false if the subagent is denied. */
+bool dispatch(struct exchange *x, const struct subject *brief, struct verdict *verdict);
 
 /* judging.c: what the work is. */
 void on_prompt(struct exchange *x);
@@ -43,6 +50,8 @@ void on_reply(struct exchange *x);
 /* routing.c: where it goes. */
 const char *route_name(const struct exchange *x);
 struct situation situation_of(struct exchange *x, const struct verdict *verdict);
+/** Of a subagent that is not to start. */
+void record_block(struct exchange *x, const struct verdict *verdict);
 void on_step(struct exchange *x);
 void route_without_adapter(struct exchange *x);
 /** Tells the model to hand the waiting work to a subagent, if that is the cheapest way to do it. */

@@ -81,7 +81,7 @@ static bool hint_skill(struct exchange *x, struct panel *panel, const struct sub
     if (!skills.count)
         return false;
     const struct roster *roster = open_roster(x, skills, PROMPT_BUDGET_MS);
-    struct skill_pick pick = pick_skill(x->arena, roster, request->text);
+    struct skill_pick pick = pick_skill(x->arena, roster, request->text, &x->settings.picking.thresholds);
     if (pick.is_close || (panel->relay && panel->relay->has_results && pick.shortlist_count))
         take_second_look(x, panel, roster, request, &pick);
     if (x->answer.ask || pick.skill == NO_SKILL)

@@ -143,7 +143,18 @@ static int write_entries(const struct journal *journal, struct ledger *ledger, s
     return ledger_commit(ledger, err);
 }
 
+static void log_usage(struct journal *journal) {
+    struct error err;
+    for (const struct journal_entry *entry = journal->first; entry; entry = entry->next) {
+        if (entry->kind == REQUEST &&
+            usage_log_add(journal->arena, &journal->usage_log, &journal->origin, &entry->request, &err) < 0)
+            journal_failure(journal, "usage_log", err.message);
+    }
+}
+
 void journal_write(struct journal *journal, struct core *core) {
+    if (journal->usage_log.path)
+        log_usage(journal);
     bool imports =
         journal->unseen && is_set(journal->unseen->transcript) && file_exists(journal->unseen->transcript);
     if (!journal->first && !imports)

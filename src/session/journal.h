@@ -3,6 +3,7 @@
 
 #include "ledger/extensions.h"
 #include "ledger/hints.h"
+#include "ledger/usage_log.h"
 #include "session/core.h"
 #include "session/event.h"
 
@@ -12,6 +13,7 @@ struct journal {
     struct origin origin;
     struct journal_entry *first;
     struct journal_entry *last;
+    struct usage_log usage_log;
     const struct event *unseen; /* set when the event's transcript holds requests that were not seen live */
 };
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "session/panel.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* Makes `saved` the digest of `reply`. A missing model is counted when a prompt needs it. */
@@ -78,6 +79,12 @@ static void await_turn(struct exchange *x, struct verdict verdict) {
     loop->waiting_delay_us = x->opinion_delay_us + clock_ticks_us() - x->event->received_us;
 }
 
+static void take_on_task(struct exchange *x) {
+    struct str text = x->event->text;
+    x->loop->assignment = (struct assignment){
+        .hash = text.len ? arena_printf(x->arena, "%016" PRIx64, str_mix(0, text)) : NULL};
+}
+
 /* A background result runs at the tier of the work that started it. */
 static struct verdict work_behind(const struct exchange *x, const char *task) {
     const struct conversation *c = x->conversation;
@@ -112,6 +119,7 @@ void on_prompt(struct exchange *x) {
             await_turn(x, work_behind(x, prompt.finished_task));
         return;
     }
+    take_on_task(x);
     struct subject subject = {.text = prompt.words};
     struct saved_reply saved;
     if (own)
@@ -164,7 +172,8 @@ void on_spawn(struct exchange *x) {
 
     struct subject brief = {brief_text(x->arena, spawn->description, event->text), .is_brief = true};
     struct verdict verdict = {.tier = TIER_UNSURE};
-    if (event->text.len && !weigh(x, &brief, &verdict))
+    take_on_task(x);
+    if (event->text.len && !(dispatch_applies(x) ? dispatch : weigh)(x, &brief, &verdict))
         return;
     await_turn(x, verdict);
     if (event->from_hook || event->at_once)

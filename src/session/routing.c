@@ -45,6 +45,7 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
         .catalogue = &x->catalogue,
         .route = route_name(x),
         .verdict = *verdict,
+        .preference = loop->assignment.preference,
         .own_model = catalogue_model(&x->catalogue, own_model).id,
         .own_effort = event->effort,
         .started = c->started,
@@ -70,6 +71,8 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
 static void record(struct exchange *x, const struct situation *situation, struct plan plan, bool applied) {
     int64_t judged_earlier_us =
         x->event->kind == EVENT_STEP ? x->loop->waiting_delay_us : x->opinion_delay_us;
+    const struct assignment *assignment = &x->loop->assignment;
+    struct candidate_models candidates = dispatch_candidates(situation);
     struct decision_entry decision = {
         .route = situation->route,
         .preset = situation->policy->preset,
@@ -81,12 +84,21 @@ static void record(struct exchange *x, const struct situation *situation, struct
         .applied = applied,
         .by_hook = x->event->from_hook,
         .delay_us = judged_earlier_us + clock_ticks_us() - x->event->received_us,
+        .task = assignment->hash,
+        .candidates = or_else(assignment->candidates, dispatch_candidates_json(x->arena, &candidates, NULL)),
+        .doubt = assignment->doubt,
         .run = x->loop->run,
     };
     journal_decision(x->journal, &decision);
     bool is_news = is_set(situation->verdict.judge) || plan.model.request || decision.trouble != TROUBLE_NONE;
     if (applied && x->settings.notices && is_news)
         x->answer.notice = decision_notice(x->arena, &decision);
+}
+
+void record_block(struct exchange *x, const struct verdict *verdict) {
+    struct situation situation = situation_of(x, verdict);
+    record(x, &situation, plan_own(&situation, REASON_BLOCKED), true);
+    x->answer.notice = NULL;
 }
 
 static struct plan plan_turn(struct loop *loop, const struct situation *situation) {

@@ -136,6 +136,11 @@ static void load_settings(struct exchange *x) {
     if (x->settings.picking.is_lean && x->event->host->launch(x->arena, x->event).is_nested)
         x->settings.picking = settings_picking(&x->settings, false);
     x->settings_are_sound = true;
+    x->journal->usage_log.path = settings_usage_log(x->arena, &x->settings, &x->core->paths);
+    /* Only a conversation's first response can add to their number. */
+    if (x->journal->usage_log.path && !x->conversation->last_request.model)
+        x->journal->usage_log.retain =
+            json_integer(settings_value(&x->settings, JSON_PATH("usage_log", "retain")), 0);
     x->active = !x->conversation->off && settings_on_in(x->arena, &x->settings, x->event->folder);
 }
 
@@ -194,6 +199,9 @@ static void act(struct exchange *x) {
     x->catalogue = host_catalogue(x->arena, event, for_agent);
     struct loop agent = is_set(event->agent) ? state_agent(&x->state, event->agent) : (struct loop){0};
     x->loop = for_agent ? &agent : &c->main;
+    x->loop->type = or_else(event->spawn.type, x->loop->type);
+    x->active &=
+        settings_on_for(&x->settings, event->host->name, or_else(x->loop->type, for_agent ? NULL : "main"));
     sight_extensions(x);
     watch_hints(x);
     settle_own_model(x, event);

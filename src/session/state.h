@@ -13,12 +13,22 @@
  * because hooks, a restarted child and a resumed conversation must all find it.
  */
 
+/** What is known of a loop's latest task, besides its verdict. */
+struct assignment {
+    const char *hash;
+    const char *candidates; /* JSON, where a judge has given odds on them */
+    struct preference preference;
+    enum doubt_cause doubt;
+};
+
 /** One tool loop: the conversation's own, or an agent's. */
 struct loop {
     const char *route; /* an agent's; unset for one whose start was not seen */
+    const char *type;  /* the name of the agent at work in it, if the host has given one */
     bool model_named;
     bool effort_named;
     struct verdict started_by; /* an agent's: the conversation's work at the time */
+    struct assignment assignment;
     struct run_entry run;
 
     struct verdict waiting; /* on the prompts that the next turn will answer */

@@ -68,7 +68,8 @@ static const char *unpicked_tools(struct exchange *x, struct skills tools, struc
     size_t places = places_for(x, tools.count);
     size_t *picked = ARENA_NEW(x->arena, size_t, places);
     bool *is_picked = ARENA_NEW(x->arena, bool, tools.count);
-    size_t count = pick_tools(x->arena, open_roster(x, tools, BUDGET_MS), request, places, picked);
+    size_t count = pick_tools(x->arena, open_roster(x, tools, BUDGET_MS), request, places,
+                              &x->settings.picking.thresholds, picked);
     for (size_t i = 0; i < count; i++)
         is_picked[picked[i]] = true;
     struct buf names = {0};
@@ -110,7 +111,8 @@ void choose_tools(struct exchange *x) {
 }
 
 static const char *likeliest_skills(struct exchange *x, struct skills listed, struct str request) {
-    struct skill_pick pick = pick_skill(x->arena, open_roster(x, listed, BUDGET_MS), request);
+    struct skill_pick pick =
+        pick_skill(x->arena, open_roster(x, listed, BUDGET_MS), request, &x->settings.picking.thresholds);
     struct buf names = {0};
     for (size_t i = 0; i < pick.shortlist_count; i++)
         buf_printf(&names, "%.*s ", STR_ARG(listed.each[pick.shortlist[i]].name));

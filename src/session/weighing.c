@@ -73,10 +73,25 @@ static struct ruling ask_built_in(struct exchange *x, struct panel *panel, const
     return ruling;
 }
 
+static struct panel panel_of(struct exchange *x) {
+    return (struct panel){x->core, x->journal, x->settings.judge, panel_relay(x->arena, x->event),
+                          .routing = json_type(x->event->results) == JSON_ABSENT};
+}
+
+struct verdict weigh_here(struct exchange *x, const struct subject *subject) {
+    struct panel panel = panel_of(x);
+    struct finding findings[VERDICT_QUESTION_COUNT];
+    struct ruling ruling = ask_built_in(
+        x, &panel, &(struct inquiry){*subject, verdict_questions, VERDICT_QUESTION_COUNT, findings});
+    struct verdict verdict = ruling_verdict(&ruling, &findings[ASKS_BUCKET]);
+    if (ruling.result == PANEL_ANSWERED)
+        verdict_add_outlook(&verdict, findings);
+    return verdict;
+}
+
 bool weigh(struct exchange *x, const struct subject *subject, struct verdict *verdict) {
     const struct policy *policy = &x->settings.policy;
-    struct panel panel = {x->core, x->journal, x->settings.judge, panel_relay(x->arena, x->event),
-                          .routing = json_type(x->event->results) == JSON_ABSENT};
+    struct panel panel = panel_of(x);
     bool steers = stakes_depend_on_verdict(policy, route_name(x));
     bool shadows = route_inherits(policy_route(policy, route_name(x))) && !policy_delegates(policy);
     /* A named judge stands alone: were it a local one, a second opinion would send the text further. */
@@ -84,13 +99,7 @@ bool weigh(struct exchange *x, const struct subject *subject, struct verdict *ve
         *verdict = ask_outside(x, &panel, subject);
         return true;
     }
-    struct finding findings[VERDICT_QUESTION_COUNT];
-    struct ruling ruling = ask_built_in(
-        x, &panel, &(struct inquiry){*subject, verdict_questions, VERDICT_QUESTION_COUNT, findings});
-    *verdict = ruling_verdict(&ruling, &findings[ASKS_BUCKET]);
-    if (ruling.result == PANEL_ANSWERED)
-        verdict_add_outlook(verdict, findings);
-    x->loop->undecided =
-        steers && ruling.result == PANEL_ANSWERED && !get_second_opinion(x, &panel, subject, verdict);
+    *verdict = weigh_here(x, subject);
+    x->loop->undecided = steers && is_set(verdict->judge) && !get_second_opinion(x, &panel, subject, verdict);
     return !x->loop->undecided;
 }

@@ -33,6 +33,7 @@ struct paths paths_find(struct arena *arena) {
         .keys = arena_printf(arena, "%s/keys.json", config),
         .data = data,
         .ledger = arena_printf(arena, "%s/ledger.db", data),
+        .usage_log = arena_printf(arena, "%s/usage.jsonl", data),
         .inbox = arena_printf(arena, "%s/inbox", data),
         .set_aside = arena_printf(arena, "%s/set-aside", data),
         .sessions = arena_printf(arena, "%s/sessions", data),

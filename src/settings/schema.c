@@ -41,6 +41,11 @@ const struct setting schema[] = {
     {"tools.subset", SETTING_SWITCH,
      .about = "Defer unpicked tools and trim the skill list; unset, only when lean"},
     {"tools.always", SETTING_NAMES, .about = "Tools that a subset never defers"},
+    {"tools.min_probability", SETTING_CHANCE, .about = "The chance that a tool needs, to be picked"},
+    {"skills.min_confidence", SETTING_CHANCE, .about = "The chance of being right that a skill needs"},
+    {"skills.veto", SETTING_SWITCH, .about = "A request that looks mechanical counts against every skill"},
+    {"skills.gate", SETTING_CHANCE,
+     .about = "The chance of not being mechanical that a request needs, for any skill"},
     {"hints", SETTING_SWITCH, .about = "Give the agent a line on the skill or approach that a prompt needs"},
     {"off_in", SETTING_FOLDERS, .about = "Repositories where Farebox is off"},
     {"routes.ROUTE.model", SETTING_ROUTE_MODEL, .about = "A route's model, in place of the preset's"},
@@ -54,8 +59,18 @@ const struct setting schema[] = {
      CHOICES(effort_names)},
     {"hosts.HOST.TIER", SETTING_MODEL, .about = "The tier's model in that host, as PROVIDER/MODEL"},
     {"hosts.HOST.providers", SETTING_NAMES, .about = "Other providers that a conversation there may move to"},
+    {"hosts.HOST.agents", SETTING_NAMES, .about = "The only agents that Farebox acts for there"},
     {"models.MODEL.allowed", SETTING_SWITCH,
      .about = "Whether work may be routed to a model that a host offers"},
+    {"models.MODEL.about", SETTING_PROSE, .about = "What the model is good for, to choose a subagent's by"},
+    {"subagents.instructions", SETTING_PROSE, .about = "How to choose a subagent's model, in your words"},
+    {"subagents.fallback", SETTING_ROUTE_MODEL, .about = "A subagent's model when none can be chosen"},
+    {"subagents.on_doubt", SETTING_CHOICE, "Whether such a subagent falls back or is blocked",
+     CHOICES(on_doubt_names)},
+    {"usage_log.enabled", SETTING_SWITCH, .about = "Write a line of JSON for each response"},
+    {"usage_log.file", SETTING_FILE, .about = "Where, in place of usage.jsonl in the data folder"},
+    {"usage_log.retain", SETTING_NUMBER, "How many conversations it keeps; 0 for all", .least = 0,
+     .most = 1000000},
     {"judge.name", SETTING_JUDGE, .about = "Who judges; any but built-in is sent your prompts"},
     {"judge.second_opinion", SETTING_CHOICE, "When the built-in judge asks the host's small model",
      CHOICES(second_opinion_names)},
@@ -253,6 +268,14 @@ static int check_price(struct json value, struct error *err) {
                : fail(err, "use dollars per million tokens, as a number from 0 to %d", MOST_USD);
 }
 
+static int check_prose(struct arena *arena, struct json value, struct error *err) {
+    enum { MOST_CHARACTERS = 4000 };
+    struct str text = json_text(arena, value);
+    return json_type(value) == JSON_STRING && str_head(text, MOST_CHARACTERS).len == text.len
+               ? 0
+               : fail(err, "use text in double quotes, of at most %d characters", MOST_CHARACTERS);
+}
+
 static int check_type(struct arena *arena, const struct json_file *file, const struct setting *setting,
                       struct json value, struct error *err) {
     const struct service *service = NULL;
@@ -278,6 +301,16 @@ static int check_type(struct arena *arena, const struct json_file *file, const s
         return check_number(setting, value, err);
     case SETTING_PRICE:
         return check_price(value, err);
+    case SETTING_CHANCE:
+        return json_number(value, -1) >= 0 && json_number(value, -1) <= 1
+                   ? 0
+                   : fail(err, "use a number from 0 to 1");
+    case SETTING_FILE:
+        return str_starts_with(json_text(arena, value), "/") || str_starts_with(json_text(arena, value), "~/")
+                   ? 0
+                   : fail(err, "use a path that starts with / or ~/");
+    case SETTING_PROSE:
+        return check_prose(arena, value, err);
     case SETTING_JUDGE:
         return service_named(json_string(arena, value), &service, err);
     case SETTING_URL:
@@ -307,7 +340,7 @@ int schema_parse_value(struct arena *arena, const struct json_file *file, const 
     struct json value;
     bool is_text = setting->type != SETTING_SWITCH && setting->type != SETTING_FOLDERS &&
                    setting->type != SETTING_NAMES && setting->type != SETTING_NUMBER &&
-                   setting->type != SETTING_PRICE;
+                   setting->type != SETTING_PRICE && setting->type != SETTING_CHANCE;
     if (is_text || json_parse(str_from(typed), &value, err) < 0) {
         struct buf quoted = {0};
         json_add_quoted(&quoted, str_from(typed));

@@ -7,6 +7,8 @@
 #include "settings/schema.h"
 
 #include <fcntl.h>
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -115,6 +117,28 @@ static struct coach_settings coach_of(const struct settings *settings) {
     };
 }
 
+static struct pick_thresholds thresholds_of(struct json root) {
+    struct json skills = json_get(root, "skills");
+    struct json confidence = json_get(skills, "min_confidence");
+    return (struct pick_thresholds){
+        .skill_chance = confidence.span.len ? fmaxf((float)json_number(confidence, 0), FLT_MIN) : 0,
+        .gate = (float)json_number(json_get(skills, "gate"), 0),
+        .without_veto = !json_bool(json_get(skills, "veto"), true),
+        .tool_chance = (float)json_number(json_at(root, JSON_PATH("tools", "min_probability")), 0),
+    };
+}
+
+static struct subagent_settings subagents_of(struct arena *arena, struct json root) {
+    struct json subagents = json_get(root, "subagents");
+    int on_doubt = json_index(json_get(subagents, "on_doubt"), on_doubt_names, ON_DOUBT_COUNT);
+    return (struct subagent_settings){
+        .described = json_get(root, "models"),
+        .instructions = str_trim(json_text(arena, json_get(subagents, "instructions"))),
+        .fallback = json_string(arena, json_get(subagents, "fallback")),
+        .on_doubt = on_doubt < 0 ? ON_DOUBT_FALL_BACK : (enum on_doubt)on_doubt,
+    };
+}
+
 struct picking_settings settings_picking(const struct settings *settings, bool is_lean) {
     struct json root = settings->file.root;
     return (struct picking_settings){
@@ -123,6 +147,7 @@ struct picking_settings settings_picking(const struct settings *settings, bool i
         .trims = json_bool(json_at(root, JSON_PATH("tools", "subset")), is_lean),
         .most_tools = (size_t)json_integer(settings_value(settings, JSON_PATH("tools", "most")), 1),
         .always = settings_value(settings, JSON_PATH("tools", "always")),
+        .thresholds = thresholds_of(root),
     };
 }
 
@@ -152,6 +177,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     settings->policy = settings_policy(arena, &settings->file);
     settings->coach = coach_of(settings);
     settings->picking = settings_picking(settings, same_text(getenv(LEAN_VARIABLE), "1"));
+    settings->subagents = subagents_of(arena, settings->file.root);
     settings->guards = guards_of(settings);
     return settings_judge(arena, settings, NULL, &settings->judge, err);
 }
@@ -167,6 +193,24 @@ const char *settings_off_in(struct arena *arena, const struct settings *settings
 
 bool settings_on_in(struct arena *arena, const struct settings *settings, const char *folder) {
     return settings->enabled && !settings_off_in(arena, settings, or_else(folder, "."));
+}
+
+bool settings_on_for(const struct settings *settings, const char *host, const char *agent) {
+    struct json agents = json_at(settings->file.root, JSON_PATH("hosts", host, "agents"));
+    for (struct json_cursor each = json_walk(agents); is_set(agent) && json_next(&each);) {
+        if (json_is(each.value, agent))
+            return true;
+    }
+    return json_type(agents) == JSON_ABSENT;
+}
+
+const char *settings_usage_log(struct arena *arena, const struct settings *settings,
+                               const struct paths *paths) {
+    struct json log = json_get(settings->file.root, "usage_log");
+    if (!json_bool(json_get(log, "enabled"), false))
+        return NULL;
+    const char *file = or_else(json_string(arena, json_get(log, "file")), paths->usage_log);
+    return file[0] == '~' ? arena_printf(arena, "%s%s", paths->home, file + 1) : file;
 }
 
 struct settings_edit settings_begin(struct arena *arena, const char *path, struct error *err) {

@@ -3,6 +3,7 @@
 
 #include "base/json_file.h"
 #include "coach/modes.h"
+#include "context/picking.h"
 #include "guard/modes.h"
 #include "judge/remote.h"
 #include "route/routes.h"
@@ -13,6 +14,14 @@ struct picking_settings {
     bool trims;   /* tools and skill listings */
     size_t most_tools;
     struct json always; /* the names of tools that are never deferred */
+    struct pick_thresholds thresholds;
+};
+
+struct subagent_settings {
+    struct json described; /* `models` */
+    struct str instructions;
+    const char *fallback;
+    enum on_doubt on_doubt;
 };
 
 /** The user's config.json over the defaults. Nothing is ever read from a repository. */
@@ -27,6 +36,7 @@ struct settings {
     struct guard_settings guards;
     struct coach_settings coach;
     struct picking_settings picking;
+    struct subagent_settings subagents;
 };
 
 /** Also puts the user's prices in force, for the whole process: they outlive `arena`. */
@@ -52,6 +62,13 @@ const char *settings_off_in(struct arena *arena, const struct settings *settings
 
 /** Whether Farebox is on there. An unset `folder` is the current one. */
 bool settings_on_in(struct arena *arena, const struct settings *settings, const char *folder);
+
+/** Whether Farebox acts for the agent of that name, or of none, in a host. */
+bool settings_on_for(const struct settings *settings, const char *host, const char *agent);
+
+/** NULL if none is kept. */
+const char *settings_usage_log(struct arena *arena, const struct settings *settings,
+                               const struct paths *paths);
 
 /** Changes to the file: all of them or none, and one process at a time. */
 struct settings_edit {

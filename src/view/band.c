@@ -28,10 +28,14 @@ static enum tone route_tone(const char *route) {
 
 static const char *grounds_of(const struct last_request *last) {
     static const char *const words[REASON_COUNT] = {
-        [REASON_UNSURE] = "unsure",       [REASON_CEILING] = "ceiling", [REASON_HELD] = "held",
-        [REASON_AHEAD] = "held",          [REASON_PINNED] = "pinned",   [REASON_NAMED] = "named",
-        [REASON_TOO_LARGE] = "too large", [REASON_REFUSED] = "refused", [REASON_ESCALATED] = "escalated",
-        [REASON_HANDED_ON] = "delegated",
+        [REASON_UNSURE] = "unsure",       [REASON_CEILING] = "ceiling",
+        [REASON_HELD] = "held",           [REASON_AHEAD] = "held",
+        [REASON_PINNED] = "pinned",       [REASON_NAMED] = "named",
+        [REASON_TOO_LARGE] = "too large", [REASON_REFUSED] = "refused",
+        [REASON_ESCALATED] = "escalated", [REASON_HANDED_ON] = "delegated",
+        [REASON_DESCRIBED] = "described", [REASON_INSTRUCTED] = "instructed",
+        [REASON_CHOSEN] = "chosen",       [REASON_ORDINARY] = "ordinary",
+        [REASON_STYLING] = "styling",     [REASON_FALLBACK] = "fallback",
     };
     return last->reason == REASON_JUDGED ? last->bucket : words[last->reason];
 }

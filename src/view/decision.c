@@ -41,7 +41,9 @@ const char *decision_notice(struct arena *arena, const struct decision_entry *de
     if (!is_set(verdict->judge))
         buf_add_text(&line, trouble ? "" : "not judged");
     else if (verdict->tier == TIER_UNSURE)
-        buf_add_text(&line, "unsure");
+        buf_add_text(&line, decision->doubt == NO_DOUBT || decision->doubt == DOUBT_UNSURE
+                                ? "unsure"
+                                : doubt_causes[decision->doubt].phrase);
     else
         buf_printf(&line, "%s %.2f%s%s", bucket_name(verdict->bucket),
                    verdict->probabilities[verdict->bucket], caution(verdict) ? ", " : "",

@@ -57,7 +57,8 @@ static float chance_of_name(const struct roster *roster, const struct candidates
     return chance;
 }
 
-struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster, struct str request) {
+struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster, struct str request,
+                             const struct pick_thresholds *thresholds) {
     struct skill_pick pick = {.skill = NO_SKILL};
     if (!roster->count || !roster->encoder)
         return pick;
@@ -69,17 +70,28 @@ struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster,
     candidates.scores[candidates.count] = dot(heads->skill.none, asked->doubts, DOUBT_COUNT);
     softmax(candidates.scores, candidates.count + 1);
     pick.shortlist_count = best_entries(&candidates, SKILL_SHORTLIST, pick.shortlist);
-    float chance = chance_of_real_work(heads, asked) * chance_of_name(roster, &candidates, pick.shortlist[0]);
-    if (chance >= heads->least_chance)
+    float real_work = chance_of_real_work(heads, asked);
+    if (real_work < thresholds->gate)
+        return pick;
+    float chance =
+        (thresholds->without_veto ? 1 : real_work) * chance_of_name(roster, &candidates, pick.shortlist[0]);
+    if (chance >= (thresholds->skill_chance > 0 ? thresholds->skill_chance : heads->least_chance))
         pick.skill = (int)pick.shortlist[0];
     pick.is_close = chance >= close_from && chance < close_to;
     return pick;
 }
 
 size_t pick_tools(struct arena *scratch, const struct roster *roster, struct str request, size_t most,
-                  size_t *picked) {
+                  const struct pick_thresholds *thresholds, size_t *picked) {
     most = most < roster->count ? most : roster->count;
     struct candidates candidates = evidence_weigh(scratch, roster, request_of(scratch, roster, request),
                                                   &picking_heads()->tool, most + SPARE_TOOL_CANDIDATES);
-    return best_entries(&candidates, most, picked);
+    if (thresholds->tool_chance > 0 && candidates.count) {
+        softmax(candidates.scores, candidates.count);
+        size_t likely = 0;
+        for (size_t i = 0; i < candidates.count; i++)
+            likely += candidates.scores[i] >= thresholds->tool_chance;
+        most = likely < most ? likely : most;
+    }
+    return most ? best_entries(&candidates, most, picked) : 0;
 }

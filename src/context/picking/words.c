@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { LONGEST_WORD = 40, STEM_LETTERS = 7 };
 
@@ -138,4 +139,13 @@ struct str words_without_exclusions(struct arena *arena, struct str description)
         buf_add(&kept, str_slice(description, at, at + exclusion_start((struct str){low + at, len})));
     }
     return buf_finish_str(&kept, arena);
+}
+
+bool word_is_among(struct str word, const char *list) {
+    for (struct str rest = str_from(list); rest.len;) {
+        struct str each = str_cut(&rest, ' ');
+        if (each.len == word.len && strncasecmp(each.ptr, word.ptr, word.len) == 0)
+            return true;
+    }
+    return false;
 }

@@ -11,7 +11,11 @@ struct str word_next(struct str *rest);
 /** The same for any case of the word. */
 uint32_t word_hash(struct str word);
 
-/** The same for most forms of the word, such as "migrating" and "migrations". 0 for one that says nothing. */
+/** Whether it is, in any case, one of the words of `list`, which spaces divide. */
+bool word_is_among(struct str word, const char *list);
+
+/** A hash that is the same for most forms of the word, such as "migrating" and "migrations". 0 for one that
+ * says nothing. */
 uint32_t word_term(struct str word);
 
 /** "getPullRequest" or "get_pull-request" as separate words. */

@@ -9,6 +9,8 @@
 
 enum { ENTRIES = 24 };
 
+static const struct pick_thresholds fitted = {0};
+
 static const struct paths paths = {.sessions = FOLDER, .program = MODEL, .model = MODEL};
 
 static struct str random_text(struct arena *arena, uint64_t *seed) {
@@ -40,15 +42,15 @@ TEST(names_are_split_and_exclusions_dropped) {
 static void assert_same_picks(struct arena *arena, const struct roster *a, const struct roster *b,
                               struct str request, size_t most) {
     size_t picked[2][ENTRIES];
-    assert_int_equal(pick_tools(arena, a, request, most, picked[0]), most);
-    assert_int_equal(pick_tools(arena, b, request, most, picked[1]), most);
+    assert_int_equal(pick_tools(arena, a, request, most, &fitted, picked[0]), most);
+    assert_int_equal(pick_tools(arena, b, request, most, &fitted, picked[1]), most);
     assert_memory_equal(picked[0], picked[1], most * sizeof(size_t));
     uint32_t seen = 0;
     for (size_t i = 0; i < most; i++)
         seen |= 1u << picked[0][i];
     assert_int_equal(__builtin_popcount(seen), most);
-    struct skill_pick pick = pick_skill(arena, a, request);
-    assert_int_equal(pick.skill, pick_skill(arena, b, request).skill);
+    struct skill_pick pick = pick_skill(arena, a, request, &fitted);
+    assert_int_equal(pick.skill, pick_skill(arena, b, request, &fitted).skill);
     assert_true(pick.skill == NO_SKILL || pick.skill == (int)pick.shortlist[0]);
 }
 
@@ -82,9 +84,9 @@ TEST(without_a_model_tools_are_picked_by_their_words) {
                                            {STR("readTides"), STR("")}};
     const struct roster *roster = roster_open(&arena, &paths, &judge, entries, COUNT(entries), 0);
     size_t picked = 0;
-    assert_int_equal(pick_tools(&arena, roster, STR("when is the tide in?"), 1, &picked), 1);
+    assert_int_equal(pick_tools(&arena, roster, STR("when is the tide in?"), 1, &fitted, &picked), 1);
     assert_int_equal(picked, 1);
-    assert_int_equal(pick_skill(&arena, roster, STR("when is the tide in?")).skill, NO_SKILL);
+    assert_int_equal(pick_skill(&arena, roster, STR("when is the tide in?"), &fitted).skill, NO_SKILL);
     arena_free(&arena);
 }
 
