@@ -2,9 +2,12 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/process.h"
 #include "host/checkup.h"
 #include "host/install.h"
 #include "judge/encoder/encoder.h"
+#include "launch/light.h"
+#include "launch/trial.h"
 #include "ledger/reports.h"
 #include "view/format.h"
 
@@ -95,8 +98,9 @@ static void check_activity(struct checkup *checkup, const struct activity *activ
                     "no prompt has been seen yet; start a new conversation");
     else if (last->by_hook)
         checkup_add(checkup, "activity", HEALTH_NOTE,
-                    "the last conversation ran without the mod, so only subagents could be routed; `claude "
-                    "--debug` says why");
+                    "the last conversation ran without the mod, so only subagents could be routed; Codex has "
+                    "none, and "
+                    "`claude --debug` says why in Claude Code");
     else
         checkup_add(checkup, "activity", HEALTH_OK, "last decision %s ago",
                     format_span(checkup->arena, now - last->at));
@@ -142,7 +146,24 @@ static void check_adapter(struct checkup *checkup, struct installation *plan, co
         checkup_add(checkup, subject, HEALTH_OK, "installed");
 }
 
-static void check_installation(struct checkup *checkup, bool deep) {
+static void check_login(struct call *call, struct checkup *checkup, const struct host *host) {
+    const char *subject = arena_printf(checkup->arena, "%s login", host->title);
+    struct settings settings;
+    struct error err;
+    const struct launcher *launcher = launcher_named(host->name, &err);
+    if (!process_find(checkup->arena, host->name) || call_settings(call, &settings) < 0)
+        return;
+    struct seat seat = {.model = light_seat(&settings.policy, launcher).model};
+    int64_t started = clock_ticks_us();
+    if (launcher_try(checkup->arena, launcher, seat, &err) == 0)
+        checkup_add(checkup, subject, HEALTH_OK, "a real prompt was answered in %s",
+                    format_delay(checkup->arena, clock_ticks_us() - started));
+    else
+        checkup_add(checkup, subject, HEALTH_PROBLEM, "%s; run `%s` and log in", err.message, host->name);
+}
+
+static void check_installation(struct call *call, struct checkup *checkup) {
+    bool deep = call_option(call, "--deep");
     struct installation plan;
     struct error err;
     if (installation_begin(checkup->arena, checkup->paths, &plan, &err) < 0)
@@ -160,11 +181,14 @@ static void check_installation(struct checkup *checkup, bool deep) {
     for (const struct host *const *host = hosts; *host; host++) {
         if (host_is_present(checkup->arena, checkup->paths, *host)) {
             check_adapter(checkup, &plan, *host);
+            if (deep && !call->event) /* a host would give up on the command first */
+                check_login(call, checkup, *host);
             found = true;
         }
     }
     if (!found)
-        checkup_add(checkup, "hosts", HEALTH_PROBLEM, "no coding agent was found; install Claude Code");
+        checkup_add(checkup, "hosts", HEALTH_PROBLEM,
+                    "no coding agent was found; install Claude Code, Pi, OpenCode, Hermes or Codex");
     installation_end(&plan);
 }
 
@@ -174,7 +198,7 @@ static int run(struct call *call) {
     static const enum tone tones[] = {
         [HEALTH_OK] = TONE_GOOD, [HEALTH_NOTE] = TONE_WARNING, [HEALTH_PROBLEM] = TONE_BAD};
     struct checkup checkup = {.arena = call->arena, .paths = &call->core->paths};
-    check_installation(&checkup, call_option(call, "--deep"));
+    check_installation(call, &checkup);
     check_settings(call, &checkup);
     check_ledger(call, &checkup);
 
@@ -192,7 +216,7 @@ static int run(struct call *call) {
 }
 
 static const struct command_option options[] = {
-    {"--deep", NULL, "Also verify every weight of the model, and ask an outside judge a question"},
+    {"--deep", NULL, "Also verify every weight, and send each host and outside judge one real prompt"},
     {0},
 };
 

@@ -1,14 +1,11 @@
 #include "session/exchange.h"
 
-#include "base/file.h"
 #include "base/json_write.h"
 #include "context/compaction.h"
 #include "context/recital.h"
 #include "route/timing.h"
+#include "session/originals.h"
 #include "view/format.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 const char *const trigger_names[TRIGGER_COUNT] = {
     [TRIGGER_ASKED] = "asked", [TRIGGER_HOST] = "host",         [TRIGGER_TURN_END] = "turn_end",
@@ -20,28 +17,10 @@ static bool is_unasked(const struct event *event) {
            event->trigger == TRIGGER_MID_TURN;
 }
 
-/* Unsynced, like the host's transcript, as the host is waiting. */
-static int write_original(struct arena *arena, const char *folder, struct set_aside file, struct error *err) {
-    const char *path = arena_printf(arena, "%s/%s", folder, file.name);
-    int fd = file_open_private(path, err);
-    if (fd < 0)
-        return -1;
-    int status = file_write_fd(fd, file.text) < 0 ? fail_errno(err, "write", path) : 0;
-    close(fd);
-    return status;
-}
-
-static bool touch(void *context, const char *path, const struct stat *status) {
-    (void)context;
-    (void)status;
-    utimensat(AT_FDCWD, path, NULL, 0);
-    return true;
-}
-
 void renew_originals(struct exchange *x) {
     const char *folder = x->event->host->originals_folder(x->arena, &x->core->paths, x->event);
     if (folder)
-        file_walk(folder, 0, touch, NULL);
+        originals_renew(folder);
 }
 
 /* Nothing is written for a result that is over its budget. */
@@ -60,9 +39,12 @@ static int compact_and_set_aside(struct exchange *x, struct compaction *result, 
     if (!result->within_budget)
         return 0;
     if (event->as_text && (recital_write(x->arena, &job, result, recital, err) < 0 ||
-                           write_original(x->arena, job.folder, recital->file, err) < 0))
+                           originals_write(x->arena, job.folder, recital->file, err) < 0))
         return -1;
-    return result->file.text.len ? write_original(x->arena, job.folder, result->file, err) : 0;
+    if (result->file.text.len && originals_write(x->arena, job.folder, result->file, err) < 0)
+        return -1;
+    originals_tie(x->arena, &x->core->paths, job.folder, event->transcript);
+    return 0;
 }
 
 static const char *messages_json(struct arena *arena, const struct compaction *result) {

@@ -3,6 +3,7 @@
 #include "money/price.h"
 #include "route/lineup.h"
 #include "session/exchange.h"
+#include "session/originals.h"
 
 /* /clear starts another conversation, but the host's model and effort stay as the user left them. */
 static void carry_over(struct exchange *x) {
@@ -75,7 +76,8 @@ static void on_effort_changed(struct exchange *x) {
 
 static void on_end(struct exchange *x) {
     renew_originals(x);
-    state_sweep(x->arena, x->core->paths.sessions, x->event->at);
+    if (state_sweep(x->arena, x->core->paths.sessions, x->event->at))
+        originals_sweep(x->arena, &x->core->paths, x->event->at);
 }
 
 static void (*const handlers[EVENT_KIND_COUNT])(struct exchange *x) = {

@@ -192,10 +192,12 @@ static bool delete_if_old(void *oldest_kept, const char *path, const struct stat
     return true;
 }
 
-void state_sweep(struct arena *arena, const char *folder, int64_t now) {
+bool state_sweep(struct arena *arena, const char *folder, int64_t now) {
     const char *stamp = arena_printf(arena, "%s/swept", folder);
     int64_t oldest_kept = now - (int64_t)KEPT_DAYS * DAY_MS;
     struct error ignored;
-    if (!written_since(stamp, now - DAY_MS) && save(stamp, STR("\n"), &ignored) == 0)
-        file_walk(folder, 0, delete_if_old, &oldest_kept);
+    if (written_since(stamp, now - DAY_MS) || save(stamp, STR("\n"), &ignored) < 0)
+        return false;
+    file_walk(folder, 0, delete_if_old, &oldest_kept);
+    return true;
 }

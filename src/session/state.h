@@ -142,7 +142,7 @@ int state_save_reply(const struct state *state, const struct saved_reply *reply,
 /** Erases all that conversations have left, but for the user's own choices in each: off, model and effort. */
 int state_erase_all(struct arena *arena, const char *folder, struct error *err);
 
-/** Deletes what conversations left more than 30 days ago. It looks at most once a day. */
-void state_sweep(struct arena *arena, const char *folder, int64_t now);
+/** Deletes what conversations left more than 30 days ago. It looks once a day, and then returns true. */
+bool state_sweep(struct arena *arena, const char *folder, int64_t now);
 
 #endif

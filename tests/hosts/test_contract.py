@@ -10,7 +10,7 @@ from support.extensions import write
 from support.prompts import BULK, HARD, STANDARD, TINY, UNREADABLE
 
 DRIVERS = {
-    "Claude Code": "claude_code.ClaudeDriver",
+    "Claude Code": "claude_driver.ClaudeDriver",
     "Pi": "pi.Pi",
     "OpenCode 1": "opencode.OpenCode1",
     "OpenCode 2": "opencode.OpenCode2",
@@ -136,7 +136,7 @@ def test_a_skill_is_hinted(home, host):
     host.add_skill("pdf-forms", "Fill in PDF forms, merge PDF files and extract their text and tables.")
     host.add_skill("db-migrations", "Write and review database schema migrations for PostgreSQL.")
     host.run("fill in the fields of this PDF form and merge it with the appendix")
-    assert re.search(r"\[farebox\][^\n\\]*pdf-forms", host.api.turns()[0].text)
+    assert host.api.turns()[0].text.count('Hint: the skill \\"pdf-forms\\"') == 1
 
 
 @shows("Tool subsets")
@@ -205,6 +205,17 @@ def test_the_host_finishes_without_farebox(home, host, fault):
     host.api.script = {TINY: [host.write(home.project / "made.txt", "x\n"), "it is pushed"]}
     assert "it is pushed" in host.run(TINY)
     assert (home.project / "made.txt").exists() and {each.model for each in host.api.turns()} == {host.HEAVY}
+
+
+@shows("`doctor --deep`")
+def test_doctor_checks_the_login(home, host):
+    def login():
+        checks = json.loads(home.run("doctor", "--deep", "--json", timeout=120, **host.env).stdout)["checks"]
+        return [check["health"] for check in checks if check["subject"].endswith(" login")]
+
+    assert login() == ["ok"] and host.api.requests
+    host.api.refusals = {"": 403}
+    assert login() == ["problem"]
 
 
 @shows("Uninstalls exactly")

@@ -1,4 +1,7 @@
-"""A small MCP server on standard input and output, with one tool, or as many as its argument says."""
+"""A small MCP server on standard input and output, with one tool.
+
+Its argument is how many instead, or a JSON object of descriptions by name.
+"""
 
 import json
 import sys
@@ -15,8 +18,10 @@ def result_of(request):
             "instructions": "Use this for words. " * 10,
         }
     if request["method"] == "tools/list":
-        more = range(1, int(sys.argv[1])) if sys.argv[1:] else []
-        return {"tools": [TOOL, *(TOOL | {"name": f"look_up_{n}"} for n in more)]}
+        wanted = json.loads(sys.argv[1]) if sys.argv[1:] else 1
+        if isinstance(wanted, dict):
+            return {"tools": [TOOL | {"name": name, "description": about} for name, about in wanted.items()]}
+        return {"tools": [TOOL, *(TOOL | {"name": f"look_up_{n}"} for n in range(1, wanted))]}
     return {"content": [{"type": "text", "text": "found"}]}
 
 
