@@ -5,6 +5,7 @@
  * not seen live. The other commands of cli/ build a tree in view/, which is drawn as text or JSON.
  */
 #include "cli/command.h"
+#include "view/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ int main(int argc, char **argv) {
                           : call_run(&call, 1, (const char *[]){"help"});
     if (status == COMMAND_FAILED || call_print(&call) < 0) {
         struct buf message = {0};
-        view_add_harmless(&message, call.err.message);
+        text_add_harmless(&message, str_from(call.err.message));
         fprintf(stderr, "farebox: %s\n", buf_finish(&message, &arena));
         status = COMMAND_FAILED;
     }

@@ -5,6 +5,7 @@
 #include "history/import.h"
 #include "history/prompt_text.h"
 #include "view/format.h"
+#include "view/text.h"
 
 #include <stdio.h>
 
@@ -14,7 +15,7 @@ static void warn(struct call *call, const char *message) {
         return;
     }
     struct buf harmless = {0};
-    view_add_harmless(&harmless, message);
+    text_add_harmless(&harmless, str_from(message));
     fprintf(stderr, "farebox: %s\n", buf_finish(&harmless, call->arena));
 }
 

@@ -7,6 +7,7 @@
 #include "host/protocol.h"
 #include "session/session.h"
 #include "session/upkeep.h"
+#include "view/text.h"
 
 #include <signal.h>
 #include <string.h>
@@ -64,7 +65,7 @@ static void run_command(struct core *core, struct arena *arena, const struct eve
     }
     struct buf text = {0};
     if (status == COMMAND_FAILED)
-        view_add_harmless(&text, call.err.message);
+        text_add_harmless(&text, str_from(call.err.message));
     else
         call_draw(&call, &text, (struct canvas){.columns = columns_up_to(HOST_COLUMNS, event->text_columns)});
     json_put_text(reply, "text", str_trim(buf_str(&text)));

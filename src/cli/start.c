@@ -2,6 +2,7 @@
 #include "cli/preview.h"
 
 #include "base/process.h"
+#include "view/text.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@ static void say(const char *text) {
     if (!text)
         return;
     struct buf line = {0};
-    view_add_harmless(&line, text);
+    text_add_harmless(&line, str_from(text));
     fprintf(stderr, "farebox: %s\n", line.ptr);
     buf_free(&line);
 }

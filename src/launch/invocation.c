@@ -2,7 +2,7 @@
 
 #include "base/process.h"
 #include "launch/mark.h"
-#include "view/view.h"
+#include "view/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +38,7 @@ const char *const *invocation_environment(struct arena *arena, const struct invo
 
 static bool shows_as_it_is(const char *word) {
     struct buf shown = {0};
-    view_add_harmless(&shown, word);
+    text_add_harmless(&shown, str_from(word));
     bool same = str_is(buf_str(&shown), word);
     buf_free(&shown);
     return same;

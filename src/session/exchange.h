@@ -43,6 +43,8 @@ void on_reply(struct exchange *x);
 /* routing.c: where it goes. */
 const char *route_name(const struct exchange *x);
 struct situation situation_of(struct exchange *x, const struct verdict *verdict);
+/** The plan that the loop's next turn would get. Nothing is changed. */
+struct plan foresee_plan(const struct loop *loop, const struct situation *situation);
 void on_step(struct exchange *x);
 void route_without_adapter(struct exchange *x);
 /** Tells the model to hand the waiting work to a subagent, if that is the cheapest way to do it. */

@@ -86,9 +86,7 @@ static const char *destination(struct exchange *x) {
     struct situation situation = situation_of(x, &verdict);
     if (!routed)
         return or_else(situation.own_model, x->loop->cache.model);
-    struct escalation escalation = x->loop->escalation;
-    escalation_begin_turn(&escalation, &situation);
-    return plan_escalated(&escalation, &situation).model.id;
+    return foresee_plan(x->loop, &situation).model.id;
 }
 
 static bool prompt_stays_in_box(const struct exchange *x) {

@@ -93,6 +93,11 @@ static struct plan plan_turn(struct loop *loop, const struct situation *situatio
     return plan_escalated(&loop->escalation, situation);
 }
 
+struct plan foresee_plan(const struct loop *loop, const struct situation *situation) {
+    struct loop copy = *loop;
+    return plan_turn(&copy, situation);
+}
+
 /* Where nothing is routed, the ledger is told what auto would have done, cache and all. */
 static void record_shadow(struct exchange *x, struct situation situation) {
     struct policy automatic = settings_preset(x->arena, &x->settings, "auto");
@@ -207,9 +212,7 @@ void offer_delegation(struct exchange *x) {
         return;
     struct situation situation = situation_of(x, &loop->waiting);
     situation.may_delegate = true;
-    struct escalation escalation = loop->escalation;
-    escalation_begin_turn(&escalation, &situation);
-    struct model delegate = plan_escalated(&escalation, &situation).delegate;
+    struct model delegate = foresee_plan(loop, &situation).delegate;
     loop->waiting_delegated = delegate.alias != NULL;
     if (loop->waiting_delegated)
         x->answer.context = delegation_instruction(x->arena, &situation, delegate);

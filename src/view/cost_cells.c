@@ -2,6 +2,7 @@
 
 #include "base/json_write.h"
 #include "view/format.h"
+#include "view/text.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -81,7 +82,7 @@ struct view *cell_time(struct view *row, const char *key, const char *label, str
 
 const char *harmless_copy(struct arena *arena, const char *text) {
     struct buf out = {0};
-    view_add_harmless(&out, text);
+    text_add_harmless(&out, str_from(text));
     return text ? buf_finish(&out, arena) : NULL;
 }
 

@@ -1,3 +1,4 @@
+#include "view/text.h"
 #include "view/view.h"
 
 #include "base/json.h"
@@ -37,10 +38,10 @@ static void set_fields(struct sheet *sheet, const struct view *parent) {
 /* It is always quoted, as a spreadsheet may split on semicolons or spaces too. */
 static void add_text(struct buf *out, struct arena *arena, struct json value) {
     struct buf text = {0};
-    view_add_harmless(&text, json_string(arena, value));
+    text_add_harmless(&text, str_from(json_string(arena, value)));
     for (struct json_cursor item = json_walk(value); json_next(&item);) {
         buf_add_text(&text, text.len ? " " : "");
-        view_add_harmless(&text, json_string(arena, item.value));
+        text_add_harmless(&text, str_from(json_string(arena, item.value)));
     }
     struct str start = str_trim(buf_str(&text));
     buf_add_text(out, start.len && strchr("=+-@", start.ptr[0]) ? "\"'" : "\"");

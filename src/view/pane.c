@@ -2,11 +2,12 @@
 #include "view/layout.h"
 
 #include "base/json_write.h"
+#include "view/text.h"
 
 /* A choice is shown as it is, and comes back as a word of a command. */
 static bool is_one_word(const char *choice) {
     struct buf harmless = {0};
-    view_add_harmless(&harmless, choice);
+    text_add_harmless(&harmless, str_from(choice));
     bool is_word =
         is_set(choice) && str_is(buf_str(&harmless), choice) && !str_contains(buf_str(&harmless), " ");
     buf_free(&harmless);

@@ -2,10 +2,6 @@
 
 #include "view/text.h"
 
-void view_add_harmless(struct buf *out, const char *text) {
-    text_add_harmless(out, str_from(text));
-}
-
 void view_draw_text(struct buf *out, const struct view *root, struct canvas canvas) {
     static const char *const codes[TONE_COUNT] = {
         [TONE_STRONG] = "1",   [TONE_DIM] = "2",   [TONE_GOOD] = "32",

@@ -135,7 +135,4 @@ void view_draw_csv(struct buf *out, const struct view *root);
 void view_draw_lines(struct buf *out, const char *key, const struct view *root, size_t columns);
 void view_draw_json(struct buf *out, const struct view *root);
 
-/** Adds `text` as view_draw_text would. */
-void view_add_harmless(struct buf *out, const char *text);
-
 #endif
