@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { BUDGET_MS = 300, NAME_WORDS = 3, DESCRIPTION_CHARACTERS = 600 };
+enum { BUDGET_MS = 300, NAME_WORDS = 3, DESCRIPTION_CHARACTERS = 600, READ_CHARACTERS = 2000 };
 
 /* Above this chance that it is hard, ordinary work stays off a light model. */
 static const double most_risk = 0.15;
@@ -63,6 +63,29 @@ static struct str name_of(struct str topic) {
     return str_slice(topic, 0, topic.len - rest.len);
 }
 
+/* Nearly every brief also says how to check and report the work, which must not draw a note on tests or git.
+ */
+static struct str ask_of(struct arena *arena, struct str brief) {
+    static const char procedure[] =
+        "run rerun verify check confirm ensure done commit report return reply leave do don with";
+    struct buf ask = {0};
+    for (struct str rest = str_head(brief, READ_CHARACTERS); rest.len;) {
+        struct str sentence = notes_next_sentence(&rest);
+        while (sentence.len) {
+            struct str clause = notes_next_clause(&sentence);
+            struct str words = clause;
+            struct str first = word_next(&words);
+            if (word_is_among(first, "and then"))
+                first = word_next(&words);
+            if (ask.len && word_is_among(first, procedure))
+                break;
+            if (first.len)
+                buf_printf(&ask, "%.*s ", STR_ARG(str_trim(clause)));
+        }
+    }
+    return buf_finish_str(&ask, arena);
+}
+
 struct note_fit dispatch_fit(struct arena *arena, const struct paths *paths, struct judge *judge,
                              struct notes notes, struct str brief) {
     struct roster_entry *entries = ARENA_NEW(arena, struct roster_entry, notes.count);
@@ -78,8 +101,8 @@ struct note_fit dispatch_fit(struct arena *arena, const struct paths *paths, str
         return (struct note_fit){0};
     /* A mechanical step needs no skill, but it does need a model. */
     const struct pick_thresholds thresholds = {.skill_chance = 0.5f, .without_veto = true};
-    struct skill_pick pick =
-        pick_skill(arena, roster_open(arena, paths, judge, entries, count, BUDGET_MS), brief, &thresholds);
+    struct skill_pick pick = pick_skill(arena, roster_open(arena, paths, judge, entries, count, BUDGET_MS),
+                                        ask_of(arena, brief), &thresholds);
     if (pick.skill == NO_SKILL)
         return (struct note_fit){.is_close = pick.is_close};
     return (struct note_fit){.note = &notes.each[places[pick.skill]]};
@@ -97,6 +120,13 @@ static const struct note *note_for_tier(struct notes notes, enum tier tier) {
 static bool is_light(const struct situation *s, const struct note *note) {
     return note->tier == TIER_LIGHT ||
            (note->tier == TIER_NONE && same_text(note->model, tier_model(s, TIER_LIGHT)));
+}
+
+/* A description's topic alone puts no hard work on a light model, nor light work on a strong one. */
+static bool suits_tier(const struct situation *s, const struct note *note) {
+    if (s->verdict.tier == TIER_LIGHT)
+        return note->tier != TIER_HEAVY;
+    return s->verdict.tier == TIER_STANDARD || !is_light(s, note);
 }
 
 static bool has_no_middle_model(const struct situation *s) {
@@ -126,10 +156,9 @@ static struct preference prefer_for_tier(const struct situation *s, struct notes
 
 struct preference dispatch_prefer(const struct situation *s, struct notes notes, const struct note *fitting,
                                   bool is_styling) {
-    bool may_be_hard = s->verdict.tier >= TIER_HEAVY;
     if (fitting && !fitting->forbids && fitting->is_instruction)
         return (struct preference){fitting->model, REASON_INSTRUCTED};
-    if (fitting && !fitting->forbids && !(may_be_hard && is_light(s, fitting)))
+    if (fitting && !fitting->forbids && suits_tier(s, fitting))
         return (struct preference){fitting->model, REASON_DESCRIBED};
     if (is_styling && s->verdict.tier != TIER_HEAVY)
         return (struct preference){s->own_model, REASON_STYLING};

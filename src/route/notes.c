@@ -143,7 +143,7 @@ static struct note note_of(struct arena *arena, const char *model, struct str te
     return note;
 }
 
-static struct str next_sentence(struct str *rest) {
+struct str notes_next_sentence(struct str *rest) {
     size_t end = 0;
     while (end < rest->len && rest->ptr[end] != '\n' && rest->ptr[end] != ';' &&
            !(strchr(".!?", rest->ptr[end]) && (end + 1 == rest->len || rest->ptr[end + 1] == ' ')))
@@ -153,7 +153,7 @@ static struct str next_sentence(struct str *rest) {
     return sentence;
 }
 
-static struct str next_clause(struct str *rest) {
+struct str notes_next_clause(struct str *rest) {
     size_t end = 0;
     while (end < rest->len && rest->ptr[end] != ',' && !str_starts_with(str_skip(*rest, end), " and ") &&
            !str_starts_with(str_skip(*rest, end), " but "))
@@ -180,7 +180,7 @@ static void read_sentence(struct arena *arena, struct buf *notes, struct str sen
     const char *last_end = NULL;
     bool work_leads = false;
     for (struct str rest = sentence; rest.len;) {
-        struct str clause = next_clause(&rest);
+        struct str clause = notes_next_clause(&rest);
         struct mention mention = mention_in(clause, models);
         if (!mention.model)
             continue;
@@ -201,7 +201,7 @@ struct notes notes_read(struct arena *arena, const char *const *models, struct j
                         struct str instructions) {
     struct buf notes = {0};
     for (struct str rest = lines_normalised(arena, instructions); rest.len;)
-        read_sentence(arena, &notes, next_sentence(&rest), models);
+        read_sentence(arena, &notes, notes_next_sentence(&rest), models);
     for (; *models; models++) {
         struct str about = json_text(arena, json_get(notes_entry(described, *models), "about"));
         struct note note = note_of(arena, *models, words_without_exclusions(arena, about), false);

@@ -27,6 +27,11 @@ struct json notes_entry(struct json described, const char *model);
 /** Whether `text` has the last part of the model's id, as a whole word and in any case. */
 bool notes_mention(struct str text, const char *model);
 
+/** Each returns the start of `rest`, and leaves what follows in it. A clause ends at a comma, "and" or "but".
+ */
+struct str notes_next_sentence(struct str *rest);
+struct str notes_next_clause(struct str *rest);
+
 /** `models` ends with NULL. The instructions may also call one by a word that only its id has. */
 struct notes notes_read(struct arena *arena, const char *const *models, struct json described,
                         struct str instructions);

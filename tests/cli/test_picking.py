@@ -129,3 +129,24 @@ def test_an_outside_judge_settles_only_a_close_pick(home, roster, server):
     server.fault = (500, "down")
     answer = json.loads(home.ok("decide", "skill", "--roster", roster, stdin=json.dumps({"text": asked})))
     assert answer["skill"] is None and "500" in answer["error"]
+
+
+def test_thresholds(home):
+    entries = {"pdf": "Read, merge and fill in PDF files", "slides": "Make slide decks and presentations"}
+    roster = home.root / "thresholds.jsonl"
+    roster.write_text("".join(json.dumps({"name": k, "description": v}) + "\n" for k, v in entries.items()))
+
+    def decide(question, text, **settings):
+        home.write_config(json.dumps(settings))
+        line = home.ok("decide", question, "--roster", roster, stdin=json.dumps({"text": text}))
+        return json.loads(line)[question]
+
+    work, step = "merge these three PDF files and fill in the form", "delete old.pdf"
+    assert decide("skill", work) == "pdf"
+    assert decide("skill", work, skills={"min_confidence": 1}) is None
+    assert decide("skill", work, skills={"gate": 1}) is None
+    assert decide("skill", step, skills={"min_confidence": 0.3}) is None
+    assert decide("skill", step, skills={"min_confidence": 0.3, "veto": False}) == "pdf"
+    assert decide("tools", work) == ["pdf", "slides"]
+    assert decide("tools", work, tools={"min_probability": 0.2}) == ["pdf"]
+    assert "from 0 to 1" in home.error("config", "skills.gate", "1.5")

@@ -12,9 +12,9 @@ def offer(id, output=0, **more):
 ACME = [offer(SMALL, 2), offer(MIDDLE, 10), offer(LARGE, 30)]
 
 
-def serve(home, models=ACME, own_model=LARGE, session="s", **settings):
+def serve(home, offered=ACME, own_model=LARGE, session="s", **settings):
     home.write_config(json.dumps({"preset": "auto"} | settings))
-    return home.serve(host="pi", session=session, own_model=own_model, models=models)
+    return home.serve(host="pi", session=session, own_model=own_model, models=offered)
 
 
 def dispatch(pi, text, agent="a", **fields):
