@@ -33,6 +33,7 @@ struct skill_pick {
     bool is_close; /* another judge's view of the shortlist could change the answer */
     size_t shortlist[SKILL_SHORTLIST];
     size_t shortlist_count;
+    float chance; /* that the first of them is right */
 };
 
 /** Zeroed, they are those that the picker was fitted with. */

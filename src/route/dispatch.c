@@ -1,12 +1,16 @@
 #include "route/dispatch.h"
 
 #include "base/json_write.h"
+#include "base/map.h"
 #include "context/picking/words.h"
 #include "money/model_id.h"
 
 #include <math.h>
 
 enum { BUDGET_MS = 300, NAME_WORDS = 3, DESCRIPTION_CHARACTERS = 600, READ_CHARACTERS = 2000 };
+
+/* With so few notes, one that shares no word with the task is often only the nearest. */
+static const float least_fit = 0.5f, least_fit_by_meaning = 0.95f;
 
 /* Above this chance that it is hard, ordinary work stays off a light model. */
 static const double most_risk = 0.15;
@@ -86,6 +90,17 @@ static struct str ask_of(struct arena *arena, struct str brief) {
     return buf_finish_str(&ask, arena);
 }
 
+static bool shares_a_term(struct str topic, struct str ask) {
+    struct map terms = {0};
+    for (struct str word; (word = word_next(&topic)).len;)
+        map_put(&terms, word_term(word), &terms);
+    bool found = false;
+    for (struct str word; !found && (word = word_next(&ask)).len;)
+        found = word_term(word) && map_get(&terms, word_term(word));
+    map_free(&terms);
+    return found;
+}
+
 struct note_fit dispatch_fit(struct arena *arena, const struct paths *paths, struct judge *judge,
                              struct notes notes, struct str brief) {
     struct roster_entry *entries = ARENA_NEW(arena, struct roster_entry, notes.count);
@@ -100,12 +115,15 @@ struct note_fit dispatch_fit(struct arena *arena, const struct paths *paths, str
     if (!count)
         return (struct note_fit){0};
     /* A mechanical step needs no skill, but it does need a model. */
-    const struct pick_thresholds thresholds = {.skill_chance = 0.5f, .without_veto = true};
-    struct skill_pick pick = pick_skill(arena, roster_open(arena, paths, judge, entries, count, BUDGET_MS),
-                                        ask_of(arena, brief), &thresholds);
+    const struct pick_thresholds thresholds = {.skill_chance = least_fit, .without_veto = true};
+    struct str ask = ask_of(arena, brief);
+    struct skill_pick pick =
+        pick_skill(arena, roster_open(arena, paths, judge, entries, count, BUDGET_MS), ask, &thresholds);
     if (pick.skill == NO_SKILL)
         return (struct note_fit){.is_close = pick.is_close};
-    return (struct note_fit){.note = &notes.each[places[pick.skill]]};
+    const struct note *note = &notes.each[places[pick.skill]];
+    bool is_clear = pick.chance >= least_fit_by_meaning || shares_a_term(note->topic, ask);
+    return (struct note_fit){is_clear ? note : NULL, !is_clear};
 }
 
 /* An instruction about one topic, such as "A for simple SQL", gives no model a tier. */
@@ -122,11 +140,14 @@ static bool is_light(const struct situation *s, const struct note *note) {
            (note->tier == TIER_NONE && same_text(note->model, tier_model(s, TIER_LIGHT)));
 }
 
-/* A description's topic alone puts no hard work on a light model, nor light work on a strong one. */
+/* A description's topic alone puts no hard work on a cheap model, nor light work on a strong one. */
 static bool suits_tier(const struct situation *s, const struct note *note) {
     if (s->verdict.tier == TIER_LIGHT)
         return note->tier != TIER_HEAVY;
-    return s->verdict.tier == TIER_STANDARD || !is_light(s, note);
+    if (s->verdict.tier == TIER_STANDARD || note->tier == TIER_HEAVY)
+        return true;
+    return !is_light(s, note) && !(catalogue_rank(s->catalogue, note->model) <
+                                   catalogue_rank(s->catalogue, tier_model(s, TIER_STANDARD)));
 }
 
 static bool has_no_middle_model(const struct situation *s) {

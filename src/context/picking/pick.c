@@ -77,6 +77,7 @@ struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster,
         (thresholds->without_veto ? 1 : real_work) * chance_of_name(roster, &candidates, pick.shortlist[0]);
     if (chance >= (thresholds->skill_chance > 0 ? thresholds->skill_chance : heads->least_chance))
         pick.skill = (int)pick.shortlist[0];
+    pick.chance = chance;
     pick.is_close = chance >= close_from && chance < close_to;
     return pick;
 }
