@@ -1,9 +1,10 @@
 /* Hermes keeps running totals, for a session and for each of its models, and no usage for a response. */
-#include "history/format.h"
+#include "history/hermes.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "history/database.h"
+#include "history/format.h"
 #include "history/text.h"
 
 #include <dirent.h>
@@ -106,7 +107,7 @@ static struct str words_of(struct arena *arena, struct str content) {
 }
 
 /* Hermes writes a skill out in place of its command, and sends notices in the user's name. */
-static void read_prompt(struct arena *arena, struct str words, struct record *record) {
+void hermes_read_prompt(struct arena *arena, struct str words, struct record *record) {
     static const char *const notices[] = {"[IMPORTANT: ", "[System", "[ASYNC DELEGATION",
                                           "[Your active task list"};
     struct str skill = STR("[IMPORTANT: The user has invoked the \"");
@@ -136,7 +137,7 @@ static void read_message(struct reader *r, const struct session *session, bool b
         record.kind = RECORD_COMPACTION;
         record.key = str_mix(0, words);
     } else if (by_user && !record.thread.agent.len && !database_number(&r->db, r->repeats, session->id, id)) {
-        read_prompt(r->arena, words, &record);
+        hermes_read_prompt(r->arena, words, &record);
     }
     r->take(r->context, &record);
 }
@@ -302,7 +303,7 @@ static struct str prompt_in_database(struct arena *arena, const char *path, int6
     if (database_next(&db, database_start(row, STR(""), locator))) {
         struct record record = {.at = sqlite3_column_int64(row, 0)};
         struct str words = words_of(arena, database_text(row, 1));
-        read_prompt(arena, words, &record);
+        hermes_read_prompt(arena, words, &record);
         if (record.key == key)
             text = record.command.len ? command_line(arena, &record) : str_from(arena_copy(arena, words));
     }
@@ -311,11 +312,15 @@ static struct str prompt_in_database(struct arena *arena, const char *path, int6
     return text;
 }
 
-static void find(struct history_search *search, struct arena *arena, const char *home) {
+const char *hermes_home(struct arena *arena, const char *home) {
     struct str named = str_trim(str_from(getenv("HERMES_HOME")));
     while (named.len > 1 && str_ends_with(named, "/"))
         named.len--;
-    const char *root = or_else(arena_copy(arena, named), arena_printf(arena, "%s/.hermes", home));
+    return or_else(arena_copy(arena, named), arena_printf(arena, "%s/.hermes", home));
+}
+
+static void find(struct history_search *search, struct arena *arena, const char *home) {
+    const char *root = hermes_home(arena, home);
     /* Within a profile, the variable names that profile's folder. */
     const char *above = file_folder(arena, root);
     if (str_ends_with(str_from(above), "/profiles"))

@@ -33,6 +33,8 @@ struct dialect {
 };
 
 extern const struct dialect json_dialect;
+/** Only for a plain name in a list. */
+extern const struct dialect yaml_dialect;
 
 struct installation;
 struct item;

@@ -17,9 +17,12 @@ struct prompt usual_read_prompt(struct arena *arena, struct str text) {
 
 struct launch usual_launch(struct arena *arena, const struct event *event) {
     (void)event;
-    if (!getenv(START_VARIABLE))
-        return (struct launch){0};
-    struct start_mark mark = start_mark_read(arena, process_arguments(arena, getppid()));
+    return getenv(START_VARIABLE) ? usual_launch_with(arena, process_arguments(arena, getppid()))
+                                  : (struct launch){0};
+}
+
+struct launch usual_launch_with(struct arena *arena, struct str arguments) {
+    struct start_mark mark = start_mark_read(arena, arguments);
     return (struct launch){.is_nested = !mark.is_ours,
                            .started = mark.chose_model ? STARTED_ON_CHOSEN_MODEL : NOT_STARTED};
 }

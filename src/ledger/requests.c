@@ -169,7 +169,8 @@ void ledger_add_found_requests(struct ledger *ledger, const struct request_entry
                 "SELECT EXISTS (SELECT 1 FROM requests INDEXED BY requests_seen_only_live WHERE key ISNULL)",
                 NO_VALUES);
     for (size_t i = 0; any_live && i < count; i++) {
-        if (sql_run(ledger,
+        if (!requests[i].usage.is_sum &&
+            sql_run(ledger,
                     "SELECT 1 FROM requests INDEXED BY requests_seen_only_live WHERE key ISNULL"
                     " AND cache_read = ? LIMIT 1",
                     VALUES(INTEGER(requests[i].usage.cache_read))))
@@ -194,7 +195,16 @@ static int64_t growth(const struct rows *sums, int column, int64_t total, int64_
     return least > 0 ? least : 0;
 }
 
-#define SUMS(column) "total(iif(model = ?3, " column ", 0)), total(" column "), "
+#define SUMS(column) "total(iif(of_model, " column ", 0)), total(" column "), "
+/*
+ * A total holds the thread's live requests too. The host has booked each under the model that it meant to
+ * use, and without the provider.
+ */
+#define COUNTED_ALREADY                                                                                     \
+    "(SELECT model = ?3 AS of_model, * FROM requests WHERE key BETWEEN ?1 AND ?2 AND is_sum"                \
+    " UNION ALL SELECT substr(coalesce(routed_from, model), -1 - length(?3)) = '/' || ?3, * FROM requests"  \
+    "  WHERE id IN (SELECT id FROM runs CROSS JOIN requests ON id BETWEEN first AND last WHERE owner = ?4)" \
+    "  AND +thread = ?4 AND +key ISNULL)"
 
 void ledger_add_totals(struct ledger *ledger, const struct total_entry *totals, size_t count) {
     const double rounding_usd = 1e-9;
@@ -205,16 +215,19 @@ void ledger_add_totals(struct ledger *ledger, const struct total_entry *totals, 
         grown.key &= ~(int64_t)SERIES_BITS;
         struct rows sums =
             sql_query(ledger,
-                      "SELECT " SUMS("input") SUMS("output") SUMS("cache_read") SUMS("write_5m")
-                          SUMS("host_usd") "count(*) FROM requests WHERE key BETWEEN ?1 AND ?2 AND is_sum",
-                      VALUES(INTEGER(grown.key), INTEGER(grown.key | SERIES_BITS), TEXT(grown.model)));
+                      "SELECT " SUMS("input") SUMS("output") SUMS("cache_read") SUMS("write_5m + write_1h")
+                          SUMS("host_usd") "count(key), count(*) FROM " COUNTED_ALREADY,
+                      VALUES(INTEGER(grown.key), INTEGER(grown.key | SERIES_BITS), TEXT(grown.model),
+                             INTEGER(grown.thread)));
         while (sql_next(&sums)) {
             usage->input = growth(&sums, 0, usage->input, ceiling->input);
             usage->output = growth(&sums, 2, usage->output, ceiling->output);
             usage->cache_read = growth(&sums, 4, usage->cache_read, ceiling->cache_read);
             usage->write_5m = growth(&sums, 6, usage->write_5m, ceiling->write_5m);
             double usd = fmin(grown.host_usd - sql_real(&sums, 8), total->ceiling.usd - sql_real(&sums, 9));
-            grown.host_usd = usd > rounding_usd ? usd : 0;
+            /* The host's dollars are at the wrong model's price wherever a live request was routed. */
+            bool any_live = sql_integer(&sums, 11) > sql_integer(&sums, 10);
+            grown.host_usd = usd > rounding_usd && !any_live ? usd : 0;
             grown.key |= sql_integer(&sums, 10);
         }
         usage->is_sum = true;

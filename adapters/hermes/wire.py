@@ -1,0 +1,83 @@
+"""Reads and rewrites a provider's request. Nothing is changed in place, and no message is copied."""
+
+from collections.abc import Collection
+from typing import Any
+
+from .client import Json
+
+ANTHROPIC = "anthropic_messages"
+EFFORT_PLACES = [
+    ("output_config", "effort"),
+    ("reasoning", "effort"),
+    ("extra_body", "reasoning", "effort"),
+    ("reasoning_effort",),
+]
+EFFORTS = ("low", "medium", "high", "xhigh", "max")
+
+
+def _at(value: Any, keys: tuple[str, ...]) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _with(members: Json, keys: tuple[str, ...], value: str) -> Json:
+    return members | {keys[0]: _with(members[keys[0]], keys[1:], value) if keys[1:] else value}
+
+
+def effort_of(request: Json) -> str | None:
+    efforts = (_at(request, place) for place in EFFORT_PLACES)
+    return next((effort for effort in efforts if effort in EFFORTS), None)
+
+
+def _for_claude(request: Json, model: str, effort: str | None) -> Json:
+    """Claude's models differ in their limits and in how they think, so Hermes works those out again."""
+    from agent.anthropic_adapter import build_anthropic_kwargs
+
+    thinks = "thinking" in request
+    reasoning = {"effort": effort or "medium"} if thinks or effort else None
+    fresh = build_anthropic_kwargs(model, [], None, None, reasoning)
+    decided = ["output_config", "thinking", "temperature"] if thinks else ["output_config"]
+    changed = {key: value for key, value in request.items() if key not in decided}
+    changed |= {key: fresh[key] for key in decided if key in fresh}
+    least = (_at(changed, ("thinking", "budget_tokens")) or 0) + 1
+    if model != request["model"] and _at(request, ("extra_body", "speed")):  # fast mode is one model's
+        changed["extra_body"] = {key: value for key, value in request["extra_body"].items() if key != "speed"}
+    most = request["max_tokens"] if request["max_tokens"] >= least else fresh["max_tokens"]
+    return changed | {"model": model, "max_tokens": min(most, fresh["max_tokens"])}
+
+
+def routed(request: Json, api_mode: str, model: str | None, effort: str | None) -> Json:
+    if not model and not effort:
+        return request
+    if api_mode == ANTHROPIC:
+        return _for_claude(request, model or request["model"], effort or effort_of(request))
+    # Elsewhere an effort goes only where Hermes sends one, which shows that the provider takes it.
+    for place in EFFORT_PLACES:
+        if effort and _at(request, place):
+            request = _with(request, place, "xhigh" if effort == "max" else effort)
+    return request | {"modelId" if "modelId" in request else "model": model} if model else request
+
+
+def without_tools(request: Json, names: Collection[str]) -> Json:
+    def is_kept(tool: Json) -> bool:
+        name = (tool.get("function") or tool.get("toolSpec") or tool).get("name", "")
+        bare = name.removeprefix("mcp__")  # which a Claude subscription's requests put before every name
+        return not (name in names or bare in names or (bare != name and f"mcp_{bare}" in names))
+
+    holder = request.get("toolConfig", request)
+    if not holder.get("tools"):
+        return request
+    kept = [tool for tool in holder["tools"] if is_kept(tool)]
+    if holder is not request:
+        return {**request, "toolConfig": holder | {"tools": kept}}
+    if kept:
+        return request | {"tools": kept}
+    return {key: value for key, value in request.items() if key not in ("tools", "tool_choice")}
+
+
+def calls_tools(response: Any) -> bool:
+    if choices := getattr(response, "choices", None):
+        return bool(getattr(choices[0].message, "tool_calls", None))
+    parts = getattr(response, "content", None) or getattr(response, "output", None) or []
+    return any(getattr(part, "type", None) in ("tool_use", "function_call") for part in parts)
