@@ -65,7 +65,7 @@ def without_tools(request: Json, names: Collection[str]) -> Json:
         bare = name.removeprefix("mcp__")  # which a Claude subscription's requests put before every name
         return not (name in names or bare in names or (bare != name and f"mcp_{bare}" in names))
 
-    holder = request.get("toolConfig", request)
+    holder: Json = request.get("toolConfig", request)
     if not holder.get("tools"):
         return request
     kept = [tool for tool in holder["tools"] if is_kept(tool)]

@@ -19,7 +19,7 @@ from support.messages_api import USAGE, Handler, MessagesApi
 from support.scratch import ROOT
 
 VERSION = "0.19.0"
-PATIENCE_S = 90
+PATIENCE_S = 20
 ESCAPES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 TOOLS_PLUGIN = """
 def register(context):
