@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from .client import Json
 
@@ -9,7 +10,7 @@ from .client import Json
 @dataclass(frozen=True)
 class Provider:
     name: str
-    connection: Json  # as call_llm takes it
+    connection: Json  # base_url, api_key and api_mode
 
     def qualified(self, model: str) -> str:
         return f"{self.name}/{model}"
@@ -111,21 +112,42 @@ def usage_of(response: Any, provider: str | None = None, api_mode: str | None = 
     }
 
 
+def _side_client(provider: Provider, model: str) -> Any:
+    """Only one for the conversation's own address. `call_llm` would fall back to other providers."""
+    from agent import anthropic_adapter, auxiliary_client
+
+    key, address = provider.connection["api_key"], provider.connection["base_url"]
+    if provider.name == "anthropic":  # whose usual client ignores a proxy's address
+        native = anthropic_adapter.build_anthropic_client(key, address)
+        is_oauth = anthropic_adapter._is_oauth_token(key)
+        return auxiliary_client.AnthropicAuxiliaryClient(native, model, key, address, is_oauth=is_oauth)
+    client, _ = auxiliary_client.resolve_provider_client(
+        provider.name,
+        model,
+        explicit_base_url=address,
+        explicit_api_key=key,
+        api_mode=provider.connection["api_mode"],
+    )
+    return client if client and urlsplit(str(client.base_url)).netloc == urlsplit(address).netloc else None
+
+
 def complete(provider: Provider, request: Json) -> Json:
-    """A side call on the conversation's credentials. With no `task`, Hermes leaves it out of its totals."""
-    from agent.auxiliary_client import call_llm
+    """A side call on the conversation's credentials. It is not among Hermes's own totals."""
+    from agent.auxiliary_client import _build_call_kwargs
 
     model = provider.own_name(request.get("model"))
-    if request.get("continues") or not model:
+    client = _side_client(provider, model) if model and not request.get("continues") else None
+    if not client:
         return {"cause": "Hermes has no such call"}
     texts = {"system": request.get("system"), "user": request["prompt"]}
-    response = call_llm(
-        provider=provider.name,
-        model=model,
-        messages=[{"role": role, "content": text} for role, text in texts.items() if text],
+    arguments = _build_call_kwargs(
+        provider.name,
+        model,
+        [{"role": role, "content": text} for role, text in texts.items() if text],
         max_tokens=request.get("max_tokens"),
         timeout=request["timeout_ms"] / 1000,
-        **{key: value for key, value in provider.connection.items() if value},
+        base_url=provider.connection["base_url"],
     )
+    response = client.chat.completions.create(**arguments)
     text = response.choices[0].message.content or ""
     return {"text": text, "usage": usage_of(response), "model": request["model"]}

@@ -92,6 +92,9 @@ class Screen:
         """Hermes draws its own idle prompt only once the turn is over."""
         self.enter(prompt, r"(?s)╰─.*\n❯ ")  # noqa: RUF001
 
+    def command(self, text, answer):
+        self.enter(text, rf"(?s){answer}.*\n❯ ")  # noqa: RUF001
+
     def close(self):
         self.process.kill()
         self.process.wait()
@@ -115,6 +118,7 @@ class Hermes(Driver):
         self.env |= {
             "PATH": f"{home.root}/bin:/usr/bin:/bin",
             "ANTHROPIC_API_KEY": "sk-ant-api03-made-up",
+            "ANTHROPIC_BASE_URL": f"{self.api.url}/anthropic",  # subagents take theirs from the key's entry
             "HERMES_DISABLE_LAZY_INSTALLS": "1",
             # What Hermes would fetch for itself ends at the stand-in, which turns it down at once.
             "https_proxy": self.api.url,
@@ -134,11 +138,14 @@ class Hermes(Driver):
             "lsp": {"enabled": False},
             "platform_toolsets": {"cli": ["terminal", "file", "delegation", "skills"]},
         }
-        write(
-            self.folder / "config.yaml",
-            "".join(f"{key}: {json.dumps(value)}\n" for key, value in settings.items()),
-        )
+        for key, value in settings.items():
+            self.configure(key, value)
         (self.folder / ".no-bundled-skills").touch()
+
+    def configure(self, key, value):
+        self.folder.mkdir(exist_ok=True)
+        with open(self.folder / "config.yaml", "a") as settings:
+            print(f"{key}: {json.dumps(value)}", file=settings)
 
     @staticmethod
     def mark_subagent(request):
@@ -166,7 +173,7 @@ class Hermes(Driver):
         with self.screen() as screen:
             for prompt in before:
                 screen.ask(prompt)
-            screen.enter("/compress", r"(?s)Approx request size.*\n❯ ")  # noqa: RUF001
+            screen.command("/compress", "Approx request size")
             screen.ask(after)
 
     def route(self, text):
