@@ -35,7 +35,8 @@ def register(context: Any) -> None:
     for hook in hooks:
         context.register_hook(hook.__name__, client.failing_open(hook))
     context.register_middleware("llm_execution", Routing(client, loops).execute)
-    context.register_tool(FINDER, "farebox", FINDER_SCHEMA, calls.load_tools)
+    is_wanted = client.failing_open(lambda: client.setting("tools.subset"))
+    context.register_tool(FINDER, "farebox", FINDER_SCHEMA, calls.load_tools, check_fn=is_wanted)
     context.register_command(
         "route", client.failing_open(turns.route), "Farebox: where your prompts go, and why", "[COMMAND]"
     )

@@ -125,11 +125,18 @@ class Client:
         with self._turn:
             return first | self._deliver(event | {"results": results})
 
-    def _deliver(self, event: Json) -> Json:
+    def setting(self, name: str) -> Any:
+        """As the user has set it, or None. The host is starting, so this has the short deadline."""
+        command = {"event": "command", "session": "none", "text": f"config {name} --json"}
+        with self._turn:
+            answer = self._deliver({"v": PROTOCOL, "host": self._host} | command, DEADLINE_S)
+        return json.loads(answer["text"]).get(name) if answer.get("failed") is False else None
+
+    def _deliver(self, event: Json, limit_s: float | None = None) -> Json:
         if time.monotonic() < self._paused_until:
             return {}
         scoring = event["event"] == "command" and "--cases" in event["text"]
-        limit_s = LONGER_DEADLINES_S.get("scoring" if scoring else event["event"], DEADLINE_S)
+        limit_s = limit_s or LONGER_DEADLINES_S.get("scoring" if scoring else event["event"], DEADLINE_S)
         line = json.dumps(event, ensure_ascii=False, default=str).encode(errors="replace") + b"\n"
         # Put back only once its answer is read, so an interrupted exchange leaves none behind.
         child, self._child = self._child, None
@@ -150,7 +157,7 @@ class Client:
         finally:
             if child and not self._child:
                 child.stop()
-        return self._deliver(event)
+        return self._deliver(event, limit_s)
 
     def report(self, detail: str, session: str | None = None) -> None:
         """Leaves a failure for `farebox status`."""

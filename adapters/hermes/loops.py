@@ -17,6 +17,10 @@ CHARACTERS_PER_TOKEN = 4
 MOST_LOOPS = 512  # a gateway runs for months
 
 
+def review_id(session: str) -> str:
+    return f"{session}-review-{threading.get_ident()}"
+
+
 @dataclass(eq=False)
 class Loop:
     id: str
@@ -25,6 +29,7 @@ class Loop:
     provider: runtime.Provider | None = None
     folder: str | None = None
     turn: str = ""
+    told_skills: bool = False
     reply: str = ""
     brief: str | None = None  # of an agent that has yet to start
     tools_failed: bool | None = None
@@ -40,6 +45,7 @@ class Loop:
 
     @property
     def hidden_tools(self) -> set[str]:
+        """The finder is left out while there is nothing to find."""
         return self.deferred - self.loaded if self.deferred else {FINDER}
 
 
@@ -92,7 +98,7 @@ class Loops:
     def find(self, session: str) -> Loop | None:
         """Hermes reviews a conversation in the background under that conversation's own id."""
         if threading.current_thread().name == REVIEW_THREAD:
-            session = f"{session}-review-{threading.get_ident()}"
+            session = review_id(session)
         return self._by_id.get(session)
 
     def enter(self, session: str, model: str, history: list[Json]) -> Loop:
@@ -100,10 +106,8 @@ class Loops:
         provider = runtime.current_provider()
         model = provider.qualified(model)
         loop = self._by_id.get(session)
-        if loop and threading.current_thread().name == REVIEW_THREAD:
-            review = self.add(Loop(f"{session}-review-{threading.get_ident()}", loop, model, provider))
-            self.tell(review, "spawn", kind="fork", type="review", model=model)
-            return review
+        if threading.current_thread().name == REVIEW_THREAD:
+            return self._review(loop or Loop(session, model=model), model, provider)
         if not loop:
             return self._start(Loop(session, None, model, provider, runtime.folder(session)), history)
         changed = not loop.parent and model != loop.model
@@ -111,6 +115,14 @@ class Loops:
         if changed:
             self.tell_with_models(loop, "model_changed", by_user=bool(loop.turn))
         return self.add(loop)
+
+    def _review(self, parent: Loop, model: str, provider: runtime.Provider) -> Loop:
+        """It shares its parent's cache, unless the user has given it another model."""
+        review = self.add(Loop(review_id(parent.id), parent, model, provider))
+        review.deferred, review.loaded = parent.deferred, set(parent.loaded)
+        kind = {"kind": "fork"} if model == parent.model else {"kind": "subagent", "called_model": model}
+        self.tell(review, "spawn", type="review", model=model, **kind)
+        return review
 
     def _start(self, loop: Loop, history: list[Json]) -> Loop:
         replies = [message for message in history if message.get("role") == "assistant"]

@@ -27,7 +27,7 @@ class Routing:
         """Wraps the call itself: `llm_request` middleware would have Hermes copy each request three times."""
         attempt = self._prepare(request, call)
         if not attempt:
-            return next_call(wire.without_tools(request, {FINDER}))
+            return next_call(wire.without_tools(request, [FINDER], FINDER))
         try:
             response = next_call(attempt.request)
         except Exception as error:
@@ -48,7 +48,7 @@ class Routing:
         if not loop or not loop.provider:
             return None
         own = f"{call['provider'] or loop.provider.name}/{call['model']}"
-        request = wire.without_tools(request, loop.hidden_tools)
+        request = wire.without_tools(request, loop.hidden_tools, FINDER)
         # A fallback that Hermes has switched to is left alone.
         if loop.refusal or own != loop.model:
             return Attempt(loop, request, own, routed=False)

@@ -37,20 +37,20 @@ class Turns:
         **_: Any,
     ) -> Json | None:
         loop = self._loops.enter(session_id, model, conversation_history)
-        is_first = not loop.turn
         loop.turn, loop.reply, loop.refusal, loop.compaction = turn_id, "", None, None
         if loop.parent:
             self._spawn(loop, loop.parent)
             return None
         self._after("idle", None, self._idle, loop)
         prompt = {"text": text_of(user_message), "previous_reply": last_reply(conversation_history)}
-        if is_first:
-            self._loops.tell(loop, "skills", listing=json.dumps(runtime.skills()))
         if self._terminal.attended:
             # Hermes has taken the prompt by now, so a cold send can be warned of but not held.
             self._loops.tell(loop, "send", remote=True, **prompt)
         answers = [self._loops.tell(loop, "prompt", **prompt)]
         if answers[0].get("pick"):
+            if not loop.told_skills:
+                loop.told_skills = True
+                self._loops.tell(loop, "skills", listing=json.dumps(runtime.skills()))
             answers.append(self._loops.tell(loop, "pick", tools=runtime.tools(), **prompt))
         return {"context": "\n".join(each["context"] for each in answers if "context" in each)}
 

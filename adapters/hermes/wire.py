@@ -59,16 +59,18 @@ def routed(request: Json, api_mode: str, model: str | None, effort: str | None) 
     return request | {"modelId" if "modelId" in request else "model": model} if model else request
 
 
-def without_tools(request: Json, names: Collection[str]) -> Json:
-    def is_kept(tool: Json) -> bool:
+def without_tools(request: Json, names: Collection[str], finder: str) -> Json:
+    """All stay in a request that lacks the `finder`, which brings them back."""
+
+    def is_among(tool: Json, names: Collection[str]) -> bool:
         name = (tool.get("function") or tool.get("toolSpec") or tool).get("name", "")
         bare = name.removeprefix("mcp__")  # which a Claude subscription's requests put before every name
-        return not (name in names or bare in names or (bare != name and f"mcp_{bare}" in names))
+        return name in names or bare in names or (bare != name and f"mcp_{bare}" in names)
 
     holder: Json = request.get("toolConfig", request)
-    if not holder.get("tools"):
+    if not any(is_among(tool, [finder]) for tool in holder.get("tools") or []):
         return request
-    kept = [tool for tool in holder["tools"] if is_kept(tool)]
+    kept = [tool for tool in holder["tools"] if not is_among(tool, names)]
     if holder is not request:
         return {**request, "toolConfig": holder | {"tools": kept}}
     if kept:

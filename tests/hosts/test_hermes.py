@@ -1,6 +1,5 @@
 """What the contract leaves out, in the real Hermes."""
 
-import json
 import re
 import sqlite3
 from contextlib import closing
@@ -41,7 +40,7 @@ def test_the_users_choices_win(home, host):
     with host.screen() as screen:
         screen.ask(TINY)
         assert "routed: haiku-4-5" in screen.text
-        screen.command(f"/model {host.STANDARD}", "Model switched")
+        screen.enter(f"/model {host.STANDARD}", "Model switched")
         screen.ask(TINY)
     light, chosen = host.api.turns()
     assert "thinking" not in light.body and light.body["max_tokens"] <= 64000
@@ -92,9 +91,8 @@ def test_a_full_context_is_compacted_in_mid_turn_and_resumes(home, host):
 
 
 def test_the_user_is_asked_to_confirm(home, host):
-    home.ok("config", "rules", "ask")
     write(home.project / "AGENTS.md", "- Never run `touch`.\n")
-    host.api.script = {HARD: [host.shell("touch made"), "done"]}
+    host.api.script = {HARD: [host.shell("touch made")] * 2}
     with host.screen() as screen:
         screen.enter(HARD, r"(?s)AGENTS.md:1.*Deny|Deny.*AGENTS.md:1")
         assert not (home.project / "made").exists()
@@ -107,7 +105,5 @@ def test_start_runs_hermes_on_the_tier(home, host):
     host.api.script = {TINY: ["it is pushed"]}
     assert "it is pushed" in home.run("start", TINY, timeout=120, **host.env).stdout
     assert [each.model for each in host.api.turns()] == [host.LIGHT]
-    states = "".join(
-        path.read_text(errors="replace") for path in home.data.rglob("hermes-*") if path.is_file()
-    )
-    print(json.dumps(states))
+    states = [path.read_bytes() for path in (home.data / "sessions").iterdir()]
+    assert any(b'"started":2' in state for state in states)  # so that model is no ceiling

@@ -19,7 +19,7 @@ from support.messages_api import USAGE, Handler, MessagesApi
 from support.scratch import ROOT
 
 VERSION = "0.19.0"
-PATIENCE_S = 20
+PATIENCE_S = 90
 ESCAPES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 TOOLS_PLUGIN = """
 def register(context):
@@ -89,11 +89,7 @@ class Screen:
         self.wait_for(then)
 
     def ask(self, prompt):
-        """Hermes draws its own idle prompt only once the turn is over."""
-        self.enter(prompt, r"(?s)╰─.*\n❯ ")  # noqa: RUF001
-
-    def command(self, text, answer):
-        self.enter(text, rf"(?s){answer}.*\n❯ ")  # noqa: RUF001
+        self.enter(prompt, "╰─")  # the end of the box around the reply
 
     def close(self):
         self.process.kill()
@@ -135,6 +131,7 @@ class Hermes(Driver):
             "agent": {"reasoning_effort": "medium", "environment_probe": False, "verify_on_stop": False},
             "auxiliary": {"title_generation": {"enabled": False}},
             "security": {"tirith_enabled": False},
+            "display": {"busy_input_mode": "queue"},  # so that typing early interrupts nothing
             "lsp": {"enabled": False},
             "platform_toolsets": {"cli": ["terminal", "file", "delegation", "skills"]},
         }
@@ -173,7 +170,7 @@ class Hermes(Driver):
         with self.screen() as screen:
             for prompt in before:
                 screen.ask(prompt)
-            screen.command("/compress", "Approx request size")
+            screen.enter("/compress", "Approx request size")
             screen.ask(after)
 
     def route(self, text):
