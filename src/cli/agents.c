@@ -13,7 +13,7 @@ static int run(struct call *call) {
     if (!host || !host->define_subagent)
         return fail(&call->err, "no subagent can be defined for \"%.60s\"; use claude or opencode",
                     call->words[0]);
-    struct seat seat = light_seat(&settings.policy, host);
+    struct seat seat = light_seat(call->arena, &call->core->paths, &settings, host);
     if (!seat.model)
         return fail(&call->err,
                     "the light tier has no model in %s; run `farebox config tiers.light.host %s` and "

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "host/host.h"
 #include "ledger/inbox.h"
 #include "settings/schema.h"
 
@@ -61,7 +62,7 @@ const struct command *const commands[] = {
 const size_t command_count = COUNT(commands);
 
 const char *call_prefix(const struct call *call) {
-    return call->event ? "/route" : "farebox";
+    return call->event ? or_else(call->event->host->route_prefix, "/route") : "farebox";
 }
 
 const char *call_folder(const struct call *call) {

@@ -2,11 +2,20 @@
 
 #include "base/clock.h"
 #include "cli/payload.h"
+#include "cli/route_line.h"
 #include "host/host.h"
 #include "session/session.h"
 
 #include <signal.h>
 #include <unistd.h>
+
+/* The prompt is held, so that no model sees it, and the report is the reason. */
+static struct answer answer_command(struct core *core, struct arena *arena, struct event *event) {
+    event->lineup = session_lineup(core, arena, event);
+    struct call call = {.core = core, .arena = arena, .event = event};
+    int status = route_line_run(&call);
+    return (struct answer){.hold = or_else(route_line_text(&call, status, HOST_COLUMNS), "Done.")};
+}
 
 static int run(struct call *call) {
     struct event event = {
@@ -31,7 +40,9 @@ static int run(struct call *call) {
     if (status < 0)
         journal_failure(&journal, "input", err.message);
     if (wanted) {
-        struct answer answer = session_handle(call->core, &event, &journal);
+        struct answer answer = route_line_catch(call->arena, &event)
+                                   ? answer_command(call->core, call->arena, &event)
+                                   : session_handle(call->core, &event, &journal);
         event.host->write_hook(&output, payload, &event, &answer);
         file_write_fd(STDOUT_FILENO, buf_str(&output));
     }

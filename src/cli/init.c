@@ -7,6 +7,11 @@
 #include "host/install.h"
 #include "settings/schema.h"
 
+static bool is_wanted(struct call *call, const struct host *host) {
+    const char *named = call_option(call, "--host");
+    return named ? same_text(named, host->name) : host_is_present(call->arena, &call->core->paths, host);
+}
+
 static int plan_hosts(struct call *call, struct installation *plan) {
     const char *named = call_option(call, "--host");
     if (named && !host_named(named, &call->err))
@@ -14,7 +19,7 @@ static int plan_hosts(struct call *call, struct installation *plan) {
     struct buf titles = {0};
     int status = 0;
     for (const struct host *const *host = hosts; *host && status == 0; host++) {
-        if (named ? !same_text(named, (*host)->name) : !host_is_present(call->arena, plan->paths, *host))
+        if (!is_wanted(call, *host))
             continue;
         buf_printf(&titles, "%s%s", titles.len ? ", " : "", (*host)->title);
         status = host_check_settings(call->arena, plan->paths, *host, &call->err);
@@ -122,6 +127,10 @@ static void show_outcome(struct call *call, const struct installation *plan,
     if (settings->policy.customised)
         view_line(outcome, TONE_PLAIN, "The routes that you set still apply; `farebox preset %s` drops them.",
                   preset);
+    for (const struct host *const *host = hosts; *host; host++) {
+        if ((*host)->after_init && is_wanted(call, *host))
+            view_paragraph(outcome, TONE_WARNING, (*host)->after_init);
+    }
     if (!process_find(call->arena, "farebox"))
         view_line(outcome, TONE_WARNING, "To run farebox by name, add ~/.local/bin to PATH.");
     struct judge installed = {.model_path = plan->model};

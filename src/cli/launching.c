@@ -30,6 +30,19 @@ int call_prompt(struct call *call, struct typed_prompt *prompt) {
                                  : "the prompt is empty");
 }
 
+int call_host(struct call *call, const struct settings *settings, const struct launcher **host) {
+    const char *named = call_option(call, "--host");
+    if (named)
+        return (*host = launcher_named(named, &call->err))
+                   ? 0
+                   : fail_within(&call->err, "unknown host \"%.60s\"", named);
+    bool is_placed = false;
+    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
+        is_placed |= is_set(settings->policy.tiers[tier].host);
+    *host = is_placed ? NULL : launcher_alone(call->arena);
+    return 0;
+}
+
 static bool needs_service(struct call *call, const struct settings *settings, struct str words) {
     const struct question *question = &question_needs_outside;
     struct finding outside;
@@ -53,12 +66,20 @@ static bool needs_skill(struct call *call, struct str words) {
     return pick_skill(call->arena, roster, words).skill != NO_SKILL;
 }
 
+/* `name` is the route's, for work that has no tier. */
+static const char *model_elsewhere(struct call *call, const struct settings *settings,
+                                   const struct launcher *host, enum tier tier, const char *name) {
+    struct catalogue catalogue = launch_catalogue(call->arena, &call->core->paths, settings, host);
+    return tier == TIER_NONE ? catalogue_route_model(&catalogue, name).id : catalogue.tier_models[tier];
+}
+
 /* Returns the tier that the work starts on: TIER_NONE for a model that the preset names. */
-static enum tier choose_seat(struct arena *arena, const struct settings *settings,
-                             const struct verdict *verdict, struct start *start) {
+static enum tier choose_seat(struct call *call, const struct settings *settings,
+                             const struct verdict *verdict, const struct launcher *only,
+                             struct start *start) {
     struct policy policy = settings->policy;
     if (!policy_route(&policy, "main").model)
-        policy = settings_preset(arena, settings, "auto");
+        policy = settings_preset(call->arena, settings, "auto");
     struct catalogue catalogue = claude_host.catalogue(NULL);
     struct plan plan = plan_work(&(struct situation){
         .policy = &policy,
@@ -71,43 +92,45 @@ static enum tier choose_seat(struct arena *arena, const struct settings *setting
     enum tier tier = same_text(route, "auto") ? verdict->tier : tier_named(route);
     if (tier == TIER_UNSURE)
         return tier;
-    start->host = launcher_of_tier(&policy, tier);
+    start->host = only ? only : launcher_of_tier(&policy, tier);
     start->order.seat = (struct seat){
         .model = start->host == &claude_launcher ? catalogue_model_again(&catalogue, plan.model.id).request
-                                                 : or_else(policy.tiers[tier].model, NULL),
+                                                 : model_elsewhere(call, settings, start->host, tier, route),
         .effort = effort_level_name(plan.effort),
     };
     return tier;
 }
 
-static void add_worker(struct call *call, const struct policy *policy, struct start *start) {
-    if (light_elsewhere(call->arena, policy, start->host)) {
+static void add_worker(struct call *call, const struct settings *settings, bool one_host,
+                       struct start *start) {
+    if (!one_host && light_elsewhere(call->arena, &settings->policy, start->host)) {
         start->order.server = call->core->paths.program;
         return;
     }
     struct seat *seat = ARENA_NEW(call->arena, struct seat, 1);
-    *seat = light_seat(policy, start->host);
+    *seat = light_seat(call->arena, &call->core->paths, settings, start->host);
     start->order.subagent = seat->model ? seat : NULL;
 }
 
 int start_plan(struct call *call, const struct settings *settings, struct typed_prompt prompt,
-               const struct verdict *verdict, bool unattended, struct start *start) {
+               const struct verdict *verdict, const struct launcher *only, bool unattended,
+               struct start *start) {
     if (prompt.text.len > (size_t)PROMPT_LIMIT_KIB * 1024)
         return fail(&call->err, "the prompt is over %d KiB; put it in a file, and name that",
                     PROMPT_LIMIT_KIB);
     if (memchr(prompt.text.ptr, '\0', prompt.text.len))
         return fail(&call->err, "the prompt has a NUL byte, which no command line can hold");
     *start = (struct start){
-        .host = launcher_of_tier(&settings->policy, TIER_HEAVY),
+        .host = only ? only : launcher_of_tier(&settings->policy, TIER_HEAVY),
         .order = {arena_copy(call->arena, prompt.text), .arguments = call->passed, .unattended = unattended},
     };
     if (verdict) {
-        enum tier tier = choose_seat(call->arena, settings, verdict, start);
+        enum tier tier = choose_seat(call, settings, verdict, only, start);
         start->order.may_rise = true;
         start->order.lean = verdict->tier == TIER_LIGHT && start->host->unlean_flags &&
                             !needs_service(call, settings, prompt.words) && !needs_skill(call, prompt.words);
         if (tier != TIER_UNSURE && verdict->tier != TIER_LIGHT)
-            add_worker(call, &settings->policy, start);
+            add_worker(call, settings, only != NULL, start);
     }
     start->invocation = launcher_invocation(call->arena, start->host, &start->order);
     return 0;

@@ -2,6 +2,7 @@
 #include "cli/preview.h"
 
 #include "base/json_write.h"
+#include "launch/tiers.h"
 #include "view/decision.h"
 
 #include <unistd.h>
@@ -45,15 +46,22 @@ static int run(struct call *call) {
     struct settings settings;
     struct decision_entry decision;
     struct typed_prompt prompt;
-    if (call_prompt(call, &prompt) < 0 || call_settings(call, &settings) < 0)
+    const struct launcher *only = NULL;
+    if (call_prompt(call, &prompt) < 0 || call_settings(call, &settings) < 0 ||
+        call_host(call, &settings, &only) < 0)
         return COMMAND_FAILED;
     preview.subject.text = prompt.words;
+    struct catalogue catalogue;
+    if (only && (!call->event || call_option(call, "--host"))) {
+        catalogue = launch_catalogue(call->arena, &call->core->paths, &settings, only);
+        preview.catalogue = &catalogue;
+    }
     if (preview_decision(call, &settings, &preview, &decision) < 0)
         return COMMAND_FAILED;
     decision_view(call->report, &decision);
     struct start start;
     if (could_start(call, &preview) &&
-        start_plan(call, &settings, prompt, call_is_on(call, &settings) ? &decision.verdict : NULL,
+        start_plan(call, &settings, prompt, call_is_on(call, &settings) ? &decision.verdict : NULL, only,
                    !isatty(STDOUT_FILENO) && !isatty(STDERR_FILENO), &start) == 0)
         add_start(call->report, &start);
     preview_footnote(call, &settings, &decision);
@@ -64,6 +72,7 @@ static const struct command_option options[] = {
     {"--after", "REPLY", "The agent's previous reply"},
     {"--model", "MODEL", "The conversation's own model (default: opus)"},
     {"--route", "ROUTE", "The route, such as plan or sub:Explore (default: main)"},
+    HOST_OPTION,
     {0},
 };
 

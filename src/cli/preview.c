@@ -7,8 +7,10 @@ int preview_decision(struct call *call, const struct settings *settings, const s
                      struct decision_entry *decision) {
     int64_t started = clock_ticks_us();
     struct catalogue catalogue =
-        host_catalogue(call->arena, call->event ? call->event : &(struct event){.host = &claude_host},
-                       !route_is_main_loop(preview->route));
+        preview->catalogue
+            ? *preview->catalogue
+            : host_catalogue(call->arena, call->event ? call->event : &(struct event){.host = &claude_host},
+                             !route_is_main_loop(preview->route));
     const char *own_model = or_else(preview->own_model, call->event ? call->event->own_model : NULL);
     struct policy policy = settings->policy;
     struct situation situation = {

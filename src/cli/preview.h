@@ -7,7 +7,8 @@
 struct preview {
     struct subject subject;
     const char *route;
-    const char *own_model; /* NULL for the conversation's in /route, and else the heavy tier's */
+    const char *own_model;             /* NULL for the conversation's in /route, and else the heavy tier's */
+    const struct catalogue *catalogue; /* NULL for the conversation's in /route, and else Claude Code's */
 };
 
 /** Where the settings route nothing, the decision is auto's and is marked as not applied. */

@@ -4,28 +4,17 @@
 #include "base/file.h"
 #include "base/json_write.h"
 #include "base/lines.h"
+#include "cli/route_line.h"
 #include "host/protocol.h"
 #include "session/session.h"
 #include "session/upkeep.h"
 
 #include <signal.h>
-#include <string.h>
 #include <unistd.h>
 
-/* This fits 80 columns after a host's margin. Text is no wider, as it stays when the window shrinks. */
-enum { HOST_COLUMNS = 74, MOST_COLUMNS = 1000 };
+enum { MOST_COLUMNS = 1000 };
 /* Any wider, and the eye loses its row. */
 enum { WIDEST_PANE = 120 };
-
-static size_t split_words(struct arena *arena, struct str text, const char ***words) {
-    size_t count = 0;
-    *words = ARENA_NEW(arena, const char *, text.len / 2 + 2);
-    char *rest = NULL;
-    for (char *word = strtok_r(arena_copy(arena, text), " \t\r\n", &rest); word;
-         word = strtok_r(NULL, " \t\r\n", &rest))
-        (*words)[count++] = word;
-    return count;
-}
 
 static size_t columns_up_to(size_t most, int64_t columns) {
     return columns > 0 && (size_t)columns < most ? (size_t)columns : most;
@@ -35,11 +24,7 @@ static size_t columns_up_to(size_t most, int64_t columns) {
 static void run_command(struct core *core, struct arena *arena, const struct event *event,
                         struct buf *reply) {
     struct call call = {.core = core, .arena = arena, .event = event, .relay = panel_relay(arena, event)};
-    const char **words = NULL;
-    size_t count = split_words(arena, event->text, &words);
-    if (count == 0)
-        words[count++] = event->can_draw ? command_routes.name : command_status.name;
-    int status = call_run(&call, count, words);
+    int status = route_line_run(&call);
     const char *ask = relay_finish(arena, call.relay);
     if (ask) {
         protocol_write(reply, &(struct answer){.ask = ask});
@@ -62,14 +47,9 @@ static void run_command(struct core *core, struct arena *arena, const struct eve
         json_put_string(reply, "view", call.pane.view);
         json_close_object(reply);
     }
-    struct buf text = {0};
-    if (status == COMMAND_FAILED)
-        view_add_harmless(&text, call.err.message);
-    else
-        call_draw(&call, &text, (struct canvas){.columns = columns_up_to(HOST_COLUMNS, event->text_columns)});
-    json_put_text(reply, "text", str_trim(buf_str(&text)));
+    json_put_string(reply, "text",
+                    route_line_text(&call, status, columns_up_to(HOST_COLUMNS, event->text_columns)));
     json_put_bool(reply, "failed", status != COMMAND_DONE);
-    buf_free(&text);
 }
 
 /* `line` is NULL if it could not be read, and then `err` says why. */

@@ -37,9 +37,11 @@ static const char *reason_for(struct arena *arena, const struct verdict *verdict
 static int run(struct call *call) {
     struct settings settings;
     struct typed_prompt prompt;
+    const struct launcher *only = NULL;
     if (call->json)
         return fail(&call->err, "start has no report; `farebox pick --json` shows what it would run");
-    if (call_prompt(call, &prompt) < 0 || call_settings(call, &settings) < 0)
+    if (call_prompt(call, &prompt) < 0 || call_settings(call, &settings) < 0 ||
+        call_host(call, &settings, &only) < 0)
         return COMMAND_FAILED;
     struct preview preview = {.subject.text = prompt.words, .route = "main"};
     struct decision_entry decision;
@@ -52,7 +54,7 @@ static int run(struct call *call) {
             verdict ? reason_for(call->arena, verdict) : arena_copy(call->arena, str_from(call->err.message));
     }
     struct start start;
-    if (start_plan(call, &settings, prompt, verdict, !isatty(STDOUT_FILENO), &start) < 0)
+    if (start_plan(call, &settings, prompt, verdict, only, !isatty(STDOUT_FILENO), &start) < 0)
         return COMMAND_FAILED;
     if (process_find(call->arena, start.host->name)) {
         say(announcement(call->arena, &start, why));
@@ -60,9 +62,15 @@ static int run(struct call *call) {
         if (start.order.seat.model && verdict && verdict->tier != TIER_HEAVY &&
             start.host == &claude_launcher && !policy_route(&settings.policy, "main").model)
             say("Your preset keeps it on that model. To let it rise with the work: farebox preset auto");
+        if (verdict && verdict->tier != TIER_UNSURE && only && !start.order.seat.model &&
+            !*start.order.arguments)
+            say(arena_printf(call->arena, "To give this tier a model there: farebox config hosts.%s.%s MODEL",
+                             only->name, tier_names[verdict->tier]));
     }
     return invocation_execute(call->arena, &start.invocation, &call->err);
 }
+
+static const struct command_option options[] = {HOST_OPTION, {0}};
 
 const struct command command_start = {
     "start",
@@ -72,6 +80,7 @@ const struct command command_start = {
     IN_TERMINAL,
     .least_words = 1,
     .most_words = SIZE_MAX,
+    .options = options,
     .streams = true,
     .passes_on = true,
 };

@@ -1,6 +1,7 @@
 #include "history/format.h"
 
 #include "base/clock.h"
+#include "history/rollout.h"
 #include "history/text.h"
 
 #include <stdlib.h>
@@ -289,6 +290,12 @@ static void find(struct history_search *search, struct arena *arena, const char 
     history_search_folder(search, arena_printf(arena, "%s/archived_sessions", root), DEPTH, is_rollout);
 }
 
+/* A subagent's file is named by the hook for its own end. */
+static void find_conversation(struct history_search *search, struct arena *arena, const char *transcript) {
+    (void)arena;
+    history_search_file(search, transcript);
+}
+
 const struct history_format codex_history = {
     .host = "codex",
     .version = 1,
@@ -297,4 +304,6 @@ const struct history_format codex_history = {
     .read_line = read_line,
     .text = text_of,
     .key_bits_from_memory = BITS_FROM_MEMORY,
+    .recall = rollout_recall,
+    .find_conversation = find_conversation,
 };

@@ -25,6 +25,7 @@ struct file_reading {
 typedef void record_taker(void *context, const struct record *record);
 
 struct history_search;
+struct recollection;
 
 /** Adds each file that `wanted` accepts, down to `depth` folders. A folder that is not there is no error. */
 void history_search_folder(struct history_search *search, const char *folder, int depth,
@@ -54,6 +55,9 @@ struct history_format {
     int (*read_database)(struct file_reading *file, record_taker *take, void *context, struct error *err);
     /** Empty unless the prompt with that key is still there. */
     struct str (*prompt_in_database)(struct arena *arena, const char *path, int64_t locator, uint64_t key);
+
+    /** For a file whose lines cannot be read backwards through read_line. May be NULL. */
+    struct recollection (*recall)(struct arena *arena, const char *path);
 
     /** For a host's hooks: adds the files of one conversation. */
     void (*find_conversation)(struct history_search *search, struct arena *arena, const char *transcript);

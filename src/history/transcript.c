@@ -75,6 +75,8 @@ static void tail_close(struct tail *tail) {
 
 struct recollection transcript_recall(struct arena *arena, const struct history_format *format,
                                       const char *path) {
+    if (format->recall)
+        return format->recall(arena, path);
     struct recollection past = {0};
     struct tail tail;
     struct record record;

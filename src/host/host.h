@@ -101,7 +101,14 @@ struct host {
 
     /* All that follows may be NULL. */
 
+    const char *after_init;   /* what is left for the user to do */
+    const char *route_prefix; /* begins a prompt that stands for /route, where no command can be added */
+    bool only_hooks;          /* it has no adapter, so its conversations keep their models */
     const struct extension_host *extensions;
+    /** Its `models` and the one that it would start on, if it need not be run to know; else absent. */
+    struct json (*known_models)(struct arena *arena, const struct paths *paths, const char **own_model);
+    /** Exact words to give back once the host has summarised the conversation, or NULL. */
+    const char *(*lost_words)(struct arena *arena, const char *transcript);
     /** For a host with models of its own; the others' adapters offer theirs. `version` may be unset. */
     struct catalogue (*catalogue)(const char *version);
     /** Whether a prompt that is held stays in its box, pictures and all. */

@@ -2,6 +2,7 @@
 
 #include "base/json_write.h"
 #include "launch/light.h"
+#include "launch/mark.h"
 
 #define EFFORT_KEY "model_reasoning_effort"
 #define SERVER_KEY "mcp_servers." SERVER_NAME
@@ -29,13 +30,16 @@ static void write_line(struct launch_line *line) {
         line_add_flag(line, "-c", arena_printf(line->arena, EFFORT_KEY "=%s", order->seat.effort));
     if (order->server)
         add_server(line, order->server);
+    if (order->may_rise)
+        line_add_variable(
+            line, start_mark_write(line->arena, order->prompt, order->seat.model, order->seat.effort));
     line_finish(line, order->prompt);
 }
 
 const struct launcher codex_launcher = {
     .name = "codex",
     .title = "Codex",
-    .model_flags = "-m --model model -p --profile",
+    .model_flags = "-m --model model -p --profile --oss model_provider",
     .effort_flags = EFFORT_KEY " -p --profile",
     .write = write_line,
 };

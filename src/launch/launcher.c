@@ -31,6 +31,18 @@ const struct launcher *launcher_of_tier(const struct policy *policy, enum tier t
     return named ? named : &claude_launcher;
 }
 
+const struct launcher *launcher_alone(struct arena *arena) {
+    const struct launcher *found = NULL;
+    for (size_t i = 0; i < COUNT(launchers); i++) {
+        if (!process_find(arena, launchers[i]->name))
+            continue;
+        if (found)
+            return NULL;
+        found = launchers[i];
+    }
+    return found;
+}
+
 struct invocation launcher_invocation(struct arena *arena, const struct launcher *launcher,
                                       struct order *order) {
     static const char *const none[] = {NULL};

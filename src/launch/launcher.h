@@ -64,6 +64,9 @@ const struct launcher *launcher_named(const char *name, struct error *err);
 /** Where the settings put the tier: in Claude Code unless they say otherwise. */
 const struct launcher *launcher_of_tier(const struct policy *policy, enum tier tier);
 
+/** The only host on PATH; NULL if there are none or several. */
+const struct launcher *launcher_alone(struct arena *arena);
+
 /** First takes out of `order` whatever the user's arguments decide, or the host cannot do. */
 struct invocation launcher_invocation(struct arena *arena, const struct launcher *launcher,
                                       struct order *order);

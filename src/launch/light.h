@@ -1,7 +1,7 @@
 #ifndef FAREBOX_LAUNCH_LIGHT_H
 #define FAREBOX_LAUNCH_LIGHT_H
 
-#include "launch/launcher.h"
+#include "launch/tiers.h"
 
 /* The light tier as a stronger one's worker: a subagent on the same host, or a run of another. */
 
@@ -11,7 +11,8 @@
 enum { USUAL_DELEGATION_S = 600, LONGEST_DELEGATION_S = 3600 };
 
 /** The light tier for bulk work on `host`. Its model is unset if the settings give it none there. */
-struct seat light_seat(const struct policy *policy, const struct launcher *host);
+struct seat light_seat(struct arena *arena, const struct paths *paths, const struct settings *settings,
+                       const struct launcher *host);
 
 /** The light tier's host, if `caller` can hand work to it; NULL if not. */
 const struct launcher *light_elsewhere(struct arena *arena, const struct policy *policy,

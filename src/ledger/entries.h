@@ -106,6 +106,12 @@ void ledger_add_refusal(struct ledger *ledger, const struct origin *origin,
                         const struct refusal_entry *entry);
 
 int64_t ledger_thread_id(const char *host, struct str session, struct str agent);
+
+/**
+ * Marks an agent's imported requests as routed, if they are. A hook chooses before the agent has an id, so
+ * its decision is the last for that model before its first request.
+ */
+void ledger_credit_agent(struct ledger *ledger, const struct origin *origin);
 /** Returns its id. */
 int64_t ledger_add_thread(struct ledger *ledger, const struct thread_entry *thread);
 void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,

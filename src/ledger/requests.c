@@ -254,6 +254,18 @@ void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
     add_runs(ledger, &request, 1, ledger_request_count(ledger) - 1);
 }
 
+void ledger_credit_agent(struct ledger *ledger, const struct origin *origin) {
+    sql_run(ledger,
+            "UPDATE requests SET seen = ?5, routed_from = chosen.own_model, route = chosen.route"
+            " FROM (SELECT model, own_model, route, max(id) FROM decisions WHERE host = ?1 AND session = ?2"
+            " AND applied AND route LIKE 'sub:%' AND at <= (SELECT min(at) FROM requests WHERE thread = ?3)"
+            " GROUP BY model) AS chosen"
+            " WHERE thread = ?3 AND seen = ?4 AND requests.model = chosen.model AND chosen.model != chosen.own_model",
+            VALUES(TEXT(origin->host), TEXT(origin->session),
+                   INTEGER(ledger_thread_id(origin->host, str_from(origin->session), str_from(origin->agent))),
+                   INTEGER(SEEN_BY_HOOK), INTEGER(SEEN_LIVE)));
+}
+
 int64_t ledger_request_count(struct ledger *ledger) {
     return sql_run(ledger, "SELECT max(id) FROM requests", NO_VALUES);
 }

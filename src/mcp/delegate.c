@@ -92,7 +92,8 @@ static int read_arguments(struct mcp_call *call, const char **task, double *limi
 static int delegate(struct mcp_call *call, struct buf *text, struct job_result *result, struct error *err) {
     const struct policy *policy = &call->site.settings.policy;
     const struct launcher *host = launcher_of_tier(policy, TIER_LIGHT);
-    struct order order = {.seat = light_seat(policy, host), .delegated = true};
+    struct order order = {.seat = light_seat(call->site.arena, call->site.paths, &call->site.settings, host),
+                          .delegated = true};
     double limit_s = 0;
     if (read_arguments(call, &order.prompt, &limit_s, err) < 0)
         return -1;

@@ -2,6 +2,7 @@
 #define FAREBOX_MCP_TOOL_H
 
 #include "launch/launcher.h"
+#include "settings/paths.h"
 #include "settings/settings.h"
 
 #include <stdatomic.h>
@@ -9,6 +10,7 @@
 /** What a tool knows of where it is. */
 struct mcp_site {
     struct arena *arena;
+    const struct paths *paths;
     struct settings settings;
     const struct launcher *caller;
 };

@@ -13,8 +13,7 @@ static struct str provider_of(const char *model) {
     return str_slice(id, 0, slash < id.len ? slash : 0);
 }
 
-/* The model that the user has given a tier in this host. A family's name leaves it to the grades. */
-static const char *tier_choice(struct arena *arena, const struct lineup_request *request, enum tier tier) {
+const char *lineup_tier_choice(struct arena *arena, const struct lineup_request *request, enum tier tier) {
     const struct tier_choice *shared = &request->policy->tiers[tier];
     const char *here =
         json_string(arena, json_at(request->settings, JSON_PATH("hosts", request->host, tier_names[tier])));
@@ -38,7 +37,7 @@ struct offers lineup_offers(struct arena *arena, const struct lineup_request *re
     struct json described = json_get(request->settings, "models");
     const char *chosen[TIER_COUNT] = {0};
     for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
-        chosen[tier] = tier_choice(arena, request, tier);
+        chosen[tier] = lineup_tier_choice(arena, request, tier);
     struct buf all = {0};
     for (struct json_cursor model = json_walk(request->models); json_next(&model);) {
         const char *id = json_string(arena, json_get(model.value, "id"));
@@ -109,8 +108,8 @@ static void put_models(struct arena *arena, struct writing *w, const struct line
     const struct offer *tiers[TIER_COUNT] = {0};
     for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++) {
         const struct tier_choice *shared = &request->policy->tiers[tier];
-        tiers[tier] = offer_named(
-            offers, or_else(tier_choice(arena, request, tier), is_set(shared->host) ? NULL : shared->model));
+        tiers[tier] = offer_named(offers, or_else(lineup_tier_choice(arena, request, tier),
+                                                  is_set(shared->host) ? NULL : shared->model));
     }
     grade_offers(offers, request->own_model, tiers);
     json_open_array(&w->lineup, for_agents ? "agents" : "main");

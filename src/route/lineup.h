@@ -28,6 +28,10 @@ struct lineup_request {
     struct json settings; /* config.json */
 };
 
+/** The model that the user has given a tier in this host, or NULL. A family's name leaves it to the grades.
+ */
+const char *lineup_tier_choice(struct arena *arena, const struct lineup_request *request, enum tier tier);
+
 /** Those that work may go to. A subagent's may be of any provider that the user has listed a model of. */
 struct offers lineup_offers(struct arena *arena, const struct lineup_request *request, bool for_agents);
 

@@ -24,6 +24,7 @@ const struct reason_text reasons[REASON_COUNT] = {
     [REASON_DELEGATED] = {"delegated", NULL},
     [REASON_INLINE] = {"inline", NULL},
     [REASON_HOOKS_ONLY] = {"hooks_only", "without the mod only subagents can be routed"},
+    [REASON_HOST_KEEPS] = {"host_keeps", "this host lets only subagents be routed"},
     [REASON_ESCALATED] = {"escalated", "escalated"},
     [REASON_HANDED_ON] = {"handed_on", "the cache is warm, so a light subagent gets the work"},
     [REASON_NOT_OFFERED] = {"not_offered", "this provider has no such model enabled"},

@@ -153,6 +153,8 @@ void on_compacted(struct exchange *x) {
     if (!is_set(x->event->agent))
         coach_compaction(x);
     cache_note_compaction(&x->loop->cache, x->event->at);
+    if (x->active && x->settings.policy.compaction != COMPACTION_OFF && x->event->host->lost_words)
+        x->answer.context = x->event->host->lost_words(x->arena, x->event->transcript);
     if (!is_set(x->event->agent))
         x->conversation->retry_after = 0;
 }

@@ -56,6 +56,8 @@ struct spawn {
     struct str description;
     const char *called_model; /* as named in the call */
     enum effort called_effort;
+    bool has_history; /* it starts with its parent's, and can be routed all the same */
+    bool is_sealed;   /* its brief is encrypted */
 };
 
 /** Texts that an event lacks are unset. */

@@ -147,8 +147,12 @@ static const char *called_skill(struct arena *arena, const struct event *event) 
     struct str subject = json_text(arena, tool_member(event->call.input, form->subject));
     if (form->kind == TOOL_SKILL)
         return arena_copy(arena, str_skip(subject, str_starts_with(subject, "/")));
-    if (form->kind != TOOL_READ || !str_is(str_cut_last(&subject, '/'), "SKILL.md"))
+    if (form->kind == TOOL_COMMAND)
+        subject = json_text(arena, tool_member(event->call.input, form->text));
+    size_t file_at = str_find(subject, STR("/SKILL.md"));
+    if ((form->kind != TOOL_READ && form->kind != TOOL_COMMAND) || file_at == subject.len)
         return NULL;
+    subject.len = file_at;
     return arena_copy(arena, str_cut_last(&subject, '/'));
 }
 

@@ -100,7 +100,11 @@ static int import_transcripts(struct journal *journal, struct ledger *ledger, st
                         arena_printf(journal->arena, "%s has lines that are not JSON", import.first_damaged));
     if (import.first_unreadable)
         journal_failure(journal, "transcript", import.first_unreadable);
-    return 0;
+    if (!event->host->only_hooks || !is_set(event->agent))
+        return 0;
+    ledger_begin(ledger);
+    ledger_credit_agent(ledger, &journal->origin);
+    return ledger_commit(ledger, err);
 }
 
 static void write_sightings(const struct journal *journal, struct ledger *ledger,

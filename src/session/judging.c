@@ -141,7 +141,7 @@ static const char *route_of(struct arena *arena, const struct spawn *spawn) {
 void on_spawn(struct exchange *x) {
     const struct event *event = x->event;
     const struct spawn *spawn = &event->spawn;
-    if (!x->active || (event->from_hook && send_brief_back(x)))
+    if (!x->active || (event->from_hook && !spawn->has_history && !spawn->is_sealed && send_brief_back(x)))
         return;
     if (event->from_hook)
         catch_up(x);
@@ -155,6 +155,8 @@ void on_spawn(struct exchange *x) {
         x->loop->cache = parent.cache;
         return;
     }
+    if (spawn->has_history)
+        x->loop->cache = parent.cache;
     struct agent_definition definition = {0};
     if (event->host->agent_definition)
         definition = event->host->agent_definition(x->arena, &x->core->paths, event);
@@ -164,6 +166,9 @@ void on_spawn(struct exchange *x) {
 
     struct subject brief = {brief_text(x->arena, spawn->description, event->text), .is_brief = true};
     struct verdict verdict = {.tier = TIER_UNSURE};
+    /* A part of some work is no harder than the whole. */
+    if (spawn->is_sealed && x->loop->started_by.tier != TIER_NONE)
+        verdict = x->loop->started_by;
     if (event->text.len && !weigh(x, &brief, &verdict))
         return;
     await_turn(x, verdict);

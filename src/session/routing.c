@@ -79,12 +79,12 @@ static void record(struct exchange *x, const struct situation *situation, struct
         .plan = plan,
         .trouble = plan.reason == REASON_ESCALATED ? x->loop->escalation.trouble : TROUBLE_NONE,
         .applied = applied,
-        .by_hook = x->event->from_hook,
+        .by_hook = x->event->from_hook && !x->event->host->only_hooks,
         .delay_us = judged_earlier_us + clock_ticks_us() - x->event->received_us,
     };
     journal_decision(x->journal, &decision);
     bool is_news = is_set(situation->verdict.judge) || plan.model.request || decision.trouble != TROUBLE_NONE;
-    if (applied && x->settings.notices && is_news)
+    if (applied && x->settings.notices && is_news && plan.reason != REASON_HOST_KEEPS)
         x->answer.notice = decision_notice(x->arena, &decision);
 }
 
@@ -125,8 +125,9 @@ static void decide(struct exchange *x) {
         return;
     }
     loop->shadow_model = NULL;
-    loop->plan = x->event->from_hook && is_main(x) ? plan_own(&situation, REASON_HOOKS_ONLY)
-                                                   : plan_turn(loop, &situation);
+    enum reason unroutable = x->event->host->only_hooks ? REASON_HOST_KEEPS : REASON_HOOKS_ONLY;
+    loop->plan =
+        x->event->from_hook && is_main(x) ? plan_own(&situation, unroutable) : plan_turn(loop, &situation);
     if (x->event->from_hook && loop->plan.model.request) {
         /* A hook sets the model in the call to the subagent, which can name only an alias. */
         const char *alias = catalogue_alias(&x->catalogue, loop->plan.model.id);

@@ -3,12 +3,10 @@
 
 #include "base/file.h"
 #include "base/front_matter.h"
-#include "base/lines.h"
-#include "base/map.h"
 #include "base/path.h"
 #include "host/claude/scopes.h"
+#include "host/skill_files.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -17,10 +15,8 @@ enum { DESCRIPTION_CHARACTERS = 1536, COMMAND_DEPTH = 4 };
 
 struct search {
     struct arena *arena;
-    struct arena scratch;
+    struct skill_files files;
     struct claude_scopes settings;
-    struct buf found;     /* of struct roster_entry */
-    struct map names;     /* that are taken, if only by a skill which is not offered */
     struct buf manifests; /* of const char *: the plugins that lie among skills */
     const char *prefix;   /* "PLUGIN:", or empty */
     size_t root_len;      /* of the folder being walked, with its slash */
@@ -45,7 +41,7 @@ static struct str first_words(struct str markdown) {
 
 /* Empty for a skill that the model is not told of at the start. */
 static struct str description_of(struct search *s, struct str markdown) {
-    struct arena *scratch = &s->scratch;
+    struct arena *scratch = &s->files.scratch;
     if (is_true(front_matter_value(markdown, "disable-model-invocation")) ||
         is_set(front_matter_list(scratch, markdown, "paths")))
         return (struct str){0};
@@ -56,24 +52,15 @@ static struct str description_of(struct search *s, struct str markdown) {
     about = about.len ? about : first_words(markdown);
     if (when.len)
         about = str_from(arena_printf(scratch, "%.*s - %.*s", STR_ARG(about), STR_ARG(when)));
-    return str_from(arena_copy(s->arena, str_head(about, DESCRIPTION_CHARACTERS)));
+    return str_head(about, DESCRIPTION_CHARACTERS);
 }
 
 static void add_skill(struct search *s, const char *name, const char *path) {
-    enum { OPENING_BYTES = 16 * 1024 };
-    uint64_t key = str_hash(str_from(name));
     struct json override = claude_setting(&s->settings, JSON_PATH("skillOverrides", name));
-    struct str file;
-    struct error unreadable;
-    if (map_get(&s->names, key) || json_is(override, "off") || json_is(override, "user-invocable-only") ||
-        file_map(path, &file, &unreadable) < 0)
-        return;
-    map_put(&s->names, key, s);
-    struct str about = description_of(s, lines_normalised(&s->scratch, str_slice(file, 0, OPENING_BYTES)));
-    if (about.len)
-        BUF_PUSH(&s->found, struct roster_entry, str_from(name), about);
-    file_unmap(file);
-    arena_reset(&s->scratch);
+    struct str markdown;
+    if (!json_is(override, "off") && !json_is(override, "user-invocable-only") &&
+        skill_files_open(&s->files, path, &markdown))
+        skill_files_add(&s->files, name, description_of(s, markdown));
 }
 
 static bool visit_skill(void *context, const char *path, const struct stat *status) {
@@ -158,14 +145,11 @@ static void search_installed_plugins(struct search *s, const char *host_folder, 
     }
 }
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(((const struct roster_entry *)a)->name.ptr, ((const struct roster_entry *)b)->name.ptr);
-}
-
 struct skills claude_find_skills(struct arena *arena, const struct paths *paths, const char *folder) {
     folder = path_resolve(arena, NULL, folder);
     const char *host_folder = path_resolve(arena, NULL, claude_folder(arena, paths));
-    struct search s = {arena, .settings = claude_read_scopes(arena, host_folder, folder), .prefix = ""};
+    struct search s = {
+        arena, {.arena = arena}, .settings = claude_read_scopes(arena, host_folder, folder), .prefix = ""};
 
     /* Of two with one name, a personal one beats a project's, a nearer a farther, and a skill a command. */
     struct buf roots = {0};
@@ -185,12 +169,7 @@ struct skills claude_find_skills(struct arena *arena, const struct paths *paths,
     }
     search_installed_plugins(&s, host_folder, folder);
 
-    size_t count = BUF_COUNT(&s.found, struct roster_entry);
-    if (count)
-        qsort(s.found.ptr, count, sizeof(struct roster_entry), by_name);
     buf_free(&roots);
     buf_free(&s.manifests);
-    map_free(&s.names);
-    arena_free(&s.scratch);
-    return (struct skills){buf_finish_items(&s.found, arena), count};
+    return skill_files_finish(&s.files);
 }
