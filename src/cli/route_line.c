@@ -1,6 +1,7 @@
 #include "cli/route_line.h"
 
 #include "host/host.h"
+#include "view/text.h"
 
 #include <string.h>
 
@@ -45,7 +46,7 @@ int route_line_run(struct call *call) {
 const char *route_line_text(struct call *call, int status, size_t columns) {
     struct buf text = {0};
     if (status == COMMAND_FAILED)
-        view_add_harmless(&text, call->err.message);
+        text_add_harmless(&text, str_from(call->err.message));
     else
         call_draw(call, &text, (struct canvas){.columns = columns});
     return arena_copy(call->arena, str_trim(buf_finish_str(&text, call->arena)));
