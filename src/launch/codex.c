@@ -25,6 +25,11 @@ static void write_line(struct launch_line *line) {
     const struct order *order = line->order;
     if (line_take(line, "exec") || order->unattended)
         line_add(line, "exec");
+    /* Codex wants a repository so that its changes can be undone, and here it can make none. */
+    if (order->is_trial) {
+        line_add_flag(line, "--sandbox", "read-only");
+        line_add(line, "--skip-git-repo-check");
+    }
     line_add_flag(line, "--model", order->seat.model);
     if (order->seat.effort)
         line_add_flag(line, "-c", arena_printf(line->arena, EFFORT_KEY "=%s", order->seat.effort));

@@ -23,6 +23,7 @@ struct order {
     bool delegated;               /* the same, for another agent, which may end it */
     bool may_rise;                /* to the heavy tier, where Farebox routes the conversation */
     bool lean;
+    bool is_trial;               /* only to see that it answers, from any folder */
     const struct seat *subagent; /* of a light subagent to define, or NULL */
     const char *server;          /* the path of a Farebox whose MCP server it gets, or NULL */
 };

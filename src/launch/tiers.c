@@ -13,15 +13,12 @@ struct catalogue launch_catalogue(struct arena *arena, const struct paths *paths
                                      .settings = settings->file.root};
     if (host->known_models)
         request.models = host->known_models(arena, paths, &request.own_model);
-    if (is_set(request.own_model))
-        return host_catalogue(arena, &(struct event){.host = host, .lineup = lineup_make(arena, &request)},
-                              false);
-    const char **offered = ARENA_NEW(arena, const char *, TIER_COUNT + 1);
-    struct catalogue catalogue = {host->name, .offered = offered, .agent_tool = host->agent_tool};
-    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++) {
-        catalogue.tier_models[tier] = or_else(lineup_tier_choice(arena, &request, tier), NULL);
-        if (catalogue.tier_models[tier])
-            *offered++ = catalogue.tier_models[tier];
-    }
+    struct event graded = {.host = host,
+                           .lineup = is_set(request.own_model) ? lineup_make(arena, &request) : NULL};
+    struct catalogue catalogue = host_catalogue(arena, &graded, false);
+    /* The user is taken at their word, as the host says at once if it has no such model. */
+    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
+        catalogue.tier_models[tier] =
+            or_else(lineup_tier_choice(arena, &request, tier), catalogue.tier_models[tier]);
     return catalogue;
 }

@@ -16,7 +16,8 @@ static struct str last_line(struct job_stream stream) {
 }
 
 int launcher_try(struct arena *arena, const struct launcher *launcher, struct seat seat, struct error *err) {
-    struct order order = {"Reply with the one word: ok. Use no tool.", seat, .delegated = true, .lean = true};
+    struct order order = {"Reply with the one word: ok. Use no tool.", seat, .delegated = true, .lean = true,
+                          .is_trial = true};
     struct invocation invocation = launcher_invocation(arena, launcher, &order);
     struct job job = {invocation.argv, invocation_environment(arena, &invocation),
                       (int64_t)LIMIT_S * SECOND_MS, KEPT_BYTES, .may_go_on = always};

@@ -87,8 +87,16 @@ def test_the_accounts_catalogue_decides(home):
 def test_another_provider_has_only_the_users_tiers(home):
     begin(home, model_provider="azure")
     assert spawn(home)[0] is None
-    home.ok("config", "hosts.codex.light", "gpt-5.4-mini")
-    assert spawn(home)[0] == "gpt-5.4-mini"
+    home.ok("config", "hosts.codex.light", "acme-small")  # which Codex would refuse
+    assert spawn(home)[0] is None
+    home.ok("config", "hosts.codex.light", "gpt-5.6-luna")
+    assert spawn(home)[0] == "gpt-5.6-luna"
+
+
+def test_rules_hold_for_a_command_that_runs_outside_the_project(home):
+    write(home.project / "AGENTS.md", "- Never use `console.log`.\n")
+    command = {"command": "echo 'console.log(1)' > project/a.js"}
+    assert call(home, "Bash", command, cwd=str(home.root))["permissionDecision"] == "deny"
 
 
 def test_what_is_named_stays(home):

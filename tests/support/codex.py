@@ -28,6 +28,8 @@ name = "mock"
 base_url = "{url}/v1"
 wire_api = "responses"
 env_key = "MOCK_KEY"
+request_max_retries = 0
+stream_max_retries = 0
 """
 
 

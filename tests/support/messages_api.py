@@ -113,6 +113,9 @@ class MessagesApi(ThreadingHTTPServer):
         """The requests of the conversation's loop or of its agents'. Side calls have no tools."""
         return [each for each in self.requests if each.body.get("tools") and bool(each.agent) == agents]
 
+    def status_for(self, model):
+        return next((status for part, status in self.refusals.items() if part in model), 200)
+
     def reply_to(self, messages):
         step = 0
         for message in reversed(messages):
@@ -155,7 +158,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         if self.path.split("?")[0] != "/v1/messages":
             return self.send_json(404, {})
-        status = next((status for part, status in api.refusals.items() if part in body["model"]), 200)
+        status = api.status_for(body["model"])
         fault = fault_in(body)
         status = 400 if fault else status
         request = Request(body, self.headers.get("x-claude-code-agent-id"), status, fault)

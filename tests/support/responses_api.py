@@ -54,10 +54,14 @@ class Handler(messages_api.Handler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         if self.path != "/v1/responses":
             return self.send_json(404, {})
-        request = Request(body, self.headers.get("x-openai-subagent"), 200)
+        request = Request(body, self.headers.get("x-openai-subagent"), api.status_for(body["model"]))
         request.is_turn = json.loads(self.headers["x-codex-turn-metadata"])["request_kind"] == "turn"
         api.requests.append(request)
         api.before_reply(request)
+        if request.status != 200:
+            return self.send_json(
+                request.status, {"error": {"type": messages_api.ERROR_TYPES[request.status]}}
+            )
         reply = api.reply_to(list(as_messages(body["input"]))) if request.is_turn else api.side_reply
         serial = time.time_ns()
         if isinstance(reply, str):

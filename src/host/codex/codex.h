@@ -15,9 +15,12 @@ bool codex_read_hook(struct arena *arena, const struct paths *paths, struct json
 void codex_write_hook(struct buf *out, struct json payload, const struct event *event,
                       const struct answer *answer);
 
-/** As in docs/protocol.md: OpenAI's that Codex offers if that is the provider, and those of the user's tiers.
- * An unset `provider` is config.toml's. */
-struct json codex_models(struct arena *arena, const struct paths *paths, const char *provider);
+/**
+ * Those that a subagent can be started on, as in docs/protocol.md. Of any provider but OpenAI they are only
+ * the user's tiers. An unset `provider` is config.toml's, and `transcript` may be unset too.
+ */
+struct json codex_models(struct arena *arena, const struct paths *paths, const char *provider,
+                         const char *transcript);
 /** False if `models` show that Codex would refuse the pair. */
 bool codex_model_has_effort(struct json models, const char *model, enum effort effort);
 struct json codex_known_models(struct arena *arena, const struct paths *paths, const char **own_model);

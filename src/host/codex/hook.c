@@ -69,7 +69,8 @@ bool codex_read_hook(struct arena *arena, const struct paths *paths, struct json
         event->call.failed = call_failed(arena, event, found[HOOK_CALL]);
     bool spawns = tool == TOOL_AGENT && event->kind == EVENT_TOOL;
     if (spawns || event->kind == EVENT_START || event->kind == EVENT_PROMPT)
-        event->models = codex_models(arena, paths, json_string(arena, json_get(meta, "model_provider")));
+        event->models = codex_models(arena, paths, json_string(arena, json_get(meta, "model_provider")),
+                                     event->transcript);
     return !spawns || read_agent_call(arena, event);
 }
 

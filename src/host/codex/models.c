@@ -4,6 +4,8 @@
 #include "base/json_file.h"
 #include "base/json_write.h"
 #include "base/path.h"
+#include "guard/shell/options.h"
+#include "history/rollout.h"
 #include "route/lineup.h"
 #include "settings/settings.h"
 
@@ -17,51 +19,86 @@ static bool is_openai(struct toml config, const char *provider) {
     return same_text(or_else(provider, or_else(toml_get(config, "model_provider"), "openai")), "openai");
 }
 
-static void put_model(struct buf *out, const char *id, struct json levels) {
-    json_open_object(out, NULL);
-    json_put_string(out, "id", id);
-    if (levels.span.len)
-        json_put_raw(out, "levels", levels.span);
-    json_close_object(out);
-}
+struct listed_model {
+    const char *id;
+    struct json levels;
+};
 
-static void put_catalogue(struct arena *arena, const struct paths *paths, struct toml config,
-                          struct buf *out) {
+/* Returns a buffer of struct listed_model. The cache is of OpenAI's models, whoever serves the conversation.
+ */
+static struct buf read_catalogue(struct arena *arena, const struct paths *paths, struct toml config,
+                                 bool of_openai) {
     enum { SLUG, VISIBILITY, LEVELS };
     static const char *const keys[] = {"slug", "visibility", "supported_reasoning_levels"};
-    const char *path = or_else(toml_get(config, "model_catalog_json"), "models_cache.json");
+    const char *path =
+        or_else(toml_get(config, "model_catalog_json"), of_openai ? "models_cache.json" : NULL);
     struct json_file file;
     struct error unreadable;
     struct json models = {0};
-    if (json_file_read(arena, path_resolve(arena, codex_folder(arena, paths), path), &file, &unreadable) == 0)
+    if (path &&
+        json_file_read(arena, path_resolve(arena, codex_folder(arena, paths), path), &file, &unreadable) == 0)
         models = json_get(file.root, "models");
+    struct buf listed = {0};
     for (struct json_cursor model = json_walk(models); json_next(&model);) {
         struct json found[COUNT(keys)];
         json_get_all(model.value, keys, found, COUNT(keys));
         if (json_is(found[VISIBILITY], "list"))
-            put_model(out, json_string(arena, found[SLUG]), found[LEVELS]);
+            BUF_PUSH(&listed, struct listed_model, json_string(arena, found[SLUG]), found[LEVELS]);
     }
     for (size_t i = 0; !models.span.len && i < COUNT(bundled); i++)
-        put_model(out, bundled[i], (struct json){0});
+        BUF_PUSH(&listed, struct listed_model, .id = bundled[i]);
+    return listed;
 }
 
-struct json codex_models(struct arena *arena, const struct paths *paths, const char *provider) {
+static void read_users_tiers(struct arena *arena, const struct paths *paths, const char *named[TIER_COUNT]) {
+    struct settings settings;
+    struct error reported_elsewhere;
+    if (settings_load(arena, paths->config, &settings, &reported_elsewhere) < 0)
+        return;
+    struct lineup_request request = {codex_host.name, .policy = &settings.policy,
+                                     .settings = settings.file.root};
+    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
+        named[tier] = lineup_tier_choice(arena, &request, tier);
+}
+
+/* Another version lists other models. The agent cannot get round a hook that goes on naming one of those. */
+static const char *refusals_in(struct arena *arena, const char *transcript) {
+    struct rollout_tail tail = rollout_open(transcript);
+    struct buf names = {0};
+    for (struct json line; (line = rollout_previous(&tail, "\"output\":\"Unknown model `")).span.len;) {
+        struct str said = json_text(arena, json_get(json_get(line, "payload"), "output"));
+        str_cut(&said, '`');
+        buf_add(&names, str_cut(&said, '`'));
+        buf_add_char(&names, ' ');
+    }
+    rollout_close(&tail);
+    return buf_finish(&names, arena);
+}
+
+struct json codex_models(struct arena *arena, const struct paths *paths, const char *provider,
+                         const char *transcript) {
     struct toml config = codex_config(arena, paths);
+    bool of_openai = is_openai(config, provider);
+    const char *named[TIER_COUNT] = {0};
+    if (!of_openai)
+        read_users_tiers(arena, paths, named);
+    const char *refused = refusals_in(arena, transcript);
+    struct buf listed = read_catalogue(arena, paths, config, of_openai);
     struct buf out = {0};
     json_open_array(&out, NULL);
-    if (is_openai(config, provider))
-        put_catalogue(arena, paths, config, &out);
-    struct settings settings;
-    struct error reported_by_session;
-    bool has_tiers = settings_load(arena, paths->config, &settings, &reported_by_session) == 0;
-    for (enum tier tier = TIER_LIGHT; has_tiers && tier <= TIER_HEAVY; tier++) {
-        struct lineup_request request = {codex_host.name, .policy = &settings.policy,
-                                         .settings = settings.file.root};
-        const char *named = lineup_tier_choice(arena, &request, tier);
-        if (is_set(named))
-            put_model(&out, named, (struct json){0});
+    for (size_t i = 0; i < BUF_COUNT(&listed, struct listed_model); i++) {
+        struct listed_model model = BUF_ITEMS(&listed, struct listed_model)[i];
+        struct str id = str_from(model.id);
+        if (word_is_in(id, refused) || (!of_openai && str_index(id, named, TIER_COUNT) < 0))
+            continue;
+        json_open_object(&out, NULL);
+        json_put_text(&out, "id", id);
+        if (model.levels.span.len)
+            json_put_raw(&out, "levels", model.levels.span);
+        json_close_object(&out);
     }
     json_close_array(&out);
+    buf_free(&listed);
     return (struct json){buf_finish_str(&out, arena)};
 }
 
@@ -83,7 +120,7 @@ struct json codex_known_models(struct arena *arena, const struct paths *paths, c
     struct toml config = codex_config(arena, paths);
     if (!is_openai(config, NULL))
         return (struct json){0};
-    struct json models = codex_models(arena, paths, NULL);
+    struct json models = codex_models(arena, paths, NULL, NULL);
     struct json_cursor first = json_walk(models);
     *own_model = or_else(toml_get(config, "model"),
                          json_next(&first) ? json_string(arena, json_get(first.value, "id")) : NULL);

@@ -111,9 +111,9 @@ void codex_diagnose(struct checkup *checkup) {
         checkup_add(checkup, "Codex settings", HEALTH_PROBLEM,
                     "hooks are disabled; run `codex features enable hooks`");
     check_approval(checkup, config);
-    struct json_cursor models = json_walk(codex_models(arena, checkup->paths, NULL));
+    struct json_cursor models = json_walk(codex_models(arena, checkup->paths, NULL, NULL));
     if (!json_next(&models))
         checkup_add(checkup, "Codex models", HEALTH_NOTE,
-                    "your provider's are not known, so no model is changed; run `farebox config "
-                    "hosts.codex.light MODEL`");
+                    "none is known for your provider, so subagents keep theirs; set hosts.codex.light to one "
+                    "that Codex lists");
 }

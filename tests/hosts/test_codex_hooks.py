@@ -1,5 +1,6 @@
 """What the contract does not cover of the real Codex."""
 
+import json
 import subprocess
 
 import pytest
@@ -47,15 +48,29 @@ def test_a_fork_with_an_encrypted_brief_is_routed_checked_and_saves(home, codex)
     sealed = "gAAAAAB" + "x" * 80
     codex.api.script = {
         BULK: [codex.subagent(sealed, fork_turns="all"), "all done"],
-        sealed: [codex.shell("touch made", workdir=str(home.root)), "renamed"],
+        sealed: [codex.shell("touch made"), "renamed"],
     }
     codex.run(BULK)
     assert {each.choice for each in codex.api.turns(True)} == {(codex.LIGHT, "high")}
-    assert "AGENTS.md:1" in codex.api.turns(True)[-1].text and not (home.root / "made").exists()
+    assert "AGENTS.md:1" in codex.api.turns(True)[-1].text and not (home.project / "made").exists()
     assert [row["routed_from"] for row in home.rows("requests") if row["model"] == codex.LIGHT] == [
         codex.HEAVY
     ] * 2
     assert home.report("status")["savings"]["saved_usd"] > 0
+
+
+def test_a_model_that_codex_refuses_is_not_named_again(home, codex):
+    config = codex.folder / "config.toml"
+    catalogue = json.loads(codex.execute(["codex", "debug", "models", "--bundled"]))
+    own = [model for model in catalogue["models"] if model["slug"] == codex.HEAVY]
+    write(home.root / "models.json", json.dumps({"models": own}))
+    write(config, f'model_catalog_json = "{home.root}/models.json"\n{config.read_text()}')
+    # Codex has read the file by then, so only it knows that it lacks the light model.
+    codex.api.before_reply = lambda _: write(home.root / "models.json", json.dumps(catalogue))
+    codex.api.script = {HARD: [codex.subagent(BULK)] * 2, BULK: ["renamed"]}
+    codex.run(HARD)
+    assert "Unknown model" in codex.api.turns()[1].text
+    assert {each.model for each in codex.api.turns(True)} == {codex.HEAVY}
 
 
 def test_a_repeated_call_goes_ahead_with_a_warning(home, codex):
