@@ -56,7 +56,7 @@ def test_a_fork_with_an_encrypted_brief_is_routed_checked_and_saves(home, codex)
     assert [row["routed_from"] for row in home.rows("requests") if row["model"] == codex.LIGHT] == [
         codex.HEAVY
     ] * 2
-    assert home.report("status")["savings"]["saved_usd"] > 0
+    assert home.report("status")["savings"]["saved"] > 0
 
 
 def test_a_model_that_codex_refuses_is_not_named_again(home, codex):
@@ -67,7 +67,7 @@ def test_a_model_that_codex_refuses_is_not_named_again(home, codex):
     write(config, f'model_catalog_json = "{home.root}/models.json"\n{config.read_text()}')
     # Codex has read the file by then, so only it knows that it lacks the light model.
     codex.api.before_reply = lambda _: write(home.root / "models.json", json.dumps(catalogue))
-    codex.api.script = {HARD: [codex.subagent(BULK)] * 2, BULK: ["renamed"]}
+    codex.api.script = {HARD: [codex.subagent(BULK)] * 3, BULK: ["renamed"]}  # light, standard, own
     codex.run(HARD)
     assert "Unknown model" in codex.api.turns()[1].text
     assert {each.model for each in codex.api.turns(True)} == {codex.HEAVY}

@@ -1,7 +1,7 @@
 /* The models that Codex offers, found without running it. */
 #include "host/codex/codex.h"
 
-#include "base/json_file.h"
+#include "base/file.h"
 #include "base/json_write.h"
 #include "base/path.h"
 #include "guard/shell/options.h"
@@ -32,21 +32,26 @@ static struct buf read_catalogue(struct arena *arena, const struct paths *paths,
     static const char *const keys[] = {"slug", "visibility", "supported_reasoning_levels"};
     const char *path =
         or_else(toml_get(config, "model_catalog_json"), of_openai ? "models_cache.json" : NULL);
-    struct json_file file;
+    /* It holds each model's instructions, a megabyte in all, so it is not copied. */
+    static const struct json_want wants[] = {WANT("models", 0), {0}};
+    struct str file = {0};
     struct error unreadable;
+    struct json root;
     struct json models = {0};
-    if (path &&
-        json_file_read(arena, path_resolve(arena, codex_folder(arena, paths), path), &file, &unreadable) == 0)
-        models = json_get(file.root, "models");
+    if (path && file_map(path_resolve(arena, codex_folder(arena, paths), path), &file, &unreadable) == 0 &&
+        json_parse_picking(str_without_bom(file), wants, &models, &root, &unreadable) < 0)
+        models = (struct json){0};
     struct buf listed = {0};
     for (struct json_cursor model = json_walk(models); json_next(&model);) {
         struct json found[COUNT(keys)];
         json_get_all(model.value, keys, found, COUNT(keys));
         if (json_is(found[VISIBILITY], "list"))
-            BUF_PUSH(&listed, struct listed_model, json_string(arena, found[SLUG]), found[LEVELS]);
+            BUF_PUSH(&listed, struct listed_model, json_string(arena, found[SLUG]),
+                     {str_from(arena_copy(arena, found[LEVELS].span))});
     }
     for (size_t i = 0; !models.span.len && i < COUNT(bundled); i++)
         BUF_PUSH(&listed, struct listed_model, .id = bundled[i]);
+    file_unmap(file);
     return listed;
 }
 
