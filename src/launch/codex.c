@@ -2,6 +2,7 @@
 
 #include "base/json_write.h"
 #include "launch/light.h"
+#include "launch/mark.h"
 
 #define EFFORT_KEY "model_reasoning_effort"
 #define SERVER_KEY "mcp_servers." SERVER_NAME
@@ -24,18 +25,26 @@ static void write_line(struct launch_line *line) {
     const struct order *order = line->order;
     if (line_take(line, "exec") || order->unattended)
         line_add(line, "exec");
+    /* Codex wants a repository so that its changes can be undone, and here it can make none. */
+    if (order->is_trial) {
+        line_add_flag(line, "--sandbox", "read-only");
+        line_add(line, "--skip-git-repo-check");
+    }
     line_add_flag(line, "--model", order->seat.model);
     if (order->seat.effort)
         line_add_flag(line, "-c", arena_printf(line->arena, EFFORT_KEY "=%s", order->seat.effort));
     if (order->server)
         add_server(line, order->server);
+    if (order->may_rise)
+        line_add_variable(
+            line, start_mark_write(line->arena, order->prompt, order->seat.model, order->seat.effort));
     line_finish(line, order->prompt);
 }
 
 const struct launcher codex_launcher = {
     .name = "codex",
     .title = "Codex",
-    .model_flags = "-m --model model -p --profile",
+    .model_flags = "-m --model model -p --profile --oss model_provider",
     .effort_flags = EFFORT_KEY " -p --profile",
     .write = write_line,
 };
