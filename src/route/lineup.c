@@ -32,8 +32,7 @@ struct making {
     struct buf prices;
 };
 
-/* The model that the user has given a tier in this host. A family's name leaves it to the grades. */
-static const char *tier_choice(struct arena *arena, const struct lineup_request *request, enum tier tier) {
+const char *lineup_tier_choice(struct arena *arena, const struct lineup_request *request, enum tier tier) {
     const struct tier_choice *shared = &request->policy->tiers[tier];
     const char *here =
         json_string(arena, json_at(request->settings, JSON_PATH("hosts", request->host, tier_names[tier])));
@@ -205,7 +204,7 @@ const char *lineup_make(struct arena *arena, const struct lineup_request *reques
         arena, request,
         .fallback = json_string(arena, json_at(request->settings, JSON_PATH("subagents", "fallback")))};
     for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
-        m.chosen[tier] = tier_choice(arena, request, tier);
+        m.chosen[tier] = lineup_tier_choice(arena, request, tier);
     price_take_hosts((struct json){0}); /* they may be another conversation's */
     read_enabled(&m);
     json_open_object(&m.lineup, NULL);
