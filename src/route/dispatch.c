@@ -184,9 +184,12 @@ struct preference dispatch_prefer(const struct situation *s, struct notes notes,
     if (is_styling && s->verdict.tier != TIER_HEAVY)
         return (struct preference){s->own_model, REASON_STYLING};
     struct preference preference = prefer_for_tier(s, notes);
-    if (fitting && fitting->forbids &&
-        same_text(fitting->model, or_else(preference.model, plan_work(s).model.id)))
-        return (struct preference){s->own_model, REASON_INSTRUCTED};
+    const char *model = or_else(preference.model, plan_work(s).model.id);
+    for (const struct note *note = notes.each; note < notes.each + notes.count; note++) {
+        bool is_general = !note->topic.len && (note->tier == TIER_NONE || note->tier == s->verdict.tier);
+        if (note->forbids && (note == fitting || is_general) && same_text(note->model, model))
+            return (struct preference){s->own_model, REASON_INSTRUCTED};
+    }
     return preference;
 }
 

@@ -60,7 +60,9 @@ static struct str find_name(struct str text, struct str name) {
 }
 
 bool notes_mention(struct str text, const char *model) {
-    return find_name(text, last_part(model)).len > 0;
+    /* This is asked of every model in a range, and a plain search is much the quicker. */
+    struct str name = last_part(model);
+    return str_find(text, name) < text.len && find_name(text, name).len;
 }
 
 /* The one model whose id has `word`. */

@@ -24,7 +24,7 @@ struct notes {
 /** A model's entry in `models` of config.json, by its whole id or by the last part of that. */
 struct json notes_entry(struct json described, const char *model);
 
-/** Whether `text` has the last part of the model's id, as a whole word and in any case. */
+/** Whether `text` has the last part of the model's id, as a whole word. */
 bool notes_mention(struct str text, const char *model);
 
 /** Each returns the start of `rest`, and leaves what follows in it. A clause ends at a comma, "and" or "but".

@@ -79,12 +79,16 @@ def test_a_description_that_fits_wins_at_once_or_at_the_first_step(home):
         ("For SQL and database migrations, use lab/quill-1, and for docs, acme-2-mini.", SQL),
         ("Be thrifty.\r\nAlways use lab/quill-1.", SQL),
         ("Never use acme-2-medium for SQL or database migrations.", None),
+        ("Never use acme-2-medium.", None),
+        ("Never use acme-2-medium for hard tasks.", MIDDLE),
         ("Use lab/quill-1 for translations.", MIDDLE),
         ("Use lab/quill-1.5 for SQL and database migrations.", MIDDLE),
     ],
 )
 def test_instructions(home, instructions, model):
-    assert dispatch(serve(home, OFFERED, subagents={"instructions": instructions}), QUERY).get("model") == model
+    assert (
+        dispatch(serve(home, OFFERED, subagents={"instructions": instructions}), QUERY).get("model") == model
+    )
 
 
 def test_notes_give_way_to_the_ceiling_a_ban_and_a_named_model(home):
@@ -136,7 +140,9 @@ def test_an_outside_judge_gets_one_choice_question(home, judge):
     (question,) = request["body"]["questions"].values()
     assert request["body"]["state"] == {"message": STANDARD}
     assert '"worker"' in question["instructions"] and question["instructions"].endswith("Be thrifty.")
-    assert set(question["criteria"]) == set(judge.odds) and question["criteria"][SQL] == ABOUT_SQL[SQL]["about"]
+    assert (
+        set(question["criteria"]) == set(judge.odds) and question["criteria"][SQL] == ABOUT_SQL[SQL]["about"]
+    )
     assert {each["model"]: each["probability"] for each in last(home)["candidates"]} == judge.odds
 
 
