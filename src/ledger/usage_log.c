@@ -41,7 +41,8 @@ static struct str line_of(struct arena *arena, const struct origin *origin,
 /* Pruning replaces the file, so the one that a writer has waited for may no longer be the log. */
 static int open_locked(const char *path, struct error *err) {
     for (;;) {
-        struct stat held, named;
+        struct stat held;
+        struct stat named;
         int fd = file_open_private(path, err);
         if (fd < 0)
             return -1;

@@ -106,6 +106,15 @@ static bool is_few(struct offers offers, const struct offer *offer) {
     return offer->listed || offers.count <= SHORT_LIST;
 }
 
+struct str grade_maker(const char *model) {
+    return maker_of(model_core_id(model));
+}
+
+bool offer_may_be_graded(struct offers offers, const struct offer *offer, struct str own_maker) {
+    struct str id = str_from(offer->id);
+    return is_few(offers, offer) || str_find(id, own_maker) < id.len;
+}
+
 bool offer_is_handpicked(struct offers offers, const struct offer *offer) {
     if (offer->listed || !is_few(offers, offer))
         return offer->listed;
@@ -156,6 +165,8 @@ static struct range range_of(struct arena *arena, struct offers offers, struct s
     struct graded *each = ARENA_NEW(arena, struct graded, offers.count);
     size_t count = 0;
     for (size_t i = 0; i < offers.count; i++) {
+        if (!offer_may_be_graded(offers, offers.each[i], maker))
+            continue;
         struct str name = model_core_id(offers.each[i]->id);
         bool is_kin = model_compare(maker_of(name), maker) == 0;
         if (is_kin || is_few(offers, offers.each[i]))

@@ -17,6 +17,12 @@ struct offers {
     size_t count;
 };
 
+/** The first word of a model's name, such as "claude". */
+struct str grade_maker(const char *model);
+
+/** A quick test that passes over most of a long range: only these need a rank. */
+bool offer_may_be_graded(struct offers offers, const struct offer *offer, struct str own_maker);
+
 /** Whether it may be chosen by its price alone: the user has listed it, or it is one of a few. */
 bool offer_is_handpicked(struct offers offers, const struct offer *offer);
 

@@ -69,7 +69,6 @@ static void read_enabled(struct making *m) {
     struct json described = json_get(request->settings, "models");
     struct str instructions =
         json_text(m->arena, json_at(request->settings, JSON_PATH("subagents", "instructions")));
-    bool user_has_prices = json_get(request->settings, "prices").span.len;
     struct buf all = {0};
     for (struct json_cursor each = json_walk(request->models); json_next(&each);) {
         struct enabled model = {0};
@@ -83,7 +82,7 @@ static void read_enabled(struct making *m) {
                      str_index(str_from(id), m->chosen, TIER_COUNT) >= 0;
         for (struct json_cursor provider = json_walk(providers); !named && json_next(&provider);)
             named = str_equal(json_text(m->arena, provider.value), model_provider(id));
-        model.offer = (struct offer){id, .listed = json_bool(model.said[LISTED], false)};
+        model.offer = (struct offer){id, NAN, .listed = json_bool(model.said[LISTED], false)};
         model.for_main = named || route_names(request->policy, id, true);
         /* Many providers have a model of one name, so that alone names none of them. */
         model.for_agents = named || model.offer.listed || route_names(request->policy, id, false) ||
@@ -93,18 +92,29 @@ static void read_enabled(struct making *m) {
         if (!model.for_main && !model.for_agents)
             continue;
         model.noted = json_get(entry, "about").span.len || notes_mention(instructions, id);
-        model.offer.rank = rank_of(&model, user_has_prices);
         buf_add(&all, (struct str){(const char *)&model, sizeof(model)});
     }
     m->count = BUF_COUNT(&all, struct enabled);
     m->enabled = buf_finish_items(&all, m->arena);
 }
 
+static bool is_for(const struct enabled *model, bool for_agents) {
+    return for_agents ? model->for_agents : model->for_main;
+}
+
+/* Ranks those whose ranks will be asked for, as looking one up is slow. */
 static struct offers offers_for(const struct making *m, bool for_agents) {
     struct offers offers = {ARENA_NEW(m->arena, const struct offer *, m->count), 0};
     for (const struct enabled *model = m->enabled; model < m->enabled + m->count; model++) {
-        if (for_agents ? model->for_agents : model->for_main)
+        if (is_for(model, for_agents))
             offers.each[offers.count++] = &model->offer;
+    }
+    struct str maker = grade_maker(m->request->own_model);
+    bool user_has_prices = json_get(m->request->settings, "prices").span.len;
+    for (struct enabled *model = m->enabled; model < m->enabled + m->count; model++) {
+        if (is_for(model, for_agents) && isnan(model->offer.rank) &&
+            offer_may_be_graded(offers, &model->offer, maker))
+            model->offer.rank = rank_of(model, user_has_prices);
     }
     return offers;
 }

@@ -31,7 +31,10 @@ bool styling_is_asked(struct str brief) {
     struct str start = rest;
     if (word_is_among(word_next(&start), reading_verbs))
         return false;
-    int sure = 0, looks = 0, screens = 0, others = 0;
+    int sure = 0;
+    int looks = 0;
+    int screens = 0;
+    int others = 0;
     for (struct str word; (word = word_next(&rest)).len;) {
         sure += word_is_among(word, sure_words);
         looks += word_is_among(word, look_words);

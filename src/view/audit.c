@@ -42,10 +42,12 @@ static void add_data(struct view *row, const struct audit_entry *entry) {
     options_view(row, decision);
 }
 
-static struct view *add_line(struct view *group, const char *label, const char *text) {
-    struct view *line = view_text(group, NULL, label, or_else(text, NULL));
+static void add_line(struct view *group, const char *label, enum tone tone, const char *text) {
+    if (!is_set(text))
+        return;
+    struct view *line = view_text(group, NULL, label, text);
     line->fit = FIT_WRAP;
-    return line;
+    line->tone = tone;
 }
 
 static const char *odds_text(struct arena *arena, const struct audit_entry *entry) {
@@ -91,20 +93,19 @@ static void add_lines(struct view *parent, const struct audit_entry *entry) {
                                                  time_name(arena, decision->at, ISO_MINUTE),
                                                  or_else(entry->host, ""), or_else(decision->route, "")));
     bool blocked = same_text(decision->reason, reasons[REASON_BLOCKED].name);
-    add_line(group, decision->applied ? "choice" : "auto would pick",
+    add_line(group, decision->applied ? "choice" : "auto would pick", TONE_STRONG,
              arena_printf(arena, "%s (%s%s%s)",
                           blocked ? "none" : format_choice(arena, decision->model, decision->effort),
                           or_else(decision->reason, ""), decision->trouble ? ": " : "",
-                          or_else(decision->trouble, "")))
-        ->tone = TONE_STRONG;
-    add_line(group, "odds", odds_text(arena, entry));
-    add_line(group, "candidates", candidates_text(arena, entry));
-    add_line(group, "priced", options_text(arena, decision->options));
-    add_line(group, "fallback", entry->fallback)->tone = TONE_WARNING;
-    add_line(group, "failure", entry->failure)->tone = TONE_BAD;
-    add_line(group, "run", run_text(arena, entry));
-    add_line(group, "task", entry->task)->tone = TONE_DIM;
-    add_line(group, "session", entry->session)->tone = TONE_DIM;
+                          or_else(decision->trouble, "")));
+    add_line(group, "odds", TONE_PLAIN, odds_text(arena, entry));
+    add_line(group, "candidates", TONE_PLAIN, candidates_text(arena, entry));
+    add_line(group, "priced", TONE_PLAIN, options_text(arena, decision->options));
+    add_line(group, "fallback", TONE_WARNING, entry->fallback);
+    add_line(group, "failure", TONE_BAD, entry->failure);
+    add_line(group, "run", TONE_PLAIN, run_text(arena, entry));
+    add_line(group, "task", TONE_DIM, entry->task);
+    add_line(group, "session", TONE_DIM, entry->session);
 }
 
 void audit_view(struct view *parent, const struct audit_page *page) {
