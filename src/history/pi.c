@@ -1,7 +1,8 @@
-#include "history/format.h"
+#include "history/pi.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/json_file.h"
+#include "history/format.h"
 #include "history/text.h"
 
 #include <stdlib.h>
@@ -184,22 +185,24 @@ static const char *expanded(struct arena *arena, const char *home, const char *p
     return at_home ? arena_printf(arena, "%s%s", home, path + 1) : path;
 }
 
-static const char *folder_in_settings(struct arena *arena, const char *settings_folder) {
-    struct buf text = {0};
-    struct json settings = {0};
-    struct str copy;
+const char *pi_agent_folder(struct arena *arena, const char *home) {
+    return expanded(arena, home, or_else(getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"));
+}
+
+struct json pi_settings_in(struct arena *arena, const char *folder) {
+    struct json_file file;
     struct error pi_reports_it;
-    if (file_read(arena_printf(arena, "%s/settings.json", settings_folder), SETTINGS_LIMIT, &text,
-                  &pi_reports_it) == 0)
-        json_parse_relaxed(arena, buf_str(&text), &copy, &settings, &pi_reports_it);
-    const char *folder = json_string(arena, json_get(settings, "sessionDir"));
-    buf_free(&text);
-    return folder;
+    const char *path = arena_printf(arena, "%s/settings.json", folder);
+    return json_file_read(arena, path, &file, &pi_reports_it) == 0 ? file.root : (struct json){0};
+}
+
+static const char *folder_in_settings(struct arena *arena, const char *settings_folder) {
+    return json_string(arena, json_get(pi_settings_in(arena, settings_folder), "sessionDir"));
 }
 
 static void find(struct history_search *search, struct arena *arena, const char *home) {
     enum { DEPTH = 12 }; /* PROJECT/PARENT/RUN/run-0/, and three more for each child of a child */
-    const char *agent = expanded(arena, home, or_else(getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"));
+    const char *agent = pi_agent_folder(arena, home);
     const char *folders[] = {
         arena_printf(arena, "%s/sessions", agent),
         getenv("PI_CODING_AGENT_SESSION_DIR"),

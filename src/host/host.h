@@ -30,6 +30,7 @@ struct launch {
 struct agent_definition {
     bool names_model;
     bool names_effort;
+    bool left_alone; /* the host runs it in a way that takes no model from Farebox */
 };
 
 /** What a host keeps about an agent that it has started. What it lacks is unset. */

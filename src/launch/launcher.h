@@ -92,4 +92,7 @@ void subagent_put_texts(struct buf *out);
 /** Adds the arguments that make Farebox an MCP server for `host` to an open JSON array. */
 void server_put_arguments(struct buf *out, const struct launcher *host);
 
+/** Whether `model`, which may be NULL, carries its own thinking level, as provider/id:high does. */
+bool pi_model_names_level(const char *model);
+
 #endif

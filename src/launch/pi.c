@@ -2,21 +2,19 @@
 
 #include "guard/shell/options.h"
 
-#include <string.h>
-
-/* A model can carry its own level, as in provider/id:high, which --thinking would override. */
-static bool names_level(const char *model) {
+bool pi_model_names_level(const char *model) {
     struct str rest = str_from(model);
-    return strchr(model, ':') &&
+    return str_contains(rest, ":") &&
            word_is_in(str_cut_last(&rest, ':'), "off minimal low medium high xhigh max");
 }
 
+/* --thinking would override it. */
 static bool level_is_named(const struct order *order) {
     for (const char *const *argument = order->arguments; *argument; argument++) {
-        if (same_text(argument[0], "--model") && argument[1] && names_level(argument[1]))
+        if (same_text(argument[0], "--model") && argument[1] && pi_model_names_level(argument[1]))
             return true;
     }
-    return is_set(order->seat.model) && names_level(order->seat.model);
+    return pi_model_names_level(order->seat.model);
 }
 
 static void write_line(struct launch_line *line) {

@@ -1,25 +1,99 @@
+#include "host/pi/pi.h"
+
+#include "base/file.h"
 #include "guard/rulebook.h"
-#include "host/install.h"
+#include "guard/shell/options.h"
 #include "host/usual.h"
+#include "launch/launcher.h"
+#include "launch/mark.h"
 
-static const struct tool_form tools[] = {{0}};
+#include <stdlib.h>
 
-static const char *folder(struct arena *arena, const struct paths *paths) {
-    return arena_printf(arena, "%s/.pi/agent", paths->home);
+#define FINDER "load_tools"
+
+static const struct tool_form tools[] = {
+    {"bash", TOOL_COMMAND, .text = "command"},
+    {"write", TOOL_WRITE, "path", .text = "content"},
+    {"edit", TOOL_EDIT, "path", "newText", "oldText", .edits = "edits"},
+    {"read", TOOL_READ, .subject = "path"},
+    {"grep", TOOL_SEARCH, .subject = "path"},
+    {"find", TOOL_SEARCH, .subject = "path"},
+    {"ls", TOOL_SEARCH, .subject = "path"},
+    {"subagent", TOOL_AGENT, "agent", "task", .all = "action"},
+    {0},
+};
+
+/* These lead to other tools, or pi-subagents turns them on and off itself. */
+static bool can_defer(const char *tool) {
+    return tool_form_of(tools, str_from(tool), (struct json){0})->kind == TOOL_OTHER &&
+           !str_starts_with(str_from(tool), "subagent") &&
+           !word_is_in(str_from(tool), FINDER " tool_search codemode powershell bg_wait contact_supervisor");
 }
 
-static void add_instructions(struct rulebook *book, const char *under) {
-    rulebook_add(book,
-                 arena_printf(book->arena, "%s/AGENTS.md", under ? under : folder(book->arena, book->paths)),
-                 under);
+/* Pi writes a skill out before the words that followed its command. */
+static struct prompt read_prompt(struct arena *arena, struct str text) {
+    struct str opener = STR("<skill name=\"");
+    struct str closer = STR("\n</skill>");
+    text = str_trim(text);
+    size_t end = str_find(text, closer);
+    if (!str_starts_with(text, opener.ptr) || end == text.len)
+        return (struct prompt){.words = text};
+    struct str rest = str_skip(text, opener.len);
+    struct str name = str_cut(&rest, '"');
+    const char *command =
+        arena_printf(arena, "/%.*s %.*s", STR_ARG(name), STR_ARG(str_trim(str_skip(text, end + closer.len))));
+    return (struct prompt){.words = str_trim(str_from(command))};
 }
 
-static void plan_adapter(struct installation *plan) {
-    (void)plan;
+/* Pi overwrites its command line with its name, so the adapter sends the arguments that matter. */
+static struct launch read_launch(struct arena *arena, const struct event *event) {
+    struct launch launch = {0};
+    struct buf arguments = {0};
+    const char *flag = NULL;
+    bool has_level = false;
+    for (struct json_cursor each = json_walk(json_get(event->facts, "arguments")); json_next(&each);) {
+        const char *argument = json_string(arena, each.value);
+        if (same_text(flag, "--model"))
+            launch.model = argument;
+        has_level |= same_text(flag, "--thinking");
+        flag = same_text(flag, "--") ? flag : argument;
+        buf_add_text(&arguments, or_else(argument, ""));
+        buf_add_char(&arguments, '\0');
+    }
+    struct start_mark mark = start_mark_read(arena, buf_finish_str(&arguments, arena));
+    launch.effort_set = (has_level || pi_model_names_level(launch.model)) && !mark.chose_effort;
+    launch.is_nested = getenv(START_VARIABLE) && !mark.is_ours;
+    launch.started = mark.chose_model ? STARTED_ON_CHOSEN_MODEL : NOT_STARTED;
+    return launch;
 }
 
-static void diagnose(struct checkup *checkup) {
-    usual_version(checkup, &pi_host);
+static struct host_gauge read_facts(struct json facts) {
+    int64_t window = json_integer(json_get(facts, "contextWindow"), 0);
+    int64_t reserve = json_integer(json_get(facts, "reserveTokens"), window);
+    return (struct host_gauge){
+        .total_usd = NAN,
+        .context_tokens = json_integer(json_get(facts, "tokens"), 0),
+        .context_percent = NAN,
+        .window_tokens = window,
+        .compacts_at = reserve >= 0 && reserve < window ? window - reserve : 0,
+        .five_hour_percent = NAN,
+        .seven_day_percent = NAN,
+    };
+}
+
+/* Of each folder Pi reads only the first of these. */
+static void add_instructions(struct rulebook *book, const char *folder) {
+    static const char *const names[] = {"AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md",
+                                        "CLAUDE.MD"};
+    const char *place = folder ? folder : pi_folder(book->arena, book->paths);
+    for (size_t i = 0; i < COUNT(names); i++) {
+        const char *path = arena_printf(book->arena, "%s/%s", place, names[i]);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+            rulebook_add(book, path, folder);
+            return;
+        }
+    }
 }
 
 const struct host pi_host = {
@@ -27,11 +101,20 @@ const struct host pi_host = {
     .title = "Pi",
     .history = &pi_history,
     .tools = tools,
-    USUAL_MEMBERS,
-    .read_prompt = usual_read_prompt,
-    .originals_folder = usual_originals_folder,
+    .agent_tool = "subagent",
+    .tool_finder = FINDER,
+    .read_prompt = read_prompt,
+    .launch = read_launch,
+    .read_deed = usual_read_deed,
+    .project_of = paths_repository,
     .add_instructions = add_instructions,
-    .folder = folder,
-    .plan_adapter = plan_adapter,
-    .diagnose = diagnose,
+    .read_listing = usual_read_listing,
+    .write_listing = usual_write_listing,
+    .originals_folder = usual_originals_folder,
+    .folder = pi_folder,
+    .plan_adapter = pi_plan_adapter,
+    .diagnose = pi_diagnose,
+    .agent_definition = pi_agent_definition,
+    .can_defer = can_defer,
+    .read_facts = read_facts,
 };
