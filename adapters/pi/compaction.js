@@ -33,7 +33,7 @@ export class Compactor {
    */
   async betweenTurns(ctx, trigger) {
     this.#trigger = trigger
-    await new Promise(resolve => ctx.compact({ onComplete: () => resolve(true), onError: () => resolve(false) }))
+    await new Promise(ended => ctx.compact({ onComplete: ended, onError: ended }))
     this.#trigger = undefined
   }
 

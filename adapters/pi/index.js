@@ -75,7 +75,8 @@ function attendConversation(pi) {
    * @param {string} text
    */
   async function tellPrompt(ctx, text) {
-    const answer = await voice.tell(ctx, 'prompt', { text, previous_reply: replyEnd(), models: enabledModels(ctx) })
+    const fields = { text, previous_reply: replyEnd(), models: enabledModels(ctx) }
+    const answer = await voice.tell(ctx, 'prompt', fields)
     toolbox.defer(ctx, answer.defer)
     return answer
   }
@@ -170,7 +171,8 @@ function attendConversation(pi) {
     if (!deny) return undefined
     turn.wasSentBack = true
     turn.isOver = false
-    return { entries: [...entries, { type: 'custom_message', ...noteOf(deny), display: true }], continue: true }
+    const reason = { type: 'custom_message', ...noteOf(deny), display: true }
+    return { entries: [...entries, reason], continue: true }
   })
 
   voice.on('agent_settled', async ({ aborted }, ctx) => {

@@ -72,7 +72,10 @@ export function asSent(message) {
   return [{ role: 'user', content, timestamp: message.timestamp }]
 }
 
-/** @param {Block} block */
+/**
+ * @param {Block} block
+ * @returns {object[]}
+ */
 function apiBlocks({ type, text, id, name, arguments: input }) {
   if (type === 'toolCall') return [{ type: 'tool_use', id, name, input }]
   return type === 'thinking' ? [] : [{ type: 'text', text: type === 'text' ? text : `[${type}]` }]
@@ -93,7 +96,8 @@ export function apiMessages(messages) {
     if (role === 'system' || stopReason === 'error' || stopReason === 'aborted') continue
     if (role === 'toolResult') {
       if (!results) all.push({ role: 'user', content: (results = []) })
-      results.push({ type: 'tool_result', tool_use_id: toolCallId, content: textOf(content), is_error: isError })
+      const result = { tool_use_id: toolCallId, content: textOf(content), is_error: isError }
+      results.push({ type: 'tool_result', ...result })
       continue
     }
     results = undefined

@@ -54,7 +54,8 @@ export class Screen {
     pi.registerCommand('route', {
       description: 'Farebox: where your prompts go, and why',
       getArgumentCompletions: (/** @type {string} */ typed) =>
-        VERBS.filter(verb => verb.startsWith(typed) && verb !== typed).map(value => ({ value, label: value })),
+        VERBS.filter(verb => verb.startsWith(typed) && verb !== typed)
+          .map(value => ({ value, label: value })),
       handler: voice.failingOpen(async (/** @type {string} */ text, /** @type {Context} */ ctx) => {
         await this.#run(ctx, text)
         afterCommand(ctx)

@@ -34,7 +34,8 @@ export function followChildren(pi, voice) {
     const api = createRequire(source).resolve('pi-subagents/required-child-extensions')
     const { registerRequiredChildExtensions } = await import(pathToFileURL(api).href)
     const extensions = [{ id: 'farebox', path: fileURLToPath(new URL('child.js', import.meta.url)) }]
-    registration = registerRequiredChildExtensions({ sessionId: ctx.sessionManager.getSessionId(), extensions })
+    const sessionId = ctx.sessionManager.getSessionId()
+    registration = registerRequiredChildExtensions({ sessionId, extensions })
   })
   voice.on('session_shutdown', () => registration?.dispose())
 }

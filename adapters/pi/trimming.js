@@ -6,7 +6,7 @@
 const FINDER = {
   name: 'load_tools',
   label: 'Load tools',
-  description: 'Loads tools that are not yet in your list, by name. They can be called from your next response.',
+  description: 'Loads tools that are not yet in your list, by name. Call them in your next response.',
   parameters: {
     type: 'object',
     properties: { names: { type: 'array', items: { type: 'string' } } },

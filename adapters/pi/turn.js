@@ -63,7 +63,8 @@ export class Turn {
       await this.#seat.giveBack(ctx)
     }
     if (!promptTokens(response.usage)) return undefined
-    const fields = { turn, routed, effort: response.thinkingLevel, goes_on: response.stopReason === 'toolUse' }
+    const goes_on = response.stopReason === 'toolUse'
+    const fields = { turn, routed, goes_on, effort: response.thinkingLevel }
     return (await this.#voice.tell(ctx, 'usage', { ...spent, ...fields })).compact
   }
 }

@@ -57,7 +57,7 @@
  * @property {{ model: Model }[]} scopedModels
  * @property {() => boolean} isIdle
  * @property {() => { tokens: number | null, contextWindow: number } | undefined} getContextUsage
- * @property {(options: { onComplete: () => void, onError: () => void }) => void} compact
+ * @property {(options: Record<'onComplete' | 'onError', (outcome: unknown) => void>) => void} compact
  *
  * @typedef {(event: any, ctx: Context) => unknown} Handler
  *

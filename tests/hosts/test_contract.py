@@ -119,7 +119,7 @@ def test_a_thin_brief_is_sent_back(home, host):
 def test_compaction_keeps_the_words(home, host):
     first = "the deploy key is called AZURE-HERON-7; our workers deadlock under load, find the root cause"
     dumps = [host.shell(f"seq -f 'line %g of dump {n}, with some filling' 400") for n in range(8)]
-    host.api.script = {first: [*dumps, "the dumps are read"], STANDARD: ["it is added"]}
+    host.api.script = {first: [*dumps, "the dumps are read"], STANDARD: ["it is added"], HARD: ["found"]}
     host.api.side_reply = "A SUMMARY BY THE MODEL"
     host.compact([first, STANDARD], HARD)
     before, after = requests_about(host, STANDARD)[0].text, host.api.turns()[-1].text

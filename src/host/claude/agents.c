@@ -16,7 +16,7 @@ struct search {
 };
 
 static struct agent_definition definition_with(struct str model, bool has_effort) {
-    return (struct agent_definition){model.len && !str_is(model, "inherit"), has_effort};
+    return (struct agent_definition){model.len && !str_is(model, "inherit"), .names_effort = has_effort};
 }
 
 static bool read_definition(void *context, const char *path_text, const struct stat *status) {

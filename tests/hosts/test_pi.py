@@ -1,0 +1,136 @@
+"""What the contract does not show of the real Pi."""
+
+import json
+import os
+import signal
+
+import pytest
+from support.extensions import write
+from support.messages_api import USAGE
+from support.pi import Pi
+from support.prompts import BULK, HAIKU, HARD, OPUS, SONNET, TINY
+
+pytestmark = pytest.mark.slow_host
+
+
+@pytest.fixture
+def bare(home):
+    driver = Pi(home)
+    yield driver
+    driver.close()
+
+
+@pytest.fixture
+def pi(home, bare):
+    home.ok("init", "--yes", "--preset", "auto", "--host", "pi")
+    home.ok("config", "briefs", "off")
+    return bare
+
+
+def choices(pi, agents=False):
+    return [each.choice for each in pi.api.turns(agents)]
+
+
+def test_the_selection_is_given_back_and_the_users_own_choice_wins(home, pi):
+    with pi.open() as conversation:
+        conversation.ask(TINY)
+        assert conversation.selection() == (OPUS, "medium")
+        assert "routed: haiku-5-5" in conversation.notices()
+        conversation.send("set_thinking_level", level="high")
+        conversation.send("set_model", provider="mock", modelId=SONNET)
+        conversation.ask(TINY)
+    assert choices(pi) == [(HAIKU, "low"), (SONNET, "high")]
+    assert f"powered by the model {HAIKU}" in pi.api.turns()[0].text
+    assert json.loads((pi.folder / "settings.json").read_text())["defaultModel"] == OPUS
+
+
+def test_a_crash_in_a_routed_turn_leaves_the_conversation_its_own_model(pi):
+    pi.api.script = {TINY: [pi.shell("true"), "it is pushed"]}
+    with pi.open() as conversation:
+        pi.api.before_reply = lambda request: (
+            request.results() and os.kill(conversation.child.pid, signal.SIGKILL)
+        )
+        conversation.send("prompt", message=TINY)
+        conversation.child.wait(90)
+    with pi.open("--continue") as resumed:
+        assert resumed.selection() == (OPUS, "medium")
+        assert TINY in str(resumed.send("get_messages"))
+
+
+def test_a_prompt_typed_during_a_turn_is_routed_as_its_own(home, pi):
+    pi.api.script = {
+        TINY: [pi.shell("until [ -e go ]; do sleep 0.05; done"), "it is pushed"],
+        HARD: ["found"],
+    }
+    with pi.open() as conversation:
+        conversation.send("prompt", message=TINY)
+        conversation.send("follow_up", message=HARD)
+        write(home.project / "go", "")
+        conversation.settle()
+    assert [each.model for each in pi.api.turns()] == [HAIKU, HAIKU, OPUS]
+
+
+def test_inherit_alters_no_request(home, bare):
+    bare.add_skill("pdf-forms", "Fill in PDF forms.")
+    bare.run(TINY, BULK)
+    home.ok("init", "--yes", "--preset", "inherit", "--host", "pi")
+    bare.run(TINY, BULK)
+    bodies = [each.text for each in bare.api.requests]
+    assert len(bodies) == 4 and bodies[:2] == bodies[2:]
+
+
+@pytest.mark.parametrize("background", [False, True], ids=["foreground", "background"])
+def test_a_child_is_routed_checked_and_counted_once(home, pi, background):
+    home.ok("preset", "subagents")
+    write(home.project / "AGENTS.md", "- Never use `console.log`.\n")
+    pi.api.script = {
+        "Task: " + BULK: [pi.write(home.project / "bad.js", "console.log(1)\n"), "renamed"],
+        HARD: [pi.subagent(BULK, **{"async": background}), "all done"],
+    }
+    with pi.open() as conversation:
+        conversation.ask(HARD)
+        if background:
+            conversation.settle()  # its result starts a turn
+    assert set(choices(pi)) == {(OPUS, "medium")}
+    assert [each.model for each in pi.api.turns(True)] == [HAIKU, HAIKU]
+    assert "AGENTS.md:1" in pi.api.turns(True)[-1].text and not (home.project / "bad.js").exists()
+    assert home.report("cost", "daily")["totals"]["outputTokens"] == pi.billed()[1]
+    routed = [(row["route"], row["routed_from"]) for row in home.rows("requests") if HAIKU in row["model"]]
+    assert routed == [("sub:delegate", f"mock/{OPUS}")] * 2
+    [decision] = [row for row in home.rows("decisions") if row["route"] == "sub:delegate"]
+    assert decision["run"] and decision["outcome"] == "finished"
+    assert home.failures() == {}
+
+
+def test_a_hidden_tool_can_be_loaded(home, pi):
+    home.ok("config", "tools.subset", "on")
+    pi.add_tools({"get_weather": "Get the weather forecast.", "get_payroll": "Look up a payroll by its id."})
+    prompt = "what is the weather forecast for Lisbon tomorrow?"
+    load = {"tool": "load_tools", "input": {"names": ["get_payroll"]}}
+    pi.api.script = {prompt: [load, {"tool": "get_payroll", "input": {}}, "sunny"], HARD: ["found"]}
+    pi.run(prompt)
+    pi.run("--continue", HARD)
+    first, *_, last = pi.api.turns()
+    assert "get_payroll" not in pi.tool_names(first) and "get_payroll ran" in last.text
+    assert {"get_payroll", "load_tools"} <= set(pi.tool_names(last))
+
+
+def test_a_long_turn_is_compacted_between_its_requests(home, pi):
+    dumps = [pi.shell(f"seq -f 'line %g of dump {n}, with some filling' 1000") for n in range(12)]
+    pi.api.script = {"word for word": ["", "the dumps are read"], HARD: dumps}
+    small = USAGE | {"cache_creation_input_tokens": 15_000}
+    large = USAGE | {"cache_read_input_tokens": 600_000}
+    pi.api.usage = lambda request: large if len(request.results()) >= 10 else small
+    assert "the dumps are read" in pi.run(HARD)
+    before, after = pi.api.turns()[-2:]
+    assert len(after.text) < len(before.text) / 2 and HARD in after.text
+    assert pi.tool_names(after) == pi.tool_names(before) and after.body["system"] == before.body["system"]
+    assert [row["cause"] for row in home.rows("compactions")] == ["mid_turn"]
+
+
+def test_start_chooses_a_model_that_is_no_ceiling(home, pi):
+    home.ok("config", "hosts.pi.light", f"mock/{HAIKU}")
+    done = home.run("start", "--host", "pi", TINY, "--", "--print", **pi.env)
+    assert done.returncode == 0, done.stdout + done.stderr
+    pi.run("--continue", HARD)
+    assert [each.model for each in pi.api.turns()] == [HAIKU, OPUS]
