@@ -8,7 +8,7 @@ import { INBOX, PROGRAM } from './paths.js'
 
 /** @typedef {import('./client.js').Answer} Answer */
 
-/** @returns {Promise<import('./client.js').Child>} */
+/** @returns {Promise<import('./client.js').Child & { finish: () => void }>} */
 async function startChild() {
   const child = spawn(PROGRAM, ['serve'], { stdio: ['pipe', 'pipe', 'ignore'] })
   /** @type {{ resolve: (line: string) => void, reject: (cause: Error) => void } | undefined} */
@@ -37,11 +37,14 @@ async function startChild() {
       child.stdin.write(text)
     }),
     stop: () => void child.kill('SIGKILL'),
+    finish: () => void child.stdin.end(),
   }
 }
 
 export class Link {
   #client = new Client()
+  /** @type {ReturnType<typeof startChild> | undefined} */
+  #child
   #failures = 0
   #host
   #warn
@@ -65,7 +68,7 @@ export class Link {
   tell(event, complete) {
     /** @type {import('./client.js').Host} */
     const host = {
-      start: startChild,
+      start: () => (this.#child = startChild()),
       after(ms, then) {
         const timer = setTimeout(then, ms)
         return { cancel: () => clearTimeout(timer) }
@@ -75,6 +78,11 @@ export class Link {
     }
     if (event.event === 'command' && event.by_user) this.#client.wake()
     return this.#client.ask(host, { host: this.#host, can_ask: Boolean(complete), ...event })
+  }
+
+  /** Lets the child finish, in a host that outlives its use of this link. */
+  close() {
+    this.#child?.then(child => child.finish()).catch(() => {})
   }
 
   /**

@@ -67,7 +67,8 @@ static struct compaction_entry whole_context(const struct exchange *x, const str
     int64_t measured = x->loop->cache.tokens;
     int64_t prefix = is_set(x->event->agent) ? 0 : x->conversation->prefix_tokens;
     int64_t unseen = measured > result->tokens_before ? measured - result->tokens_before : 0;
-    if (!prefix || (unseen && unseen < prefix))
+    /* A host that takes a summary also keeps its latest messages, which it has not sent. */
+    if (!prefix || (unseen && (unseen < prefix || x->event->as_text)))
         prefix = unseen;
     return (struct compaction_entry){
         .cause = trigger_names[x->event->trigger],

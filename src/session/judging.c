@@ -158,8 +158,13 @@ void on_spawn(struct exchange *x) {
     struct agent_definition definition = {0};
     if (event->host->agent_definition)
         definition = event->host->agent_definition(x->arena, &x->core->paths, event);
+    if (definition.left_alone) {
+        x->loop->route = NULL;
+        return;
+    }
     x->loop->model_named =
         definition.names_model || (is_set(spawn->called_model) && !same_text(spawn->called_model, "inherit"));
+    x->loop->own_model = event->at_once ? event->model : x->loop->own_model; /* as no step will say it */
     x->loop->effort_named = definition.names_effort || spawn->called_effort != EFFORT_INHERIT;
 
     struct subject brief = {brief_text(x->arena, spawn->description, event->text), .is_brief = true};
