@@ -1,6 +1,7 @@
 #include "launch/launcher.h"
 
 #include "guard/shell/options.h"
+#include "launch/mark.h"
 
 bool pi_model_names_level(const char *model) {
     struct str rest = str_from(model);
@@ -20,12 +21,18 @@ static bool level_is_named(const struct order *order) {
 static void write_line(struct launch_line *line) {
     const struct order *order = line->order;
     line_add_flag(line, "--model", order->seat.model);
-    line_add_flag(line, "--thinking", level_is_named(order) ? NULL : order->seat.effort);
+    const char *effort = level_is_named(order) ? NULL : order->seat.effort;
+    line_add_flag(line, "--thinking", effort);
     if (order->unattended && !line_has(line, "-p --print --mode"))
         line_add(line, "--print");
     /* Even after "--", an argument that begins with @ is a file's name. */
-    line_finish(line,
-                *order->prompt == '@' ? arena_printf(line->arena, " %s", order->prompt) : order->prompt);
+    const char *prompt =
+        *order->prompt == '@' ? arena_printf(line->arena, " %s", order->prompt) : order->prompt;
+    bool chose_level = is_set(effort) || pi_model_names_level(order->seat.model);
+    if (order->may_rise)
+        line_add_variable(line,
+                          start_mark_write(line->arena, prompt, is_set(order->seat.model), chose_level));
+    line_finish(line, prompt);
 }
 
 const struct launcher pi_launcher = {

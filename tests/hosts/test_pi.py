@@ -5,10 +5,12 @@ import os
 import signal
 
 import pytest
+from support.coaching import Clock
 from support.extensions import write
 from support.messages_api import USAGE
-from support.pi import Pi
+from support.pi import Pi, Terminal
 from support.prompts import BULK, HAIKU, HARD, OPUS, SONNET, TINY
+from support.stand_ins import move_tier
 
 pytestmark = pytest.mark.slow_host
 
@@ -129,8 +131,46 @@ def test_a_long_turn_is_compacted_between_its_requests(home, pi):
 
 
 def test_start_chooses_a_model_that_is_no_ceiling(home, pi):
-    home.ok("config", "hosts.pi.light", f"mock/{HAIKU}")
-    done = home.run("start", "--host", "pi", TINY, "--", "--print", **pi.env)
+    move_tier(home, "light", "pi", f"mock/{HAIKU}")
+    done = home.run("start", TINY, "--", "--print", **pi.env)
     assert done.returncode == 0, done.stdout + done.stderr
     pi.run("--continue", HARD)
     assert [each.model for each in pi.api.turns()] == [HAIKU, OPUS]
+
+
+def test_a_terminal_asks_before_a_repeated_breach_and_holds_a_cold_prompt(home, bare):
+    clock = Clock(home)
+    bare.env |= {"FAREBOX_CLOCK": home.env["FAREBOX_CLOCK"]}
+    home.ok("init", "--yes", "--preset", "subagents", "--host", "pi")
+    write(home.project / "AGENTS.md", "- Never run `touch`.\n")
+    bare.api.usage = lambda request: USAGE | {"cache_creation_input_tokens": 200_000}
+    bare.api.script = {HARD: [bare.shell("touch made")] * 2 + ["it is made"], TINY: ["it is pushed"]}
+    with Terminal(bare) as terminal:
+        terminal.wait_for("subagents")
+        terminal.type(HARD)
+        terminal.wait_for("Farebox blocked this once")
+        terminal.press("Enter")
+        terminal.wait_for("it is made")
+        terminal.type("/route why")
+        terminal.wait_for("The last turn")
+        clock.pass_minutes(90)
+        terminal.type(TINY)
+        terminal.wait_for("The cache has gone cold")
+        assert TINY not in bare.api.turns()[-1].text
+        terminal.wait_for(TINY)
+        terminal.press("Enter")
+        terminal.wait_for("it is pushed")
+    assert (home.project / "made").exists()
+
+
+def test_a_pause_is_used_to_compact(home, pi):
+    dumps = [pi.shell(f"seq -f 'line %g of dump {n}, with some filling' 1000") for n in range(6)]
+    pi.api.script = {HARD: [*dumps, "the dumps are read"]}
+    small = USAGE | {"cache_creation_input_tokens": 15_000}
+    large = USAGE | {"cache_read_input_tokens": 600_000}
+    pi.api.usage = lambda request: large if len(request.results()) == len(dumps) else small
+    with Terminal(pi) as terminal:
+        terminal.wait_for("auto")
+        terminal.type(HARD)
+        terminal.wait_for("Compacted from")
+    assert [row["cause"] for row in home.rows("compactions")] == ["turn_end"]

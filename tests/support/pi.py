@@ -2,8 +2,10 @@
 
 import json
 import queue
+import shutil
 import subprocess
 import threading
+import time
 
 from support import npm
 from support.driver import Driver
@@ -176,3 +178,39 @@ class Pi(Driver):
     def billed(self):
         answered = sum(each.status == 200 for each in self.api.requests)
         return answered * (sum(USAGE.values()) - USAGE["output_tokens"]), answered * USAGE["output_tokens"]
+
+
+class Terminal:
+    """One interactive Pi, under tmux."""
+
+    def __init__(self, pi, *flags):
+        self.pi = pi
+        self.tmux("new", "-d", "-x", "140", "-y", "60", "-c", pi.home.project, pi.program, *flags)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.tmux("kill-server")
+
+    def tmux(self, *args):
+        command = [shutil.which("tmux"), "-u", "-f", "/dev/null", "-S", "tmux", *args]
+        env = self.pi.env | {"LANG": "C.UTF-8"}
+        return subprocess.run(command, capture_output=True, text=True, cwd=self.pi.home.root, env=env).stdout
+
+    def screen(self):
+        return self.tmux("capture-pane", "-p")
+
+    def wait_for(self, text):
+        deadline = time.monotonic() + 60
+        while text not in self.screen():
+            assert time.monotonic() < deadline, self.screen()
+            time.sleep(0.05)
+
+    def type(self, text):
+        self.tmux("send-keys", "-l", text)
+        self.wait_for(text[-20:])
+        self.press("Enter")
+
+    def press(self, *keys):
+        self.tmux("send-keys", *keys)
