@@ -174,3 +174,23 @@ def test_a_pause_is_used_to_compact(home, pi):
         terminal.type(HARD)
         terminal.wait_for("Compacted from")
     assert [row["cause"] for row in home.rows("compactions")] == ["turn_end"]
+
+
+def test_a_handoff_continues_the_conversation(home, pi):
+    pi.api.script = {HARD: ["it is the lock order"]}
+    with pi.open() as conversation:
+        conversation.ask(HARD)
+        conversation.send("prompt", message="/route handoff")
+    turn, side = pi.api.requests
+    assert side.body["system"] == turn.body["system"] and side.body["tools"] == turn.body["tools"]
+    assert "it is the lock order" in side.text
+
+
+def test_a_model_that_refuses_a_child_is_not_given_the_next(home, pi):
+    home.ok("preset", "subagents")
+    pi.api.refusals = {HAIKU: 404}
+    pi.api.script = {"Task: " + BULK: ["renamed"], HARD: [pi.subagent(BULK), pi.subagent(BULK), "all done"]}
+    pi.run(HARD)
+    first, second = pi.api.turns(True)
+    assert (first.model, second.status) == (HAIKU, 200)
+    assert [row["outcome"] for row in home.rows("decisions") if row["agent"]] == ["failed", "finished"]
