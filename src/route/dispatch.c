@@ -1,12 +1,16 @@
 #include "route/dispatch.h"
 
 #include "base/json_write.h"
+#include "base/map.h"
 #include "context/picking/words.h"
 #include "money/model_id.h"
 
 #include <math.h>
 
-enum { BUDGET_MS = 300, NAME_WORDS = 3, DESCRIPTION_CHARACTERS = 600 };
+enum { BUDGET_MS = 300, NAME_WORDS = 3, DESCRIPTION_CHARACTERS = 600, READ_CHARACTERS = 2000 };
+
+/* With so few notes, one that shares no word with the task is often only the nearest. */
+static const float least_fit = 0.5f, least_fit_by_meaning = 0.95f;
 
 /* Above this chance that it is hard, ordinary work stays off a light model. */
 static const double most_risk = 0.15;
@@ -63,6 +67,40 @@ static struct str name_of(struct str topic) {
     return str_slice(topic, 0, topic.len - rest.len);
 }
 
+/* Nearly every brief also says how to check and report the work, which must not draw a note on tests or git.
+ */
+static struct str ask_of(struct arena *arena, struct str brief) {
+    static const char procedure[] =
+        "run rerun verify check confirm ensure done commit report return reply leave do don with";
+    struct buf ask = {0};
+    for (struct str rest = str_head(brief, READ_CHARACTERS); rest.len;) {
+        struct str sentence = notes_next_sentence(&rest);
+        while (sentence.len) {
+            struct str clause = notes_next_clause(&sentence);
+            struct str words = clause;
+            struct str first = word_next(&words);
+            if (word_is_among(first, "and then"))
+                first = word_next(&words);
+            if (ask.len && word_is_among(first, procedure))
+                break;
+            if (first.len)
+                buf_printf(&ask, "%.*s ", STR_ARG(str_trim(clause)));
+        }
+    }
+    return buf_finish_str(&ask, arena);
+}
+
+static bool shares_a_term(struct str topic, struct str ask) {
+    struct map terms = {0};
+    for (struct str word; (word = word_next(&topic)).len;)
+        map_put(&terms, word_term(word), &terms);
+    bool found = false;
+    for (struct str word; !found && (word = word_next(&ask)).len;)
+        found = word_term(word) && map_get(&terms, word_term(word));
+    map_free(&terms);
+    return found;
+}
+
 struct note_fit dispatch_fit(struct arena *arena, const struct paths *paths, struct judge *judge,
                              struct notes notes, struct str brief) {
     struct roster_entry *entries = ARENA_NEW(arena, struct roster_entry, notes.count);
@@ -77,12 +115,15 @@ struct note_fit dispatch_fit(struct arena *arena, const struct paths *paths, str
     if (!count)
         return (struct note_fit){0};
     /* A mechanical step needs no skill, but it does need a model. */
-    const struct pick_thresholds thresholds = {.skill_chance = 0.5f, .without_veto = true};
+    const struct pick_thresholds thresholds = {.skill_chance = least_fit, .without_veto = true};
+    struct str ask = ask_of(arena, brief);
     struct skill_pick pick =
-        pick_skill(arena, roster_open(arena, paths, judge, entries, count, BUDGET_MS), brief, &thresholds);
+        pick_skill(arena, roster_open(arena, paths, judge, entries, count, BUDGET_MS), ask, &thresholds);
     if (pick.skill == NO_SKILL)
         return (struct note_fit){.is_close = pick.is_close};
-    return (struct note_fit){.note = &notes.each[places[pick.skill]]};
+    const struct note *note = &notes.each[places[pick.skill]];
+    bool is_clear = pick.chance >= least_fit_by_meaning || shares_a_term(note->topic, ask);
+    return (struct note_fit){is_clear ? note : NULL, !is_clear};
 }
 
 /* An instruction about one topic, such as "A for simple SQL", gives no model a tier. */
@@ -97,6 +138,16 @@ static const struct note *note_for_tier(struct notes notes, enum tier tier) {
 static bool is_light(const struct situation *s, const struct note *note) {
     return note->tier == TIER_LIGHT ||
            (note->tier == TIER_NONE && same_text(note->model, tier_model(s, TIER_LIGHT)));
+}
+
+/* A description's topic alone puts no hard work on a cheap model, nor light work on a strong one. */
+static bool suits_tier(const struct situation *s, const struct note *note) {
+    if (s->verdict.tier == TIER_LIGHT)
+        return note->tier != TIER_HEAVY;
+    if (s->verdict.tier == TIER_STANDARD || note->tier == TIER_HEAVY)
+        return true;
+    return !is_light(s, note) && !(catalogue_rank(s->catalogue, note->model) <
+                                   catalogue_rank(s->catalogue, tier_model(s, TIER_STANDARD)));
 }
 
 static bool has_no_middle_model(const struct situation *s) {
@@ -126,10 +177,9 @@ static struct preference prefer_for_tier(const struct situation *s, struct notes
 
 struct preference dispatch_prefer(const struct situation *s, struct notes notes, const struct note *fitting,
                                   bool is_styling) {
-    bool may_be_hard = s->verdict.tier >= TIER_HEAVY;
     if (fitting && !fitting->forbids && fitting->is_instruction)
         return (struct preference){fitting->model, REASON_INSTRUCTED};
-    if (fitting && !fitting->forbids && !(may_be_hard && is_light(s, fitting)))
+    if (fitting && !fitting->forbids && suits_tier(s, fitting))
         return (struct preference){fitting->model, REASON_DESCRIBED};
     if (is_styling && s->verdict.tier != TIER_HEAVY)
         return (struct preference){s->own_model, REASON_STYLING};

@@ -16,6 +16,9 @@ struct lineup_request {
     struct json settings; /* config.json */
 };
 
+/** The model that the user has given a tier in this host, or NULL. */
+const char *lineup_tier_choice(struct arena *arena, const struct lineup_request *request, enum tier tier);
+
 /** A subagent may also go to any model that the user has listed or described, whatever its provider. */
 const char *lineup_make(struct arena *arena, const struct lineup_request *request);
 

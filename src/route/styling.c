@@ -12,10 +12,11 @@ static const char look_words[] =
     "layout layouts padding margin margins spacing font fonts colour colours color colors palette theme "
     "align aligned alignment misaligned centre center centered centred hover shadow shadows border borders "
     "rounded radius gradient responsive breakpoint breakpoints animation transition polish styles look looks "
-    "contrast overlap overlaps bold grid gap px rem background darker lighter";
+    "contrast overlap overlaps bold grid gap px rem background darker lighter width height cramped opacity";
 static const char screen_words[] =
     "button buttons page navbar header footer sidebar modal card cards hero banner "
-    "icon icons heading headings menu form screen mobile ui dialog tooltip";
+    "table toast badge dropdown panel logo link links tab tabs icon icons heading headings menu form screen "
+    "mobile ui dialog tooltip";
 static const char other_words[] = "api endpoint database sql query migration parser parse compiler webpack "
                                   "vite bundler bundle loader plugin "
                                   "struct memory cache crash exception auth backend server lint linter "
