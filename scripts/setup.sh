@@ -54,6 +54,7 @@ need_build_tools() {
     want libpcre2-dev pcre2 has_header pcre2.h
     want libcmark-dev cmark has_header cmark.h
     want libyaml-dev libyaml has_header yaml.h
+    want libmd-dev libmd has_header sha2.h
     want libzstd-dev zstd has_header zstd.h
     want libcurl4-openssl-dev "" has_header curl/curl.h
     want libutf8proc-dev utf8proc has_header utf8proc.h

@@ -21,7 +21,7 @@ file(GLOB sources CONFIGURE_DEPENDS
     money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
 # Objects, not an archive: the base refers to the embedded files, which an archive would not yet have given.
 add_library(farebox_core OBJECT ${sources} embedded_files.c)
-target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqlite3 lib::pcre2-8 lib::zstd lib::cmark lib::yaml)
+target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqlite3 lib::pcre2-8 lib::zstd lib::cmark lib::md lib::yaml)
 
 add_executable(farebox main.c)
 target_link_libraries(farebox farebox_core)

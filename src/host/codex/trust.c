@@ -7,7 +7,8 @@
 #include "base/file.h"
 #include "base/json_write.h"
 #include "base/path.h"
-#include "base/sha256.h"
+
+#include <sha2.h>
 
 static void put_text_if_there(struct arena *arena, struct buf *out, struct json object, const char *key) {
     json_put_nonempty(out, key, json_string(arena, json_get(object, key)));
@@ -30,7 +31,9 @@ static const char *hash_of(struct arena *arena, const struct codex_hook *hook) {
     json_close_array(&out);
     put_text_if_there(arena, &out, hook->group, "matcher");
     json_close_object(&out);
-    return arena_printf(arena, "sha256:%s", sha256_hex(arena, buf_finish_str(&out, arena)));
+    struct str text = buf_finish_str(&out, arena);
+    char hex[SHA256_DIGEST_STRING_LENGTH];
+    return arena_printf(arena, "sha256:%s", SHA256Data((const uint8_t *)text.ptr, text.len, hex));
 }
 
 static const char *state_of(struct arena *arena, struct toml config, const struct codex_hook *hook,
