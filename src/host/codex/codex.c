@@ -60,9 +60,10 @@ static struct agent_definition agent_definition(struct arena *arena, const struc
     bool is_unknown = !role.count && !word_is_in(str_from(type), "default explorer worker");
     struct toml config = codex_config(arena, paths);
     return (struct agent_definition){
-        is_unknown || toml_get(role, "model") || toml_get(config, "agents" TOML_DOT "default_subagent_model"),
-        is_unknown || toml_get(role, "model_reasoning_effort") ||
-            toml_get(config, "agents" TOML_DOT "default_subagent_reasoning_effort"),
+        .names_model = is_unknown || toml_get(role, "model") ||
+                       toml_get(config, "agents" TOML_DOT "default_subagent_model"),
+        .names_effort = is_unknown || toml_get(role, "model_reasoning_effort") ||
+                        toml_get(config, "agents" TOML_DOT "default_subagent_reasoning_effort"),
     };
 }
 
