@@ -46,7 +46,8 @@ def serve(farebox: Path, home: Path, settings: Row, events: list[Row]) -> list[t
 
 def score(farebox: Path, home: Path, shows_misses: bool) -> None:
     cases = [json.loads(line) for line in (CASES / "subagents.jsonl").read_text().splitlines()]
-    spawn = {"event": "spawn", "type": "worker", "at_once": True, "models": offers(OUTPUT_PRICES)}
+    spawn: Row = {"event": "spawn", "type": "worker", "at_once": True, "models": offers(OUTPUT_PRICES)}
+    spawn["input"] = {"agent": "worker"}
     for name, settings in json.loads((CASES / "subagent-settings.json").read_text()).items():
         group = [case for case in cases if case["settings"] == name]
         events = [spawn | {"agent": case["text"], "text": case["text"]} for case in group]

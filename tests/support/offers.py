@@ -1,6 +1,7 @@
 """Plays the adapter of a host that offers models. The lists and their prices are made up."""
 
 import json
+from functools import partial
 
 SMALL, MIDDLE, LARGE = "acme/acme-2-mini", "acme/acme-2-medium", "acme/acme-2-max"
 
@@ -14,7 +15,12 @@ ACME = [offer(SMALL, 2), offer(MIDDLE, 10), offer(LARGE, 30)]
 
 def serve(home, offered=ACME, own_model=LARGE, session="s", **settings):
     home.write_config(json.dumps({"preset": "auto"} | settings))
-    return home.serve(host="pi", session=session, own_model=own_model, models=offered)
+    # Pi's subagents are routed only if the call names one that is known to be native.
+    pi = home.serve(
+        host="pi", session=session, own_model=own_model, models=offered, input={"agent": "worker"}
+    )
+    pi.spawn = partial(pi.spawn, type="worker")
+    return pi
 
 
 def dispatch(pi, text, agent="a", **fields):
