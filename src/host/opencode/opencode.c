@@ -1,25 +1,92 @@
-#include "guard/rulebook.h"
-#include "host/install.h"
-#include "host/usual.h"
+#include "host/opencode/opencode.h"
 
-static const struct tool_form tools[] = {{0}};
+#include "base/file.h"
+#include "launch/mark.h"
 
-static const char *folder(struct arena *arena, const struct paths *paths) {
-    return arena_printf(arena, "%s/.config/opencode", paths->home);
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Where the versions differ, version 1's form is first. */
+static const struct tool_form tools[] = {
+    {"bash", TOOL_COMMAND, "workdir", .text = "command"},
+    {"shell", TOOL_COMMAND, "workdir", .text = "command"},
+    {"write", TOOL_WRITE, "filePath", .text = "content"},
+    {"write", TOOL_WRITE, "path", .text = "content"},
+    {"edit", TOOL_EDIT, "filePath", "newString", "oldString", .all = "replaceAll"},
+    {"edit", TOOL_EDIT, "path", "newString", "oldString", .all = "replaceAll"},
+    {"apply_patch", TOOL_PATCH, .text = "patchText"},
+    {"patch", TOOL_PATCH, .text = "patchText"},
+    {"read", TOOL_READ, .subject = "filePath"},
+    {"read", TOOL_READ, .subject = "path"},
+    {"grep", .kind = TOOL_SEARCH},
+    {"glob", .kind = TOOL_SEARCH},
+    {"todowrite", TOOL_TODOS, .text = "todos"},
+    {"task", TOOL_AGENT, "subagent_type", "prompt", "description", .all = "task_id"},
+    {"subagent", TOOL_AGENT, "agent", "prompt", "description", .all = "sessionID"},
+    {"skill", TOOL_SKILL, .subject = "name"},
+    {"skill", TOOL_SKILL, .subject = "id"},
+    {0},
+};
+
+#define FINDER "load_tools"
+
+/* OpenCode calls "invalid" itself, for a call that it cannot read, and its prompts count on the others. */
+static bool can_defer(const char *tool) {
+    static const char *const needed[] = {FINDER, "invalid", "question", "plan_exit", "execute"};
+    return str_index(str_from(tool), needed, COUNT(needed)) < 0 &&
+           tool_form_of(tools, str_from(tool), (struct json){0})->kind == TOOL_OTHER;
 }
 
-static void add_instructions(struct rulebook *book, const char *under) {
-    rulebook_add(book,
-                 arena_printf(book->arena, "%s/AGENTS.md", under ? under : folder(book->arena, book->paths)),
-                 under);
+bool opencode_flag(const char *variable) {
+    const char *value = or_else(getenv(variable), "");
+    return same_text(value, "1") || strcasecmp(value, "true") == 0;
 }
 
-static void plan_adapter(struct installation *plan) {
-    (void)plan;
+/* `opencode run` quotes an argument that has a space, and escapes the quotes in it. */
+static struct str unquoted(struct arena *arena, struct str text) {
+    if (text.len < 2 || !str_starts_with(text, "\"") || !str_ends_with(text, "\""))
+        return text;
+    struct str inside = str_slice(text, 1, text.len - 1);
+    char *plain = ARENA_NEW(arena, char, inside.len);
+    size_t len = 0;
+    for (size_t i = 0; i < inside.len; i++) {
+        if (inside.ptr[i] == '"')
+            return text;
+        i += str_starts_with(str_skip(inside, i), "\\\"");
+        plain[len++] = inside.ptr[i];
+    }
+    return (struct str){plain, len};
 }
 
-static void diagnose(struct checkup *checkup) {
-    usual_version(checkup, &opencode_host);
+static struct prompt read_prompt(struct arena *arena, struct str text) {
+    return (struct prompt){.words = str_trim(unquoted(arena, str_trim(text)))};
+}
+
+/* The adapter may run in a server that never saw the command line, so `start` has the first prompt. */
+static struct launch launch(struct arena *arena, const struct event *event) {
+    if (event->kind != EVENT_START)
+        return (struct launch){0};
+    bool chose_model = start_mark_for(arena, event->text).chose_model ||
+                       start_mark_for(arena, unquoted(arena, event->text)).chose_model;
+    return (struct launch){.started = chose_model ? STARTED_ON_CHOSEN_MODEL : NOT_STARTED};
+}
+
+/* Every agent may read what is under tool-output without asking. */
+static const char *all_originals(struct arena *arena, const struct paths *paths) {
+    const char *data = or_else(getenv("XDG_DATA_HOME"), arena_printf(arena, "%s/.local/share", paths->home));
+    return arena_printf(arena, "%s/opencode/tool-output/farebox", data);
+}
+
+static const char *originals_folder(struct arena *arena, const struct paths *paths,
+                                    const struct event *event) {
+    struct paths moved = *paths;
+    moved.set_aside = all_originals(arena, paths);
+    return usual_originals_folder(arena, &moved, event);
+}
+
+static int erase_originals(struct arena *arena, const struct paths *paths, struct error *err) {
+    return file_remove_tree(all_originals(arena, paths), err);
 }
 
 const struct host opencode_host = {
@@ -27,11 +94,18 @@ const struct host opencode_host = {
     .title = "OpenCode",
     .history = &opencode_history,
     .tools = tools,
-    USUAL_MEMBERS,
-    .read_prompt = usual_read_prompt,
-    .originals_folder = usual_originals_folder,
-    .add_instructions = add_instructions,
-    .folder = folder,
-    .plan_adapter = plan_adapter,
-    .diagnose = diagnose,
+    .tool_finder = FINDER,
+    .read_prompt = read_prompt,
+    .launch = launch,
+    .read_deed = usual_read_deed,
+    .project_of = paths_repository,
+    .add_instructions = opencode_add_instructions,
+    .read_listing = usual_read_listing,
+    .write_listing = usual_write_listing,
+    .originals_folder = originals_folder,
+    .folder = opencode_folder,
+    .plan_adapter = opencode_plan_adapter,
+    .diagnose = opencode_diagnose,
+    .can_defer = can_defer,
+    .erase_originals = erase_originals,
 };

@@ -1,0 +1,45 @@
+// Leaves out of a request what Farebox has chosen to, and lets the agent get tools back.
+
+export const FINDER = {
+  name: 'load_tools',
+  description: 'Loads tools that were left out to save tokens. They can be called from your next step on.',
+  properties: { names: { type: 'array', items: { type: 'string' }, description: 'The tools to load' } },
+}
+
+export class Trimming {
+  /** @type {string[]} */
+  deferred = []
+  /** @type {Set<string>} */
+  #loaded = new Set()
+  /** @type {Set<string>} */
+  #undescribedSkills = new Set()
+
+  /** The finder is always registered, so it is hidden wherever it has nothing to find. */
+  get hiddenTools() {
+    return this.deferred.length ? this.deferred.filter(name => !this.#loaded.has(name)) : [FINDER.name]
+  }
+
+  /** @param {unknown} names as the model gave them */
+  load(names) {
+    const found = this.deferred.filter(name => [names].flat().includes(name))
+    for (const name of found) this.#loaded.add(name)
+    if (found.length) return `Loaded: ${found.join(', ')}.`
+    return `No such tool is waiting. These are: ${this.hiddenTools.join(', ')}.`
+  }
+
+  /** @param {string | undefined} listing Farebox's answer to `skills` */
+  takeListing(listing) {
+    /** @type {import('./adapter.js').Entry[]} */
+    const skills = JSON.parse(listing ?? '[]')
+    this.#undescribedSkills = new Set(skills.filter(each => !each.description).map(each => each.name))
+  }
+
+  /** @param {string} text a part of the system prompt */
+  withFewerSkills(text) {
+    if (!this.#undescribedSkills.size) return text
+    return text.replace(/<skill>[^]*?<\/skill>/g, skill => {
+      const name = /<(?:id|name)>([^<]*)/.exec(skill)?.[1] ?? ''
+      return this.#undescribedSkills.has(name) ? skill.replace(/\s*<description>[^]*<\/description>/, '') : skill
+    })
+  }
+}
