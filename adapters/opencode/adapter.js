@@ -1,7 +1,10 @@
 // What the server's side is in both versions: its sessions, its link to Farebox, and the terminal's requests.
 
+import { resolve } from 'node:path'
 import { Loop, Refusal } from './loop.js'
 import { Link } from './shared/link.js'
+import { INBOX } from './shared/paths.js'
+import { inTime } from './time.js'
 
 /**
  * @typedef {import('./loop.js').Choice} Choice
@@ -22,6 +25,9 @@ import { Link } from './shared/link.js'
  * @property {(message: Message) => void} show sends it to every terminal, if there is one
  */
 
+/** Where compactions leave the originals, which the agent must be free to read. */
+export const SET_ASIDE = resolve(INBOX, '../set-aside')
+
 const TERMINAL_MS = 1500
 const CHANGING_THE_LINE = ['usage', 'reply', 'compact', 'compacted']
 const NO_ANSWER = 'Farebox did not answer. Run `farebox doctor` in a terminal.'
@@ -41,7 +47,10 @@ export class Adapter {
     this.port = port
   }
 
-  /** @param {string} id */
+  /**
+   * @param {string} id
+   * @returns {Promise<Loop>}
+   */
   loop(id) {
     const known = this.#loops.get(id)
     if (known) return known
@@ -123,10 +132,8 @@ export class Adapter {
    * @returns {Promise<Message | undefined>} the terminal's next message with this id, unless it is late
    */
   replyTo(id, limitMs) {
-    return new Promise(resolve => {
-      this.#awaited.set(id, resolve)
-      if (limitMs) globalThis.setTimeout(() => resolve(undefined), limitMs)
-    }).finally(() => this.#awaited.delete(id))
+    const reply = new Promise(take => this.#awaited.set(id, take))
+    return (limitMs ? inTime(limitMs, reply) : reply).finally(() => this.#awaited.delete(id))
   }
 
   /**

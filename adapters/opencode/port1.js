@@ -41,7 +41,13 @@ export class Port1 {
   /** @param {string} id */
   async session(id) {
     const { parentID: parent, title, agent, model } = await this.call('get', `/session/${id}`)
-    return { id, parent, agent, title: title.replace(/ \(@\S+ subagent\)$/, ''), choice: model && choiceOf(model) }
+    const description = title.replace(/ \(@\S+ subagent\)$/, '')
+    return { id, parent, agent, title: description, choice: model && choiceOf(model) }
+  }
+
+  /** @param {string} id of a session */
+  async lastMessage(id) {
+    return (await this.call('get', `/session/${id}/message`, { query: { limit: 1 } }))[0]
   }
 
   async models() {
@@ -109,8 +115,8 @@ export class Port1 {
       await this.call('post', `/session/${id}/summarize`, { body: modelOf(own?.model ?? '') })
     } catch (error) {
       // The request for a compaction is a message, and would be taken up again with the next prompt.
-      const [last] = await this.call('get', `/session/${id}/message`, { query: { limit: 1 } })
-      if (last.parts[0]?.type === 'compaction') await this.call('delete', `/session/${id}/message/${last.info.id}`)
+      const { info, parts } = await this.lastMessage(id)
+      if (parts[0]?.type === 'compaction') await this.call('delete', `/session/${id}/message/${info.id}`)
       throw error
     }
   }

@@ -1,6 +1,7 @@
 // What the adapter asks of OpenCode 2, through a plugin's context.
 
 import { choiceOf, partsOf } from './loop.js'
+import { asJson } from './screen.js'
 import { inTime } from './time.js'
 
 export class Port2 {
@@ -80,6 +81,6 @@ export class Port2 {
 
   /** @param {import('./screen.js').Message} message */
   show = message => {
-    this.channel?.events.emit('said', JSON.parse(JSON.stringify(message))).catch(() => {})
+    this.channel?.events.emit('said', asJson(message)).catch(() => {})
   }
 }

@@ -2,8 +2,10 @@
 // talks to Farebox. This file also has how the two sides' messages travel.
 
 /**
+ * @typedef {'notice' | 'changed' | 'output' | 'held' | 'typing' | 'confirm'} ToTerminal
+ *
  * @typedef {object} Message
- * @property {'hello' | 'command' | 'reply' | 'notice' | 'changed' | 'output' | 'held' | 'typing' | 'confirm'} kind
+ * @property {'hello' | 'command' | 'reply' | ToTerminal} kind
  * @property {string} [id] which the answer repeats
  * @property {string} [session]
  * @property {string} [text]
@@ -33,6 +35,9 @@ export const CHANNEL = {
   methods: { say: { input: { type: 'object' }, output: { type: 'object' } } },
   events: { said: { schema: { type: 'object' } } },
 }
+
+/** @param {object} value for version 2, which rejects a member that is undefined */
+export const asJson = value => JSON.parse(JSON.stringify(value))
 
 /**
  * Version 1 carries them as commands for the terminal, which ignores those that it does not know.

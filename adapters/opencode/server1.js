@@ -1,6 +1,6 @@
 // OpenCode 1's hooks. A turn runs on the model of its user message, so routing rewrites that message.
 
-import { Adapter } from './adapter.js'
+import { Adapter, SET_ASIDE } from './adapter.js'
 import { choiceOf } from './loop.js'
 import { fromVersion1, textBlock, textOf } from './messages.js'
 import { modelOf, Port1, SIDE_AGENT } from './port1.js'
@@ -64,6 +64,7 @@ class Hooks {
    * @param {any} message
    */
   async #showUnrouted(loop, message) {
+    if (this.#turns.has(loop) || (await this.port.lastMessage(loop.id))) return
     const seen = this.adapter.replyTo(loop.id, TERMINAL_MS)
     await this.#rewrite(loop, message, choiceOf(message.model).model)
     await seen
@@ -78,21 +79,15 @@ class Hooks {
     const loop = await this.adapter.loop(sessionID)
     if (parts[0]?.metadata?.farebox) return void Object.assign(message.model, modelOf(loop.sent?.model ?? ''))
     await this.heard
-    const isNew = !this.#turns.has(loop) && !loop.parent && this.adapter.hasTerminal && !(await this.#last(loop))
     const text = textOf(parts.filter(part => !part.synthetic))
     const attachments = parts.some(part => part.type !== 'text')
     const context = await loop.begin({ id, text, agent, attachments, choice: choiceOf(message.model) })
-    if (isNew && loop.isRouted) await this.#showUnrouted(loop, message)
+    if (loop.isRouted && !loop.parent && this.adapter.hasTerminal) await this.#showUnrouted(loop, message)
     if (loop.sent) message.model = { ...modelOf(loop.sent.model), variant: loop.own?.effort }
     this.#turns.set(loop, { message })
     const last = parts.at(-1)
     if (context && last)
       parts.push({ ...textBlock(context), id: `${last.id}f`, sessionID, messageID: id, synthetic: true })
-  }
-
-  /** @param {Loop} loop */
-  async #last(loop) {
-    return (await this.port.call('get', `/session/${loop.id}/message`, { query: { limit: 1 } }))[0]
   }
 
   /**
@@ -155,7 +150,7 @@ class Hooks {
     this.#compactions.set(sessionID, request)
   }
 
-  /** @param {any[]} messages of any request; a compaction's leave out the last summary and the newest turns */
+  /** @param {any[]} messages of any request; a compaction's lack the last summary and the newest turns */
   async messages(messages) {
     const [alone] = this.#compactions.keys()
     const sessionID = messages[0]?.info.sessionID ?? alone
@@ -194,11 +189,11 @@ class Hooks {
     const turn = loop && this.#turns.get(loop)
     if (type === 'session.deleted') this.adapter.forget(sessionID)
     if (!turn) return
+    const call = part && { tool: part.tool, input: part.state.input, output: part.state.error }
     if (type === 'message.updated') await this.#updated(loop, turn, info)
     else if (type === 'session.error') await this.#failed(loop, turn, error)
-    else if (part?.state?.status === 'error')
-      await loop.afterTool({ tool: part.tool, input: part.state.input, output: part.state.error, failed: true })
-    else if (status?.type === 'retry' && loop.isRouted && loop.attended) this.#giveUp(loop, turn, status.message)
+    else if (call) await loop.afterTool({ ...call, failed: true })
+    else if (status?.type === 'retry') this.#giveUp(loop, turn, status.message)
     else if (status?.type === 'idle' && loop.busy) await this.#ended(loop, turn)
   }
 
@@ -239,6 +234,7 @@ class Hooks {
    * @param {string} cause
    */
   #giveUp(loop, turn, cause) {
+    if (!loop.isRouted || !loop.attended) return // an abort would end `opencode run`
     loop.fallBack(cause)
     turn.cut = 'refused'
     this.port.call('post', `/session/${loop.id}/abort`).catch(() => {})
@@ -264,12 +260,24 @@ class Hooks {
       return void (await this.port.call('post', `/session/${loop.id}/prompt_async`, { body }))
     }
     // Whoever opens the conversation next selects its last message's model.
-    if (!loop.parent && choiceOf(message.model).model !== own.model) await this.#rewrite(loop, message, own.model)
+    if (!loop.parent && choiceOf(message.model).model !== own.model)
+      await this.#rewrite(loop, message, own.model)
     await loop.end(Boolean(cut))
   }
 }
 
 const HEARD = ['message.updated', 'session.error', 'session.status', 'session.deleted']
+
+/** @param {any} config OpenCode's merged settings, in memory */
+function configure(config) {
+  const prompt = 'Answer exactly as asked.'
+  config.agent ??= {}
+  config.agent[SIDE_AGENT] = { mode: 'primary', hidden: true, prompt, permission: { '*': 'deny' } }
+  config.permission ??= {}
+  const outside = config.permission.external_directory
+  const rules = typeof outside === 'string' ? { '*': outside } : outside
+  config.permission.external_directory = { ...rules, [`${SET_ASIDE}/*`]: 'allow' }
+}
 
 /** @param {{ client: any, directory: string }} input */
 export async function server(input) {
@@ -279,12 +287,7 @@ export async function server(input) {
   const hear = adapter.guarded(event => hooks.event(Object(event)))
   /** @type {Record<string, (input: any, output: any) => unknown>} */
   const unguarded = {
-    config(config) {
-      const prompt = 'Answer exactly as asked.'
-      config.agent ??= {}
-      config.agent[SIDE_AGENT] = { mode: 'primary', hidden: true, prompt, permission: { '*': 'deny' } }
-      port.config = config
-    },
+    config: config => configure((port.config = config)),
     'chat.message': (_, output) => hooks.prompt(output),
     'chat.params': (request, params) => hooks.request(request, params),
     'experimental.chat.system.transform': ({ sessionID }, { system }) => hooks.system(sessionID, system),

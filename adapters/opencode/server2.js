@@ -1,16 +1,17 @@
-// OpenCode 2's hooks. A request goes to its session's model, so that is switched for a turn and then put back.
+// OpenCode 2's hooks. A request goes to its session's model, which is switched for a turn and then put back.
 
-import { Adapter } from './adapter.js'
+import { Adapter, SET_ASIDE } from './adapter.js'
 import { choiceOf, partsOf } from './loop.js'
 import { fromVersion2, textBlock, textOf } from './messages.js'
 import { Port2 } from './port2.js'
-import { CHANNEL } from './screen.js'
+import { asJson, CHANNEL } from './screen.js'
 import { inTime } from './time.js'
 import { FINDER } from './trimming.js'
 
 /**
  * @typedef {import('./loop.js').Loop} Loop
  * @typedef {import('./loop.js').Choice} Choice
+ * @typedef {{ sessionID: string, id: string, tool: string, input: unknown }} Call
  *
  * @typedef {object} Request
  * @property {Choice} choice
@@ -62,8 +63,9 @@ class Hooks {
   async #select({ id: sessionID, own }, now, to) {
     if (!to || same(now, to)) return
     const { storage, session } = this.#host
-    if (!same(to, own)) await storage.set(sessionID, JSON.parse(JSON.stringify({ from: own, to })))
-    await session.switchModel({ sessionID, model: { ...partsOf(to.model), ...(to.effort && { variant: to.effort }) } })
+    if (!same(to, own)) await storage.set(sessionID, asJson({ from: own, to }))
+    const model = { ...partsOf(to.model), ...(to.effort && { variant: to.effort }) }
+    await session.switchModel({ sessionID, model })
     if (same(to, own)) await storage.remove(sessionID)
   }
 
@@ -83,7 +85,8 @@ class Hooks {
     const { now, own, agent } = await this.#selection(sessionID)
     if (!own || !agent) return
     const text = loop.parent ? prompt.text.replace(SUBAGENT_OPENING, '') : prompt.text
-    const context = await loop.begin({ id, text, agent, choice: own, attachments: Boolean(prompt.files?.length) })
+    const attachments = Boolean(prompt.files?.length)
+    const context = await loop.begin({ id, text, agent, choice: own, attachments })
     await this.#select(loop, now, loop.sent)
     if (context) prompt.text += `\n\n${context}`
   }
@@ -101,7 +104,8 @@ class Hooks {
   async trim(request) {
     const trimming = (await this.adapter.known(request.sessionID))?.trimming
     for (const name of trimming?.hiddenTools ?? [FINDER.name]) delete request.tools[name]
-    if (trimming) request.system = request.system.map(part => ({ ...part, text: trimming.withFewerSkills(part.text) }))
+    if (!trimming) return
+    request.system = request.system.map(part => ({ ...part, text: trimming.withFewerSkills(part.text) }))
   }
 
   /** @param {any} request */
@@ -129,15 +133,16 @@ class Hooks {
     failure.decision = { retry: true, delay: 0 }
   }
 
-  /** @param {{ sessionID: string, id: string, tool: string, input: unknown }} call */
+  /** @param {Call} call */
   async beforeTool({ sessionID, id, tool, input }) {
     const context = await (await this.adapter.loop(sessionID)).beforeTool(tool, input)
     if (context) this.#contexts.set(id, context)
   }
 
-  /** @param {{ sessionID: string, id: string, tool: string, input: unknown, result?: any, error?: Error }} call */
+  /** @param {Call & { result?: any, error?: Error }} call */
   async afterTool({ sessionID, id, tool, input, result, error }) {
-    const content = typeof result?.content === 'string' ? [textBlock(result.content)] : (result?.content ?? [])
+    const said = result?.content ?? []
+    const content = typeof said === 'string' ? [textBlock(said)] : said
     const context = this.#contexts.get(id)
     if (context && result) result.content = [...content, textBlock(context)]
     this.#contexts.delete(id)
@@ -158,8 +163,8 @@ class Hooks {
     const loop = await this.adapter.loop(sessionID)
     await this.#counted(loop)
     const text = await loop.stop()
-    if (text) return this.#host.session.synthetic({ sessionID, text, description: 'Farebox: the change is unchecked' })
-    await this.#end(loop, false)
+    if (text) await this.#host.session.synthetic({ sessionID, text, description: 'Sent back by Farebox' })
+    else await this.#end(loop, false)
   }
 
   /**
@@ -185,6 +190,12 @@ class Hooks {
   }
 }
 
+/** @param {{ action: string, resources: string[], effect: string }} request */
+function allowOriginals(request) {
+  const areOriginals = request.resources.every(path => path.startsWith(`${SET_ASIDE}/`))
+  if (request.action === 'external_directory' && areOriginals) request.effect = 'allow'
+}
+
 /** @param {any} host */
 async function setup(host) {
   const hooks = new Hooks(host)
@@ -199,17 +210,22 @@ async function setup(host) {
     [host.session, 'experimental.idle', event => hooks.idle(event)],
     [host.tool, 'execute.before', event => hooks.beforeTool(event)],
     [host.tool, 'execute.after', event => hooks.afterTool(event)],
+    [host.permission, 'evaluate', allowOriginals],
   ]
   for (const [domain, name, hook] of table) await domain.hook(name, adapter.guarded(hook))
 
   const { name, description, properties } = FINDER
   /** @type {(input: { names: unknown }, call: { sessionID: string }) => Promise<object>} */
-  const execute = async ({ names }, call) => ({ content: (await adapter.loop(call.sessionID)).trimming.load(names) })
-  const finder = { name, description, input: { type: 'object', properties }, options: { codemode: false }, execute }
+  const execute = async ({ names }, { sessionID }) => ({
+    content: (await adapter.loop(sessionID)).trimming.load(names),
+  })
+  const input = { type: 'object', properties }
+  const finder = { name, description, input, options: { codemode: false }, execute }
   await host.tool.transform((/** @type {any} */ tools) => tools.add(finder))
 
   const hear = adapter.guarded(message => adapter.hear(Object(message)))
-  port.channel = await host.rpc.register(CHANNEL, { say: (/** @type {object} */ said) => hear(said).then(() => ({})) })
+  const say = (/** @type {object} */ message) => hear(message).then(() => ({}))
+  port.channel = await host.rpc.register(CHANNEL, { say })
 
   const stop = new globalThis.AbortController()
   const take = adapter.guarded(event => hooks.event(Object(event)))

@@ -39,7 +39,8 @@ export class Trimming {
     if (!this.#undescribedSkills.size) return text
     return text.replace(/<skill>[^]*?<\/skill>/g, skill => {
       const name = /<(?:id|name)>([^<]*)/.exec(skill)?.[1] ?? ''
-      return this.#undescribedSkills.has(name) ? skill.replace(/\s*<description>[^]*<\/description>/, '') : skill
+      if (!this.#undescribedSkills.has(name)) return skill
+      return skill.replace(/\s*<description>[^]*<\/description>/, '')
     })
   }
 }

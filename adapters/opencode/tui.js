@@ -4,7 +4,7 @@
 import { jsx } from '@opentui/solid/jsx-runtime'
 // @ts-expect-error OpenCode supplies it
 import { createEffect, createMemo, createSignal, on } from 'solid-js'
-import { asCommand, CHANNEL, fromCommand, ROUTE_DESCRIPTION, Screen } from './screen.js'
+import { asCommand, asJson, CHANNEL, fromCommand, ROUTE_DESCRIPTION, Screen } from './screen.js'
 
 const TITLE = 'Farebox'
 
@@ -51,8 +51,8 @@ async function tui(api) {
     if (message) void screen.hear(message)
   })
 
-  const command = { name: 'farebox.route', title: ROUTE_DESCRIPTION, slashName: 'route', namespace: 'palette' }
-  api.keymap.registerLayer({ commands: [{ ...command, run: () => screen.route('') }] })
+  const command = { name: 'farebox.route', title: ROUTE_DESCRIPTION, slashName: 'route' }
+  api.keymap.registerLayer({ commands: [{ ...command, namespace: 'palette', run: () => screen.route('') }] })
   // A command that is followed by words would go to the model.
   api.keymap.intercept('key', (/** @type {any} */ { event, consume }) => {
     const box = renderer.currentFocusedEditor
@@ -85,7 +85,7 @@ function setup({ ui, renderer, client, data, keymap, theme }) {
     renderer,
     session,
     drawLine,
-    send: message => void channel.say(JSON.parse(JSON.stringify(message)), { location: location() }).catch(() => {}),
+    send: message => void channel.say(asJson(message), { location: location() }).catch(() => {}),
     toast: message => ui.toast.show({ message, variant: 'info' }),
     alert(message) {
       void ui.dialog.alert({ title: TITLE, message })
@@ -95,9 +95,10 @@ function setup({ ui, renderer, client, data, keymap, theme }) {
   })
   const slash = { name: 'route', arguments: true }
   const command = { id: 'farebox.route', title: ROUTE_DESCRIPTION, palette: true, slash }
-  const run = (words = '') => screen.route(words)
-  ui.slot({ append: 'app', render: () => void keymap.layer(() => ({ mode: 'global', commands: [{ ...command, run }] })) })
-  ui.slot({ append: 'session.composer.top', render: () => statusLine(screen, session, line, () => theme.text.muted) })
+  const commands = [{ ...command, run: (words = '') => screen.route(words) }]
+  ui.slot({ append: 'app', render: () => void keymap.layer(() => ({ mode: 'global', commands })) })
+  const render = () => statusLine(screen, session, line, () => theme.text.muted)
+  ui.slot({ append: 'session.composer.top', render })
   return channel.events.on('said', (/** @type {any} */ event) => screen.hear(event.data))
 }
 

@@ -11,13 +11,18 @@ struct json tool_member(struct json input, const char *key) {
     return key ? json_get(input, key) : (struct json){0};
 }
 
+static int members_found(const struct tool_form *form, struct json input) {
+    return 2 * (tool_member(input, form->text).span.len > 0) +
+           (tool_member(input, form->subject).span.len > 0);
+}
+
 const struct tool_form *tool_form_of(const struct tool_form *forms, struct str name, struct json input) {
     static const struct tool_form other = {.name = ""};
     const struct tool_form *first = NULL;
     for (const struct tool_form *form = forms; form->name; form++) {
         if (!str_is(name, form->name))
             continue;
-        if (first && !tool_member(input, first->text).span.len && tool_member(input, form->text).span.len)
+        if (first && members_found(form, input) > members_found(first, input))
             return form;
         first = first ? first : form;
     }

@@ -43,7 +43,7 @@ struct tool_call {
     struct json output;
 };
 
-/** Never NULL. Of two forms with one name, it is the first whose `text` the input has. */
+/** Never NULL. Of two forms with one name, it is the first whose `text` and `subject` the input has. */
 const struct tool_form *tool_form_of(const struct tool_form *forms, struct str name, struct json input);
 
 /** The member `key` of `input`; absent if the form has no such key. */

@@ -12,13 +12,18 @@ const char *start_mark_write(struct arena *arena, const char *prompt, bool chose
                         chose_model ? ",model" : "", chose_effort ? ",effort" : "");
 }
 
-struct start_mark start_mark_read(struct arena *arena, struct str arguments) {
+struct start_mark start_mark_for(struct arena *arena, struct str prompt) {
     struct str value = str_from(getenv(START_VARIABLE));
-    if (!value.len || !arguments.len)
+    if (!value.len || !str_starts_with(value, fingerprint(arena, prompt)))
+        return (struct start_mark){0};
+    return (struct start_mark){true, str_contains(value, ",model"), str_contains(value, ",effort")};
+}
+
+struct start_mark start_mark_read(struct arena *arena, struct str arguments) {
+    if (!arguments.len)
         return (struct start_mark){0};
     arguments.len--;
     struct str prompt = str_cut_last(&arguments, '\0');
-    if (!str_is(str_cut_last(&arguments, '\0'), "--") || !str_starts_with(value, fingerprint(arena, prompt)))
-        return (struct start_mark){0};
-    return (struct start_mark){true, str_contains(value, ",model"), str_contains(value, ",effort")};
+    return str_is(str_cut_last(&arguments, '\0'), "--") ? start_mark_for(arena, prompt)
+                                                        : (struct start_mark){0};
 }

@@ -20,7 +20,10 @@ struct start_mark {
 /** NAME=VALUE, for a host whose arguments end with "--" and `prompt`. */
 const char *start_mark_write(struct arena *arena, const char *prompt, bool chose_model, bool chose_effort);
 
-/** From the environment, for the host with these `arguments`, each followed by a NUL. */
+/** From the environment, for the conversation that begins with `prompt`. */
+struct start_mark start_mark_for(struct arena *arena, struct str prompt);
+
+/** The same for the host with these `arguments`, each followed by a NUL. */
 struct start_mark start_mark_read(struct arena *arena, struct str arguments);
 
 #endif

@@ -1,6 +1,7 @@
 #include "launch/launcher.h"
 
 #include "base/json_write.h"
+#include "launch/mark.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,6 +85,9 @@ static void write_line(struct launch_line *line) {
     bool runs = line_take(line, "run") || order->unattended;
     if (runs)
         line_add(line, "run");
+    if (order->may_rise && is_set(order->seat.model))
+        line_add_variable(line,
+                          start_mark_write(line->arena, order->prompt, true, is_set(order->seat.effort)));
     /* Version 1 prints a bare number. */
     if (str_starts_with(line_probe(line, (const char *[]){"opencode", "--version", NULL}), "opencode v"))
         add_choices_for_2(line, runs);

@@ -15,6 +15,13 @@ from support.extensions import write
 from support.messages_api import USAGE, MessagesApi
 
 PASSWORD = "made-up"
+TOOLS_PLUGIN = """
+const execute = async () => ({ content: 'found' })
+const rest = { input: { type: 'object' }, options: { codemode: false }, execute }
+const add = all =>
+  Object.entries(%s).forEach(([name, description]) => all.add({ name, description, ...rest }))
+export default { id: 'things', setup: async host => void (await host.tool.transform(add)) }
+"""
 
 
 def model(usd):
@@ -49,17 +56,25 @@ class OpenCode(Driver):
         self.program.parent.mkdir(exist_ok=True)
         self.program.symlink_to(npm.installed(*self.package) / "bin/opencode")
         (home.root / "tmp").mkdir()
-        provider = {"npm": "@ai-sdk/anthropic", "options": {"baseURL": f"{self.api.url}/v1", "apiKey": "made-up"}}
+        provider = {
+            "npm": "@ai-sdk/anthropic",
+            "options": {"baseURL": f"{self.api.url}/v1", "apiKey": "made-up"},
+        }
         models = {self.LIGHT: model(1), self.STANDARD: model(3), self.HEAVY: model(5)}
         self.settings = {
             "model": f"acme/{self.HEAVY}",
             "enabled_providers": ["acme", "other"],
-            "provider": {"acme": provider | {"models": models}, "other": provider | {"models": {"mini": model(0.1)}}},
+            "provider": {
+                "acme": provider | {"models": models},
+                "other": provider | {"models": {"mini": model(0.1)}},
+            },
             "agent": {"title": {"disable": True}},
             "snapshot": False,
         }
         self.configure()
-        self.env |= {f"OPENCODE_DISABLE_{each}": "1" for each in ("MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD")}
+        self.env |= {
+            f"OPENCODE_DISABLE_{each}": "1" for each in ("MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD")
+        }
         self.env |= {
             "PATH": f"{self.program.parent}:/usr/bin:/bin",
             "TMPDIR": str(home.root / "tmp"),
@@ -101,7 +116,9 @@ class OpenCode(Driver):
                 cwd=self.home.project,
                 env=self.env | {"OPENCODE_SERVER_PASSWORD": PASSWORD},
             )
-        self.port = int(wait_until(lambda: re.search(r"127\.0\.0\.1:(\d+)\s", log.read_text()), log.read_text)[1])
+        self.port = int(
+            wait_until(lambda: re.search(r"127\.0\.0\.1:(\d+)\s", log.read_text()), log.read_text)[1]
+        )
 
     def call(self, path, body=None):
         if not self.server:
@@ -112,7 +129,9 @@ class OpenCode(Driver):
             "x-opencode-directory": quote(str(self.home.project)),
         }
         connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
-        connection.request("GET" if body is None else "POST", path, body is not None and json.dumps(body) or None, headers)
+        connection.request(
+            "GET" if body is None else "POST", path, (body is not None and json.dumps(body)) or None, headers
+        )
         response = connection.getresponse()
         text = response.read().decode()
         connection.close()
@@ -142,7 +161,9 @@ class OpenCode(Driver):
 
     def tmux(self, *args):
         command = [shutil.which("tmux"), "-u", "-f", "/dev/null", "-S", self.socket, *args]
-        return subprocess.run(command, capture_output=True, text=True, cwd=self.home.root, env=self.env).stdout
+        return subprocess.run(
+            command, capture_output=True, text=True, cwd=self.home.root, env=self.env
+        ).stdout
 
     def screen(self):
         return self.tmux("capture-pane", "-p")
@@ -212,7 +233,10 @@ class OpenCode1(OpenCode):
         return {"tool": "bash", "input": {"command": command, "description": "Runs it"}}
 
     def subagent(self, brief):
-        return {"tool": "task", "input": {"description": "a task", "prompt": brief, "subagent_type": "general"}}
+        return {
+            "tool": "task",
+            "input": {"description": "a task", "prompt": brief, "subagent_type": "general"},
+        }
 
     def add_tools(self, tools):
         for name, description in tools.items():
@@ -254,7 +278,4 @@ class OpenCode2(OpenCode):
         return {"tool": "subagent", "input": {"description": "a task", "prompt": brief, "agent": "general"}}
 
     def add_tools(self, tools):
-        rest = "input: { type: 'object' }, options: { codemode: false }, execute: async () => ({ content: 'found' })"
-        add = f"Object.entries({json.dumps(tools)}).forEach(([name, description]) => all.add({{ name, description, {rest} }}))"
-        plugin = f"{{ id: 'things', async setup(host) {{ await host.tool.transform(all => {add}) }} }}"
-        write(self.folder / "plugins/things.js", f"export default {plugin}\n")
+        write(self.folder / "plugins/things.js", TOOLS_PLUGIN % json.dumps(tools))

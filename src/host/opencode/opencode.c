@@ -1,10 +1,8 @@
 #include "host/opencode/opencode.h"
 
-#include "base/file.h"
 #include "launch/mark.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 /* Where the versions differ, version 1's form is first. */
@@ -72,23 +70,6 @@ static struct launch launch(struct arena *arena, const struct event *event) {
     return (struct launch){.started = chose_model ? STARTED_ON_CHOSEN_MODEL : NOT_STARTED};
 }
 
-/* Every agent may read what is under tool-output without asking. */
-static const char *all_originals(struct arena *arena, const struct paths *paths) {
-    const char *data = or_else(getenv("XDG_DATA_HOME"), arena_printf(arena, "%s/.local/share", paths->home));
-    return arena_printf(arena, "%s/opencode/tool-output/farebox", data);
-}
-
-static const char *originals_folder(struct arena *arena, const struct paths *paths,
-                                    const struct event *event) {
-    struct paths moved = *paths;
-    moved.set_aside = all_originals(arena, paths);
-    return usual_originals_folder(arena, &moved, event);
-}
-
-static int erase_originals(struct arena *arena, const struct paths *paths, struct error *err) {
-    return file_remove_tree(all_originals(arena, paths), err);
-}
-
 const struct host opencode_host = {
     .name = "opencode",
     .title = "OpenCode",
@@ -102,10 +83,9 @@ const struct host opencode_host = {
     .add_instructions = opencode_add_instructions,
     .read_listing = usual_read_listing,
     .write_listing = usual_write_listing,
-    .originals_folder = originals_folder,
+    .originals_folder = usual_originals_folder,
     .folder = opencode_folder,
     .plan_adapter = opencode_plan_adapter,
     .diagnose = opencode_diagnose,
     .can_defer = can_defer,
-    .erase_originals = erase_originals,
 };

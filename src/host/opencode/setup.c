@@ -58,15 +58,16 @@ static void add_file(struct installation *plan, const char *name, const char *co
 }
 
 void opencode_plan_adapter(struct installation *plan) {
-    static const char *const key[] = {"plugin"};
     struct arena *arena = plan->arena;
     const struct paths *paths = plan->paths;
-    installation_add_adapter(plan, "opencode", path_of(arena, paths, "plugins/farebox"), "the OpenCode plugin");
+    installation_add_adapter(plan, "opencode", path_of(arena, paths, "plugins/farebox"),
+                             "the OpenCode plugin");
     add_file(plan, "plugins/farebox.js", loader, "what loads it in OpenCode 1");
     /* Not tui.json, whose being there would stop OpenCode from moving older settings into it. */
-    installation_add(plan, (struct item){ITEM_SETTING, path_of(arena, paths, "tui.jsonc"),
-                                         STR("\"./plugins/farebox\""), "/route and the status line in OpenCode 1",
-                                         .setting = {&json_dialect, "opencode-tui", {key, COUNT(key)}, true}});
+    installation_add(plan,
+                     (struct item){ITEM_SETTING, path_of(arena, paths, "tui.jsonc"),
+                                   STR("\"./plugins/farebox\""), "/route and the status line in OpenCode 1",
+                                   .setting = {&json_dialect, "opencode-tui", JSON_PATH("plugin"), true}});
     if (has_stand_in(arena, paths) ||
         !(file_exists(path_of(arena, paths, "package-lock.json")) || has_scripts(arena, paths))) {
         const char *about = "what keeps OpenCode 1 from waiting for npm";
@@ -85,7 +86,8 @@ static void check_version(struct checkup *checkup) {
     long number = host_version_number(version);
     if (number && number < (number < FIRST_2 ? OLDEST_1 : OLDEST_2))
         checkup_add(checkup, opencode_host.title, HEALTH_NOTE,
-                    "%s is older than the plugin was made for (1.19 and 2.2); run `opencode upgrade`", version);
+                    "%s is older than the plugin was made for (1.19 and 2.2); run `opencode upgrade`",
+                    version);
     else
         checkup_add(checkup, opencode_host.title, HEALTH_OK, "version %s", version);
 }
