@@ -40,7 +40,6 @@ export class Adapter {
   /** @type {Model[]} */
   #models = []
   #link = new Link('opencode', text => this.port.show({ kind: 'notice', text }))
-  hasTerminal = false
 
   /** @param {Port} port */
   constructor(port) {
@@ -173,7 +172,6 @@ export class Adapter {
   /** @param {Message} message from a terminal */
   async hear(message) {
     const { kind, id, session, text, columns } = message
-    this.hasTerminal = true
     if (kind === 'reply') return this.#awaited.get(id ?? '')?.(message)
     if (kind !== 'command') return
     const loop = session ? (await this.loop(session)).root : undefined

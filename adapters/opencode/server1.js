@@ -33,6 +33,7 @@ class Hooks {
   #summaries = new Map()
   /** @type {Promise<unknown>} OpenCode does not wait for `event`, so the other hooks do. */
   heard = Promise.resolve()
+  hasTerminal = false
 
   /** @param {Port1} port */
   constructor(port) {
@@ -77,12 +78,12 @@ class Hooks {
     if (this.#rewrites.delete(id)) return void Object.assign(message, rewritten)
     if (agent === SIDE_AGENT) return
     const loop = await this.adapter.loop(sessionID)
-    if (parts[0]?.metadata?.farebox) return void Object.assign(message.model, modelOf(loop.sent?.model ?? ''))
+    if (parts[0]?.metadata?.farebox) return // it sends a turn back, and begins none
     await this.heard
     const text = textOf(parts.filter(part => !part.synthetic))
     const attachments = parts.some(part => part.type !== 'text')
     const context = await loop.begin({ id, text, agent, attachments, choice: choiceOf(message.model) })
-    if (loop.isRouted && !loop.parent && this.adapter.hasTerminal) await this.#showUnrouted(loop, message)
+    if (loop.isRouted && !loop.parent && this.hasTerminal) await this.#showUnrouted(loop, message)
     if (loop.sent) message.model = { ...modelOf(loop.sent.model), variant: loop.own?.effort }
     this.#turns.set(loop, { message })
     const last = parts.at(-1)
@@ -257,7 +258,9 @@ class Hooks {
     if (reason) {
       const parts = [{ ...textBlock(reason), synthetic: true, metadata: { farebox: true } }]
       const body = { agent: message.agent, model: modelOf(own.model), variant: own.effort, parts }
-      return void (await this.port.call('post', `/session/${loop.id}/prompt_async`, { body }))
+      const url = `/session/${loop.id}/message`
+      const { info } = await this.port.call('post', url, { body: { ...body, noReply: true } })
+      return void this.#rewrite(loop, info, (loop.sent ?? own).model, true).catch(() => {})
     }
     // Whoever opens the conversation next selects its last message's model.
     if (!loop.parent && choiceOf(message.model).model !== own.model)
@@ -300,7 +303,8 @@ export async function server(input) {
       if (HEARD.includes(event.type) || event.properties?.part?.state?.status === 'error')
         hooks.heard = hooks.heard.then(() => hear(event))
       const message = fromCommand('server', event)
-      return message && adapter.hear(message)
+      if (message?.kind === 'hello') hooks.hasTerminal = true
+      else if (message) return hooks.heard.then(() => adapter.hear(message))
     },
     dispose: () => hooks.heard,
   }

@@ -155,7 +155,8 @@ class Hooks {
     await this.trim(request)
     const loop = await this.adapter.loop(request.sessionID)
     const summary = await loop.compact(fromVersion2(request.messages))
-    if (summary) request.result = { summary }
+    // OpenCode would add the newest messages, which the summary has already.
+    if (summary) request.result = { summary, metadata: { keepID: null } }
   }
 
   /** @param {{ sessionID: string }} event */

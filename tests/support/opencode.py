@@ -33,7 +33,7 @@ def model(usd):
 
 
 def wait_until(condition, describe=lambda: ""):
-    deadline = time.monotonic() + 90
+    deadline = time.monotonic() + 25
     while not (found := condition()):
         assert time.monotonic() < deadline, describe()
         time.sleep(0.05)
@@ -46,6 +46,7 @@ class OpenCode(Driver):
     name = "opencode"
     LIGHT, STANDARD, HEAVY = "claude-haiku-4-5", "claude-sonnet-4-6", "claude-opus-4-6"
     package: tuple[str, str]
+    patch_tool: str
     terminal_flags = ()
 
     def __init__(self, home):
@@ -56,6 +57,7 @@ class OpenCode(Driver):
         self.program.parent.mkdir(exist_ok=True)
         self.program.symlink_to(npm.installed(*self.package) / "bin/opencode")
         (home.root / "tmp").mkdir()
+        write(home.root / "models.json", {})
         provider = {
             "npm": "@ai-sdk/anthropic",
             "options": {"baseURL": f"{self.api.url}/v1", "apiKey": "made-up"},
@@ -85,6 +87,8 @@ class OpenCode(Driver):
             "HTTPS_PROXY": self.api.url,
             "NO_PROXY": "127.0.0.1",
             "npm_config_registry": self.api.url,
+            # Reading its own list of every provider's models is half of its start.
+            "OPENCODE_MODELS_PATH": str(home.root / "models.json"),
             # Compiling its hot code takes longer than a short run gains from it.
             "BUN_JSC_useDFGJIT": "0",
         }
@@ -120,7 +124,7 @@ class OpenCode(Driver):
             wait_until(lambda: re.search(r"127\.0\.0\.1:(\d+)\s", log.read_text()), log.read_text)[1]
         )
 
-    def call(self, path, body=None):
+    def request(self, path, body=None):
         if not self.server:
             self.serve()
         headers = {
@@ -129,12 +133,13 @@ class OpenCode(Driver):
             "x-opencode-directory": quote(str(self.home.project)),
         }
         connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
-        connection.request(
-            "GET" if body is None else "POST", path, (body is not None and json.dumps(body)) or None, headers
-        )
-        response = connection.getresponse()
-        text = response.read().decode()
-        connection.close()
+        method, text = ("GET", None) if body is None else ("POST", json.dumps(body))
+        connection.request(method, path, text, headers | {"connection": "close"})
+        return connection.getresponse()
+
+    def call(self, path, body=None):
+        with self.request(path, body) as response:
+            text = response.read().decode()
         assert response.status < 300, text
         return json.loads(text or "null")
 
@@ -148,6 +153,9 @@ class OpenCode(Driver):
         self.run(*before)
         self.summarise()
         self.say(after)
+
+    def choices(self):
+        return [each.choice for each in self.api.turns()]
 
     def add_skill(self, name, description):
         text = f"---\nname: {name}\ndescription: {description}\n---\nDo it well.\n"
@@ -201,6 +209,7 @@ class OpenCode(Driver):
 
 class OpenCode1(OpenCode):
     package = (f"opencode-{npm.PLATFORM}", "1.19.5")
+    patch_tool = "apply_patch"
 
     def begin(self):
         self.session = self.call("/session", {"title": "a test"})["id"]
@@ -213,12 +222,29 @@ class OpenCode1(OpenCode):
         wait_until(self.has_settled, self.messages)
 
     def has_settled(self):
-        """A turn may go on after it seems to end. When it is over, its prompt has the user's model again."""
-        infos = [each["info"] for each in self.messages()]
-        prompt = next(info for info in reversed(infos) if info["role"] == "user")
-        own = self.call(f"/session/{self.session}")["model"]["id"]
-        ended = infos[-1].get("finish") == "stop" and not self.call("/session/status")
-        return ended and prompt["model"]["modelID"] == own
+        """The plugin may start a turn again when it has ended."""
+        last = self.messages()[-1]["info"]
+        if last.get("finish") != "stop" or self.call("/session/status"):
+            return False
+        self.catch_up()
+        return self.messages()[-1]["info"]["id"] == last["id"]
+
+    def catch_up(self):
+        """The plugin answers a terminal only after the events before."""
+        command = "farebox.server " + json.dumps({"kind": "command", "text": "help", "columns": 80})
+        with self.request("/event") as events:
+            events.readline()
+            self.call("/tui/publish", {"type": "tui.command.execute", "properties": {"command": command}})
+            assert any(b"farebox.terminal" in line and b"output" in line for line in events)
+
+    def own_model(self):
+        """What a terminal that opened the conversation would select."""
+        return [each["info"] for each in self.messages() if each["info"]["role"] == "user"][-1]["model"][
+            "modelID"
+        ]
+
+    def say_to(self, model, text):
+        self.say(text, model={"providerID": "acme", "modelID": model})
 
     def summarise(self):
         self.call(f"/session/{self.session}/summarize", {"providerID": "acme", "modelID": self.HEAVY})
@@ -246,6 +272,7 @@ class OpenCode1(OpenCode):
 
 class OpenCode2(OpenCode):
     package = (f"@opencode/cli-{npm.PLATFORM}", "2.2.5")
+    patch_tool = "patch"
     terminal_flags = ("--standalone",)
 
     def begin(self):
@@ -261,6 +288,13 @@ class OpenCode2(OpenCode):
 
     def say(self, text):
         self.finish("prompt", {"text": text})
+
+    def own_model(self):
+        return self.call(f"/api/session/{self.session}")["data"]["model"]["id"]
+
+    def say_to(self, model, text):
+        self.call(f"/api/session/{self.session}/model", {"model": {"providerID": "acme", "id": model}})
+        self.say(text)
 
     def summarise(self):
         self.finish("compact", {})
