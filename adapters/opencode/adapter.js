@@ -28,7 +28,7 @@ import { inTime } from './time.js'
 /** Where compactions leave the originals, which the agent must be free to read. */
 export const SET_ASIDE = resolve(INBOX, '../set-aside')
 
-const TERMINAL_MS = 1500
+const TERMINAL_MS = 5000
 const CHANGING_THE_LINE = ['usage', 'reply', 'compact', 'compacted']
 const NO_ANSWER = 'Farebox did not answer. Run `farebox doctor` in a terminal.'
 
@@ -172,10 +172,9 @@ export class Adapter {
   /** @param {Message} message from a terminal */
   async hear(message) {
     const { kind, id, session, text, columns } = message
-    if (kind === 'reply') return this.#awaited.get(id ?? '')?.(message)
-    if (kind !== 'command') return
     const loop = session ? (await this.loop(session)).root : undefined
     if (loop) loop.attended = true
+    if (kind === 'reply') return this.#awaited.get(id ?? '')?.(message)
     const fields = { text, columns, by_user: !columns, models: await this.offers(loop?.own) }
     const answer = await (loop?.tell('command', fields) ??
       this.tell(loop, { event: 'command', session: 'none', ...fields }))

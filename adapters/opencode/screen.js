@@ -96,7 +96,7 @@ export class Screen {
     if (kind === 'notice' && (!session || !inView || session === inView)) return terminal.toast(text)
     if (session !== inView) return
     if (kind === 'changed') this.redraw()
-    if (kind === 'typing') terminal.send({ kind: 'reply', id, yes: Boolean(box()?.plainText) })
+    if (kind === 'typing') terminal.send({ kind: 'reply', id, session, yes: Boolean(box()?.plainText) })
     if (kind === 'confirm') terminal.send({ kind: 'reply', id, yes: (await terminal.confirm(text)) === true })
     if (kind === 'held') {
       globalThis.setTimeout(() => {

@@ -85,19 +85,20 @@ static void write_line(struct launch_line *line) {
     bool runs = line_take(line, "run") || order->unattended;
     if (runs)
         line_add(line, "run");
-    if (order->may_rise && is_set(order->seat.model))
-        line_add_variable(line,
-                          start_mark_write(line->arena, order->prompt, true, is_set(order->seat.effort)));
+    if (order->may_rise && is_set(order->seat.model)) {
+        const char *words = arena_copy(line->arena, str_trim(str_from(order->prompt)));
+        line_add_variable(line, start_mark_write(line->arena, words, true, is_set(order->seat.effort)));
+    }
     /* Version 1 prints a bare number. */
-    if (str_starts_with(line_probe(line, (const char *[]){"opencode", "--version", NULL}), "opencode v"))
-        add_choices_for_2(line, runs);
-    else
-        add_choices_for_1(line, runs);
-    if (runs) {
+    bool is_2 = str_starts_with(line_probe(line, (const char *[]){"opencode", "--version", NULL}), "opencode v");
+    (is_2 ? add_choices_for_2 : add_choices_for_1)(line, runs);
+    if (runs && !is_2) {
         line_finish(line, order->prompt);
         return;
     }
-    line_add(line, arena_printf(line->arena, "--prompt=%s", order->prompt));
+    /* Version 2 sends what follows "--" twice, so a space keeps a prompt from looking like a flag. */
+    const char *lead = order->prompt[0] == '-' ? " " : "";
+    line_add(line, arena_printf(line->arena, "%s%s", runs ? lead : "--prompt=", order->prompt));
     line_add_users_arguments(line);
 }
 

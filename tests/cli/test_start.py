@@ -126,7 +126,12 @@ def at_terminal(home, *args):
         ),
         ("pi", "", "--model M --thinking low -- P", "--model M --thinking low --print -- P"),
         ("opencode", "1.19.5", "--model M --prompt=P", "run --model M --variant low -- P"),
-        ("opencode", "opencode v2.2.5", "mini --model M#low --prompt=P", "run --model M#low -- P"),
+        (
+            "opencode",
+            "opencode v2.2.5",
+            "mini --standalone --model M#low --prompt=P",
+            "run --standalone --model M#low P",
+        ),
         ("hermes", "--reasoning", *["chat --model M --reasoning low --query=P"] * 2),
         ("hermes", "", *["chat --model M --query=P"] * 2),
     ],

@@ -41,7 +41,7 @@ def test_inherit_alters_no_request(home, host):
 
 def test_a_subagents_patch_is_checked(home, host):
     home.ok("preset", "inherit")
-    home.ok("config", "rules", "block")
+    home.ok("config", "rules.mode", "block")
     provider = host.settings["provider"]["acme"] | {"models": {"gpt-5.5": model(5)}}
     host.configure(model="acme/gpt-5.5", provider={"acme": provider})
     write(home.project / "AGENTS.md", "- Never use `console.log`.\n")

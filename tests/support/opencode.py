@@ -152,6 +152,7 @@ class OpenCode(Driver):
     def compact(self, before, after):
         self.run(*before)
         self.summarise()
+        self.api.script = {}  # or the prompts in the summary would be answered again
         self.say(after)
 
     def choices(self):
@@ -226,7 +227,8 @@ class OpenCode1(OpenCode):
         last = self.messages()[-1]["info"]
         if last.get("finish") != "stop" or self.call("/session/status"):
             return False
-        self.catch_up()
+        if (self.folder / "plugins/farebox.js").exists():
+            self.catch_up()
         return self.messages()[-1]["info"]["id"] == last["id"]
 
     def catch_up(self):

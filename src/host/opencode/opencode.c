@@ -65,8 +65,8 @@ static struct prompt read_prompt(struct arena *arena, struct str text) {
 static struct launch launch(struct arena *arena, const struct event *event) {
     if (event->kind != EVENT_START)
         return (struct launch){0};
-    bool chose_model = start_mark_for(arena, event->text).chose_model ||
-                       start_mark_for(arena, unquoted(arena, event->text)).chose_model;
+    bool chose_model = start_mark_for(arena, str_trim(event->text)).chose_model ||
+                       start_mark_for(arena, read_prompt(arena, event->text).words).chose_model;
     return (struct launch){.started = chose_model ? STARTED_ON_CHOSEN_MODEL : NOT_STARTED};
 }
 
