@@ -153,7 +153,7 @@ static void check_login(struct call *call, struct checkup *checkup, const struct
     const struct launcher *launcher = launcher_named(host->name, &err);
     if (!process_find(checkup->arena, host->name) || call_settings(call, &settings) < 0)
         return;
-    struct seat seat = {.model = light_seat(&settings.policy, launcher).model};
+    struct seat seat = {.model = light_seat(checkup->arena, checkup->paths, &settings, launcher).model};
     int64_t started = clock_ticks_us();
     if (launcher_try(checkup->arena, launcher, seat, &err) == 0)
         checkup_add(checkup, subject, HEALTH_OK, "a real prompt was answered in %s",
