@@ -5,7 +5,7 @@
  * @typedef {'notice' | 'changed' | 'output' | 'held' | 'typing' | 'confirm'} ToTerminal
  *
  * @typedef {object} Message
- * @property {'hello' | 'command' | 'reply' | ToTerminal} kind
+ * @property {'hello' | 'selected' | 'command' | 'reply' | ToTerminal} kind
  * @property {string} [id] which the answer repeats
  * @property {string} [session]
  * @property {string} [text]

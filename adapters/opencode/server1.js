@@ -33,7 +33,9 @@ class Hooks {
   #summaries = new Map()
   /** @type {Promise<unknown>} OpenCode does not wait for `event`, so the other hooks do. */
   heard = Promise.resolve()
-  hasTerminal = false
+  #hasTerminal = false
+  /** @type {{ routed: string, own: string } | undefined} What a terminal selected by itself, and for what. */
+  #standIn
 
   /** @param {Port1} port */
   constructor(port) {
@@ -71,6 +73,23 @@ class Hooks {
     await seen
   }
 
+  /** @param {import('./screen.js').Message} message */
+  async terminal(message) {
+    const { kind, session = '', text: routed = '' } = message
+    if (kind === 'hello') return void (this.#hasTerminal = true)
+    if (kind === 'command') await this.heard
+    if (kind !== 'selected') return this.adapter.hear(message)
+    const { own, parent } = await this.adapter.loop(session)
+    if (own && !parent) this.#standIn = own.model === routed ? undefined : { routed, own: own.model }
+    await this.adapter.hear({ kind: 'reply', id: session, session })
+  }
+
+  /** @param {any} model of a conversation's prompt, which becomes the user's if it only stands in for that */
+  #undoSelection(model) {
+    if (choiceOf(model).model === this.#standIn?.routed) Object.assign(model, modelOf(this.#standIn.own))
+    else this.#standIn = undefined
+  }
+
   /** @param {{ message: any, parts: any[] }} output */
   async prompt({ message, parts }) {
     const { id, sessionID, agent } = message
@@ -80,10 +99,11 @@ class Hooks {
     const loop = await this.adapter.loop(sessionID)
     if (parts[0]?.metadata?.farebox) return // it sends a turn back, and begins none
     await this.heard
+    if (!loop.parent) this.#undoSelection(message.model)
     const text = textOf(parts.filter(part => !part.synthetic))
     const attachments = parts.some(part => part.type !== 'text')
     const context = await loop.begin({ id, text, agent, attachments, choice: choiceOf(message.model) })
-    if (loop.isRouted && !loop.parent && this.hasTerminal) await this.#showUnrouted(loop, message)
+    if (loop.isRouted && !loop.parent && this.#hasTerminal) await this.#showUnrouted(loop, message)
     if (loop.sent) message.model = { ...modelOf(loop.sent.model), variant: loop.own?.effort }
     this.#turns.set(loop, { message })
     const last = parts.at(-1)
@@ -303,8 +323,7 @@ export async function server(input) {
       if (HEARD.includes(event.type) || event.properties?.part?.state?.status === 'error')
         hooks.heard = hooks.heard.then(() => hear(event))
       const message = fromCommand('server', event)
-      if (message?.kind === 'hello') hooks.hasTerminal = true
-      else if (message) return hooks.heard.then(() => adapter.hear(message))
+      return message && hooks.terminal(message)
     },
     dispose: () => hooks.heard,
   }

@@ -1,7 +1,8 @@
 // OpenCode 2's hooks. A request goes to its session's model, which is switched for a turn and then put back.
 
+import { setTimeout } from 'node:timers/promises'
 import { Adapter, SET_ASIDE } from './adapter.js'
-import { choiceOf, partsOf } from './loop.js'
+import { choiceOf, partsOf, Refusal } from './loop.js'
 import { fromVersion2, textBlock, textOf } from './messages.js'
 import { Port2 } from './port2.js'
 import { asJson, CHANNEL } from './screen.js'
@@ -150,11 +151,24 @@ class Hooks {
     await (await this.adapter.loop(sessionID)).afterTool({ tool, input, output, failed })
   }
 
+  /**
+   * Ends what called this hook quietly, where an exception is shown as a failure with its stack.
+   *
+   * @param {Loop} loop
+   */
+  async #interrupt(loop) {
+    await this.#host.session.interrupt({ sessionID: loop.id })
+    await setTimeout(EVENT_MS)
+  }
+
   /** @param {any} request */
   async compaction(request) {
     await this.trim(request)
     const loop = await this.adapter.loop(request.sessionID)
-    const summary = await loop.compact(fromVersion2(request.messages))
+    const summary = await loop.compact(fromVersion2(request.messages)).catch(async refusal => {
+      if (refusal instanceof Refusal) await this.#interrupt(loop)
+      throw refusal
+    })
     // OpenCode would add the newest messages, which the summary has already.
     if (summary) request.result = { summary, metadata: { keepID: null } }
   }

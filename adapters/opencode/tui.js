@@ -8,6 +8,9 @@ import { asCommand, asJson, CHANNEL, fromCommand, ROUTE_DESCRIPTION, Screen } fr
 
 const TITLE = 'Farebox'
 
+/** @param {{ role: string }} message */
+const isPrompt = ({ role }) => role === 'user'
+
 /**
  * @param {Screen} screen
  * @param {() => string | undefined} session
@@ -64,10 +67,13 @@ async function tui(api) {
   })
 
   const app_bottom = () => statusLine(screen, session, line, () => api.theme.current.textMuted)
-  // The server holds a routed first prompt until the box has selected the user's model from it.
+  // Each time that the box appears, it selects the model of the last prompt, which may be a routed one.
   const session_prompt_right = () => {
-    const seen = createMemo(() => api.state.session.messages(session()).length > 0 && session())
-    createEffect(() => seen() && send({ kind: 'reply', id: seen() }))
+    const last = () => api.state.session.messages(session()).findLast(isPrompt)
+    createEffect(on(createMemo(() => last()?.sessionID), (/** @type {string | undefined} */ id) => {
+      const { providerID, modelID } = last()?.model ?? {}
+      if (id) send({ kind: 'selected', session: id, text: `${providerID}/${modelID}` })
+    }))
     return null
   }
   api.slots.register({ slots: { app_bottom, session_prompt_right } })

@@ -30,7 +30,9 @@ def denial_of_a_log(home, **env):
     return denial(home, "write", {"path": "src/a.js", "content": "console.log(1)\n"}, **env)
 
 
-@pytest.mark.parametrize("text", ['// mine\n{"plugin": ["other"], /* dark */}\n', '\ufeff{\r\n  "theme": "x"\r\n}\r\n'])
+@pytest.mark.parametrize(
+    "text", ['// mine\n{"plugin": ["other"], /* dark */}\n', '\ufeff{\r\n  "theme": "x"\r\n}\r\n']
+)
 def test_the_users_settings_keep_their_comments(home, folder, text):
     folder.mkdir(parents=True)
     (folder / "tui.jsonc").write_bytes(text.encode())
@@ -41,7 +43,9 @@ def test_the_users_settings_keep_their_comments(home, folder, text):
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == {"tui.jsonc": text.encode()}
 
 
-@pytest.mark.parametrize(("variable", "under"), [("XDG_CONFIG_HOME", "opencode"), ("OPENCODE_CONFIG_DIR", ".")])
+@pytest.mark.parametrize(
+    ("variable", "under"), [("XDG_CONFIG_HOME", "opencode"), ("OPENCODE_CONFIG_DIR", ".")]
+)
 def test_its_variables_move_the_plugin(home, folder, variable, under):
     init(home, **{variable: str(home.root / "elsewhere")})
     assert (home.root / "elsewhere" / under / "plugins/farebox.js").exists() and not folder.exists()

@@ -74,7 +74,8 @@ def test_what_is_left_out_can_be_got_back(home, host):
     host.say(TINY)
     last = host.api.turns()[-1]
     assert "of dump 0," in str(last.results()[-1])
-    assert last.text.count(first) == 1 and last.text.count("The conversation so far") == 1
+    summary = str(last.body["messages"][:2])
+    assert summary.count("The conversation so far") == summary.count(first) == 1
 
 
 def test_the_terminal_keeps_the_users_model_and_asks_them(home, host):

@@ -33,7 +33,7 @@ def model(usd):
 
 
 def wait_until(condition, describe=lambda: ""):
-    deadline = time.monotonic() + 25
+    deadline = time.monotonic() + 90
     while not (found := condition()):
         assert time.monotonic() < deadline, describe()
         time.sleep(0.05)

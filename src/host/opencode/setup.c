@@ -57,6 +57,26 @@ static void add_file(struct installation *plan, const char *name, const char *co
                                          str_from(content), .about = about});
 }
 
+static void disown(struct installation *plan, const char *path) {
+    struct item **link = &plan->recorded;
+    while (*link && !same_text((*link)->path, path))
+        link = &(*link)->next;
+    if (*link)
+        *link = (*link)->next;
+}
+
+static void plan_stand_in(struct installation *plan) {
+    const char *about = "what keeps OpenCode 1 from waiting for npm";
+    const char *lock = path_of(plan->arena, plan->paths, "package-lock.json");
+    if (has_stand_in(plan->arena, plan->paths) ||
+        !(file_exists(lock) || has_scripts(plan->arena, plan->paths))) {
+        add_file(plan, "package-lock.json", stand_in_lock, about);
+        add_file(plan, "node_modules/.farebox", "", about);
+    } else {
+        disown(plan, lock); /* npm may have written over ours */
+    }
+}
+
 void opencode_plan_adapter(struct installation *plan) {
     struct arena *arena = plan->arena;
     const struct paths *paths = plan->paths;
@@ -68,12 +88,7 @@ void opencode_plan_adapter(struct installation *plan) {
                      (struct item){ITEM_SETTING, path_of(arena, paths, "tui.jsonc"),
                                    STR("\"./plugins/farebox\""), "/route and the status line in OpenCode 1",
                                    .setting = {&json_dialect, "opencode-tui", JSON_PATH("plugin"), true}});
-    if (has_stand_in(arena, paths) ||
-        !(file_exists(path_of(arena, paths, "package-lock.json")) || has_scripts(arena, paths))) {
-        const char *about = "what keeps OpenCode 1 from waiting for npm";
-        add_file(plan, "package-lock.json", stand_in_lock, about);
-        add_file(plan, "node_modules/.farebox", "", about);
-    }
+    plan_stand_in(plan);
 }
 
 static void check_version(struct checkup *checkup) {
