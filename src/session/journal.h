@@ -3,6 +3,7 @@
 
 #include "ledger/extensions.h"
 #include "ledger/hints.h"
+#include "ledger/usage_log.h"
 #include "session/core.h"
 #include "session/event.h"
 
@@ -12,12 +13,14 @@ struct journal {
     struct origin origin;
     struct journal_entry *first;
     struct journal_entry *last;
+    struct usage_log usage_log;
     const struct event *unseen; /* set when the event's transcript holds requests that were not seen live */
 };
 
 struct journal journal_for(struct arena *arena, const struct event *event);
 
 void journal_decision(struct journal *journal, const struct decision_entry *decision);
+void journal_run(struct journal *journal, const struct run_entry *run);
 void journal_request(struct journal *journal, const struct request_entry *request);
 void journal_consultation(struct journal *journal, const struct consultation_entry *consultation);
 void journal_compaction(struct journal *journal, const struct compaction_entry *compaction);
