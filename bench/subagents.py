@@ -62,7 +62,9 @@ def score(farebox: Path, home: Path, shows_misses: bool) -> None:
 
 def time_lineup(farebox: Path, home: Path) -> None:
     sizes = ("mini", "medium", "max", "flash", "coder")
-    names = [f"{maker}-{n}-{size}" for maker in ("acme", "bolt", "cog", "dyn") for n in range(25) for size in sizes]
+    names = [
+        f"{maker}-{n}-{size}" for maker in ("acme", "bolt", "cog", "dyn") for n in range(25) for size in sizes
+    ]
     models = offers({f"acme/{name}": 1 + i % 40 for i, name in enumerate(names)})
     for member in ("ignored", "models"):
         events = [{"event": "model_changed", member: models}] * 300
@@ -81,7 +83,9 @@ def time_audit(farebox: Path, home: Path) -> None:
         started = time.perf_counter()
         command = [str(farebox), "status", "--audit", *options.split()]
         subprocess.run(command, stdout=subprocess.DEVNULL, env={"HOME": str(home)}, check=True)
-        print(f"audit of a million, {options or 'unfiltered'}: {(time.perf_counter() - started) * 1000:.1f} ms")
+        print(
+            f"audit of a million, {options or 'unfiltered'}: {(time.perf_counter() - started) * 1000:.1f} ms"
+        )
 
 
 def main() -> None:

@@ -27,6 +27,9 @@ import { inTime } from './time.js'
 
 /** Where compactions leave the originals, which the agent must be free to read. */
 export const SET_ASIDE = resolve(INBOX, '../set-aside')
+/** For the sessions in which Farebox asks a model something. */
+export const QUESTION = { title: 'Farebox asks a question', system: 'Answer exactly as asked.' }
+export const NO_CONTINUING = 'OpenCode cannot continue a conversation on the side'
 
 const TERMINAL_MS = 5000
 const CHANGING_THE_LINE = ['usage', 'reply', 'compact', 'compacted']

@@ -1,5 +1,6 @@
 // What the adapter asks of OpenCode 1, through its HTTP client.
 
+import { NO_CONTINUING, QUESTION } from './adapter.js'
 import { choiceOf, partsOf } from './loop.js'
 import { textBlock, textOf, usageOf } from './messages.js'
 import { asCommand } from './screen.js'
@@ -94,8 +95,8 @@ export class Port1 {
    * @param {import('./shared/client.js').Request} request
    */
   complete = async ({ model, system, prompt, continues, timeout_ms }) => {
-    if (!model || continues) return { cause: 'OpenCode cannot continue a conversation on the side' }
-    const { id } = await this.call('post', '/session', { body: { title: 'Farebox asks a question' } })
+    if (!model || continues) return { cause: NO_CONTINUING }
+    const { id } = await this.call('post', '/session', { body: { title: QUESTION.title } })
     try {
       const body = { agent: SIDE_AGENT, model: modelOf(model), system, parts: [textBlock(prompt)] }
       const reply = await inTime(timeout_ms, this.call('post', `/session/${id}/message`, { body }))

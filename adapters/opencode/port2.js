@@ -1,12 +1,16 @@
 // What the adapter asks of OpenCode 2, through a plugin's context.
 
+import { NO_CONTINUING, QUESTION } from './adapter.js'
 import { choiceOf, partsOf } from './loop.js'
+import { textOf, usageOf } from './messages.js'
 import { asJson } from './screen.js'
 import { inTime } from './time.js'
 
 export class Port2 {
   /** @type {{ events: { emit: (name: string, data: object) => Promise<void> } } | undefined} */
   channel
+  /** @type {Map<string, string>} The system prompts of Farebox's own questions, by their sessions. */
+  questions = new Map()
   #context
 
   /** @param {any} context */
@@ -66,12 +70,30 @@ export class Port2 {
     return Boolean((await this.#context.agent.get({ agentID })).data.model)
   }
 
-  /** @param {import('./shared/client.js').Request} request */
+  /**
+   * `generate.text` gives no usage, so a question has a session. That is deleted afterwards, so the request
+   * is counted from this answer alone.
+   *
+   * @param {import('./shared/client.js').Request} request
+   */
   complete = async ({ model, system, prompt, continues, timeout_ms }) => {
-    if (!model || continues) return { cause: 'OpenCode cannot continue a conversation on the side' }
-    const input = { model: partsOf(model), prompt: system ? `${system}\n\n${prompt}` : prompt }
-    const reply = await inTime(timeout_ms, this.#context.generate.text(input))
-    return reply ? { text: reply.text, model } : { cause: 'no answer' }
+    if (!model || continues) return { cause: NO_CONTINUING }
+    const { session } = this.#context
+    const location = { directory: this.folder }
+    const { id: sessionID } = await session.create({ title: QUESTION.title, model: partsOf(model), location })
+    this.questions.set(sessionID, system ?? QUESTION.system)
+    try {
+      await session.prompt({ sessionID, text: prompt })
+      await inTime(timeout_ms, session.wait({ sessionID }))
+      /** @type {any[]} */
+      const messages = await session.context({ sessionID })
+      const { error, tokens, content } = messages.findLast(({ type }) => type === 'assistant') ?? {}
+      if (error || !tokens) return { cause: String(error?.status ?? error?.type ?? 'no answer') }
+      return { text: textOf(content), usage: usageOf(tokens), model }
+    } finally {
+      await session.remove({ sessionID })
+      this.questions.delete(sessionID)
+    }
   }
 
   /** @param {import('./loop.js').Loop} loop */

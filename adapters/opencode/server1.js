@@ -1,6 +1,6 @@
 // OpenCode 1's hooks. A turn runs on the model of its user message, so routing rewrites that message.
 
-import { Adapter, SET_ASIDE } from './adapter.js'
+import { Adapter, QUESTION, SET_ASIDE } from './adapter.js'
 import { choiceOf } from './loop.js'
 import { fromVersion1, textBlock, textOf } from './messages.js'
 import { modelOf, Port1, SIDE_AGENT } from './port1.js'
@@ -293,7 +293,7 @@ const HEARD = ['message.updated', 'session.error', 'session.status', 'session.de
 
 /** @param {any} config OpenCode's merged settings, in memory */
 function configure(config) {
-  const prompt = 'Answer exactly as asked.'
+  const prompt = QUESTION.system
   config.agent ??= {}
   config.agent[SIDE_AGENT] = { mode: 'primary', hidden: true, prompt, permission: { '*': 'deny' } }
   config.permission ??= {}

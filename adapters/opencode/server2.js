@@ -227,7 +227,14 @@ async function setup(host) {
     [host.tool, 'execute.after', event => hooks.afterTool(event)],
     [host.permission, 'evaluate', allowOriginals],
   ]
-  for (const [domain, name, hook] of table) await domain.hook(name, adapter.guarded(hook))
+  for (const [domain, name, hook] of table) {
+    await domain.hook(name, adapter.guarded((/** @type {any} */ event) => {
+      const text = port.questions.get(event.sessionID)
+      if (text === undefined) return hook(event)
+      // Farebox's own question is no conversation, and needs neither the agent's prompt nor its tools.
+      return name === 'context' && Object.assign(event, { system: [textBlock(text)], tools: {} })
+    }))
+  }
 
   const { name, description, properties } = FINDER
   /** @type {(input: { names: unknown }, call: { sessionID: string }) => Promise<object>} */

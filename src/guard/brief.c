@@ -8,7 +8,7 @@ const struct brief_part_text brief_parts[BRIEF_PART_COUNT] = {
 };
 
 /* The host gives these agents no tool that edits. */
-static const char *const reading_agents[] = {"Explore", "Plan", "claude-code-guide"};
+static const char *const reading_agents[] = {"Explore", "explore", "Plan", "claude-code-guide"};
 
 unsigned brief_missing(struct arena *arena, const struct brief *brief, struct judge *judge) {
     if (str_index(str_from(brief->agent_type), reading_agents, COUNT(reading_agents)) >= 0 ||

@@ -84,7 +84,9 @@ def test_a_description_that_fits_wins_at_once_or_at_the_first_step(home):
     ],
 )
 def test_instructions(home, instructions, model):
-    assert dispatch(serve(home, OFFERED, subagents={"instructions": instructions}), QUERY).get("model") == model
+    assert (
+        dispatch(serve(home, OFFERED, subagents={"instructions": instructions}), QUERY).get("model") == model
+    )
 
 
 def test_notes_give_way_to_the_ceiling_a_ban_and_a_named_model(home):
@@ -136,7 +138,9 @@ def test_an_outside_judge_gets_one_choice_question(home, judge):
     (question,) = request["body"]["questions"].values()
     assert request["body"]["state"] == {"message": STANDARD}
     assert '"worker"' in question["instructions"] and question["instructions"].endswith("Be thrifty.")
-    assert set(question["criteria"]) == set(judge.odds) and question["criteria"][SQL] == ABOUT_SQL[SQL]["about"]
+    assert (
+        set(question["criteria"]) == set(judge.odds) and question["criteria"][SQL] == ABOUT_SQL[SQL]["about"]
+    )
     assert {each["model"]: each["probability"] for each in last(home)["candidates"]} == judge.odds
 
 

@@ -32,7 +32,9 @@ def test_it_keeps_the_latest_conversations_and_lines_that_are_not_its_own(home):
     log = home.path / "my log.jsonl"
     log.write_text('{"session": "mine"}')
     for session in "abca":
-        serve(home, session=session, usage_log={"enabled": True, "file": "~/my log.jsonl", "retain": 2}).answered(SMALL)
+        serve(
+            home, session=session, usage_log={"enabled": True, "file": "~/my log.jsonl", "retain": 2}
+        ).answered(SMALL)
         kept = [line["session"] for line in lines(log)]
     assert kept == ["mine", "b", "c", "a"] and log.stat().st_mode & 0o777 == 0o600
 

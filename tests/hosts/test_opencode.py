@@ -1,11 +1,12 @@
 """What the contract leaves out, in both versions of the real OpenCode."""
 
+import json
 import re
 
 import pytest
 from support.extensions import write
 from support.opencode import OpenCode1, OpenCode2, model, wait_until
-from support.prompts import BULK, HARD, STANDARD, TINY
+from support.prompts import BULK, HARD, STANDARD, TINY, UNREADABLE
 from support.scratch import FAREBOX
 
 pytestmark = pytest.mark.slow_host
@@ -27,6 +28,14 @@ def test_the_users_model_stays_theirs_and_their_choice_wins(home, host):
     host.say_to(host.STANDARD, TINY)
     assert host.api.turns()[-1].model == host.STANDARD
     assert home.failures() == {}
+
+
+def test_a_side_call_counts_once(home, host):
+    home.ok("config", "judge.second_opinion", "always")
+    host.api.side_reply = json.dumps({"bucket": {"tiny": 0.02, "bulk": 0.03, "standard": 0.9, "hard": 0.05}})
+    host.run(UNREADABLE)
+    assert [each.model for each in host.api.requests] == [host.LIGHT, host.STANDARD]
+    assert home.report("cost", "daily")["totals"]["outputTokens"] == host.billed()[1]
 
 
 def test_inherit_alters_no_request(home, host):
