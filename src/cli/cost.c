@@ -7,6 +7,7 @@
 #include "ledger/history.h"
 #include "view/causes.h"
 #include "view/cost_cells.h"
+#include "view/figures.h"
 
 static int report_session(struct call *call, struct books *books, const struct cost_query *query,
                           struct tally *total) {
@@ -29,13 +30,39 @@ static int report_session(struct call *call, struct books *books, const struct c
     return 0;
 }
 
-static struct tally report_causes(struct call *call, struct books *books, const struct cost_query *query) {
+static void read_texts(struct books *books, struct prompt_cost *prompts, size_t count) {
     enum { SHOWN_CHARACTERS = 200 };
+    for (size_t i = 0; i < count; i++)
+        prompts[i].text = prompt_text(books->arena, books->ledger, prompts[i].moment, SHOWN_CHARACTERS);
+}
+
+static int report_figures(struct call *call, struct books *books, const struct cost_query *query,
+                          struct tally *total) {
+    if (query->report == COST_SUMMARY) {
+        struct figures figures = figures_find(books);
+        read_texts(books, figures.dearest, figures.dearest_count);
+        summary_view(call->report, &figures, cost_hosts(call->arena), &query->style);
+        *total = figures.days.total;
+    } else if (query->report == COST_CONVERSATIONS) {
+        struct spending conversations = figures_by_conversation(books);
+        conversations_view(call->report, &conversations, &query->style);
+        /* It does not know which models were unpriced; the rows mark them. */
+        total->sum.requests = conversations.total.sum.requests;
+    } else {
+        struct timeline timeline;
+        if (timeline_find(books, &timeline, &call->err) < 0)
+            return -1;
+        timeline_view(call->report, &timeline, &query->style);
+        *total = timeline.total;
+    }
+    return 0;
+}
+
+static struct tally report_causes(struct call *call, struct books *books, const struct cost_query *query) {
     struct causes causes = causes_find(books);
     if (query->report == COST_PROMPTS) {
-        for (size_t i = 0; i < causes.prompt_count && i < query->style.limit; i++)
-            causes.prompts[i].text =
-                prompt_text(call->arena, books->ledger, causes.prompts[i].moment, SHOWN_CHARACTERS);
+        read_texts(books, causes.prompts,
+                   causes.prompt_count < query->style.limit ? causes.prompt_count : query->style.limit);
         prompts_view(call->report, &causes, &query->style);
     } else if (query->report == COST_COMMANDS) {
         commands_view(call->report, &causes);
@@ -79,6 +106,8 @@ static int report(struct call *call, struct ledger *ledger, const struct cost_qu
     } else if (query->report == COST_BLOCKS) {
         struct blocks blocks = blocks_find(&books, query->block_ms, query->style.now);
         total = blocks_view(call->report, &blocks, &query->blocks, &query->style);
+    } else if (query->report >= COST_SUMMARY && query->report <= COST_TIMELINE) {
+        status = report_figures(call, &books, query, &total);
     } else {
         total = report_causes(call, &books, query);
     }
@@ -106,15 +135,26 @@ static enum cost_tab tab_of(const struct call *call, const struct cost_query *qu
     return bare_in_host && query->report == COST_SESSION ? TAB_SESSION : TAB_COUNT;
 }
 
+/* NULL if that fails. */
+static struct ledger *ledger_for(struct call *call, const struct cost_query *query) {
+    struct settings settings;
+    if (call_settings(call, &settings) < 0)
+        return NULL;
+    if (query->no_import)
+        return core_ledger(call->core, &call->err);
+    struct ledger *ledger = call_history(call, query->selection.host);
+    if (!ledger || call_follow_text_setting(call, &settings) < 0)
+        return NULL;
+    bool reads_digests = query->report == COST_SUMMARY || query->report == COST_CONVERSATIONS;
+    return reads_digests && summary_update(ledger, &call->err) < 0 ? NULL : ledger;
+}
+
 static int answer(struct call *call, const struct cost_query *query) {
     enum cost_tab tab = tab_of(call, query);
     if (tab != TAB_COUNT)
         return cost_tab_run(call, tab, query->all_repositories, query->style.calendar);
-    struct settings settings;
-    struct ledger *ledger =
-        call_settings(call, &settings) == 0 ? call_history(call, query->selection.host) : NULL;
-    bool done = ledger && call_follow_text_setting(call, &settings) == 0 && report(call, ledger, query) == 0;
-    return done ? COMMAND_DONE : COMMAND_FAILED;
+    struct ledger *ledger = ledger_for(call, query);
+    return ledger && report(call, ledger, query) == 0 ? COMMAND_DONE : COMMAND_FAILED;
 }
 
 static int run(struct call *call) {
@@ -142,7 +182,8 @@ const struct command command_last = {"last", NULL, "Show what the last prompt co
 const struct command command_cost = {
     "cost",
     "[REPORT]",
-    "Show costs: last, history, daily, weekly, monthly, session, blocks, prompts, commands or rebuilds",
+    "Show costs: summary, last, history, daily, weekly, monthly, session, blocks, prompts, commands, "
+    "rebuilds, conversations or timeline",
     run,
     ANYWHERE,
     .most_words = 2,

@@ -20,12 +20,13 @@ const struct command_option cost_options[] = {
     {"-i, --instances", NULL, "daily to monthly: a table for each project"},
     {"--last", "N", "daily to monthly: only the last N"},
     {"-w, --start-of-week", "DAY", "weekly: sunday unless given"},
-    {"--id", "ID", "session: the requests of one; also -i ID"},
+    {"--id", "ID", "session, timeline: the one to show; also -i ID"},
     {"-a, --active", NULL, "blocks: only the one that is open"},
     {"-r, --recent", NULL, "blocks: only the last three days'"},
     {"-t, --token-limit", "N|max", "blocks: compare the open one with a limit"},
     {"-n, --session-length", "HOURS", "blocks: 5 unless given"},
-    {"--limit", "N|all", "session, prompts, rebuilds: 20 rows unless given"},
+    {"--limit", "N|all", "Lists: 20 rows unless given"},
+    {"--no-import", NULL, "summary to timeline: read only the ledger"},
     {"--csv", NULL, "Print CSV"},
     {"--compact", NULL, "Fit 60 columns"},
     {"--color", NULL, "Use colour, even in a pipe"},
@@ -37,7 +38,8 @@ const struct command_option cost_options[] = {
 };
 
 static const char *const report_names[COST_OVERVIEW] = {
-    "daily", "weekly", "monthly", "session", "blocks", "prompts", "commands", "rebuilds", "last", "history"};
+    "daily",    "weekly", "monthly", "session", "blocks",        "prompts", "commands",
+    "rebuilds", "last",   "history", "summary", "conversations", "timeline"};
 
 /* Leaves `index` alone if `value` is NULL. */
 static int read_choice(struct call *call, const char *what, const char *value, const char *const *names,
@@ -75,7 +77,10 @@ static int check_options_apply(struct call *call, enum cost_report report) {
         SESSION = 1 << COST_SESSION,
         BLOCKS = 1 << COST_BLOCKS,
         LISTS = (1 << COST_LAST) - 1,
-        FILTERED = LISTS | 1 << COST_OVERVIEW
+        REPRICED = LISTS | 1 << COST_OVERVIEW,
+        TIMELINE = 1 << COST_TIMELINE,
+        DIGESTED = 1 << COST_SUMMARY | 1 << COST_CONVERSATIONS,
+        FILTERED = REPRICED | DIGESTED
     };
     static const struct {
         const char *option;
@@ -86,18 +91,19 @@ static int check_options_apply(struct call *call, enum cost_report report) {
         {"--last", PERIODS},
         {"--order", PERIODS | SESSION | BLOCKS},
         {"--start-of-week", 1 << COST_WEEKLY},
-        {"--id", SESSION},
+        {"--id", SESSION | TIMELINE},
         {"--active", BLOCKS},
         {"--recent", BLOCKS},
         {"--token-limit", BLOCKS},
         {"--session-length", BLOCKS},
-        {"--limit", SESSION | 1 << COST_PROMPTS | 1 << COST_REBUILDS},
+        {"--limit", SESSION | 1 << COST_PROMPTS | 1 << COST_REBUILDS | 1 << COST_CONVERSATIONS},
         {"--csv", LISTS},
         {"--since", FILTERED},
         {"--until", FILTERED},
         {"--project", FILTERED},
-        {"--host", FILTERED},
-        {"--mode", FILTERED},
+        {"--host", FILTERED | TIMELINE},
+        {"--mode", REPRICED},
+        {"--no-import", DIGESTED | TIMELINE},
     };
     for (size_t i = 0; i < COUNT(uses); i++) {
         if (!call_option(call, uses[i].option) || uses[i].reports & 1 << report)
@@ -121,22 +127,33 @@ static int read_second_word(struct call *call, struct cost_query *query) {
         query->all_repositories = same_text(word, "all");
         return read_choice(call, "scope", word, scopes, COUNT(scopes), &(int){0});
     }
-    if (query->report != COST_SESSION)
+    if (query->report != COST_SESSION && query->report != COST_TIMELINE)
         return word ? fail(&call->err, "unexpected \"%.60s\"; see `%s cost --help`", word, call_prefix(call))
                     : 0;
     const char *id = query->selection.session = word ? word : call_option(call, "--id");
+    if (query->report == COST_TIMELINE && !is_set(id))
+        return fail(&call->err, "timeline needs a conversation's id; `%s cost conversations` lists them",
+                    call_prefix(call));
     return (id || call_option(call, "--instances")) && !is_set(id)
                ? fail(&call->err, "--id needs a session's id")
                : 0;
 }
 
-static int read_host(struct call *call, struct selection *selection) {
+const char *const *cost_hosts(struct arena *arena) {
     size_t count = 0;
     while (history_formats[count])
         count++;
-    const char **hosts = ARENA_NEW(call->arena, const char *, count);
+    const char **hosts = ARENA_NEW(arena, const char *, count + 1);
     for (size_t i = 0; i < count; i++)
         hosts[i] = history_formats[i]->host;
+    return hosts;
+}
+
+static int read_host(struct call *call, struct selection *selection) {
+    const char *const *hosts = cost_hosts(call->arena);
+    size_t count = 0;
+    while (hosts[count])
+        count++;
     selection->host = call_option(call, "--host");
     return read_choice(call, "host", selection->host, hosts, count, &(int){0});
 }
@@ -227,6 +244,7 @@ int cost_query_read(struct call *call, struct calendar *calendar, struct cost_qu
         .style = {calendar, call_prefix(call), call_option(call, "--project"), .now = clock_now_ms()},
         .period = {.length = lengths[report]},
         .by_project = call_option(call, "--instances"),
+        .no_import = call_option(call, "--no-import"),
     };
     bool failed = check_options_apply(call, query->report) < 0 || read_second_word(call, query) < 0 ||
                   read_host(call, &query->selection) < 0 || read_days(call, query) < 0 ||

@@ -15,6 +15,9 @@ enum cost_report {
     COST_REBUILDS,
     COST_LAST,
     COST_HISTORY,
+    COST_SUMMARY,
+    COST_CONVERSATIONS,
+    COST_TIMELINE,
     COST_OVERVIEW
 };
 
@@ -26,11 +29,15 @@ struct cost_query {
     struct period period;
     bool by_project;
     bool all_repositories;
+    bool no_import;
     int64_t block_ms;
     struct block_choice blocks;
 };
 
 extern const struct command_option cost_options[];
+
+/** The names that --host takes; the list ends with NULL. */
+const char *const *cost_hosts(struct arena *arena);
 
 /** Checks every argument, and sets how the call's report is drawn. */
 int cost_query_read(struct call *call, struct calendar *calendar, struct cost_query *query);

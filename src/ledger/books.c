@@ -41,6 +41,10 @@ const char *books_name(struct books *books, struct str text) {
     return copy;
 }
 
+const char *books_named(const struct books *books, uint64_t key) {
+    return map_get(&books->names, key);
+}
+
 const struct price *billed_model_price(struct billed_model *model) {
     if (!model->looked_up)
         model->priced = price_find(model->id, &model->price);
@@ -60,19 +64,18 @@ static bool in_project(const struct billed_session *session, const char *wanted)
            same_text(session->folder, wanted) || (last_slash && same_text(last_slash + 1, wanted));
 }
 
-/* A session is placed by its own thread, wherever its agents worked. */
-static void describe_session(struct books *books, struct billed_session *session, const struct rows *rows,
-                             bool by_start) {
+void books_place_session(struct books *books, struct billed_session *session,
+                         const struct session_place *place) {
     const struct selection *selection = &books->selection;
-    session->host = books_name(books, sql_bytes(rows, 1));
-    session->id = or_else(sql_text(books->arena, rows, 2), "");
-    session->folder = books_name(books, sql_bytes(rows, 5));
-    session->project = or_else(books_name(books, sql_bytes(rows, 6)), books_name(books, STR("unknown")));
+    session->host = books_name(books, place->host);
+    session->id = place->id.len ? arena_copy(books->arena, place->id) : "";
+    session->folder = books_name(books, place->folder);
+    session->project = books_name(books, place->project.len ? place->project : STR("unknown"));
     session->on_host = !selection->host || same_text(selection->host, session->host);
     session->selected = session->on_host &&
                         (!selection->project || in_project(session, selection->project)) &&
                         (!selection->session || same_text(session->id, selection->session) ||
-                         (by_start && str_starts_with(str_from(session->id), selection->session)));
+                         (books->id_is_a_start && str_starts_with(place->id, selection->session)));
 }
 
 #define THREADS "SELECT id, host, session, agent, mixed, folder, project FROM threads"
@@ -82,7 +85,7 @@ size_t books_read_threads(struct books *books) {
         return books->threads.count;
     /* One session's whole id may be the start of another's. */
     const char *id = books->selection.session;
-    bool by_start =
+    books->id_is_a_start =
         id && !sql_run(books->ledger, "SELECT 1 FROM threads WHERE session = ? LIMIT 1", VALUES(TEXT(id)));
     struct map sessions = {0};
     struct rows rows = books->of_one_session ? sql_query(books->ledger, THREADS " WHERE" OF_SESSION,
@@ -101,8 +104,11 @@ size_t books_read_threads(struct books *books) {
         struct billed_thread *thread = ARENA_NEW(books->arena, struct billed_thread, 1);
         *thread = (struct billed_thread){books->threads.count, session, sql_text(books->arena, &rows, 3),
                                          sql_integer(&rows, 4)};
+        /* A session is placed by its own thread, wherever its agents worked. */
         if (!session->id || !thread->agent)
-            describe_session(books, session, &rows, by_start);
+            books_place_session(books, session,
+                                &(struct session_place){sql_bytes(&rows, 1), sql_bytes(&rows, 2),
+                                                        sql_bytes(&rows, 5), sql_bytes(&rows, 6)});
         map_put(&books->threads, (uint64_t)sql_integer(&rows, 0), thread);
     }
     map_free(&sessions);
@@ -149,10 +155,14 @@ static bool is_selected_day(const struct books *books, int64_t day) {
     return day >= books->selection.first_day && day <= books->selection.last_day;
 }
 
+bool books_select_time(struct books *books, int64_t at) {
+    return is_selected_day(books, calendar_day(books->calendar, at));
+}
+
 bool books_select(struct books *books, int64_t thread, int64_t at) {
     books_read_threads(books);
     const struct billed_thread *found = map_get(&books->threads, (uint64_t)thread);
-    return found && found->session->selected && is_selected_day(books, calendar_day(books->calendar, at));
+    return found && found->session->selected && books_select_time(books, at);
 }
 
 static void take_quarter(void *context, struct str model, bool fast, const struct sum *sum) {

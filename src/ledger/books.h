@@ -77,6 +77,7 @@ struct books {
     struct map models;
     struct map threads;
     size_t session_count;
+    bool id_is_a_start; /* the selected one, as reading the threads finds */
     /* In the books of one session. */
     bool of_one_session;
     struct billed_session *only_session; /* once its threads are read */
@@ -107,6 +108,22 @@ size_t books_read_threads(struct books *books);
 /** One copy of each text; NULL for the empty one. */
 const char *books_name(struct books *books, struct str text);
 
+/** A name that books_name has had, by its `str_mix(0, text)`; otherwise NULL. */
+const char *books_named(const struct books *books, uint64_t key);
+
+struct session_place {
+    struct str host;
+    struct str id;
+    struct str folder;
+    struct str project;
+};
+
+/** Fills in all but the session's index. */
+void books_place_session(struct books *books, struct billed_session *session,
+                         const struct session_place *place);
+
+/** Whether `at` is on a selected day. */
+bool books_select_time(struct books *books, int64_t at);
 /** Whether a request of that thread, at that time, is selected. It may be called during a query. */
 bool books_select(struct books *books, int64_t thread, int64_t at);
 

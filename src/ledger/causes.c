@@ -27,6 +27,8 @@ struct inquiry {
     struct buf prompts;
     struct buf rebuilds;
     struct causes causes;
+    cause_visitor *visit;
+    void *context;
 };
 
 static int earliest_first(const void *left, const void *right) {
@@ -136,6 +138,9 @@ static void follow_thread(struct inquiry *inquiry, struct timeline *timeline) {
         counted = true;
         if (rebuilt)
             note_rebuild(inquiry, prompt, charge, &rebuild);
+        if (inquiry->visit)
+            inquiry->visit(inquiry->context, charge, prompt->session ? prompt : NULL,
+                           rebuilt ? &rebuild : NULL);
     }
 }
 
@@ -150,11 +155,13 @@ static int compare_usd(double a, double b) {
     return COMPARE(fmax(b, -1), fmax(a, -1));
 }
 
-static int dearest_prompt_first(const void *left, const void *right) {
-    const struct prompt_cost *a = *(void *const *)left;
-    const struct prompt_cost *b = *(void *const *)right;
+int prompt_cost_compare(const struct prompt_cost *a, const struct prompt_cost *b) {
     int order = compare_usd(a->tally.sum.usd, b->tally.sum.usd);
     return order ? order : COMPARE(a->at, b->at);
+}
+
+static int dearest_prompt_first(const void *left, const void *right) {
+    return prompt_cost_compare(*(void *const *)left, *(void *const *)right);
 }
 
 static int dearest_command_first(const void *left, const void *right) {
@@ -188,6 +195,15 @@ struct command_cost *command_costs_find(struct buf *commands, const char *name) 
     return &BUF_ITEMS(commands, struct command_cost)[count];
 }
 
+struct command_cost *command_costs_count_run(struct buf *commands, const struct prompt_cost *prompt) {
+    struct command_cost *command = command_costs_find(commands, prompt->command);
+    double usd = sum_usd(&prompt->tally.sum);
+    command->runs++;
+    command->priced_runs += !isnan(usd);
+    command->dearest_usd = fmax(command->dearest_usd, usd);
+    return command;
+}
+
 struct command_cost *command_costs_finish(struct arena *arena, struct buf *commands) {
     return finish_sorted(arena, commands, sizeof(struct command_cost), dearest_command_first);
 }
@@ -195,23 +211,25 @@ struct command_cost *command_costs_finish(struct arena *arena, struct buf *comma
 static void add_up_commands(struct arena *arena, struct causes *causes) {
     struct buf commands = {0};
     for (const struct prompt_cost *prompt = causes->prompts; prompt < causes->prompts + causes->prompt_count;
-         prompt++) {
-        struct command_cost *command = command_costs_find(&commands, prompt->command);
-        double usd = sum_usd(&prompt->tally.sum);
-        command->runs++;
-        command->priced_runs += !isnan(usd);
-        command->dearest_usd = fmax(command->dearest_usd, usd);
-        tally_merge(arena, &command->tally, &prompt->tally);
-    }
+         prompt++)
+        tally_merge(arena, &command_costs_count_run(&commands, prompt)->tally, &prompt->tally);
     causes->command_count = BUF_COUNT(&commands, struct command_cost);
     causes->commands = command_costs_finish(arena, &commands);
 }
 
 struct causes causes_find(struct books *books) {
+    return causes_trace(books, NULL, NULL);
+}
+
+struct causes causes_trace(struct books *books, cause_visitor *visit, void *context) {
     struct arena *arena = books->arena;
     size_t thread_count = books_read_threads(books);
-    struct inquiry inquiry = {books, ARENA_NEW(arena, struct timeline, thread_count),
-                              ARENA_NEW(arena, struct buf, books->session_count), .days = {.arena = arena}};
+    struct inquiry inquiry = {books,
+                              ARENA_NEW(arena, struct timeline, thread_count),
+                              ARENA_NEW(arena, struct buf, books->session_count),
+                              .days = {.arena = arena},
+                              .visit = visit,
+                              .context = context};
     read_moments(&inquiry);
     books_scan(books, SCAN_THREADS | SCAN_DETAILS | SCAN_UNSELECTED, add_to_timeline, &inquiry);
     for (size_t i = 0; i < thread_count; i++) {

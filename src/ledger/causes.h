@@ -42,11 +42,21 @@ struct causes {
 
 struct causes causes_find(struct books *books);
 
+/** `prompt` is NULL if none is known, and `rebuild` unless the request was one. */
+typedef void cause_visitor(void *context, const struct charge *charge, const struct prompt_cost *prompt,
+                           const struct rebuild *rebuild);
+/** The same, visiting each selected request on the way: thread by thread, and in each by time. */
+struct causes causes_trace(struct books *books, cause_visitor *visit, void *context);
+
 /** Adds it to the list if it is not there. Commands are told apart by their names' addresses. */
 struct command_cost *command_costs_find(struct buf *commands, const char *name);
+/** Counts a run of the prompt's command, and returns that for the caller to add to its tally. */
+struct command_cost *command_costs_count_run(struct buf *commands, const struct prompt_cost *prompt);
 /** Frees the list, and returns its items by their average. */
 struct command_cost *command_costs_finish(struct arena *arena, struct buf *commands);
 
+/** Negative if `a` is listed before `b`, as the dearer or else the earlier. */
+int prompt_cost_compare(const struct prompt_cost *a, const struct prompt_cost *b);
 /** Adds the costs of `more` to `prompt`. */
 void prompt_cost_add(struct arena *arena, struct prompt_cost *prompt, const struct prompt_cost *more);
 

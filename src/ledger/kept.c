@@ -70,6 +70,7 @@ int ledger_erase_history(struct ledger *ledger, struct error *err) {
         "DELETE FROM sums",
         "DELETE FROM shares",
         "DELETE FROM dear_prompts",
+        "DELETE FROM digests",
         "DELETE FROM session_savings",
         "UPDATE summed SET request = 0, moment = 0, erasures = erasures + 1",
         "DELETE FROM answers",

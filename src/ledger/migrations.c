@@ -173,6 +173,18 @@ const char *const ledger_migrations[] = {
     "ALTER TABLE failures ADD COLUMN agent TEXT;"
     "ALTER TABLE failures ADD COLUMN decision INTEGER;"
     "CREATE INDEX failures_by_decision ON failures (decision, session);",
+
+    "CREATE TABLE digests ("
+    "  id INTEGER PRIMARY KEY, edition INTEGER, host TEXT, session TEXT, folder TEXT, project TEXT,"
+    "  names BLOB, models BLOB, prompts BLOB, rebuilds BLOB, savings BLOB);"
+    "CREATE INDEX digests_by_edition ON digests (edition);"
+    "CREATE TRIGGER place_thread AFTER UPDATE OF folder, project ON threads"
+    "  WHEN new.folder IS NOT old.folder OR new.project IS NOT old.project BEGIN"
+    "  UPDATE threads SET stale = 1 WHERE id = new.id; END;"
+    "UPDATE threads SET stale = 1;"
+    "DELETE FROM session_savings;"
+    "ALTER TABLE session_savings ADD COLUMN by_compaction_usd REAL;"
+    "ALTER TABLE session_savings ADD COLUMN by_effort_usd REAL;",
 };
 // clang-format on
 const size_t ledger_migration_count = COUNT(ledger_migrations);

@@ -20,6 +20,7 @@ struct hint_row {
 
 struct followed_thread {
     struct baseline baseline;
+    struct baseline compacted; /* the same, but with our compactions as they were made */
     struct cuts cuts;
     int64_t hint_tokens; /* in its context */
     int64_t new_hint_tokens;
@@ -34,6 +35,8 @@ struct reckoning {
     size_t hints_taken;
     struct map threads;
     struct savings savings;
+    savings_visitor *visit;
+    void *context;
 };
 
 static struct followed_thread *followed(struct reckoning *r, int64_t id) {
@@ -118,14 +121,38 @@ void savings_merge(struct savings *sum, const struct savings *more) {
     sum->rereading_usd += more->rereading_usd;
     sum->hints_usd += more->hints_usd;
     sum->without_usd += more->without_usd;
+    sum->by_compaction_usd += more->by_compaction_usd;
+    sum->by_effort_usd += more->by_effort_usd;
 }
 
-static void add(struct savings *sum, struct savings request) {
+double savings_by_lever(const struct savings *savings, enum lever lever) {
+    double overhead = 0 - savings->judges_usd - savings->hints_usd;
+    double others = savings->by_compaction_usd + savings->by_effort_usd + overhead;
+    double parts[LEVER_COUNT] = {savings->without_usd - savings->paid_usd - others,
+                                 savings->by_compaction_usd, savings->by_effort_usd, overhead};
+    return parts[lever];
+}
+
+static void add(struct reckoning *r, int64_t at, struct savings request) {
     request.requests = 1;
     request.without_usd -= request.rereading_usd + request.hints_usd;
     if (isnan(request.paid_usd + request.without_usd))
         request = (struct savings){request.acted, .unpriced_requests = 1};
-    savings_merge(sum, &request);
+    savings_merge(&r->savings, &request);
+    if (r->visit)
+        r->visit(r->context, at, &request);
+}
+
+/* Shares a request's saving out, by what it would have used had we only compacted. */
+static void find_levers(struct savings *savings, struct baseline *compacted, struct steered_request request,
+                        const struct price *own_price) {
+    const char *last_model = compacted->watch.last.model;
+    request.cuts.asked = request.cuts.count > 0;
+    struct usage unrouted = baseline_usage(compacted, &request);
+    savings->by_compaction_usd = savings->without_usd - savings->rereading_usd - usd_at(own_price, &unrouted);
+    /* With no change of model, only our change of effort can have lost the cache. */
+    if (!usage_equal(&unrouted, request.sent.usage) && model_same(request.sent.model, last_model))
+        savings->by_effort_usd = usd_at(request.sent.price, &unrouted) - savings->paid_usd;
 }
 
 static struct savings compare(struct reckoning *r, sqlite3_value **row, const struct watched_request *sent) {
@@ -140,7 +167,7 @@ static struct savings compare(struct reckoning *r, sqlite3_value **row, const st
     thread->cuts = (struct cuts){0};
     struct usage without = baseline_usage(&thread->baseline, &request);
     struct usage rereading = baseline_rereading(&thread->baseline, &request.cuts);
-    return (struct savings){
+    struct savings savings = {
         .acted = routed_from.len || thread->hint_tokens || request.cuts.count ||
                  !usage_equal(&without, sent->usage),
         .compactions = request.cuts.count,
@@ -149,6 +176,8 @@ static struct savings compare(struct reckoning *r, sqlite3_value **row, const st
         .hints_usd = thread->hint_tokens ? usd_at(price, &hints) : 0,
         .without_usd = usd_at(price, &without),
     };
+    find_levers(&savings, &thread->compacted, request, price);
+    return savings;
 }
 
 static void take_request(void *context, sqlite3_value **row) {
@@ -167,7 +196,7 @@ static void take_request(void *context, sqlite3_value **row) {
     else
         of_request = compare(r, row, &sent);
     if (counts(r, row, request.at))
-        add(&r->savings, of_request);
+        add(r, request.at, of_request);
 }
 
 static struct savings claimed(const struct reckoning *r) {
@@ -222,6 +251,12 @@ void reckoning_free(struct reckoning *r) {
     buf_free(&r->compactions);
     buf_free(&r->hints);
     map_free(&r->threads);
+}
+
+void savings_trace(struct books *books, savings_visitor *visit, void *context) {
+    struct reckoning r = {books, .visit = visit, .context = context};
+    reckoning_follow(&r);
+    reckoning_free(&r);
 }
 
 struct savings savings_of_session(struct ledger *ledger, const char *host, const char *session,

@@ -62,28 +62,30 @@ static void reckon_what_changed(struct arena *arena, struct totalling *t) {
 }
 
 static void add_the_rest(struct totalling *t) {
-    struct rows rows =
-        sql_query(t->ledger,
-                  "SELECT id, acted, requests, unpriced, compactions, paid_usd, judges_usd,"
-                  " rereading_usd, hints_usd, without_usd FROM session_savings WHERE edition = ?",
-                  VALUES(INTEGER(t->edition)));
+    struct rows rows = sql_query(t->ledger,
+                                 "SELECT id, acted, requests, unpriced, compactions, paid_usd, judges_usd,"
+                                 " rereading_usd, hints_usd, without_usd, by_compaction_usd, by_effort_usd"
+                                 " FROM session_savings WHERE edition = ?",
+                                 VALUES(INTEGER(t->edition)));
     while (sql_next(&rows)) {
         if (!map_get(&t->is_fresh, (uint64_t)sql_integer(&rows, 0)))
-            savings_merge(&t->total, &(struct savings){
-                                         sql_integer(&rows, 1), sql_integer(&rows, 2), sql_integer(&rows, 3),
-                                         sql_integer(&rows, 4), sql_real(&rows, 5), sql_real(&rows, 6),
-                                         sql_real(&rows, 7), sql_real(&rows, 8), sql_real(&rows, 9)});
+            savings_merge(&t->total,
+                          &(struct savings){sql_integer(&rows, 1), sql_integer(&rows, 2),
+                                            sql_integer(&rows, 3), sql_integer(&rows, 4), sql_real(&rows, 5),
+                                            sql_real(&rows, 6), sql_real(&rows, 7), sql_real(&rows, 8),
+                                            sql_real(&rows, 9), sql_real(&rows, 10), sql_real(&rows, 11)});
     }
 }
 
 static void store_part(const struct totalling *t, const struct session_part *part) {
     const struct savings *s = &part->savings;
-    sql_run(t->ledger, "REPLACE INTO session_savings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    sql_run(t->ledger,
+            "REPLACE INTO session_savings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             VALUES(INTEGER(id_of(part->host, part->session)), TEXT(part->host), TEXT(part->session),
                    INTEGER(t->edition), INTEGER(part->revision), INTEGER(t->as_of), INTEGER(s->acted),
                    INTEGER(s->requests), INTEGER(s->unpriced_requests), INTEGER(s->compactions),
                    REAL(s->paid_usd), REAL(s->judges_usd), REAL(s->rereading_usd), REAL(s->hints_usd),
-                   REAL(s->without_usd)));
+                   REAL(s->without_usd), REAL(s->by_compaction_usd), REAL(s->by_effort_usd)));
 }
 
 /* What is not stored is worked out again next time. Another process may have erased or stored meanwhile. */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/json_write.h"
+#include "ledger/digest.h"
 #include "ledger/entries.h"
 #include "ledger/quarters.h"
 #include "ledger/sql.h"
@@ -94,7 +95,7 @@ static void count_shares(const struct summing *summing, int sign) {
 
 static void sum_session(struct arena *arena, struct ledger *ledger, const char *host, const char *session) {
     struct books books = books_of_session(arena, ledger, host, session);
-    struct causes causes = causes_find(&books);
+    struct causes causes = digest_store(&books);
     const char *folder = books.only_session ? books.only_session->folder : NULL;
     struct summing summing = {ledger, ledger_thread_id(host, str_from(session), STR("")),
                               folder ? paths_repository(arena, folder) : "unknown"};
@@ -145,6 +146,7 @@ int summary_update(struct ledger *ledger, struct error *err) {
     enum { TRANSACTION_MS = 100 };
     ledger_begin(ledger);
     mark_what_is_new(ledger);
+    digests_mark_outdated(ledger);
     for (bool more = true;; ledger_begin(ledger)) {
         int64_t commit_at = clock_now_ms() + TRANSACTION_MS;
         do

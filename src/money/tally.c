@@ -37,6 +37,11 @@ int64_t sum_tokens(const struct sum *sum) {
     return sum->input + sum->output + sum->cache_read + sum->write_5m + sum->write_1h;
 }
 
+double sum_cache_hit_rate(const struct sum *sum) {
+    int64_t prompt_tokens = sum_tokens(sum) - sum->output;
+    return prompt_tokens ? (double)sum->cache_read / (double)prompt_tokens : NAN;
+}
+
 double sum_usd(const struct sum *sum) {
     return sum->requests && sum->unpriced == sum->requests ? NAN : sum->usd;
 }

@@ -21,6 +21,8 @@ struct sum {
 struct sum sum_of_request(int64_t at, const struct usage *usage, double usd);
 void sum_add(struct sum *sum, const struct sum *more);
 int64_t sum_tokens(const struct sum *sum);
+/** The share of the prompts' tokens that was read from the cache; NAN if there were none. */
+double sum_cache_hit_rate(const struct sum *sum);
 /** NAN if it has requests and none is priced. */
 double sum_usd(const struct sum *sum);
 

@@ -21,6 +21,13 @@ static struct view *cell_place(struct view *row, const struct billed_session *se
     return cell;
 }
 
+void cells_prompt(struct view *row, const struct prompt_cost *prompt, const char *name) {
+    view_datum(row, "command", prompt->command);
+    struct view *text = cell_words(row, "text", "prompt", harmless_copy(row->arena, prompt->text));
+    text->text = prompt->text ? on_one_line(row->arena, prompt->text) : name;
+    text->fit = FIT_PROSE;
+}
+
 static void add_prompt(struct view *row, const char *kind, size_t count, const struct prompt_cost *prompt,
                        const char *name, double most, const struct cost_style *style) {
     view_datum(row, "kind", kind);
@@ -36,10 +43,7 @@ static void add_prompt(struct view *row, const char *kind, size_t count, const s
     struct view *extra = spare(cell_extra(row, "rebuildCost", "rebuilds", &prompt->rebuilds), SPARE_LATE);
     extra->text = prompt->rebuilds.count ? extra->text : "";
     cell_models(row, "modelsUsed", &prompt->tally)->expendable = SPARE_FIRST + 1;
-    view_datum(row, "command", prompt->command);
-    struct view *text = cell_words(row, "text", "prompt", harmless_copy(row->arena, prompt->text));
-    text->text = prompt->text ? on_one_line(row->arena, prompt->text) : name;
-    text->fit = FIT_PROSE;
+    cells_prompt(row, prompt, name);
 }
 
 void prompts_view(struct view *parent, const struct causes *causes, const struct cost_style *style) {

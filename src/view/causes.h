@@ -11,6 +11,9 @@ extern const char *const cause_names[CAUSE_COUNT];
 
 void overview_view(struct view *parent, const struct causes *causes, const struct savings *savings,
                    const struct cost_style *style);
+/** Its command and its text, for which the screen has `name` if there is none. */
+void cells_prompt(struct view *row, const struct prompt_cost *prompt, const char *name);
+
 void prompts_view(struct view *parent, const struct causes *causes, const struct cost_style *style);
 void commands_view(struct view *parent, const struct causes *causes);
 void rebuilds_view(struct view *parent, const struct causes *causes, const struct cost_style *style);

@@ -80,6 +80,12 @@ struct view *cell_time(struct view *row, const char *key, const char *label, str
     return cell;
 }
 
+struct view *cell_instant(struct view *row, const char *key, const char *label, struct calendar *calendar,
+                          int64_t at) {
+    return view_json(row, key, label, arena_printf(row->arena, "%lld", (long long)at),
+                     time_name(row->arena, calendar_local(calendar, at), ISO_MINUTE));
+}
+
 const char *harmless_copy(struct arena *arena, const char *text) {
     struct buf out = {0};
     text_add_harmless(&out, str_from(text));

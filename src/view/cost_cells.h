@@ -28,6 +28,9 @@ struct view *cell_words(struct view *row, const char *key, const char *label, co
 /** UTC in JSON, and the local minute on screen. 0 is null. */
 struct view *cell_time(struct view *row, const char *key, const char *label, struct calendar *calendar,
                        int64_t at);
+/** The same, as milliseconds in JSON. */
+struct view *cell_instant(struct view *row, const char *key, const char *label, struct calendar *calendar,
+                          int64_t at);
 /** A user's text for the JSON, which may be printed raw. NULL stays NULL. */
 const char *harmless_copy(struct arena *arena, const char *text);
 /** Without the indentation and blank lines that would fill the little room there is. */

@@ -38,3 +38,26 @@ void savings_view(struct view *parent, const struct savings *savings) {
     view_count(group, "compactions", NULL, savings->compactions);
     view_paragraph(group, saved > 0 ? TONE_GOOD : TONE_WARNING, sentence(parent->arena, savings, saved));
 }
+
+void savings_by_lever_view(struct view *parent, const struct savings *savings) {
+    static const char *const names[LEVER_COUNT] = {"model", "compaction", "effort", "overhead"};
+    if (!savings->requests) {
+        view_datum(parent, "savings", NULL);
+        return;
+    }
+    double saved = savings->without_usd - savings->paid_usd;
+    struct view *group = view_group(parent, "savings", "Savings");
+    cell_usd(group, "usd", NULL, saved);
+    cell_usd(group, "without_usd", NULL, savings->without_usd);
+    cell_usd(group, "paid_usd", NULL, savings->paid_usd);
+    view_paragraph(group, saved > 0 ? TONE_GOOD : TONE_WARNING, sentence(parent->arena, savings, saved));
+    struct view *table = view_table(group, "levers", NULL);
+    for (enum lever lever = 0; lever < LEVER_COUNT; lever++) {
+        double usd = savings_by_lever(savings, lever);
+        if (lever == LEVER_EFFORT && usd == 0)
+            continue;
+        struct view *row = view_row(table);
+        view_text(row, "lever", "lever", names[lever]);
+        cell_usd(row, "usd", "saved", usd);
+    }
+}
