@@ -41,7 +41,7 @@ def prompt(id, at, text, session="s", **more):
 
 
 def transcript(home, session="s"):
-    return home.home / ".claude" / "projects" / "-work" / f"{session}.jsonl"
+    return home.path / ".claude" / "projects" / "-work" / f"{session}.jsonl"
 
 
 def write_session(home, chance, number):
@@ -67,7 +67,7 @@ def fill(home, seed):
     chance = random.Random(seed)
     for number in range(12):
         write_session(home, chance, number)
-    history = History(home.home / ".claude", seed)
+    history = History(home.path / ".claude", seed)
     for _ in range(6):
         history.write_session()
     home.ok("cost")
@@ -175,7 +175,7 @@ def test_stored_figures_follow_every_change(home):
         lambda: write_lines(transcript(home, "s7"), [prompt("new", START + 150_000, "more", "s7")], "a"),
         lambda: execute(home, "UPDATE requests SET usd = 7 WHERE id = 5"),
         lambda: execute(home, "UPDATE threads SET folder = '/work/app1' WHERE session = 's8'"),
-        lambda: home.ok("config", f"prices.{OPUS}.cache_read", "3"),
+        lambda: home.ok("config", f"prices.{OPUS}.output", "3"),
     ]
     for change in changes:
         change()
