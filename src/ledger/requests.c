@@ -153,8 +153,22 @@ static void insert_found(struct ledger *ledger, struct pricer *pricer, const str
 /* Notes that the rows added since `last_before` belong to these requests' threads. */
 static void add_runs(struct ledger *ledger, const struct request_entry *requests, size_t count,
                      int64_t last_before) {
+    enum { FEW_CHANGES = 8 };
     int64_t last = ledger_request_count(ledger);
-    for (size_t i = 0; i < count && last > last_before; i++) {
+    if (last == last_before)
+        return;
+    size_t changes = 0;
+    for (size_t i = 1; i < count; i++)
+        changes += requests[i].thread != requests[i - 1].thread;
+    /* Finding each thread's own stretch slows an import, but without it all the rows are read for each. */
+    if (changes > FEW_CHANGES) {
+        sql_run(ledger,
+                "INSERT OR IGNORE INTO runs SELECT thread, max(id), min(id) FROM requests WHERE id > ?"
+                " GROUP BY thread",
+                VALUES(INTEGER(last_before)));
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
         if (i == 0 || requests[i].thread != requests[i - 1].thread)
             sql_run(ledger, "INSERT OR IGNORE INTO runs VALUES (?, ?, ?)",
                     VALUES(INTEGER(requests[i].thread), INTEGER(last), INTEGER(last_before + 1)));

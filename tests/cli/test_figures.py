@@ -293,3 +293,14 @@ def test_the_screens_show_users_text_as_text(home):
     screens = [home.ok("cost", *words) for words in (["summary"], ["conversations"], ["timeline", "s"])]
     assert "wipe" in screens[0]
     assert all("\x1b" not in screen and "2026-09-21" in screen for screen in screens)
+
+
+def test_many_agents_in_one_file_do_not_each_span_it(home):
+    lines = [
+        response(i, START + i, OPUS, **({"isSidechain": True, "agentId": f"a{i // 10}"} if i % 10 > 4 else {}))
+        for i in range(400)
+    ]
+    moved = response(0, START - 1, OPUS, isSidechain=True, agentId="a39")
+    write_lines(transcript(home), [*lines, moved])
+    assert home.report("cost", "timeline", "s")["requests"] == 400
+    assert sum(run["last"] - run["first"] + 1 for run in home.rows("runs")) < 3 * 400
