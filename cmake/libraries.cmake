@@ -20,6 +20,7 @@ farebox_library(cmark cmark.h libcmark-dev)
 farebox_library(yaml yaml.h libyaml-dev)
 farebox_library(md sha2.h libmd-dev)
 farebox_library(zstd zstd.h libzstd-dev)
+farebox_library(event event2/http.h libevent-dev)
 farebox_library(sqlite3 sqlite3.h libsqlite3-dev)
 target_link_libraries(lib::sqlite3 INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
 

@@ -56,6 +56,7 @@ need_build_tools() {
     want libyaml-dev libyaml has_header yaml.h
     want libmd-dev libmd has_header sha2.h
     want libzstd-dev zstd has_header zstd.h
+    want libevent-dev libevent has_header event2/http.h
     want libcurl4-openssl-dev "" has_header curl/curl.h
     want libutf8proc-dev utf8proc has_header utf8proc.h
     install_wanted

@@ -1,7 +1,7 @@
 # An adapter reaches adapters/shared through a link, so that it is installed whole.
 file(GLOB_RECURSE embedded FOLLOW_SYMLINKS CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-    ../adapters/claude/* ../adapters/pi/* ../adapters/opencode/* ../adapters/hermes/*)
-list(FILTER embedded EXCLUDE REGEX "__pycache__|tsconfig|/types/|\\.d\\.ts$")
+    ../adapters/claude/* ../adapters/pi/* ../adapters/opencode/* ../adapters/hermes/* ../console/*)
+list(FILTER embedded EXCLUDE REGEX "__pycache__|node_modules|tsconfig|/types/|\\.d\\.ts$")
 list(APPEND embedded
     model/weights/briefs.f32
     model/weights/rules.f32
@@ -16,12 +16,12 @@ add_custom_command(OUTPUT embedded_files.c
     VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    cli/*.c coach/*.c context/*.c context/picking/*.c guard/*.c guard/*/*.c
+    cli/*.c coach/*.c console/*.c context/*.c context/picking/*.c guard/*.c guard/*/*.c
     history/*.c host/*.c host/*/*.c judge/*.c judge/brief/*.c launch/*.c ledger/*.c mcp/*.c
     money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
 # Objects, not an archive: the base refers to the embedded files, which an archive would not yet have given.
 add_library(farebox_core OBJECT ${sources} embedded_files.c)
-target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqlite3 lib::pcre2-8 lib::zstd lib::cmark lib::md lib::yaml)
+target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqlite3 lib::pcre2-8 lib::zstd lib::cmark lib::md lib::yaml lib::event)
 
 add_executable(farebox main.c)
 target_link_libraries(farebox farebox_core)

@@ -134,33 +134,37 @@ int process_output(const char *const *argv, int limit_ms, struct buf *out, struc
                     : fail(err, "%s gave no answer in %d ms", argv[0], limit_ms);
 }
 
-static int filter_files(const char *const *argv, FILE *input, FILE *errors, struct buf *out,
-                        struct error *err) {
-    pid_t child = 0;
-    int output = start(argv, fileno(input), fileno(errors), &child, err);
-    if (output < 0)
-        return -1;
-    bool finished = file_read_fd(output, argv[0], SIZE_MAX / 2, out, err) >= 0;
+int process_start(const char *const *argv, struct str input, FILE **errors, pid_t *child, struct error *err) {
+    /* Files, unlike pipes, cannot fill up while we wait on the output. */
+    FILE *given = tmpfile();
+    *errors = tmpfile();
+    bool ready = given && *errors && file_write_fd(fileno(given), input) == 0 &&
+                 lseek(fileno(given), 0, SEEK_SET) == 0;
+    int output = ready ? start(argv, fileno(given), fileno(*errors), child, err)
+                       : fail_errno(err, "make a temporary file for", argv[0]);
+    if (given)
+        (void)fclose(given);
+    return output;
+}
+
+static int finish_filter(const char *name, pid_t child, int output, FILE *errors, struct buf *out,
+                         struct error *err) {
+    bool finished = file_read_fd(output, name, SIZE_MAX / 2, out, err) >= 0;
     close(output);
     if (ends_well(child, finished))
         return 0;
     char line[256];
     ssize_t got = pread(fileno(errors), line, sizeof(line), 0);
     struct str complaint = {line, got > 0 ? (size_t)got : 0};
-    return fail(err, "%s failed: %.*s", argv[0],
+    return fail(err, "%s failed: %.*s", name,
                 STR_ARG(str_slice(complaint, 0, str_find(complaint, STR("\n")))));
 }
 
 int process_filter(const char *const *argv, struct str input, struct buf *out, struct error *err) {
-    /* Files, unlike pipes, cannot fill up while we wait on the output. */
-    FILE *given = tmpfile();
-    FILE *errors = tmpfile();
-    bool ready =
-        given && errors && file_write_fd(fileno(given), input) == 0 && lseek(fileno(given), 0, SEEK_SET) == 0;
-    int status = ready ? filter_files(argv, given, errors, out, err)
-                       : fail_errno(err, "make a temporary file for", argv[0]);
-    if (given)
-        (void)fclose(given);
+    FILE *errors = NULL;
+    pid_t child = 0;
+    int output = process_start(argv, input, &errors, &child, err);
+    int status = output < 0 ? -1 : finish_filter(argv[0], child, output, errors, out, err);
     if (errors)
         (void)fclose(errors);
     return status;

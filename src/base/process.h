@@ -4,6 +4,7 @@
 #include "base/buf.h"
 #include "base/error.h"
 
+#include <stdio.h>
 #include <sys/types.h>
 
 /** The real path of the running program, or "" if the system will not say. */
@@ -21,7 +22,13 @@ int process_output(const char *const *argv, int limit_ms, struct buf *out, struc
 /** Runs argv[0], from PATH, on `input` and appends all its output. A failure quotes its first complaint. */
 int process_filter(const char *const *argv, struct str input, struct buf *out, struct error *err);
 
-/** Starts argv[0] to run on alone, with no input or output. It inherits the descriptor `kept`. */
+/**
+ * Starts the same, and returns a pipe with its output. The caller closes that, reaps `child`, and closes
+ * `errors`, a file with its complaints, which may be set even after a failure.
+ */
+int process_start(const char *const *argv, struct str input, FILE **errors, pid_t *child, struct error *err);
+
+/** Starts argv[0] to run on alone, with no input or output. It inherits the descriptor `kept`, if not -1. */
 int process_detach(const char *const *argv, int kept, struct error *err);
 
 #endif

@@ -22,6 +22,7 @@ const struct command *const commands[] = {
     &command_status,
     &command_why,
     &command_cost,
+    &command_console,
     &command_last,
     &command_replay,
     &command_stats,

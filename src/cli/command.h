@@ -114,6 +114,7 @@ extern const struct command command_away;
 extern const struct command command_band;
 extern const struct command command_compact;
 extern const struct command command_config;
+extern const struct command command_console;
 extern const struct command command_context;
 extern const struct command command_cost;
 extern const struct command command_decide;

@@ -1,9 +1,7 @@
 #include "cli/history.h"
 
-#include "base/file.h"
 #include "cli/progress.h"
 #include "history/import.h"
-#include "history/prompt_text.h"
 #include "view/format.h"
 #include "view/text.h"
 
@@ -40,8 +38,5 @@ struct ledger *call_history(struct call *call, const char *host) {
 }
 
 int call_follow_text_setting(struct call *call, const struct settings *settings) {
-    if (!file_exists(call->core->paths.ledger))
-        return 0;
-    struct ledger *ledger = core_ledger(call->core, &call->err);
-    return ledger ? prompt_text_follow_setting(ledger, settings->keep_prompt_text, &call->err) : -1;
+    return core_follow_text_setting(call->core, settings->keep_prompt_text, &call->err);
 }

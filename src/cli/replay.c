@@ -4,7 +4,6 @@
 #include "cli/progress.h"
 #include "host/host.h"
 #include "money/price.h"
-#include "settings/schema.h"
 #include "view/replay.h"
 
 #include <stdlib.h>
@@ -40,14 +39,8 @@ static void add_comparisons(struct call *call, const struct settings *settings,
     struct policy blind = settings_preset(call->arena, settings, "auto");
     blind.compaction = COMPACTION_OFF;
     BUF_PUSH(scenarios, struct scenario, "switching blindly", blind, plan->base, plan->lifetime_ms, true);
-    struct json layers[] = {json_get(schema_defaults(), "presets"), json_get(settings->file.root, "presets")};
-    for (size_t i = 0; i < COUNT(layers); i++) {
-        for (struct json_cursor each = json_walk(layers[i]); json_next(&each);) {
-            const char *name = json_string(call->arena, each.key);
-            if (i == 0 || !json_get(layers[0], name).span.len)
-                add_scenario(scenarios, plan, name, policy_named(call, settings, name), plan->base);
-        }
-    }
+    for (const char *const *name = settings_preset_names(call->arena, settings); *name; name++)
+        add_scenario(scenarios, plan, *name, policy_named(call, settings, *name), plan->base);
 }
 
 static int play(struct call *call, const struct settings *settings, struct plan_of_replay plan,

@@ -105,6 +105,7 @@ struct host {
     const char *after_init;   /* what is left for the user to do */
     const char *route_prefix; /* begins a prompt that stands for /route, where no command can be added */
     bool only_hooks;          /* it has no adapter, so its conversations keep their models */
+    bool welcomes;            /* its first attended start opens the console's welcome page */
     const struct extension_host *extensions;
     /** Its `models` and the one that it would start on, if it need not be run to know; else absent. */
     struct json (*known_models)(struct arena *arena, const struct paths *paths, const char **own_model);

@@ -41,10 +41,14 @@ static const struct service services[] = {
      .key_variable = "OPENAI_API_KEY"},
 };
 
+const char *judge_name(size_t index) {
+    return index == 0 ? BUILT_IN_JUDGE : index <= COUNT(services) ? services[index - 1].name : NULL;
+}
+
 int service_named(const char *name, const struct service **service, struct error *err) {
-    const char *names[COUNT(services) + 1] = {BUILT_IN_JUDGE};
-    for (size_t i = 0; i < COUNT(services); i++)
-        names[i + 1] = services[i].name;
+    const char *names[COUNT(services) + 1];
+    for (size_t i = 0; i < COUNT(names); i++)
+        names[i] = judge_name(i);
     int index = str_index(str_from(name), names, COUNT(names));
     *service = index > 0 ? &services[index - 1] : NULL;
     if (index >= 0)

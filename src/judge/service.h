@@ -25,6 +25,9 @@ struct service {
 #define BUILT_IN_JUDGE "built-in"
 #define HOST_JUDGE "host"
 
+/** Each in turn, the built-in one first, and then NULL. */
+const char *judge_name(size_t index);
+
 /** `*service` is NULL for the built-in judge. */
 int service_named(const char *name, const struct service **service, struct error *err);
 

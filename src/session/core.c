@@ -1,6 +1,7 @@
 #include "session/core.h"
 
 #include "base/file.h"
+#include "history/prompt_text.h"
 #include "host/host.h"
 #include "ledger/account.h"
 
@@ -34,4 +35,11 @@ struct account *core_account(struct core *core, const struct event *event, bool 
     bool followed =
         ledger && account_follow(core->account, ledger, event->host->name, event->session, may_lag, err) == 0;
     return followed ? core->account : NULL;
+}
+
+int core_follow_text_setting(struct core *core, bool keep, struct error *err) {
+    if (!file_exists(core->paths.ledger))
+        return 0;
+    struct ledger *ledger = core_ledger(core, err);
+    return ledger ? prompt_text_follow_setting(ledger, keep, err) : -1;
 }

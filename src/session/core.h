@@ -27,6 +27,9 @@ void core_close(struct core *core);
 
 struct ledger *core_ledger(struct core *core, struct error *err);
 
+/** Keeps or erases prompts' text in the ledger, if there is one. */
+int core_follow_text_setting(struct core *core, bool keep, struct error *err);
+
 /** Follows the event's conversation (ledger/account.h), up to the last journal that was written. */
 struct account *core_account(struct core *core, const struct event *event, bool may_lag, struct error *err);
 

@@ -1,8 +1,9 @@
 #include "session/upkeep.h"
 
 #include "base/file.h"
+#include "console/welcome.h"
 #include "history/import.h"
-#include "host/host.h"
+#include "host/offered.h"
 #include "ledger/account.h"
 #include "ledger/inbox.h"
 #include "session/jobs.h"
@@ -29,11 +30,18 @@ static int keep_up(struct core *core, struct arena *arena, const struct event *e
     return core->account && core->account->lags && !core_account(core, event, false, err) ? -1 : 0;
 }
 
+static void note_failure(const struct core *core, const struct event *event, const char *kind,
+                         const struct error *err) {
+    inbox_add(core->paths.inbox, &(struct origin){event->at, event->host->name, .session = event->session},
+              &(struct failure_entry){kind, err->message});
+}
+
 void upkeep_after(struct core *core, struct arena *arena, const struct event *event) {
     struct error err;
     int status = keep_up(core, arena, event, &err);
     if (jobs_start(core, arena, &err) < 0 || status < 0)
-        inbox_add(core->paths.inbox,
-                  &(struct origin){event->at, event->host->name, .session = event->session},
-                  &(struct failure_entry){"ledger", err.message});
+        note_failure(core, event, "ledger", &err);
+    offered_keep(arena, &core->paths, event);
+    if (welcome_once(core, arena, event, &err) < 0)
+        note_failure(core, event, "console", &err);
 }

@@ -2,7 +2,7 @@
 
 /* An edit that is never committed. */
 static struct settings_edit trial(struct arena *arena, struct json_file file, struct error *err) {
-    return (struct settings_edit){arena, file, .lock = -1, .err = err};
+    return (struct settings_edit){arena, .file = file, .lock = -1, .err = err};
 }
 
 /* Damaged text is an empty file. */

@@ -37,6 +37,7 @@ struct paths paths_find(struct arena *arena) {
         .inbox = arena_printf(arena, "%s/inbox", data),
         .set_aside = arena_printf(arena, "%s/set-aside", data),
         .sessions = arena_printf(arena, "%s/sessions", data),
+        .console = arena_printf(arena, "%s/console", data),
         .program = program,
         .model = paths_model_beside(arena, program),
     };

@@ -14,6 +14,7 @@ struct paths {
     const char *inbox;     /* failures that could not go straight into the ledger */
     const char *sessions;  /* the state of each conversation */
     const char *set_aside; /* by compactions, in hosts that have no place for it */
+    const char *console;   /* the web console's address, tickets and marks */
     const char *program;   /* the running one */
     const char *model;
 };

@@ -13,6 +13,9 @@
 
 #define CHOICES(names) .choices = (names), .choice_count = COUNT(names)
 
+static const char *const languages[] = {"auto", "en", "zh"};
+static const char *const themes[] = {"auto", "light", "dark"};
+
 const struct setting schema[] = {
     {"enabled", SETTING_SWITCH, .about = "Judge and route; the accounts are kept either way"},
     {"preset", SETTING_PRESET, .about = "The preset in use"},
@@ -71,6 +74,12 @@ const struct setting schema[] = {
     {"usage_log.file", SETTING_FILE, .about = "Where, in place of usage.jsonl in the data folder"},
     {"usage_log.retain", SETTING_NUMBER, "How many conversations it keeps; 0 for all", .least = 0,
      .most = 1000000},
+    {"console.language", SETTING_CHOICE, "The web console's language; auto is the browser's",
+     CHOICES(languages)},
+    {"console.theme", SETTING_CHOICE, "Its colours; auto is the system's", CHOICES(themes)},
+    {"console.welcome", SETTING_SWITCH, .about = "Open its welcome page, once, on first use in Pi"},
+    {"console.idle_minutes", SETTING_NUMBER, "How long it runs on when nobody uses it", .least = 1,
+     .most = 1440},
     {"judge.name", SETTING_JUDGE, .about = "Who judges; any but built-in is sent your prompts"},
     {"judge.second_opinion", SETTING_CHOICE, "When the built-in judge asks the host's small model",
      CHOICES(second_opinion_names)},
@@ -321,7 +330,7 @@ static int check_type(struct arena *arena, const struct json_file *file, const s
     return 0;
 }
 
-static int check_value(struct arena *arena, const struct json_file *file, const struct setting *setting,
+int schema_check_value(struct arena *arena, const struct json_file *file, const struct setting *setting,
                        struct json value, struct error *err) {
     enum { SHOWN_CHARACTERS = 60 };
     if (check_type(arena, file, setting, value, err) == 0)
@@ -347,7 +356,7 @@ int schema_parse_value(struct arena *arena, const struct json_file *file, const 
         value.span = str_from(buf_finish(&quoted, arena));
     }
     *json = value.span;
-    return check_value(arena, file, setting, value, err);
+    return schema_check_value(arena, file, setting, value, err);
 }
 
 static int check_group(struct arena *arena, const struct json_file *file, struct json group,
@@ -361,7 +370,7 @@ static int check_group(struct arena *arena, const struct json_file *file, struct
         if (!setting)
             status = fail_unknown(arena, path, err);
         else if (remainder.len == 0)
-            status = check_value(arena, file, setting, member.value, err);
+            status = schema_check_value(arena, file, setting, member.value, err);
         else if (json_type(member.value) != JSON_OBJECT)
             status = fail(err, "%s must be an object in { }", dotted(arena, path));
         else if (check_group(arena, file, member.value, path, err) < 0)

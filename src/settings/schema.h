@@ -47,6 +47,9 @@ const struct setting *schema_find(struct arena *arena, const char *key, struct j
 /** The index of `value` among `names`, or -1. A name made of digits needs no quotes. */
 int schema_choice(struct json value, const char *const *names, size_t count);
 
+int schema_check_value(struct arena *arena, const struct json_file *file, const struct setting *setting,
+                       struct json value, struct error *err);
+
 /** Turns a value as typed into JSON, and checks it. */
 int schema_parse_value(struct arena *arena, const struct json_file *file, const struct setting *setting,
                        const char *typed, struct str *json, struct error *err);

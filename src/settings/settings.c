@@ -25,6 +25,20 @@ static void take_compaction(struct policy *policy, struct json object) {
         policy->compaction = (enum compaction_mode)mode;
 }
 
+const char *const *settings_preset_names(struct arena *arena, const struct settings *settings) {
+    struct json layers[] = {json_get(schema_defaults(), "presets"), json_get(settings->file.root, "presets")};
+    struct buf names = {0};
+    for (size_t i = 0; i < COUNT(layers); i++) {
+        for (struct json_cursor each = json_walk(layers[i]); json_next(&each);) {
+            const char *name = json_string(arena, each.key);
+            if (i == 0 || !json_get(layers[0], name).span.len)
+                BUF_PUSH(&names, const char *, name);
+        }
+    }
+    BUF_PUSH(&names, const char *, NULL);
+    return (const char *const *)buf_finish_items(&names, arena);
+}
+
 struct policy settings_preset(struct arena *arena, const struct settings *settings, const char *name) {
     struct policy policy = {
         .preset = name,
@@ -214,13 +228,14 @@ const char *settings_usage_log(struct arena *arena, const struct settings *setti
 }
 
 struct settings_edit settings_begin(struct arena *arena, const char *path, struct error *err) {
-    struct settings_edit edit = {.arena = arena, .lock = -1, .failed = true, .err = err};
+    struct settings_edit edit = {.arena = arena, .path = path, .lock = -1, .failed = true, .err = err};
     const char *folder = file_folder(arena, path);
     if (file_make_folder(folder, err) < 0)
         return edit;
     /* The file is replaced, so the lock is on its folder. */
     edit.lock = open(folder, O_RDONLY | O_CLOEXEC);
-    if (edit.lock < 0 || file_lock(edit.lock, LOCK_WAIT_MS) < 0)
+    edit.is_locked = edit.lock >= 0 && file_lock(edit.lock, LOCK_WAIT_MS) == 0;
+    if (!edit.is_locked)
         error_from_errno(err, "lock", folder);
     else
         edit.failed =
@@ -237,6 +252,17 @@ void settings_set(struct settings_edit *edit, const char *key, const char *value
     edit->failed = !setting ||
                    schema_parse_value(edit->arena, &edit->file, setting, value, &json, edit->err) < 0 ||
                    json_file_set(edit->arena, &edit->file, path, json, edit->err) < 0;
+}
+
+void settings_put(struct settings_edit *edit, const char *key, struct json value) {
+    struct json_path path;
+    const struct setting *setting = edit->failed ? NULL : schema_find(edit->arena, key, &path, edit->err);
+    if (setting && json_type(value) == JSON_NULL)
+        settings_remove(edit, path);
+    else
+        edit->failed = !setting ||
+                       schema_check_value(edit->arena, &edit->file, setting, value, edit->err) < 0 ||
+                       json_file_set(edit->arena, &edit->file, path, value.span, edit->err) < 0;
 }
 
 void settings_remove(struct settings_edit *edit, struct json_path path) {

@@ -45,6 +45,9 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
 /** The user's value, or else the default; absent if there is neither. */
 struct json settings_value(const struct settings *settings, struct json_path path);
 
+/** The built-in presets and then the user's. NULL ends the list. */
+const char *const *settings_preset_names(struct arena *arena, const struct settings *settings);
+
 /** The policy of another preset, with the user's tiers and without their changes to routes. */
 struct policy settings_preset(struct arena *arena, const struct settings *settings, const char *name);
 
@@ -73,8 +76,10 @@ const char *settings_usage_log(struct arena *arena, const struct settings *setti
 /** Changes to the file: all of them or none, and one process at a time. */
 struct settings_edit {
     struct arena *arena;
+    const char *path;
     struct json_file file;
     int lock;
+    bool is_locked; /* even if the file then proved damaged */
     bool failed;
     struct error *err;
 };
@@ -83,6 +88,8 @@ struct settings_edit {
 struct settings_edit settings_begin(struct arena *arena, const char *path, struct error *err);
 /** `value` is as the user typed it. */
 void settings_set(struct settings_edit *edit, const char *key, const char *value);
+/** `value` must be of the setting's own type; null gives it its default again. */
+void settings_put(struct settings_edit *edit, const char *key, struct json value);
 void settings_remove(struct settings_edit *edit, struct json_path path);
 int settings_commit(struct settings_edit *edit);
 

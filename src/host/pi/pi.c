@@ -99,6 +99,7 @@ static void add_instructions(struct rulebook *book, const char *folder) {
 const struct host pi_host = {
     .name = "pi",
     .title = "Pi",
+    .welcomes = true,
     .history = &pi_history,
     .tools = tools,
     .agent_tool = "subagent",

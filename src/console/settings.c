@@ -1,0 +1,151 @@
+#include "console/settings.h"
+
+#include "base/json_write.h"
+#include "host/host.h"
+#include "host/offered.h"
+#include "money/price.h"
+#include "settings/memo.h"
+#include "settings/schema.h"
+#include "settings/settings.h"
+
+#include <inttypes.h>
+
+static const char *const type_names[] = {
+    [SETTING_SWITCH] = "switch",   [SETTING_TEXT] = "text",
+    [SETTING_FOLDERS] = "folders", [SETTING_NAMES] = "names",
+    [SETTING_PRESET] = "preset",   [SETTING_HOST] = "host",
+    [SETTING_MODEL] = "model",     [SETTING_ROUTE_MODEL] = "route_model",
+    [SETTING_CHOICE] = "choice",   [SETTING_NUMBER] = "number",
+    [SETTING_PRICE] = "price",     [SETTING_CHANCE] = "chance",
+    [SETTING_FILE] = "file",       [SETTING_PROSE] = "prose",
+    [SETTING_JUDGE] = "judge",     [SETTING_URL] = "url",
+};
+
+const char *console_revision(struct arena *arena, const struct paths *paths) {
+    return arena_printf(arena, "%016" PRIx64, str_hash(memo_read(arena, paths->config)));
+}
+
+static void put_keys(struct buf *out) {
+    json_open_array(out, "keys");
+    for (const struct setting *setting = schema; setting < schema + schema_count; setting++) {
+        json_open_object(out, NULL);
+        json_put_string(out, "key", setting->key);
+        json_put_string(out, "type", type_names[setting->type]);
+        json_put_string(out, "about", setting->about);
+        json_open_array(out, "choices");
+        for (size_t i = 0; i < setting->choice_count; i++) {
+            if (setting->choices[i])
+                json_put_string(out, NULL, setting->choices[i]);
+        }
+        json_close_array(out);
+        if (setting->type == SETTING_NUMBER) {
+            json_put_integer(out, "least", setting->least);
+            json_put_integer(out, "most", setting->most);
+        }
+        json_close_object(out);
+    }
+    json_close_array(out);
+}
+
+static void put_routes(struct buf *out, struct policy policy) {
+    json_open_array(out, "routes");
+    for (size_t i = 0; i < policy.route_count; i++) {
+        json_open_object(out, NULL);
+        json_put_string(out, "name", policy.routes[i].name);
+        json_put_string(out, "model", or_else(policy.routes[i].model, "inherit"));
+        json_put_string(out, "effort", effort_names[policy.routes[i].effort]);
+        json_close_object(out);
+    }
+    json_close_array(out);
+}
+
+static void put_presets(struct buf *out, struct arena *arena, const struct settings *settings) {
+    json_open_array(out, "presets");
+    for (const char *const *name = settings_preset_names(arena, settings); *name; name++) {
+        json_open_object(out, NULL);
+        json_put_string(out, "name", *name);
+        json_put_text(out, "about",
+                      json_text(arena, settings_value(settings, JSON_PATH("presets", *name, "about"))));
+        put_routes(out, settings_preset(arena, settings, *name));
+        json_close_object(out);
+    }
+    json_close_array(out);
+}
+
+static void put_model(struct buf *out, const char *id, double input, double output, bool listed) {
+    json_open_object(out, NULL);
+    json_put_string(out, "id", id);
+    json_put_number(out, "input", input);
+    json_put_number(out, "output", output);
+    json_put_bool(out, "listed", listed);
+    json_close_object(out);
+}
+
+static void put_families(struct buf *out, struct catalogue catalogue) {
+    for (size_t i = 0; i < MAX_ALIASES && catalogue.aliases[i].id; i++) {
+        struct price price;
+        bool priced = price_find(catalogue_priced_as(&catalogue, catalogue.aliases[i].id), &price);
+        put_model(out, catalogue.aliases[i].request, priced ? price.rates.input : NAN,
+                  priced ? price.rates.output : NAN, false);
+    }
+}
+
+static void put_models(struct buf *out, struct arena *arena, const struct paths *paths) {
+    json_open_object(out, "models");
+    for (const struct host *const *host = hosts; *host; host++) {
+        json_open_array(out, (*host)->name);
+        if ((*host)->catalogue)
+            put_families(out, (*host)->catalogue(NULL));
+        for (struct json_cursor each = json_walk(offered_last(arena, paths, *host)); json_next(&each);) {
+            const char *id = json_string(arena, json_get(each.value, "id"));
+            if (is_set(id))
+                put_model(out, id, json_number(json_get(each.value, "input"), NAN),
+                          json_number(json_get(each.value, "output"), NAN),
+                          json_bool(json_get(each.value, "listed"), false));
+        }
+        json_close_array(out);
+    }
+    json_close_object(out);
+}
+
+static void put_judges(struct buf *out, struct arena *arena, const struct paths *paths,
+                       const struct settings *settings) {
+    json_open_array(out, "judges");
+    for (size_t i = 0; judge_name(i); i++) {
+        struct judge_settings judge;
+        struct error cannot_fail;
+        settings_judge(arena, settings, judge_name(i), &judge, &cannot_fail);
+        json_open_object(out, NULL);
+        json_put_string(out, "name", judge_name(i));
+        json_put_string(out, "url", judge.url);
+        json_put_string(out, "model", judge.model);
+        json_put_bool(out, "needs_key", judge.service && judge.service->needs_key);
+        json_put_bool(out, "has_key",
+                      judge.service && judge.url &&
+                          is_set(service_find_key(arena, paths, judge.service, judge.url).secret));
+        json_close_object(out);
+    }
+    json_close_array(out);
+}
+
+struct str console_settings(struct arena *arena, const struct paths *paths) {
+    struct buf out = {0};
+    json_open_object(&out, NULL);
+    /* Taken first: if the file changes in between, the next edit is refused rather than misled. */
+    json_put_string(&out, "revision", console_revision(arena, paths));
+    struct settings settings;
+    struct error err;
+    if (settings_load(arena, paths->config, &settings, &err) < 0) {
+        json_put_string(&out, "error", err.message);
+        settings = (struct settings){0};
+    }
+    json_put_raw(&out, "values", settings.file.root.span.len ? settings.file.root.span : STR("{}"));
+    json_put_raw(&out, "defaults", schema_defaults().span);
+    put_keys(&out);
+    put_presets(&out, arena, &settings);
+    put_routes(&out, settings_policy(arena, &settings.file));
+    put_models(&out, arena, paths);
+    put_judges(&out, arena, paths, &settings);
+    json_close_object(&out);
+    return buf_finish_str(&out, arena);
+}
