@@ -94,6 +94,8 @@ static int start(const char *const *argv, int input, int errors, pid_t *child, s
     int ends[2];
     if (pipe(ends) < 0)
         return fail_errno(err, "run", argv[0]);
+    /* A child that held the reading end itself would never learn that we are gone. */
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const int streams[] = {[STDIN_FILENO] = input, [STDOUT_FILENO] = ends[1], [STDERR_FILENO] = errors};

@@ -46,7 +46,7 @@ static void on_arrived(evutil_socket_t none, short what, void *context) {
 
 static struct bufferevent *on_accept(struct event_base *loop, void *context) {
     struct arrival *arrival = memory_resize(NULL, 1, sizeof(*arrival));
-    struct bufferevent *socket = bufferevent_socket_new(loop, -1, 0);
+    struct bufferevent *socket = bufferevent_socket_new(loop, -1, BEV_OPT_CLOSE_ON_FREE);
     *arrival = (struct arrival){context, socket};
     bufferevent_incref(socket);
     event_base_once(loop, -1, EV_TIMEOUT, on_arrived, arrival, NULL);

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "console/reply.h"
 #include "console/settings.h"
-#include "settings/memo.h"
 #include "settings/schema.h"
 #include "settings/settings.h"
 
@@ -60,7 +59,11 @@ static void restore_defaults(struct settings_edit *edit, struct json body) {
     static const char *const kept_of_console[] = {"language"};
     (void)body;
     const char *path = edit->path;
-    struct str before = memo_read(edit->arena, path);
+    struct buf text = {0};
+    edit->failed = file_exists(path) && file_read(path, SETTINGS_LIMIT, &text, edit->err) < 0;
+    struct str before = buf_finish_str(&text, edit->arena);
+    if (edit->failed) /* what cannot be backed up is not replaced */
+        return;
     edit->failed = json_file_parse(edit->arena, path, before, &edit->file, edit->err) < 0;
     keep_only(edit, (struct json_path){0}, kept, COUNT(kept));
     keep_only(edit, JSON_PATH("console"), kept_of_console, COUNT(kept_of_console));

@@ -72,22 +72,23 @@ static void put_presets(struct buf *out, struct arena *arena, const struct setti
     json_close_array(out);
 }
 
-static void put_model(struct buf *out, const char *id, double input, double output, bool listed) {
+/* Where the host names no price, the table's for `priced_as` is shown. */
+static void put_model(struct buf *out, const char *id, const char *priced_as, struct json offer) {
+    struct price price;
+    if (!price_find(priced_as, &price))
+        price.rates = (struct rates){.input = NAN, .output = NAN};
     json_open_object(out, NULL);
     json_put_string(out, "id", id);
-    json_put_number(out, "input", input);
-    json_put_number(out, "output", output);
-    json_put_bool(out, "listed", listed);
+    json_put_number(out, "input", json_number(json_get(offer, "input"), price.rates.input));
+    json_put_number(out, "output", json_number(json_get(offer, "output"), price.rates.output));
+    json_put_bool(out, "listed", json_bool(json_get(offer, "listed"), false));
     json_close_object(out);
 }
 
 static void put_families(struct buf *out, struct catalogue catalogue) {
-    for (size_t i = 0; i < MAX_ALIASES && catalogue.aliases[i].id; i++) {
-        struct price price;
-        bool priced = price_find(catalogue_priced_as(&catalogue, catalogue.aliases[i].id), &price);
-        put_model(out, catalogue.aliases[i].request, priced ? price.rates.input : NAN,
-                  priced ? price.rates.output : NAN, false);
-    }
+    for (size_t i = 0; i < MAX_ALIASES && catalogue.aliases[i].id; i++)
+        put_model(out, catalogue.aliases[i].request, catalogue_priced_as(&catalogue, catalogue.aliases[i].id),
+                  (struct json){0});
 }
 
 static void put_models(struct buf *out, struct arena *arena, const struct paths *paths) {
@@ -99,9 +100,7 @@ static void put_models(struct buf *out, struct arena *arena, const struct paths 
         for (struct json_cursor each = json_walk(offered_last(arena, paths, *host)); json_next(&each);) {
             const char *id = json_string(arena, json_get(each.value, "id"));
             if (is_set(id))
-                put_model(out, id, json_number(json_get(each.value, "input"), NAN),
-                          json_number(json_get(each.value, "output"), NAN),
-                          json_bool(json_get(each.value, "listed"), false));
+                put_model(out, id, id, each.value);
         }
         json_close_array(out);
     }

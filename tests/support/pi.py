@@ -112,6 +112,7 @@ class Pi(Driver):
             "TMPDIR": str(home.root / "tmp"),
             "NODE_COMPILE_CACHE": str(CACHE),
             "PI_OFFLINE": "1",
+            "BROWSER": str(home.root / "no-browser"),  # or a desktop's would get the welcome page
         }
         provider = {"baseUrl": self.api.url, "api": "anthropic-messages", "apiKey": "made-up"}
         providers = {
