@@ -25,7 +25,8 @@ struct server {
     struct arena scratch; /* of one request or tick */
     struct event_base *loop;
     struct evhttp *http;
-    struct event *events[COUNT(ending_signals) + 1]; /* libevent's, whose tag the core's own share */
+    /* These are libevent's, opaque, and only share their tag with the events of a conversation. */
+    struct event *events[COUNT(ending_signals) + 1];
     struct connections connections;
     struct reports reports;
     const char *names[2]; /* that a Host header may give */
@@ -58,15 +59,14 @@ static void on_request(struct evhttp_request *request, void *context) {
     struct str whole = str_skip(str_from(evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request))), 1);
     struct str path = whole;
     struct str first = str_cut(&path, '/');
-    const char *home = arena_printf(arena, "/%s/", server->token);
+    bool has_token = token_matches(server->token, first);
     if (is_foreign(server, request)) {
         reply_error(request, HTTP_REFUSED, "the console answers only its own page");
-    } else if (str_is(first, TICKET_PART) && ticket_redeem(arena, &server->core->paths, path)) {
-        reply_redirect(request, home);
-    } else if (!token_matches(server->token, first)) {
+    } else if (has_token ? first.len == whole.len /* relative links need the slash */
+                         : str_is(first, TICKET_PART) && ticket_redeem(arena, &server->core->paths, path)) {
+        reply_redirect(request, arena_printf(arena, "/%s/", server->token));
+    } else if (!has_token) {
         reply_error(request, HTTP_REFUSED, "this address is not valid; `farebox console` gives one that is");
-    } else if (first.len == whole.len) {
-        reply_redirect(request, home); /* the page's links are relative */
     } else if (evhttp_request_get_command(request) == EVHTTP_REQ_POST && !is_json(server, request)) {
         reply_error(request, HTTP_WRONG_TYPE, "the content type must be application/json");
     } else {

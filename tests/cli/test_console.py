@@ -10,11 +10,12 @@ from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from support.console import Console, eventually
+from support.console import Console
 from support.offers import dispatch, serve
 from support.prompts import HARD
 from support.scratch import FAREBOX, ROOT
 from support.stand_ins import add_program
+from support.waiting import wait_until
 
 
 @pytest.fixture
@@ -171,7 +172,7 @@ def test_slow_reports_are_bounded_and_end_with_it(home, ending):
     console = with_reports(home, f"os.mkdir(f'{started}/{{os.getpid()}}')\ntime.sleep(60)")
     with ThreadPoolExecutor(33) as pool:
         asked = [pool.submit(console.request, "api/audit") for _ in range(33)]
-        eventually(lambda: any(each.done() for each in asked) and len(os.listdir(started)) == 4)
+        wait_until(lambda: any(each.done() for each in asked) and len(os.listdir(started)) == 4)
         assert [each.result().status for each in asked if each.done()] == [503]
         assert console.api("alive", {}) == {}
         console.child.send_signal(ending)
@@ -190,7 +191,7 @@ def test_a_slow_import_is_shared_and_outlasts_those_who_leave(home):
     with socket.create_connection(address, 5) as silent:
         with socket.create_connection(address) as leaving:
             leaving.sendall(f"POST {console.root}api/import HTTP/1.1\r\n{headers}\r\n\r\n".encode())
-            eventually(runs.exists)
+            wait_until(runs.exists)
         assert console.api("import", {}) == 7 and runs.read_text() == "1\n"
         assert silent.recv(1) == b""
 

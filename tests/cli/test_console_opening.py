@@ -6,8 +6,9 @@ import sys
 from urllib.parse import urlsplit
 
 import pytest
-from support.console import Client, Console, eventually
+from support.console import Client, Console
 from support.stand_ins import add_program
+from support.waiting import wait_until
 
 OPENER = "open" if sys.platform == "darwin" else "xdg-open"
 
@@ -29,7 +30,7 @@ class Desktop:
         add_program(self.home, name, f"print(json.dumps(sys.argv[1:]), file=open({str(self.log)!r}, 'a'))")
 
     def opened(self, count=1):
-        eventually(lambda: self.log.read_text().count("\n") >= count)
+        wait_until(lambda: self.log.read_text().count("\n") >= count)
         return [json.loads(line) for line in self.log.read_text().splitlines()]
 
     def has_no_console(self):
@@ -48,7 +49,7 @@ class Desktop:
 def desktop(home):
     desktop = Desktop(home)
     yield desktop
-    eventually(desktop.has_no_console)
+    wait_until(desktop.has_no_console)
 
 
 def start(home, host="pi", attended=True, **env):
@@ -108,7 +109,7 @@ def test_the_welcome_opens_once(home, desktop):
     start(home)
     [[url]] = desktop.opened()
     assert url.endswith("#/welcome") and Client(url).request(urlsplit(url).path).status == 303
-    eventually(desktop.has_no_console)
+    wait_until(desktop.has_no_console)
     address = desktop.address.read_text()
     start(home)
     assert Console(home).address != address and len(desktop.opened()) == 1

@@ -5,7 +5,6 @@ import json
 import re
 import shutil
 import subprocess
-import time
 from http.client import HTTPConnection
 from urllib.parse import quote
 
@@ -13,6 +12,7 @@ from support import npm
 from support.driver import Driver
 from support.extensions import write
 from support.messages_api import USAGE, MessagesApi
+from support.waiting import wait_until
 
 PASSWORD = "made-up"
 TOOLS_PLUGIN = """
@@ -30,14 +30,6 @@ def model(usd):
         "cost": {"input": usd, "output": 5 * usd, "cache_read": usd / 10, "cache_write": usd * 1.25},
         "variants": {effort: {"effort": effort} for effort in ("low", "medium", "high")},
     }
-
-
-def wait_until(condition, describe=lambda: ""):
-    deadline = time.monotonic() + 90
-    while not (found := condition()):
-        assert time.monotonic() < deadline, describe()
-        time.sleep(0.05)
-    return found
 
 
 class OpenCode(Driver):
