@@ -124,7 +124,7 @@ def test_only_a_usable_tool_is_listed(home, mcp):
         ("claude", "--model acme/small-1 --effort high --print -- --all"),
         ("pi", "--model acme/small-1 --thinking high --print -- --all"),
         ("codex", "exec --model acme/small-1 -c model_reasoning_effort=high -- --all"),
-        ("opencode", "run --standalone --model acme/small-1#high -- --all"),
+        ("opencode", "run --standalone --model acme/small-1#high ' --all'"),
         ("hermes", "chat --model acme/small-1 --quiet --query=--all"),
     ],
 )
@@ -133,7 +133,7 @@ def test_what_is_run(home, host, expected):
     move_tier(home, "light", host)
     failed, text = Server(home, "--host", "pi" if host == "claude" else "claude").delegate(task="--all")
     run = json.loads(text.splitlines()[0])
-    assert (failed, run["argv"], run["stdin"]) == (False, expected.split(), "")
+    assert (failed, run["argv"], run["stdin"]) == (False, shlex.split(expected), "")
     assert run["env"]["FAREBOX_DELEGATED"] == "1"
 
 
