@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import shlex
 import shutil
 import subprocess
 import time
