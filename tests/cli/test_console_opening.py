@@ -49,6 +49,7 @@ class Desktop:
 def desktop(home):
     desktop = Desktop(home)
     yield desktop
+    home.close()  # first, as a console that is already closing no longer catches Ctrl-C
     wait_until(desktop.has_no_console)
 
 

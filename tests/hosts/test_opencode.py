@@ -5,9 +5,10 @@ import re
 
 import pytest
 from support.extensions import write
-from support.opencode import OpenCode1, OpenCode2, model, wait_until
+from support.opencode import OpenCode1, OpenCode2, model
 from support.prompts import BULK, HARD, STANDARD, TINY, UNREADABLE
 from support.scratch import FAREBOX
+from support.waiting import wait_until
 
 pytestmark = pytest.mark.slow_host
 
