@@ -16,7 +16,7 @@ add_custom_command(OUTPUT embedded_files.c
     VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    cli/*.c coach/*.c context/*.c context/picking/*.c guard/*.c guard/*/*.c
+    cli/*.c coach/*.c context/*.c context/picking/*.c export/*.c guard/*.c guard/*/*.c
     history/*.c host/*.c host/*/*.c judge/*.c judge/brief/*.c launch/*.c ledger/*.c mcp/*.c
     money/*.c replay/*.c route/*.c session/*.c settings/*.c view/*.c)
 # Objects, not an archive: the base refers to the embedded files, which an archive would not yet have given.

@@ -45,11 +45,10 @@ static size_t collect(const char *bytes, size_t size, size_t count, void *body) 
 }
 
 static struct curl_slist *headers_for(const struct http_post *post) {
-    static const char *const always[] = {"Content-Type: application/json", "Accept: application/json",
-                                         "Expect:"};
-    struct curl_slist *headers = NULL;
-    for (size_t i = 0; i < COUNT(always); i++)
-        headers = curl.slist_append(headers, always[i]);
+    static const char *const of_json[] = {"Content-Type: application/json", "Accept: application/json", NULL};
+    struct curl_slist *headers = curl.slist_append(NULL, "Expect:");
+    for (const char *const *header = post->headers ? post->headers : of_json; *header; header++)
+        headers = curl.slist_append(headers, *header);
     struct buf authorization = {0};
     buf_printf(&authorization, "Authorization: Bearer %s", or_else(post->bearer, ""));
     if (is_set(post->bearer))
@@ -88,8 +87,8 @@ int http_post(struct http *http, const struct http_post *post, struct buf *body,
     curl.easy_setopt(handle, CURLOPT_URL, post->url);
     curl.easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
     curl.easy_setopt(handle, CURLOPT_USERAGENT, "farebox/" FAREBOX_VERSION);
-    curl.easy_setopt(handle, CURLOPT_POSTFIELDS, post->json.ptr);
-    curl.easy_setopt(handle, CURLOPT_POSTFIELDSIZE, (long)post->json.len);
+    curl.easy_setopt(handle, CURLOPT_POSTFIELDS, post->body.ptr);
+    curl.easy_setopt(handle, CURLOPT_POSTFIELDSIZE, (long)post->body.len);
     curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, collect);
     curl.easy_setopt(handle, CURLOPT_WRITEDATA, body);
     curl.easy_setopt(handle, CURLOPT_TIMEOUT_MS, left_ms > 0 ? left_ms : 1L);
@@ -103,6 +102,9 @@ int http_post(struct http *http, const struct http_post *post, struct buf *body,
     curl.slist_free_all(headers);
     long status = 0;
     curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    curl_off_t retry_after = 0;
+    curl.easy_getinfo(handle, CURLINFO_RETRY_AFTER, &retry_after);
+    http->retry_after_s = retry_after;
     return result == CURLE_OK ? (int)status : fail_transfer(result, post->limit_ms, err);
 }
 

@@ -7,13 +7,15 @@
 /** Zeroed, it is ready. It loads libcurl when first used, and keeps its connection. */
 struct http {
     void *handle;
+    int64_t retry_after_s; /* as the last reply asked; 0 if it did not */
 };
 
 struct http_post {
     const char *url;
     const char *bearer; /* may be unset */
-    struct str json;
-    int limit_ms; /* for all of it */
+    struct str body;
+    int limit_ms;               /* for all of it */
+    const char *const *headers; /* "Name: value", up to a NULL; unset for those of JSON */
 };
 
 /** Returns the status. One try, no redirects, at most 1 MiB back. No message holds the key or the body. */

@@ -25,6 +25,7 @@ const struct command *const commands[] = {
     &command_last,
     &command_replay,
     &command_stats,
+    &command_export,
     &command_context,
     &command_unused,
     &command_on,

@@ -119,6 +119,7 @@ extern const struct command command_cost;
 extern const struct command command_decide;
 extern const struct command command_doctor;
 extern const struct command command_draft;
+extern const struct command command_export;
 extern const struct command command_guard;
 extern const struct command command_handoff;
 extern const struct command command_handoffs;

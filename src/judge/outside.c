@@ -101,7 +101,8 @@ int outside_ask(struct arena *arena, struct http *http, const struct paths *path
     else
         system_one_write(&request, settings->model, state, inquiry);
     int64_t started = clock_ticks_us();
-    struct http_post post = {endpoint(arena, settings), key.secret, buf_str(&request), settings->timeout_ms};
+    struct http_post post = {endpoint(arena, settings), key.secret, buf_str(&request),
+                             .limit_ms = settings->timeout_ms};
     int status = http_post(http, &post, &body, err);
     bill->delay_us = clock_ticks_us() - started;
     if (status / 100 == 2)

@@ -4,6 +4,16 @@
     "coalesce((SELECT first <= new.id FROM runs WHERE owner = " row ".thread AND last >= new.id LIMIT 1), " \
     "0)"
 
+/* Not REPLACE, which the OR IGNORE of the statement that fires the trigger would override. */
+#define NOTE_CHANGE(kind, row)                                           \
+    " BEGIN UPDATE feed SET changes = changes + 1;"                      \
+    " DELETE FROM feed_changes WHERE kind = " kind " AND row = " row ";" \
+    " INSERT INTO feed_changes SELECT " kind ", " row ", changes FROM feed; END;"
+#define FED_REQUEST(row)                                                                           \
+    "(" row ".at, " row ".thread, " row ".model, " row ".usd, " row ".input, " row ".output, " row \
+    ".cache_read, " row ".write_5m, " row ".write_1h, " row ".web_searches, " row ".fast, " row    \
+    ".effort, " row ".turn, " row ".purpose, " row ".routed_from, " row ".route)"
+
 // clang-format off
 /* Times are milliseconds since 1970. docs/ledger.md describes the columns. */
 const char *const ledger_migrations[] = {
@@ -173,6 +183,20 @@ const char *const ledger_migrations[] = {
     "ALTER TABLE failures ADD COLUMN agent TEXT;"
     "ALTER TABLE failures ADD COLUMN decision INTEGER;"
     "CREATE INDEX failures_by_decision ON failures (decision, session);",
+
+    /* Changes are noted only for rows that an export may have read: those up to the ids in `feed`. */
+    "CREATE TABLE feed (epoch INTEGER, request INTEGER, decision INTEGER, changes INTEGER);"
+    "INSERT INTO feed VALUES (0, 0, 0, 0);"
+    "CREATE TABLE feed_names (request INTEGER PRIMARY KEY, name INTEGER);"
+    "CREATE TABLE feed_changes (kind INTEGER, row INTEGER, change INTEGER, PRIMARY KEY (kind, row))"
+    "  WITHOUT ROWID;"
+    "CREATE INDEX feed_order ON feed_changes (kind, change);"
+    "CREATE TRIGGER feed_request AFTER UPDATE ON requests WHEN old.id <= (SELECT request FROM feed)"
+    "  AND " FED_REQUEST("old") " IS NOT " FED_REQUEST("new") NOTE_CHANGE("0", "new.id")
+    "CREATE TRIGGER feed_decision AFTER UPDATE ON decisions WHEN old.id <= (SELECT decision FROM feed)"
+    "  AND (old.run, old.outcome) IS NOT (new.run, new.outcome)" NOTE_CHANGE("1", "new.id")
+    "CREATE TRIGGER feed_failure AFTER INSERT ON failures"
+    "  WHEN new.decision BETWEEN 1 AND (SELECT decision FROM feed)" NOTE_CHANGE("1", "new.decision"),
 };
 // clang-format on
 const size_t ledger_migration_count = COUNT(ledger_migrations);

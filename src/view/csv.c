@@ -35,20 +35,14 @@ static void set_fields(struct sheet *sheet, const struct view *parent) {
     }
 }
 
-/* It is always quoted, as a spreadsheet may split on semicolons or spaces too. */
 static void add_text(struct buf *out, struct arena *arena, struct json value) {
     struct buf text = {0};
-    text_add_harmless(&text, str_from(json_string(arena, value)));
+    json_add_text(&text, value);
     for (struct json_cursor item = json_walk(value); json_next(&item);) {
         buf_add_text(&text, text.len ? " " : "");
-        text_add_harmless(&text, str_from(json_string(arena, item.value)));
+        json_add_text(&text, item.value);
     }
-    struct str start = str_trim(buf_str(&text));
-    buf_add_text(out, start.len && strchr("=+-@", start.ptr[0]) ? "\"'" : "\"");
-    for (size_t i = 0; i < text.len; i++)
-        buf_add(out, text.ptr[i] == '"' ? STR("\"\"") : (struct str){&text.ptr[i], 1});
-    buf_add_char(out, '"');
-    buf_free(&text);
+    text_add_cell(out, buf_finish_str(&text, arena));
 }
 
 static void end_row(struct sheet *sheet, struct arena *arena) {

@@ -1,5 +1,6 @@
 #include "view/text.h"
 
+#include <string.h>
 #include <utf8proc.h>
 
 static bool is_harmful(utf8proc_int32_t c) {
@@ -49,6 +50,21 @@ const char *text_harmless(struct arena *arena, struct str text) {
     struct buf shown = {0};
     text_add_harmless(&shown, text);
     return buf_finish(&shown, arena);
+}
+
+/* It is always quoted, as a spreadsheet may split on semicolons or spaces too. */
+void text_add_cell(struct buf *out, struct str text) {
+    struct str start = str_trim(text);
+    buf_add_text(out, start.len && start.ptr[0] && strchr("=+-@", start.ptr[0]) ? "\"'" : "\"");
+    size_t plain = 0;
+    while (plain < text.len && text.ptr[plain] >= ' ' && text.ptr[plain] <= '~' && text.ptr[plain] != '"')
+        plain++;
+    buf_add(out, str_slice(text, 0, plain));
+    for (struct str rest = str_skip(text, plain), shown; rest.len;) {
+        take_character(&rest, &shown);
+        buf_add(out, str_is(shown, "\"") ? STR("\"\"") : shown);
+    }
+    buf_add_char(out, '"');
 }
 
 const char *text_cut(struct arena *arena, const char *text, size_t columns) {

@@ -18,4 +18,7 @@ const char *text_repeated(struct arena *arena, const char *piece, size_t times);
 void text_add_harmless(struct buf *out, struct str text);
 const char *text_harmless(struct arena *arena, struct str text);
 
+/** A cell of CSV that a spreadsheet takes as text, never as a formula. */
+void text_add_cell(struct buf *out, struct str text);
+
 #endif
