@@ -56,7 +56,8 @@ static int read_file(struct call *call, const char *path, struct target *target)
 }
 
 static int read_target(struct call *call, const struct settings *settings, struct target *target) {
-    const char *output = call_option(call, "--output"), *append = call_option(call, "--append");
+    const char *output = call_option(call, "--output");
+    const char *append = call_option(call, "--append");
     const char *name = call_option(call, "--cursor");
     int collectors = !!call_option(call, "--otlp") + !!call_option(call, "--send");
     *target = (struct target){.appends = append, .csv = call_option(call, "--csv")};

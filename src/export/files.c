@@ -171,7 +171,8 @@ static int settle_pending(struct arena *arena, const struct file_destination *fi
 /* Leaves the file with its heading, if it is CSV, and at the start of a line. */
 static int prepare_end(struct arena *arena, const struct file_destination *file, struct error *err) {
     enum { START_BYTES = 4096 };
-    struct str start, last;
+    struct str start;
+    struct str last;
     if (read_part(arena, file, 0, START_BYTES, &start, err) < 0)
         return -1;
     start = str_without_bom(start);

@@ -201,7 +201,9 @@ bool otlp_read_reply(struct arena *arena, struct str body, struct otlp_reply *re
                                      json_text(arena, json_get(partial, "errorMessage"))};
         return true;
     }
-    struct wire_value partial, rejected, message;
+    struct wire_value partial;
+    struct wire_value rejected;
+    struct wire_value message;
     if (!find_field(body, REPLY_PARTIAL_SUCCESS, &partial) ||
         !find_field(partial.bytes, PARTIAL_REJECTED, &rejected) ||
         !find_field(partial.bytes, PARTIAL_MESSAGE, &message))

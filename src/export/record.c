@@ -52,7 +52,8 @@ void record_take_columns(struct export_record *record, const struct feed_row *ro
 /* printf would take most of an export's time. */
 static void add_count(struct buf *out, uint64_t count) {
     char digits[sizeof("18446744073709551615")];
-    char *end = digits + sizeof(digits), *start = end;
+    char *end = digits + sizeof(digits);
+    char *start = end;
     do
         *--start = (char)('0' + count % 10);
     while (count /= 10);

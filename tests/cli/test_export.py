@@ -12,9 +12,11 @@ from contextlib import closing
 
 import pytest
 from support.claude_history import response, write_lines
+from support.offers import dispatch, serve
 from support.scratch import FAREBOX, Scratch
 
 MODEL = "claude-opus-5"
+LOOKUP = "List the files under src/api that import requests, and report their paths."
 
 
 def add(home, *lines):
@@ -58,10 +60,11 @@ def test_no_text_path_or_failure_detail_leaves(auto):
     add(
         auto, {"type": "user", "uuid": "u", "sessionId": "s", "message": {"role": "user", "content": "zebra"}}
     )
-    adapter = auto.serve()
-    adapter.spawn("rename the zebra", agent="a")
+    adapter = serve(auto)
+    dispatch(adapter, LOOKUP + " Skip zebra.py.")
     adapter.send("refused", agent="a", cause="zebra")
     adapter.answered(MODEL)
+    assert "zebra" in auto.rows("failures")[0]["detail"]
     text = auto.ok("export")
     assert "zebra" not in text and "project" not in text and auto.rows("decisions")[0]["task"] not in text
     auto.ok("config", "export.repositories", "on")
@@ -112,8 +115,8 @@ def test_a_new_price_is_sent_again_to_each_cursor(home):
 
 
 def test_a_decision_is_sent_again_with_its_outcome_and_failure(auto):
-    adapter = auto.serve()
-    adapter.spawn("list the files", agent="a")
+    adapter = serve(auto)
+    dispatch(adapter, LOOKUP)
     assert exported(auto, "--cursor", "store", "--only", "requests") == []
     (first,) = news(auto)
     adapter.send("dispatched", agent="a", run="r", outcome="failed")
@@ -167,21 +170,24 @@ def test_appending_to_csv_as_an_editor_saved_it(home):
     assert len(list(csv.DictReader(io.StringIO(file.read_text())))) == 1
 
 
+def append_until_killed(home, file, size):
+    """The system kills a process at the byte where a file would outgrow its limit."""
+    killed = subprocess.run(
+        [FAREBOX, "export", "--append", file],
+        env=home.env,
+        cwd=home.root,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+    )
+    assert killed.returncode < 0 and file.stat().st_size == size
+
+
 @pytest.mark.parametrize("name", ["spend.jsonl", "spend.csv"])
 def test_appending_survives_kills(home, name):
     add(home, *(response(id) for id in range(25_000)))
     whole = home.ok("export", *["--csv"] * name.endswith("csv")).encode()
     file = home.project / name
-    # The system kills a process at the byte where a file would outgrow its limit.
-    for size in (len(whole) // 5, len(whole) * 4 // 5, len(whole) - 1):
-        killed = subprocess.run(
-            [FAREBOX, "export", "--append", file],
-            env=home.env,
-            cwd=home.root,
-            preexec_fn=lambda size=size: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
-        )
-        if size == len(whole) - 1:
-            assert killed.returncode < 0 and file.stat().st_size == size
+    for size in (len(whole) * 4 // 5, len(whole) * 9 // 10, len(whole) - 1):
+        append_until_killed(home, file, size)
     home.ok("export", "--append", file)
     assert file.read_bytes() == whole
 
@@ -190,13 +196,7 @@ def test_a_batch_that_was_whole_at_the_kill_is_not_doubled(home):
     add(home, *(response(id) for id in range(20_000)))
     whole = home.ok("export").encode()
     file = home.project / "spend.jsonl"
-    limit = len(whole) - 1
-    subprocess.run(
-        [FAREBOX, "export", "--append", file],
-        env=home.env,
-        cwd=home.root,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
-    )
+    append_until_killed(home, file, len(whole) - 1)
     with file.open("ab") as end:
         end.write(b"\n")
     assert home.report("export", "--append", file)["requests"] == 0 and file.read_bytes() == whole
