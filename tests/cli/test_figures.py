@@ -113,7 +113,11 @@ def check_summary(home, summary, filters):
         (iso(p["at"]), p["usd"], p["requests"], p["host"], p["session"], p["command"], p["text"])
         for p in summary["dearest_prompts"]
     ] == [
-        (p["timestamp"], near(p["totalCost"]), *map(p.get, ["requests", "host", "sessionId", "command", "text"]))
+        (
+            p["timestamp"],
+            near(p["totalCost"]),
+            *map(p.get, ["requests", "host", "sessionId", "command", "text"]),
+        )
         for p in prompts[:8]
     ]
     assert {c["name"]: (c["runs"], c["usd"], c["average_usd"]) for c in summary["commands"]} == {
@@ -297,7 +301,9 @@ def test_the_screens_show_users_text_as_text(home):
 
 def test_many_agents_in_one_file_do_not_each_span_it(home):
     lines = [
-        response(i, START + i, OPUS, **({"isSidechain": True, "agentId": f"a{i // 10}"} if i % 10 > 4 else {}))
+        response(
+            i, START + i, OPUS, **({"isSidechain": True, "agentId": f"a{i // 10}"} if i % 10 > 4 else {})
+        )
         for i in range(400)
     ]
     moved = response(0, START - 1, OPUS, isSidechain=True, agentId="a39")
