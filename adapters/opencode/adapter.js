@@ -4,6 +4,7 @@ import { resolve } from 'node:path'
 import { Loop, Refusal } from './loop.js'
 import { Link } from './shared/link.js'
 import { INBOX } from './shared/paths.js'
+import { NO_ANSWER } from './shared/terms.js'
 import { inTime } from './time.js'
 
 /**
@@ -33,7 +34,6 @@ export const NO_CONTINUING = 'OpenCode cannot continue a conversation on the sid
 
 const TERMINAL_MS = 5000
 const CHANGING_THE_LINE = ['usage', 'reply', 'compact', 'compacted']
-const NO_ANSWER = 'Farebox did not answer. Run `farebox doctor` in a terminal.'
 
 export class Adapter {
   /** @type {Map<string, Promise<Loop>>} */

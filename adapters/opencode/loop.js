@@ -1,6 +1,7 @@
 // One of OpenCode's sessions, a conversation's or a subagent's, in the protocol's terms. It decides nothing.
 
 import { usageOf } from './messages.js'
+import { replyEnd } from './shared/terms.js'
 import { Trimming } from './trimming.js'
 
 /**
@@ -10,19 +11,12 @@ import { Trimming } from './trimming.js'
  * @typedef {{ id: string, text: string, agent: string, choice: Choice, attachments: boolean }} Prompt
  */
 
-const REPLY_CHARACTERS = 8000
 const NEEDING_MODELS = ['start', 'prompt', 'spawn', 'model_changed']
 // A call that was not allowed to run says nothing of the model.
 const NOT_ALLOWED = /\[farebox\]|rejected permission|specified a rule|Permission (denied:|\w+ needs)/
 
 /** Thrown through a hook on purpose: it is OpenCode's way to refuse a call, a prompt or a compaction. */
 export class Refusal extends Error {}
-
-/** @param {string} model */
-export function partsOf(model) {
-  const slash = model.indexOf('/')
-  return { providerID: model.slice(0, slash), id: model.slice(slash + 1) }
-}
 
 /**
  * @param {{ providerID: string, id?: string, modelID?: string, variant?: string }} model
@@ -128,7 +122,7 @@ export class Loop {
     else if (choice.effort !== before.effort && sameAgent)
       await this.tell('effort_changed', { effort: choice.effort ?? 'auto' })
 
-    const prompt = { text, previous_reply: this.reply?.slice(-REPLY_CHARACTERS), plan_mode: agent === 'plan' }
+    const prompt = { text, previous_reply: replyEnd(this.reply), plan_mode: agent === 'plan' }
     if (text && !this.busy) await this.#guardSend({ ...prompt, attachments })
     const { port } = this.#adapter
     const listing = isFirst && JSON.stringify(await port.skills())

@@ -1,5 +1,7 @@
 // OpenCode's messages and token counts, in the Messages API's shape.
 
+import { textBlock, textOf } from './shared/terms.js'
+
 /** @typedef {{ input: number, output: number, reasoning: number, cache: Record<string, number> }} Tokens */
 
 /** @param {Tokens} tokens whose output leaves the reasoning out */
@@ -12,15 +14,8 @@ export function usageOf({ input, output, reasoning, cache }) {
   }
 }
 
-/** @param {any[] | undefined} parts */
-export function textOf(parts) {
-  return (parts ?? []).flatMap(part => (part.type === 'text' ? [part.text] : [])).join('\n')
-}
-
 /** @param {any} part */
 const textBlocks = part => (part.type === 'text' && part.text && !part.ignored ? [textBlock(part.text)] : [])
-/** @param {string} text */
-export const textBlock = text => ({ type: 'text', text })
 
 /**
  * @param {string} role

@@ -1,9 +1,10 @@
 // What the adapter asks of OpenCode 1, through its HTTP client.
 
 import { NO_CONTINUING, QUESTION } from './adapter.js'
-import { choiceOf, partsOf } from './loop.js'
-import { textBlock, textOf, usageOf } from './messages.js'
+import { choiceOf } from './loop.js'
+import { usageOf } from './messages.js'
 import { asCommand } from './screen.js'
+import { partsOf, textBlock, textOf } from './shared/terms.js'
 import { inTime } from './time.js'
 
 /** A hidden agent with no tools, for Farebox's own questions to a model. */

@@ -1,9 +1,10 @@
 // What the adapter asks of OpenCode 2, through a plugin's context.
 
 import { NO_CONTINUING, QUESTION } from './adapter.js'
-import { choiceOf, partsOf } from './loop.js'
-import { textOf, usageOf } from './messages.js'
+import { choiceOf } from './loop.js'
+import { usageOf } from './messages.js'
 import { asJson } from './screen.js'
+import { partsOf, textOf } from './shared/terms.js'
 import { inTime } from './time.js'
 
 export class Port2 {

@@ -25,7 +25,6 @@
  * @property {(text: string) => void} drawLine
  */
 
-export const ROUTE_DESCRIPTION = 'Farebox: where your prompts go, and why'
 const MARGIN = 6
 const REFILL_MS = 100
 

@@ -2,10 +2,10 @@
 
 import { Adapter, QUESTION, SET_ASIDE } from './adapter.js'
 import { choiceOf } from './loop.js'
-import { fromVersion1, textBlock, textOf } from './messages.js'
+import { fromVersion1 } from './messages.js'
 import { modelOf, Port1, SIDE_AGENT } from './port1.js'
 import { fromCommand } from './screen.js'
-import { FINDER } from './trimming.js'
+import { FINDER, textBlock, textOf } from './shared/terms.js'
 
 /**
  * @typedef {import('./loop.js').Loop} Loop

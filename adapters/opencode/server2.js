@@ -2,12 +2,12 @@
 
 import { setTimeout } from 'node:timers/promises'
 import { Adapter, SET_ASIDE } from './adapter.js'
-import { choiceOf, partsOf, Refusal } from './loop.js'
-import { fromVersion2, textBlock, textOf } from './messages.js'
+import { choiceOf, Refusal } from './loop.js'
+import { fromVersion2 } from './messages.js'
 import { Port2 } from './port2.js'
 import { asJson, CHANNEL } from './screen.js'
+import { FINDER, partsOf, textBlock, textOf } from './shared/terms.js'
 import { inTime } from './time.js'
-import { FINDER } from './trimming.js'
 
 /**
  * @typedef {import('./loop.js').Loop} Loop

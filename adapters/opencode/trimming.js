@@ -1,10 +1,6 @@
 // Leaves out of a request what Farebox has chosen to, and lets the agent get tools back.
 
-export const FINDER = {
-  name: 'load_tools',
-  description: 'Loads tools that were left out to save tokens. They can be called from your next step on.',
-  properties: { names: { type: 'array', items: { type: 'string' }, description: 'The tools to load' } },
-}
+import { FINDER } from './shared/terms.js'
 
 export class Trimming {
   /** @type {string[]} */

@@ -4,7 +4,8 @@
 import { jsx } from '@opentui/solid/jsx-runtime'
 // @ts-expect-error OpenCode supplies it
 import { createEffect, createMemo, createSignal, on } from 'solid-js'
-import { asCommand, asJson, CHANNEL, fromCommand, ROUTE_DESCRIPTION, Screen } from './screen.js'
+import { asCommand, asJson, CHANNEL, fromCommand, Screen } from './screen.js'
+import { ROUTE_DESCRIPTION } from './shared/terms.js'
 
 const TITLE = 'Farebox'
 

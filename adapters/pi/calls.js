@@ -1,20 +1,12 @@
 // Tool calls, in a conversation or a subagent: the checks before them, and their results.
 
-import { homedir } from 'node:os'
-import { textOf } from './messages.js'
+import { textOf } from './shared/terms.js'
 
 /** @import { Context, ToolCall } from './types.js' */
 /** @import { Voice } from './voice.js' */
 
-/**
- * With the path as Pi's tools read it.
- *
- * @param {ToolCall} call
- */
-function callOf({ toolName: tool, input }) {
-  if (typeof input.path !== 'string') return { tool, input }
-  return { tool, input: { ...input, path: input.path.replace(/^@/, '').replace(/^~(?=\/)/, homedir) } }
-}
+/** @param {ToolCall} call */
+const callOf = ({ toolName: tool, input }) => ({ tool, input })
 
 /**
  * @param {Voice} voice

@@ -4,10 +4,11 @@ import process from 'node:process'
 import { checkCalls } from './calls.js'
 import attendChild from './child.js'
 import { Compactor } from './compaction.js'
-import { enabledModels, promptTokens, textOf } from './messages.js'
+import { enabledModels, promptTokens } from './messages.js'
 import { Pause } from './pause.js'
 import { Screen } from './screen.js'
 import { Seat } from './seat.js'
+import { replyEnd, textOf } from './shared/terms.js'
 import { followChildren, routeSubagents, TOOL } from './subagents.js'
 import { Toolbox, trimSkills } from './trimming.js'
 import { Turn } from './turn.js'
@@ -15,7 +16,6 @@ import { Voice } from './voice.js'
 
 /** @import { Context, Pi, ProjectedEntry } from './types.js' */
 
-const REPLY_CHARACTERS = 8000
 const USUAL_RESERVE_TOKENS = 16_384
 
 /** Pi overwrites its command line, where Farebox would look for these. */
@@ -55,13 +55,9 @@ function attendConversation(pi) {
   const pause = new Pause(voice, compactor, ctx => {
     const facts = factsOf(ctx)
     const busy = agentsRun() || !ctx.isIdle() || Boolean(ctx.ui.getEditorText())
-    return { facts, context_tokens: facts.tokens, previous_reply: replyEnd(), busy }
+    return { facts, context_tokens: facts.tokens, previous_reply: replyEnd(lastReply), busy }
   })
   const screen = new Screen(pi, voice, factsOf, ctx => pause.reconsider(ctx))
-
-  function replyEnd() {
-    return lastReply.slice(-REPLY_CHARACTERS)
-  }
 
   /** @param {Context} ctx */
   function factsOf(ctx) {
@@ -75,7 +71,7 @@ function attendConversation(pi) {
    * @param {string} text
    */
   async function tellPrompt(ctx, text) {
-    const fields = { text, previous_reply: replyEnd(), models: enabledModels(ctx) }
+    const fields = { text, previous_reply: replyEnd(lastReply), models: enabledModels(ctx) }
     const answer = await voice.tell(ctx, 'prompt', fields)
     toolbox.defer(ctx, answer.defer)
     return answer
@@ -126,7 +122,7 @@ function attendConversation(pi) {
     const skills = await trimSkills(voice, ctx, systemPromptOptions.skills, text)
     if (skills) systemPromptOptions.skills = skills
     const picked = pick
-      ? await voice.tell(ctx, 'pick', { text, previous_reply: replyEnd(), tools: toolbox.list() })
+      ? await voice.tell(ctx, 'pick', { text, previous_reply: replyEnd(lastReply), tools: toolbox.list() })
       : {}
     toolbox.defer(ctx, picked.defer)
     await beginTurn(ctx)

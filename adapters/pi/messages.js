@@ -1,5 +1,7 @@
 // Pi's models, messages and usage in the protocol's terms.
 
+import { partsOf, textBlock, textOf } from './shared/terms.js'
+
 /** @import { Block, Context, Message, Model, Response, Usage } from './types.js' */
 
 const SENT_AS_THEY_ARE = ['system', 'user', 'assistant', 'toolResult']
@@ -12,8 +14,8 @@ export const idOf = model => model && `${model.provider}/${model.id}`
  * @param {string} id
  */
 export function modelNamed(ctx, id) {
-  const slash = id.indexOf('/')
-  return ctx.modelRegistry.find(id.slice(0, slash), id.slice(slash + 1))
+  const { providerID, id: name } = partsOf(id)
+  return ctx.modelRegistry.find(providerID, name)
 }
 
 /** @param {Context} ctx */
@@ -51,12 +53,6 @@ export function spentOn({ provider, model, usage }) {
  * @param {Response} response
  */
 export const causeOf = response => /^\D{0,40}\b([45]\d\d)\b/.exec(response.errorMessage)?.[1] ?? 'rejected'
-
-/** @param {Message['content']} content */
-export function textOf(content = '') {
-  if (typeof content === 'string') return content
-  return content.flatMap(block => (block.type === 'text' ? [block.text] : [])).join('\n')
-}
 
 /**
  * Pi keeps summaries, shell commands and extensions' notes under roles of their own, and sends them as the
@@ -101,7 +97,7 @@ export function apiMessages(messages) {
       continue
     }
     results = undefined
-    const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : content
+    const blocks = typeof content === 'string' ? [textBlock(content)] : content
     all.push({ role, content: blocks.flatMap(apiBlocks) })
   }
   return all

@@ -3,12 +3,12 @@
 import process from 'node:process'
 import { clearTimeout, setTimeout } from 'node:timers'
 import { enabledModels } from './messages.js'
+import { NO_ANSWER, ROUTE_DESCRIPTION } from './shared/terms.js'
 
 /** @import { Span } from './shared/client.js' */
 /** @import { Context, Pi } from './types.js' */
 /** @import { Voice } from './voice.js' */
 
-const NO_ANSWER = 'Farebox did not answer. Run `farebox doctor` in a terminal.'
 const VERBS = ['status', 'why', 'on', 'off', 'preset', 'set', 'resume', 'cost', 'rules', 'handoff', 'help']
 const USUAL_COLUMNS = 120
 const MARGIN = 2
@@ -52,7 +52,7 @@ export class Screen {
     this.#voice = voice
     this.#facts = facts
     pi.registerCommand('route', {
-      description: 'Farebox: where your prompts go, and why',
+      description: ROUTE_DESCRIPTION,
       getArgumentCompletions: (/** @type {string} */ typed) =>
         VERBS.filter(verb => verb.startsWith(typed) && verb !== typed)
           .map(value => ({ value, label: value })),

@@ -1,17 +1,15 @@
 // Keeps the tools and skills' descriptions that Farebox names out of requests.
 
+import { FINDER } from './shared/terms.js'
+
 /** @import { Context, Pi, Skill } from './types.js' */
 /** @import { Voice } from './voice.js' */
 
-const FINDER = {
-  name: 'load_tools',
+const FINDER_TOOL = {
+  name: FINDER.name,
   label: 'Load tools',
-  description: 'Loads tools that are not yet in your list, by name. Call them in your next response.',
-  parameters: {
-    type: 'object',
-    properties: { names: { type: 'array', items: { type: 'string' } } },
-    required: ['names'],
-  },
+  description: FINDER.description,
+  parameters: { type: 'object', properties: FINDER.properties, required: ['names'] },
 }
 
 export class Toolbox {
@@ -39,7 +37,7 @@ export class Toolbox {
     if (!names || String(names) === String(this.#deferred)) return
     const all = [...this.#pi.getActiveTools(), ...this.#deferred]
     this.#deferred = names
-    if (names.length) this.#pi.registerTool({ ...FINDER, execute: this.#load })
+    if (names.length) this.#pi.registerTool({ ...FINDER_TOOL, execute: this.#load })
     // Pi restores a resumed conversation's tools itself, with those that were loaded since.
     if (ctx.sessionManager.getBranch().some(({ message }) => message?.role === 'assistant')) return
     const kept = all.filter(name => !names.includes(name) && name !== FINDER.name)

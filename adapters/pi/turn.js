@@ -7,9 +7,6 @@ import { causeOf, promptTokens, spentOn } from './messages.js'
 /** @import { Context, Response } from './types.js' */
 /** @import { Voice } from './voice.js' */
 
-/** Farebox's efforts start above these, so any of them would mean more thinking than the user chose. */
-const LEVELS_BELOW_LOW = ['off', 'minimal']
-
 export class Turn {
   /** The model has given its last word, unless something sends it back. */
   isOver = false
@@ -42,7 +39,7 @@ export class Turn {
     const { own } = this.#seat
     const request = { turn: this.#id, step: this.#steps++, model: own.model, effort: own.level }
     const { model, effort } = await this.#voice.tell(ctx, 'step', { ...request, tools_failed })
-    await this.#seat.borrow(ctx, { model, level: LEVELS_BELOW_LOW.includes(own.level) ? undefined : effort })
+    await this.#seat.borrow(ctx, { model, level: effort })
   }
 
   /**

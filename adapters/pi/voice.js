@@ -1,7 +1,8 @@
 // One session's line to Farebox: what every event carries, and what any answer may ask for.
 
-import { asSent, causeOf, modelNamed, spentOn, textOf } from './messages.js'
+import { asSent, causeOf, modelNamed, spentOn } from './messages.js'
 import { Link } from './shared/link.js'
+import { textOf } from './shared/terms.js'
 
 /** @import { Answer, Request, Result } from './shared/client.js' */
 /** @import { Context, Handler, Pi } from './types.js' */

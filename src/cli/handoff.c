@@ -30,7 +30,9 @@ static void report(struct call *call, const struct written_handoff *written) {
               format_model(arena, written->model),
               written->read_cache ? "from the cache" : "without the cache",
               written->estimated ? "about " : "", format_usd(arena, written->usd));
-    view_line(call->report, TONE_DIM, "After /clear, /route handoffs has it ready to resume.");
+    const char *clear = call->event ? call->event->host->clear_command : NULL;
+    view_line(call->report, TONE_DIM, "After %s, /route handoffs has it ready to resume.",
+              or_else(clear, "/clear"));
     call->toast = "Handoff saved";
 }
 

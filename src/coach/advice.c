@@ -99,6 +99,7 @@ struct advice advice_for(struct arena *arena, const struct vitals *vitals) {
             ? arena_printf(arena, ", with %s to go", format_count(arena, signals_open_steps(signals), "step"))
             : "";
     advice.reason = arena_printf(arena, "%s%s. %s %s", what_happened(arena, vitals, occasion), steps,
-                                 what_it_costs(arena, vitals), what_to_do(vitals, &advice));
+                                 what_it_costs(arena, vitals),
+                                 host_wording(arena, vitals->runs_in, what_to_do(vitals, &advice)));
     return advice;
 }

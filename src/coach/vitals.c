@@ -20,6 +20,7 @@ struct vitals vitals_of(struct arena *arena, const struct settings *settings,
     struct vitals v = {
         .settings = settings,
         .conversation = conversation,
+        .runs_in = event->host,
         .catalogue = host_catalogue(arena, &known, false),
         .host = host_facts(event),
         .active = !conversation->off && settings_on_in(arena, settings, event->folder),

@@ -19,6 +19,7 @@ enum { LARGE_CONTEXT_TOKENS = 50000 };
 struct vitals {
     const struct settings *settings;
     const struct conversation *conversation;
+    const struct host *runs_in;
     struct catalogue catalogue;
     struct host_gauge host; /* what the adapter has just said */
     bool active;            /* Farebox is on for it */

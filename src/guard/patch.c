@@ -33,10 +33,23 @@ static const char *path_after(struct arena *arena, struct str line, const char *
                                           : NULL;
 }
 
+/* Hermes's "Move File: FROM -> TO". */
+static void read_move(struct reading *r, struct str paths) {
+    size_t arrow = str_find(paths, STR("->"));
+    if (arrow == 0 || arrow == paths.len)
+        return;
+    end_file(r);
+    r->file = (struct patched_file){
+        CHANGE_EDIT, arena_copy(r->arena, str_trim(str_slice(paths, 0, arrow))),
+        .moved_to = arena_copy(r->arena, str_trim(str_skip(paths, arrow + strlen("->"))))};
+    end_file(r);
+}
+
 static void read_heading(struct reading *r, struct str line) {
     static const char *const headings[] = {
         [CHANGE_EDIT] = "Update File:", [CHANGE_CREATE] = "Add File:", [CHANGE_DELETE] = "Delete File:"};
     r->file.moved_to = or_else(path_after(r->arena, line, "Move to:"), r->file.moved_to);
+    read_move(r, str_from(path_after(r->arena, line, "Move File:")));
     if (str_starts_with(line, "End Patch"))
         end_file(r);
     for (size_t kind = 0; kind < COUNT(headings); kind++) {
@@ -48,8 +61,9 @@ static void read_heading(struct reading *r, struct str line) {
     }
 }
 
+/* Hermes takes a line with no mark for context. */
 static void add_line(struct buf *side, struct str line) {
-    buf_add(side, str_skip(line, 1));
+    buf_add(side, str_skip(line, line.len && strchr("+- ", line.ptr[0])));
     buf_add_char(side, '\n');
 }
 
@@ -61,7 +75,7 @@ struct patch patch_read(struct arena *arena, struct str text) {
             read_heading(&r, str_trim(str_skip(str_trim(line), strlen("***"))));
         } else if (str_starts_with(line, "@@")) {
             end_hunk(&r);
-        } else if (r.file.path) {
+        } else if (r.file.path && !str_starts_with(line, "\\")) { /* "\ No newline at end of file" */
             if (!str_starts_with(line, "+"))
                 add_line(&r.old, line);
             if (!str_starts_with(line, "-"))

@@ -5,6 +5,8 @@
 #include "base/path.h"
 #include "guard/patch.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 struct json tool_member(struct json input, const char *key) {
@@ -12,7 +14,8 @@ struct json tool_member(struct json input, const char *key) {
 }
 
 static int members_found(const struct tool_form *form, struct json input) {
-    return 2 * (tool_member(input, form->text).span.len > 0) +
+    return 4 * (form->mode && json_is(json_get(input, "mode"), form->mode)) +
+           2 * (tool_member(input, form->text).span.len > 0) +
            (tool_member(input, form->subject).span.len > 0);
 }
 
@@ -31,6 +34,39 @@ const struct tool_form *tool_form_of(const struct tool_form *forms, struct str n
 
 static struct str text_of(struct arena *arena, struct json object, const char *key) {
     return lines_normalised(arena, json_text(arena, tool_member(object, key)));
+}
+
+static const char *percent_decoded(struct arena *arena, const char *text) {
+    struct buf out = {0};
+    for (; *text; text++) {
+        bool is_escape =
+            text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
+        buf_add_char(&out, (char)(is_escape ? strtol((char[]){text[1], text[2], 0}, NULL, 16) : *text));
+        text += is_escape ? 2 : 0;
+    }
+    return buf_finish(&out, arena);
+}
+
+static bool starts_at_what_exists(struct arena *arena, const char *folder, const char *path) {
+    struct str rest = str_from(path);
+    return file_exists(path_resolve(arena, folder, arena_copy(arena, str_cut(&rest, '/'))));
+}
+
+/* The file that the tool will open. An "@" is a mention's mark, unless it is part of a name, as in "@types".
+ */
+static const char *path_meant(struct arena *arena, const struct tool_form *form, const struct tool_call *call,
+                              const char *path) {
+    if (form->literal_paths)
+        return path_resolve(arena, call->folder, path);
+    if (path[0] == '@' && !starts_at_what_exists(arena, call->folder, path) &&
+        (path[1] == '~' || starts_at_what_exists(arena, call->folder, path + 1)))
+        path++;
+    const char *home = getenv("HOME");
+    if (is_set(home) && path[0] == '~' && (path[1] == '/' || !path[1]))
+        path = arena_printf(arena, "%s%s", home, path + 1);
+    else if (str_starts_with(str_from(path), "file:///"))
+        path = percent_decoded(arena, path + STR("file://").len);
+    return path_resolve(arena, call->folder, path);
 }
 
 /* Returns false for what is no file, or is too large to be source. */
@@ -92,25 +128,28 @@ static void read_edits(struct arena *arena, const struct tool_call *call, const 
                                   .partial = removed.len > 0};
 }
 
-static struct replacement replacement_of(struct arena *arena, const struct tool_form *form,
-                                         struct json edit) {
-    return (struct replacement){text_of(arena, edit, form->old), text_of(arena, edit, form->text),
-                                json_bool(tool_member(edit, form->all), false)};
+static void push_replacement(struct arena *arena, const struct tool_form *form, struct json edit,
+                             struct buf *edits) {
+    BUF_PUSH(edits, struct replacement, text_of(arena, edit, form->old), text_of(arena, edit, form->text),
+             json_bool(tool_member(edit, form->all), false));
 }
 
+/* Hosts put up with a list that is quoted, one edit in its place, and one more beside it. */
 static void read_edit_call(struct arena *arena, const struct tool_form *form, const struct tool_call *call,
                            struct change *change) {
+    struct json list = tool_member(call->input, form->edits);
+    struct error no_list;
+    if (json_type(list) == JSON_STRING && json_parse(json_text(arena, list), &list, &no_list) < 0)
+        list = (struct json){0};
     struct buf edits = {0};
-    for (struct json_cursor edit = json_walk(tool_member(call->input, form->edits)); json_next(&edit);) {
-        struct replacement one = replacement_of(arena, form, edit.value);
-        BUF_PUSH(&edits, struct replacement, one.old, one.new, one.all);
-    }
-    struct replacement only = replacement_of(arena, form, call->input);
-    if (edits.len)
-        read_edits(arena, call, BUF_ITEMS(&edits, struct replacement), BUF_COUNT(&edits, struct replacement),
-                   change);
-    else
-        read_edits(arena, call, &only, 1, change);
+    if (json_type(list) == JSON_OBJECT)
+        push_replacement(arena, form, list, &edits);
+    for (struct json_cursor edit = json_walk(list); json_type(list) == JSON_ARRAY && json_next(&edit);)
+        push_replacement(arena, form, edit.value, &edits);
+    if (!edits.len || json_type(tool_member(call->input, form->text)) == JSON_STRING)
+        push_replacement(arena, form, call->input, &edits);
+    read_edits(arena, call, BUF_ITEMS(&edits, struct replacement), BUF_COUNT(&edits, struct replacement),
+               change);
     buf_free(&edits);
 }
 
@@ -123,20 +162,30 @@ static void read_write(struct arena *arena, const struct tool_call *call, struct
         change->after = change->before; /* what it adds cannot be known */
 }
 
-static struct changes read_patch(struct arena *arena, const struct tool_call *call, struct str text) {
-    struct patch patch = patch_read(arena, text);
-    struct change *each = ARENA_NEW(arena, struct change, patch.count);
-    for (size_t i = 0; i < patch.count; i++) {
-        const struct patched_file *file = &patch.files[i];
-        each[i] = (struct change){file->kind, .path = path_resolve(arena, call->folder, file->path)};
-        if (file->kind == CHANGE_CREATE)
-            read_write(arena, call, file->count ? file->hunks[0].new : (struct str){0}, &each[i]);
-        else if (file->kind == CHANGE_EDIT)
-            read_edits(arena, call, file->hunks, file->count, &each[i]);
-        if (file->moved_to)
-            each[i].path = path_resolve(arena, call->folder, file->moved_to);
+/* A file that is moved is changed in its new place, and then deleted from its old one. */
+static struct changes read_patch(struct arena *arena, const struct tool_form *form,
+                                 const struct tool_call *call) {
+    struct patch patch = patch_read(arena, text_of(arena, call->input, form->text));
+    struct change *each = ARENA_NEW(arena, struct change, 2 * patch.count);
+    size_t count = 0;
+    for (const struct patched_file *file = patch.files; file < patch.files + patch.count; file++) {
+        const char *path = path_meant(arena, form, call, file->path);
+        struct change *change = &each[count++];
+        *change = (struct change){file->kind, .path = path};
+        if (file->kind == CHANGE_CREATE) {
+            read_write(arena, call, file->count ? file->hunks[0].new : (struct str){0}, change);
+        } else if (file->kind == CHANGE_EDIT) {
+            read_edits(arena, call, file->hunks, file->count, change);
+            /* A hunk with no context adds to a file that is there. */
+            change->partial |= change->kind == CHANGE_CREATE;
+            change->kind = CHANGE_EDIT;
+        }
+        if (is_set(file->moved_to))
+            change->path = path_meant(arena, form, call, file->moved_to);
+        if (!same_text(change->path, path))
+            each[count++] = (struct change){CHANGE_DELETE, .path = path};
     }
-    return (struct changes){each, patch.count};
+    return (struct changes){each, count};
 }
 
 static struct str cell_source(struct arena *arena, const char *path, struct json id) {
@@ -174,10 +223,10 @@ struct changes tool_changes(struct arena *arena, const struct tool_form *forms,
     if (form->kind != TOOL_COMMAND && !tool_changes_files(form))
         return (struct changes){0};
     if (form->kind == TOOL_PATCH)
-        return read_patch(arena, call, text_of(arena, call->input, form->text));
+        return read_patch(arena, form, call);
     const char *subject = json_string(arena, tool_member(call->input, form->subject));
     struct change *change = ARENA_NEW(arena, struct change, 1);
-    *change = (struct change){CHANGE_EDIT, .path = path_resolve(arena, call->folder, or_else(subject, "."))};
+    *change = (struct change){CHANGE_EDIT, .path = path_meant(arena, form, call, or_else(subject, "."))};
     if (form->kind == TOOL_COMMAND) {
         change->kind = CHANGE_COMMAND;
         change->after = text_of(arena, call->input, form->text);

@@ -29,6 +29,8 @@ struct tool_form {
     const char *old;     /* the text that an edit replaces, or a brief's title */
     const char *all;     /* whether an edit replaces every match, or the agent that a call resumes */
     const char *edits;   /* a list of edits, where the input is not just one */
+    const char *mode;    /* the value of "mode" that selects this form */
+    bool literal_paths;  /* "~" is a folder like any other */
 };
 
 /** As the host spells it. */
@@ -43,7 +45,7 @@ struct tool_call {
     struct json output;
 };
 
-/** Never NULL. Of two forms with one name, it is the first whose `text` and `subject` the input has. */
+/** Never NULL. Of two forms with one name, it is the one whose `mode`, `text` and `subject` the input has. */
 const struct tool_form *tool_form_of(const struct tool_form *forms, struct str name, struct json input);
 
 /** The member `key` of `input`; absent if the form has no such key. */

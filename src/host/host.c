@@ -5,6 +5,7 @@
 #include "route/lineup.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const struct host *const hosts[] = {&claude_host, &pi_host, &opencode_host, &hermes_host, &codex_host, NULL};
 
@@ -38,6 +39,26 @@ struct catalogue host_catalogue(struct arena *arena, const struct event *event, 
     catalogue.host = event->host->name;
     catalogue.agent_tool = event->host->agent_tool;
     return catalogue;
+}
+
+/* Within a path, the same letters are no command. */
+static const char *respelled(struct arena *arena, const char *text, const char *usual, const char *command) {
+    if (!command || !text)
+        return text;
+    struct buf out = {0};
+    for (struct str rest = str_from(text); rest.len;) {
+        bool starts_word = rest.ptr == text || rest.ptr[-1] == ' ';
+        bool is_command =
+            starts_word && str_starts_with(rest, usual) && strchr(" .,:;", rest.ptr[strlen(usual)]);
+        buf_add(&out, is_command ? str_from(command) : str_slice(rest, 0, 1));
+        rest = str_skip(rest, is_command ? strlen(usual) : 1);
+    }
+    return buf_finish(&out, arena);
+}
+
+const char *host_wording(struct arena *arena, const struct host *host, const char *text) {
+    return respelled(arena, respelled(arena, text, "/clear", host->clear_command), "/compact",
+                     host->compact_command);
 }
 
 struct host_gauge host_facts(const struct event *event) {

@@ -102,9 +102,12 @@ struct host {
 
     /* All that follows may be NULL. */
 
-    const char *after_init;   /* what is left for the user to do */
-    const char *route_prefix; /* begins a prompt that stands for /route, where no command can be added */
-    bool only_hooks;          /* it has no adapter, so its conversations keep their models */
+    const char *after_init;      /* what is left for the user to do */
+    const char *route_prefix;    /* begins a prompt that stands for /route, where no command can be added */
+    const char *clear_command;   /* where it is not /clear */
+    const char *compact_command; /* where it is not /compact */
+    bool takes_any_model;        /* of its provider's, whether it lists that or not */
+    bool only_hooks;             /* it has no adapter, so its conversations keep their models */
     const struct extension_host *extensions;
     /** Its `models` and the one that it would start on, if it need not be run to know; else absent. */
     struct json (*known_models)(struct arena *arena, const struct paths *paths, const char **own_model);
@@ -162,6 +165,9 @@ int host_check_settings(struct arena *arena, const struct paths *paths, const st
 
 /** The models that the event's conversation, or with `for_agents` its subagents, may use. */
 struct catalogue host_catalogue(struct arena *arena, const struct event *event, bool for_agents);
+
+/** Farebox's own `text`, with the host's commands in place of /clear and /compact. */
+const char *host_wording(struct arena *arena, const struct host *host, const char *text);
 
 struct host_gauge host_facts(const struct event *event);
 

@@ -102,6 +102,9 @@ int protocol_read(struct arena *arena, struct str line, struct event *event, str
     event->cleared_session = json_string(arena, m[AT_cleared_session]);
     event->model = json_string(arena, m[AT_model]);
     event->effort = effort_from_json(m[AT_effort]);
+    event->effort_is_least =
+        event->kind == EVENT_STEP &&
+        (json_is(m[AT_effort], "off") || json_is(m[AT_effort], "none") || json_is(m[AT_effort], "minimal"));
     event->plan_mode = json_bool(m[AT_plan_mode], false);
     event->by_user = json_bool(m[AT_by_user], false);
     event->background = json_bool(m[AT_background], false);

@@ -71,6 +71,7 @@ int ledger_erase_history(struct ledger *ledger, struct error *err) {
         "DELETE FROM shares",
         "DELETE FROM dear_prompts",
         "DELETE FROM session_savings",
+        "DELETE FROM host_prices",
         "UPDATE summed SET request = 0, moment = 0, erasures = erasures + 1",
         "DELETE FROM answers",
         "DELETE FROM moments",

@@ -173,6 +173,10 @@ const char *const ledger_migrations[] = {
     "ALTER TABLE failures ADD COLUMN agent TEXT;"
     "ALTER TABLE failures ADD COLUMN decision INTEGER;"
     "CREATE INDEX failures_by_decision ON failures (decision, session);",
+
+    "CREATE TABLE host_prices ("
+    "  model TEXT PRIMARY KEY, input REAL, output REAL, read REAL, write_5m REAL, write_1h REAL,"
+    "  context INTEGER) WITHOUT ROWID;",
 };
 // clang-format on
 const size_t ledger_migration_count = COUNT(ledger_migrations);

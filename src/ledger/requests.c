@@ -2,6 +2,7 @@
 #include "ledger/history.h"
 
 #include "base/clock.h"
+#include "ledger/host_prices.h"
 #include "ledger/sql.h"
 #include "money/model_id.h"
 #include "money/price.h"
@@ -241,6 +242,12 @@ void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
     enum { RECENT_MS = 10 * MINUTE_MS };
     struct request_entry request = *entry;
     request.at = origin->at;
+    /* Or the next change of the price table would leave it unpriced. */
+    struct price price;
+    if (!(request.host_usd > 0) && price_find(request.model, &price) && price.hosts_own)
+        request.host_usd = price_apply(&price, &request.usage);
+    ledger_keep_host_price(ledger, request.model);
+    ledger_keep_host_price(ledger, request.routed_from);
     bool own = is_set(entry->purpose);
     request.thread = ledger_add_thread(
         ledger, &(struct thread_entry){or_else(origin->host, "farebox"), origin->session,

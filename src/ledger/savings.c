@@ -1,6 +1,7 @@
 #include "ledger/savings.h"
 
 #include "ledger/entries.h"
+#include "ledger/host_prices.h"
 #include "ledger/request_row.h"
 #include "ledger/sql.h"
 #include "money/baseline.h"
@@ -33,6 +34,7 @@ struct reckoning {
     struct buf hints;
     size_t hints_taken;
     struct map threads;
+    struct map host_prices; /* of the models that the table lacks */
     struct savings savings;
 };
 
@@ -104,6 +106,20 @@ static bool counts(const struct reckoning *r, sqlite3_value **row, int64_t at) {
            (!r->books->calendar || books_select(r->books, sqlite3_value_int64(row[THREAD]), at));
 }
 
+static const struct price *price_of(struct reckoning *r, struct billed_model *model) {
+    const struct price *listed = billed_model_price(model);
+    if (listed)
+        return listed;
+    uint64_t key = str_hash(str_from(model->id));
+    const struct price **kept = (const struct price **)map_get(&r->host_prices, key);
+    if (!kept) {
+        kept = ARENA_NEW(r->books->arena, const struct price *, 1);
+        *kept = ledger_host_price(r->books->arena, r->books->ledger, model->id);
+        map_put(&r->host_prices, key, (void *)kept);
+    }
+    return *kept;
+}
+
 static double usd_at(const struct price *price, const struct usage *usage) {
     return price ? price_apply(price, usage) : NAN;
 }
@@ -132,7 +148,7 @@ static struct savings compare(struct reckoning *r, sqlite3_value **row, const st
     struct str routed_from = text_in(row[ROUTED_FROM]);
     struct billed_model *own =
         books_model(r->books, routed_from.len ? routed_from : str_from(sent->model), false);
-    const struct price *price = billed_model_price(own);
+    const struct price *price = price_of(r, own);
     struct followed_thread *thread = followed(r, sqlite3_value_int64(row[THREAD]));
     struct steered_request request = {*sent, own->id, price ? price->window : 0,
                                       sqlite3_value_int64(row[EFFORT_ROUTED]), thread->cuts};
@@ -157,7 +173,7 @@ static void take_request(void *context, sqlite3_value **row) {
     request.usage.web_searches = sqlite3_value_int64(row[WEB_SEARCHES]);
     request.usage.us_only = sqlite3_value_int64(row[US_ONLY]);
     struct billed_model *model = books_model(r->books, request.model, false);
-    struct watched_request sent = {request.at, model->id, billed_model_price(model),
+    struct watched_request sent = {request.at, model->id, price_of(r, model),
                                    books_name(r->books, text_in(row[EFFORT])), .usage = &request.usage};
     take_compactions_before(r, request.at);
     take_hints_until(r, request.at);
@@ -222,6 +238,7 @@ void reckoning_free(struct reckoning *r) {
     buf_free(&r->compactions);
     buf_free(&r->hints);
     map_free(&r->threads);
+    map_free(&r->host_prices);
 }
 
 struct savings savings_of_session(struct ledger *ledger, const char *host, const char *session,

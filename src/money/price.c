@@ -166,7 +166,8 @@ static bool look_up(const char *model, struct price *price) {
                                   entry.span.len ? read_rates(entry) : usual_cache_rates(own.rates.input));
     if (isnan(rates.input) || isnan(rates.output))
         return false;
-    *price = (struct price){.rates = rates, .users_own = users_own};
+    *price = (struct price){
+        .rates = rates, .users_own = users_own, .hosts_own = !users_own && has_a_rate(said.rates)};
     read_terms(price_table_defaults(), price);
     read_terms(entry, price);
     for (size_t i = 0; i < price->tier_count; i++)

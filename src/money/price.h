@@ -36,6 +36,7 @@ struct price {
     double web_search_usd;
     bool effort_keeps_cache;
     bool users_own; /* they set a rate: it beats a cost that a host recorded */
+    bool hosts_own; /* the host gave the rates, and the user none */
 };
 
 /** Replaces the user's prices, for the whole process, with a copy of the checked `prices` of config.json. */

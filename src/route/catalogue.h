@@ -19,6 +19,7 @@ struct catalogue {
     const char *tier_models[TIER_COUNT];
     unsigned chosen_tiers;      /* a bit for each offered one that the user has set */
     const char *const *offered; /* all that a route or tier may use; NULL ends it. NULL with aliases */
+    const char *shortfall;      /* why the tiers are not what the user expects, and the remedy; or NULL */
     const char *agent_tool;     /* that starts a subagent on a named model; NULL if none can */
 };
 

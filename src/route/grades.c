@@ -27,7 +27,7 @@ static const struct {
     {LIGHT, " haiku mini luna lite air small "},
     {FLASH, " flash "},
     {STANDARD, " sonnet terra medium plus "},
-    {HEAVY, " opus sol max large "},
+    {HEAVY, " opus sol max large big "},
     {HEAVY | PRO, " pro "},
 };
 
@@ -70,8 +70,10 @@ static unsigned signs_of(struct str word) {
     return 0;
 }
 
+/* A gateway's aliases, such as "small" and "large", name no maker, and so are of one family. */
 static struct str maker_of(struct str name) {
-    return next_run(&name, isalpha);
+    struct str first = next_run(&name, isalpha);
+    return signs_of(first) ? str_slice(first, 0, 0) : first;
 }
 
 static enum grade grade_of(struct str name) {
@@ -112,7 +114,7 @@ struct str grade_maker(const char *model) {
 
 bool offer_may_be_graded(struct offers offers, const struct offer *offer, struct str own_maker) {
     struct str id = str_from(offer->id);
-    return is_few(offers, offer) || str_find(id, own_maker) < id.len;
+    return is_few(offers, offer) || !own_maker.len || str_find(id, own_maker) < id.len;
 }
 
 bool offer_is_handpicked(struct offers offers, const struct offer *offer) {

@@ -61,6 +61,36 @@ static bool route_names(const struct policy *policy, const char *id, bool main_l
     return false;
 }
 
+static bool is_model_name(const char *name) {
+    return is_set(name) && !same_text(name, "auto") && tier_named(name) == TIER_NONE &&
+           tier_of_alias(name) == TIER_NONE;
+}
+
+/* A setting for every host is meant for this one too if it gives a provider. */
+static const char *tier_choice(const struct making *m, enum tier tier) {
+    const struct tier_choice *shared = &m->request->policy->tiers[tier];
+    bool is_whole = !is_set(shared->host) && is_set(shared->model) && model_provider(shared->model).len;
+    return or_else(lineup_tier_choice(m->arena, m->request, tier), is_whole ? shared->model : NULL);
+}
+
+static void add_unlisted_choices(const struct making *m, struct buf *all) {
+    struct str provider = model_provider(m->request->own_model);
+    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++) {
+        const char *id = m->chosen[tier];
+        if (!is_model_name(id))
+            continue;
+        if (!model_provider(id).len)
+            id = arena_printf(m->arena, "%.*s/%s", STR_ARG(provider), id);
+        bool is_new =
+            model_same_provider(id, m->request->own_model) &&
+            json_bool(json_get(notes_entry(json_get(m->request->settings, "models"), id), "allowed"), true);
+        for (size_t i = 0; i < BUF_COUNT(all, struct enabled); i++)
+            is_new &= !same_text(BUF_ITEMS(all, struct enabled)[i].offer.id, id);
+        if (is_new)
+            BUF_PUSH(all, struct enabled, {id, NAN, .listed = true}, .for_main = true, .for_agents = true);
+    }
+}
+
 static void read_enabled(struct making *m) {
     static const char *const keys[MEMBER_COUNT] = {"id",   "listed", "input", "output",
                                                    "read", "write",  "window"};
@@ -94,6 +124,8 @@ static void read_enabled(struct making *m) {
         model.noted = json_get(entry, "about").span.len || notes_mention(instructions, id);
         buf_add(&all, (struct str){(const char *)&model, sizeof(model)});
     }
+    if (request->takes_any_model)
+        add_unlisted_choices(m, &all);
     m->count = BUF_COUNT(&all, struct enabled);
     m->enabled = buf_finish_items(&all, m->arena);
 }
@@ -121,8 +153,7 @@ static struct offers offers_for(const struct making *m, bool for_agents) {
 
 /* A name with a provider means that provider's, and no other's. One without means the own one's first. */
 static const struct offer *offer_named(const struct making *m, struct offers offers, const char *name) {
-    if (!is_set(name) || same_text(name, "auto") || tier_named(name) != TIER_NONE ||
-        tier_of_alias(name) != TIER_NONE)
+    if (!is_model_name(name))
         return NULL;
     const struct offer *alike = NULL;
     bool is_bare = !model_provider(name).len;
@@ -176,6 +207,38 @@ static void put_candidates(struct making *m, struct offers offers, const struct 
     }
 }
 
+/* On the cheapest of several models there is nowhere to go, and nothing is amiss. */
+static bool is_stranded(struct offers offers, const struct offer *own, const struct offer *const *tiers) {
+    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++) {
+        if (tiers[tier] && tiers[tier] != own)
+            return false;
+    }
+    for (size_t i = 0; i < offers.count; i++) {
+        if (offers.each[i]->rank > own->rank)
+            return false;
+    }
+    return true;
+}
+
+static const char *shortfall(const struct making *m, struct offers offers, const struct offer *own,
+                             const struct offer *const *tiers) {
+    const char *host = m->request->host;
+    for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++) {
+        if (is_model_name(m->chosen[tier]) && !offer_named(m, offers, m->chosen[tier]))
+            return arena_printf(
+                m->arena,
+                "%s, the %s tier's model, is not on offer beside %s; enable it in the host, or "
+                "run `farebox config hosts.%s.%s PROVIDER/MODEL`",
+                m->chosen[tier], tier_names[tier], own->id, host, tier_names[tier]);
+    }
+    if (!is_stranded(offers, own, tiers))
+        return NULL;
+    return arena_printf(m->arena,
+                        "no price or name shows a model cheaper than %s, so all work stays on it; run "
+                        "`farebox config hosts.%s.light PROVIDER/MODEL`",
+                        own->id, host);
+}
+
 /* The three tiers, and then the own model, those that settings name, and a subagent's other candidates. */
 static void put_models(struct making *m, bool for_agents) {
     const struct policy *policy = m->request->policy;
@@ -195,6 +258,7 @@ static void put_models(struct making *m, bool for_agents) {
     grade_offers(m->arena, offers, own, policy->ceiling, tiers);
     json_open_object(&m->lineup, for_agents ? "agents" : "main");
     json_put_integer(&m->lineup, "chosen", chosen);
+    json_put_nonempty(&m->lineup, "shortfall", shortfall(m, offers, own, tiers));
     json_open_array(&m->lineup, "models");
     for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
         put_offer(m, tiers[tier] ? tiers[tier] : own);
@@ -214,7 +278,7 @@ const char *lineup_make(struct arena *arena, const struct lineup_request *reques
         arena, request,
         .fallback = json_string(arena, json_at(request->settings, JSON_PATH("subagents", "fallback")))};
     for (enum tier tier = TIER_LIGHT; tier <= TIER_HEAVY; tier++)
-        m.chosen[tier] = lineup_tier_choice(arena, request, tier);
+        m.chosen[tier] = tier_choice(&m, tier);
     price_take_hosts((struct json){0}); /* they may be another conversation's */
     read_enabled(&m);
     json_open_object(&m.lineup, NULL);
@@ -238,6 +302,7 @@ struct catalogue lineup_catalogue(struct arena *arena, const char *lineup, bool 
     enum tier tier = TIER_LIGHT;
     struct json part = json_get(root, for_agents ? "agents" : "main");
     catalogue.chosen_tiers = (unsigned)json_integer(json_get(part, "chosen"), 0);
+    catalogue.shortfall = json_string(arena, json_get(part, "shortfall"));
     for (struct json_cursor model = json_walk(json_get(part, "models")); json_next(&model);) {
         const char *id = json_string(arena, model.value);
         BUF_PUSH(&offered, const char *, id);

@@ -14,6 +14,7 @@ struct lineup_request {
     struct json models; /* as in docs/protocol.md */
     const struct policy *policy;
     struct json settings; /* config.json */
+    bool takes_any_model; /* the host can ask its provider for one that it does not list */
 };
 
 /** The model that the user has given a tier in this host, or NULL. */

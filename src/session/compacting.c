@@ -100,6 +100,14 @@ static void give_up(struct exchange *x, const char *why) {
     x->loop->compacted_tokens = 0;
 }
 
+/* A host that keeps its latest messages may offer very little, and its summary of that would be no shorter.
+ */
+static bool is_worthwhile(const struct event *event, const struct compaction *result) {
+    enum { SUMMARY_TOKENS = 1000 };
+    return event->trigger == TRIGGER_ASKED || result->tokens_after < result->tokens_before ||
+           (event->trigger == TRIGGER_HOST && event->as_text && result->tokens_after <= SUMMARY_TOKENS);
+}
+
 void on_compact(struct exchange *x) {
     if (!x->active || x->settings.policy.compaction == COMPACTION_OFF) {
         x->answer.skip = is_unasked(x->event) ? "compaction is off" : NULL;
@@ -119,7 +127,7 @@ void on_compact(struct exchange *x) {
         give_up(x, arena_copy(x->arena, str_from(err.message)));
     } else if (!result.within_budget) {
         give_up(x, "too much must be kept word for word");
-    } else if (x->event->trigger != TRIGGER_ASKED && result.tokens_after >= result.tokens_before) {
+    } else if (!is_worthwhile(x->event, &result)) {
         give_up(x, "nothing can be set aside");
     } else {
         struct compaction_entry entry = whole_context(x, &result);

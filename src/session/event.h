@@ -99,6 +99,7 @@ struct event {
     const char *cause;
 
     enum effort effort;
+    bool effort_is_least; /* a step's is below "low", so any of Farebox's would raise it */
     enum display display;
     enum trigger trigger;
     bool from_hook; /* from a command hook, which cannot see or change requests */

@@ -168,6 +168,7 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, blocked, TEXT),
     FIELD(conversation, briefs_sent_back, TEXT),
     FIELD(conversation, rules_fault_told, FLAG),
+    FIELD(conversation, shortfall_told, FLAG),
     FIELD(conversation, handoff.next_reply_is_one, FLAG),
     FIELD(conversation, handoff.tried_at, INTEGER),
     FIELD(conversation, extensions_mark, INTEGER),

@@ -121,7 +121,8 @@ void on_send(struct exchange *x) {
     if (outcome == COLD_SEND_UNGUARDED || cold_send_is_cheap(&vitals, model))
         return;
     c->cold_told_for = c->main.cache.used_at;
-    const char *message = with_cold_lesson(x, cold_send_message(x->arena, &vitals, model, outcome));
+    const char *message = host_wording(
+        x->arena, x->event->host, with_cold_lesson(x, cold_send_message(x->arena, &vitals, model, outcome)));
     if (outcome == COLD_SEND_WARNED) {
         x->answer.notice = message;
         return;

@@ -50,8 +50,8 @@ struct situation situation_of(struct exchange *x, const struct verdict *verdict)
         .own_effort = event->effort,
         .started = c->started,
         .model_pinned = c->model_pinned && is_main(x),
-        .effort_pinned =
-            effort_was_changed(x) || c->effort_pinned || (launch.effort_set && !c->launch_pin_lifted),
+        .effort_pinned = effort_was_changed(x) || c->effort_pinned || event->effort_is_least ||
+                         (launch.effort_set && !c->launch_pin_lifted),
         .model_named = loop->model_named || turn_names_model,
         .effort_named = loop->effort_named,
         .cache = loop->cache,
@@ -132,6 +132,14 @@ static void take_up_work(struct loop *loop) {
         loop->work.judge = NULL;
 }
 
+/* A host with only hooks has its models in files, where `doctor` looks for itself. */
+static void tell_shortfall(struct exchange *x) {
+    if (!is_set(x->catalogue.shortfall) || x->conversation->shortfall_told || x->event->host->only_hooks)
+        return;
+    x->conversation->shortfall_told = true;
+    journal_failure(x->journal, "models", x->catalogue.shortfall);
+}
+
 static void decide(struct exchange *x) {
     struct loop *loop = x->loop;
     take_up_work(loop);
@@ -143,6 +151,7 @@ static void decide(struct exchange *x) {
         return;
     }
     loop->shadow_model = NULL;
+    tell_shortfall(x);
     enum reason unroutable = x->event->host->only_hooks ? REASON_HOST_KEEPS : REASON_HOOKS_ONLY;
     loop->plan =
         x->event->from_hook && is_main(x) ? plan_own(&situation, unroutable) : plan_turn(loop, &situation);

@@ -172,7 +172,8 @@ static const char *lineup_of(struct arena *arena, const struct event *event, con
     if (json_type(event->models) != JSON_ARRAY || !is_set(own_model))
         return same_text(own_model, c->own_model) ? c->lineup : NULL;
     return lineup_make(arena, &(struct lineup_request){event->host->name, own_model, event->models,
-                                                       &settings->policy, settings->file.root});
+                                                       &settings->policy, settings->file.root,
+                                                       event->host->takes_any_model});
 }
 
 const char *session_lineup(struct core *core, struct arena *arena, const struct event *event) {

@@ -93,6 +93,7 @@ struct conversation {
     const char *blocked;          /* marks of the latest changes that a rule has stopped */
     const char *briefs_sent_back; /* see briefing.c */
     bool rules_fault_told;
+    bool shortfall_told;
     bool unverified; /* the turn has changed code, and no test or build has passed since */
     struct handoff_state handoff;
     int64_t extensions_mark; /* of the loads last recorded */

@@ -13,7 +13,8 @@ bool advice_view(struct view *parent, const struct vitals *vitals) {
         return false;
     struct view *group = view_group(parent, "advice", NULL);
     group->tight = true;
-    const char *command = arena_printf(arena, "/%s", next_move_names[advice.move]);
+    const char *command =
+        host_wording(arena, vitals->runs_in, arena_printf(arena, "/%s", next_move_names[advice.move]));
     struct view *head = view_strip(group);
     view_line(head, TONE_WARNING, "Next: %s", command);
     view_filler(head, "Type it", command);
@@ -44,7 +45,7 @@ static void add_standing(struct view *parent, const struct vitals *v, const char
     view_count(parent, "cache_seconds_left", NULL, v->warm_for_ms / SECOND_MS);
     const char *cache = v->warm_for_ms
                             ? arena_printf(arena, "warm for %s more", format_wait(arena, v->warm_for_ms))
-                            : "cold already; /clear costs nothing";
+                            : host_wording(arena, v->runs_in, "cold already; /clear costs nothing");
     view_paragraph(parent, v->warm_for_ms ? TONE_PLAIN : TONE_WARNING,
                    arena_printf(arena, "%s tokens on %s, %s.", format_tokens(arena, v->context_tokens),
                                 format_model(arena, v->model), cache));
@@ -81,11 +82,14 @@ void away_view(struct view *parent, const struct vitals *vitals) {
     add_prices(parent, &ways);
     struct view *notes = view_group(parent, NULL, NULL);
     for (const struct way *way = ways.items; way < ways.items + ways.count; way++)
-        view_paragraph(notes, TONE_DIM, arena_printf(arena, "%s: %s", way->title, way->how));
+        view_paragraph(
+            notes, TONE_DIM,
+            arena_printf(arena, "%s: %s", way->title, host_wording(arena, vitals->runs_in, way->how)));
     struct view *buttons = view_strip(notes);
     for (const struct way *way = ways.items; way < ways.items + ways.count; way++) {
-        if (way->command)
-            view_filler(buttons, way->command, way->command);
+        const char *command = host_wording(arena, vitals->runs_in, way->command);
+        if (command)
+            view_filler(buttons, command, command);
     }
     view_paragraph(notes, TONE_DIM,
                    vitals_on_subscription(vitals) ? "Estimates, as API equivalents."

@@ -11,7 +11,7 @@
 /* A hook gets a tool's namespace and name as one word. Other tools that end so may need approval. */
 static const struct tool_form tools[] = {
     {"Bash", TOOL_COMMAND, .text = "command"},
-    {"apply_patch", TOOL_PATCH, .text = "command"},
+    {"apply_patch", TOOL_PATCH, .text = "command", .literal_paths = true},
     {"update_plan", TOOL_TODOS, .text = "plan"},
     {"spawn_agent", TOOL_AGENT, "agent_type", "message", .old = "task_name"},
     {"collaborationspawn_agent", TOOL_AGENT, "agent_type", "message", .old = "task_name"},
@@ -72,6 +72,7 @@ const struct host codex_host = {
     .title = "Codex",
     .history = &codex_history,
     .tools = tools,
+    .clear_command = "/new",
     .agent_tool = "spawn_agent",
     .route_prefix = "route:",
     .only_hooks = true,

@@ -12,12 +12,12 @@ static const struct {
     const char *label; /* in the record of approvals */
     int timeout_s;
 } events[] = {
-    {"SessionStart", "session_start", 3},
+    {"SessionStart", "session_start", 2},
     {"UserPromptSubmit", "user_prompt_submit", 5},
-    {"PreToolUse", "pre_tool_use", 8},
+    {"PreToolUse", "pre_tool_use", 5},
     {"PostToolUse", "post_tool_use", 2},
-    {"Stop", "stop", 3},
-    {"SubagentStop", "subagent_stop", 3},
+    {"Stop", "stop", 2},
+    {"SubagentStop", "subagent_stop", 2},
     {"SessionEnd", "session_end", 2},
 };
 

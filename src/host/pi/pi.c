@@ -101,6 +101,7 @@ const struct host pi_host = {
     .title = "Pi",
     .history = &pi_history,
     .tools = tools,
+    .clear_command = "/new",
     .agent_tool = "subagent",
     .tool_finder = FINDER,
     .read_prompt = read_prompt,
