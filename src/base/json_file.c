@@ -114,6 +114,7 @@ static void append_member(struct buf *out, const struct json_file *file, struct 
     buf_add_text(out, comma ? "," : "");
     buf_add(out, str_slice(file->text, comma, end));
     add_member(out, file, path, depth, value);
+    buf_add_text(out, last.span.len && !comma ? "," : ""); /* a trailing comma stays one */
     /* The space before the brace is kept as it was, so that removing the member undoes this exactly. */
     if (!last.span.len)
         add_line_break(out, file, depth);

@@ -122,3 +122,47 @@ def test_a_warm_cache_does_not_draw_it_back_to_a_provider_that_it_has_left(home)
     pi.answered("old/bee", tokens=150000, routed=False)
     pi.common["own_model"] = LARGE
     assert pi.ask(STANDARD)[0] == MIDDLE
+
+
+def test_aliases_with_no_maker_or_price_are_graded_by_name(home):
+    assert tiers(home, priced(small=0, medium=0, large=0), "p/large") == "small medium large"
+    assert tiers(home, priced(small=0, medium=0, large=0), "p/medium") == "small medium medium"
+
+
+@pytest.mark.parametrize(
+    ("models", "settings", "said"),
+    [
+        (priced(ant=0, cow=0), {}, "cheaper than p/cow"),
+        (priced(ant=1, cow=5), {"tiers": {"light": {"model": "p/bee"}}}, "p/bee, the light tier's model"),
+    ],
+)
+def test_a_tier_with_no_model_is_reported_once_with_its_remedy(home, models, settings, said):
+    pi = serve(home, models, "p/cow", **settings)
+    pi.ask(TINY)
+    pi.ask(TINY)
+    failure = home.failures()["models"]
+    assert failure["count"] == 1 and said in failure["cause"] and "hosts.pi.light" in failure["cause"]
+
+
+def test_the_cheapest_model_has_nothing_to_report(home):
+    serve(home, own_model=SMALL).ask(TINY)
+    assert home.failures() == {}
+
+
+@pytest.mark.parametrize(("name", "expected"), [("ant-1", "p/ant-1"), ("p/ant", "p/ant"), ("q/ant", None)])
+def test_hermes_takes_a_named_model_that_it_does_not_list(home, name, expected):
+    home.write_config(json.dumps({"preset": "auto", "hosts": {"hermes": {"light": name}}}))
+    assert home.serve(host="hermes", own_model="p/cow", models=priced(cow=0)).ask(TINY)[0] == expected
+
+
+def test_an_effort_below_low_is_not_raised(home):
+    assert serve(home).ask(TINY, effort="minimal") == (SMALL, None)
+
+
+def test_reports_keep_the_hosts_prices(home):
+    pi = serve(home)
+    pi.ask(TINY)
+    pi.send("usage", model=SMALL, routed=True, turn=pi.turn, usage={"output_tokens": 1000})
+    savings = home.report("status")["savings"]
+    assert (savings["unpriced"], savings["paid"]) == (0, pytest.approx(0.002)) and savings["saved"] > 0.02
+    assert home.report("cost", "daily")["totals"]["totalCost"] == pytest.approx(0.002)

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support.coaching import Clock
 from support.extensions import write
 from support.prompts import BULK, HAIKU, HARD, OPUS, TINY
 
@@ -129,3 +130,14 @@ def test_init_honours_the_folders_variable_and_doctor_sees_an_exclusion(home):
     assert "turns the extension off" in " ".join(home.run("doctor").stdout.split())
     home.ok("uninstall", "--yes")
     assert [path.name for path in folder.iterdir()] == ["settings.json"]
+
+
+def test_advice_names_pis_own_command(home):
+    clock = Clock(home)
+    pi = home.serve(host="pi", attended=True, display="toast")
+    pi.ask("explain the parser")
+    pi.answered(pi.common["own_model"], tokens=200_000, routed=False)
+    pi.send("reply", text="done")
+    clock.pass_minutes(90)
+    hold = pi.send("send", text="and the lexer")["hold"]
+    assert "/new" in hold and "/clear" not in hold

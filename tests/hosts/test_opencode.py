@@ -5,6 +5,7 @@ import re
 
 import pytest
 from support.extensions import write
+from support.messages_api import USAGE
 from support.opencode import OpenCode1, OpenCode2, model, wait_until
 from support.prompts import BULK, HARD, STANDARD, TINY, UNREADABLE
 from support.scratch import FAREBOX
@@ -112,3 +113,26 @@ def test_a_started_conversation_can_rise_above_its_first_model(home, host):
     host.session = home.rows("decisions")[0]["session"]
     host.say(HARD)
     assert host.api.turns()[-1].model == host.HEAVY
+
+
+def test_a_rate_limit_on_the_routed_model_falls_back(home, host):
+    host.api.refusals = {host.LIGHT: 429}
+    host.api.script = {TINY: ["it is pushed"]}
+    host.open()
+    host.type(TINY)
+    host.wait_for("it is pushed")
+    assert (host.api.turns()[0].model, host.api.turns()[-1].model) == (host.LIGHT, host.HEAVY)
+    wait_until(lambda: "refused" in home.failures())
+
+
+def test_a_pause_is_used_to_compact(home, host):
+    host.settings["provider"]["acme"]["models"][host.HEAVY]["limit"]["context"] = 1_000_000
+    host.configure()
+    dumps = [host.shell(f"seq -f 'line %g of dump {n}, with some filling' 1000") for n in range(8)]
+    host.api.script = {HARD: [*dumps, "the dumps are read"]}
+    small = USAGE | {"cache_creation_input_tokens": 15_000}
+    large = USAGE | {"cache_read_input_tokens": 600_000}
+    host.api.usage = lambda request: large if len(request.results()) == len(dumps) else small
+    host.open()
+    host.type(HARD)
+    assert [row["cause"] for row in wait_until(lambda: home.rows("compactions"), host.screen)] == ["turn_end"]

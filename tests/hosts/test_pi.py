@@ -9,7 +9,7 @@ from support.coaching import Clock
 from support.extensions import write
 from support.messages_api import USAGE
 from support.pi import Pi, Terminal
-from support.prompts import BULK, HAIKU, HARD, OPUS, SONNET, TINY
+from support.prompts import BULK, HAIKU, HARD, OPUS, SONNET, TINY, UNREADABLE
 from support.stand_ins import move_tier
 
 pytestmark = pytest.mark.slow_host
@@ -194,3 +194,11 @@ def test_a_model_that_refuses_a_child_is_not_given_the_next(home, pi):
     first, second = pi.api.turns(True)
     assert (first.model, second.status) == (HAIKU, 200)
     assert [row["outcome"] for row in home.rows("decisions") if row["agent"]] == ["failed", "finished"]
+
+
+def test_a_dispatch_in_doubt_can_be_blocked(home, pi):
+    home.ok("config", "subagents.on_doubt", "block")
+    pi.api.script = {HARD: [pi.subagent(UNREADABLE), "I will do it myself"]}
+    pi.run(HARD)
+    [result] = pi.api.turns()[-1].results()
+    assert result["is_error"] and "Not started" in str(result) and not pi.api.turns(True)
