@@ -244,6 +244,7 @@ class Hooks {
     // A subagent's failure has reached its parent already, which may start it again.
     if (isRefusal && loop.parent) await loop.tell('refused', { model: loop.own?.model, cause })
     else if (isRefusal) loop.fallBack(cause)
+    turn.halted = false
     turn.cut ??= isRefusal && !loop.parent ? 'refused' : 'interrupted'
   }
 
@@ -258,6 +259,7 @@ class Hooks {
     if (!loop.isRouted || !loop.attended) return // an abort would end `opencode run`
     loop.fallBack(cause)
     turn.cut = 'refused'
+    turn.halted = true // between attempts an abort is no failure, and one `idle` follows
     this.port.call('post', `/session/${loop.id}/abort`).catch(() => {})
   }
 

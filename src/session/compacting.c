@@ -7,6 +7,9 @@
 #include "session/originals.h"
 #include "view/format.h"
 
+/* A model's summary is seldom shorter. */
+enum { SUMMARY_TOKENS = 1000 };
+
 const char *const trigger_names[TRIGGER_COUNT] = {
     [TRIGGER_ASKED] = "asked", [TRIGGER_HOST] = "host",         [TRIGGER_TURN_END] = "turn_end",
     [TRIGGER_COLD] = "cold",   [TRIGGER_MID_TURN] = "mid_turn", [TRIGGER_AHEAD] = "ahead",
@@ -23,6 +26,12 @@ void renew_originals(struct exchange *x) {
         originals_renew(folder);
 }
 
+/* Such a host keeps its latest messages, and may offer less than the least budget. It would summarise that.
+ */
+static bool replaces_summary(const struct event *event) {
+    return event->trigger == TRIGGER_HOST && event->as_text;
+}
+
 /* Nothing is written for a result that is over its budget. */
 static int compact_and_set_aside(struct exchange *x, struct compaction *result, struct recital *recital,
                                  struct error *err) {
@@ -36,6 +45,12 @@ static int compact_and_set_aside(struct exchange *x, struct compaction *result, 
         job.messages = recital_unfold(x->arena, job.folder, job.messages);
     if (compact(x->arena, &job, result, err) < 0)
         return -1;
+    if (replaces_summary(event) && result->tokens_after >= result->tokens_before &&
+        result->tokens_after > SUMMARY_TOKENS) {
+        job.budget_tokens = result->tokens_before / 2;
+        if (compact(x->arena, &job, result, err) < 0)
+            return -1;
+    }
     if (!result->within_budget)
         return 0;
     if (event->as_text && (recital_write(x->arena, &job, result, recital, err) < 0 ||
@@ -100,12 +115,9 @@ static void give_up(struct exchange *x, const char *why) {
     x->loop->compacted_tokens = 0;
 }
 
-/* A host that keeps its latest messages may offer very little, and its summary of that would be no shorter.
- */
 static bool is_worthwhile(const struct event *event, const struct compaction *result) {
-    enum { SUMMARY_TOKENS = 1000 };
     return event->trigger == TRIGGER_ASKED || result->tokens_after < result->tokens_before ||
-           (event->trigger == TRIGGER_HOST && event->as_text && result->tokens_after <= SUMMARY_TOKENS);
+           (replaces_summary(event) && result->tokens_after <= SUMMARY_TOKENS);
 }
 
 void on_compact(struct exchange *x) {

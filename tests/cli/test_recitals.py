@@ -30,6 +30,15 @@ def compact(adapter, *messages):
     return adapter.send("compact", trigger="asked", as_text=True, messages=messages)["summary"]
 
 
+@pytest.mark.parametrize("calls", [0, 1])
+def test_a_short_older_part_is_not_left_to_the_hosts_summary(auto, calls):
+    messages = list(turn(TYPED, "a", calls))
+    summary = auto.serve(host="pi").send("compact", trigger="host", as_text=True, messages=messages)[
+        "summary"
+    ]
+    assert TYPED in summary and "line 200 is fine" not in summary
+
+
 def test_a_second_compaction_does_not_nest(auto):
     adapter = auto.serve(host="pi")
     first = compact(adapter, *turn(TYPED, "a"))
