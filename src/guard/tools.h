@@ -21,7 +21,7 @@ enum tool_kind {
 };
 
 /** One tool, and the members of its input. A NULL `name` ends a list. */
-struct tool_form {
+struct tool_form { // NOLINT(clang-analyzer-optin.performance.Padding): in the order that tables give
     const char *name;
     enum tool_kind kind;
     const char *subject; /* the file, a command's folder, an agent's type or a skill's name */
