@@ -185,7 +185,7 @@ def test_an_edit_keeps_the_rest_of_the_file_and_its_link(home):
     home.ok("preset", "auto")
     home.ok("off")
     assert real.read_bytes() == saved.replace(b'"mine"', b'"auto"').replace(
-        b"safe", b'safe\r\n  "enabled": false'
+        b"safe", b'safe\r\n  "enabled": false,'
     )
     assert home.config.is_symlink()
 
