@@ -65,11 +65,19 @@ def pages() -> dict[str, tuple[str, dict[str, str]]]:
     filters = {"all": {}, "30 days": month, "350 days, another zone": most, "host": host}
     filters |= {"repository": project, "all three": most | host | project}
     found = {f"Overview, {name}": ("overview", query) for name, query in filters.items()}
-    found |= {f"Conversations, {name}": ("conversations", q | {"limit": "200"}) for name, q in filters.items()}
+    found |= {
+        f"Conversations, {name}": ("conversations", q | {"limit": "200"}) for name, q in filters.items()
+    }
     found["Conversation of 200 requests"] = ("conversation", host | {"id": "old-2"})
     found["Conversation of 10,000"] = ("conversation", host | {"id": "s"})
     session, rare = {"session": "old-2"}, {"reason": "pinned"}
-    audits = {"all": {}, "host": host, "session": session, "rare reason": rare, "host and reason": host | rare}
+    audits = {
+        "all": {},
+        "host": host,
+        "session": session,
+        "rare reason": rare,
+        "host and reason": host | rare,
+    }
     audits |= {"all three": host | session | rare, "an old page": {"before": "500"}}
     return found | {f"Audit, {name}": ("audit", query) for name, query in audits.items()}
 

@@ -6,6 +6,7 @@
 #include "ledger/sql.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct books books_open(struct arena *arena, struct ledger *ledger, struct calendar *calendar,
@@ -156,7 +157,11 @@ static bool is_selected_day(const struct books *books, int64_t day) {
 }
 
 bool books_select_time(struct books *books, int64_t at) {
-    return is_selected_day(books, calendar_day(books->calendar, at));
+    /* No zone is a day away from UTC, so only the days at the edges need the calendar. */
+    int64_t day = at / DAY_MS;
+    bool near_edge =
+        llabs(day - books->selection.first_day) <= 1 || llabs(day - books->selection.last_day) <= 1;
+    return is_selected_day(books, near_edge ? calendar_day(books->calendar, at) : day);
 }
 
 bool books_select(struct books *books, int64_t thread, int64_t at) {

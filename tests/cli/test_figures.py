@@ -113,7 +113,11 @@ def check_summary(home, summary, filters):
         (iso(p["at"]), p["usd"], p["requests"], p["host"], p["session"], p["command"], p["text"])
         for p in summary["dearest_prompts"]
     ] == [
-        (p["timestamp"], near(p["totalCost"]), *map(p.get, ["requests", "host", "sessionId", "command", "text"]))
+        (
+            p["timestamp"],
+            near(p["totalCost"]),
+            *map(p.get, ["requests", "host", "sessionId", "command", "text"]),
+        )
         for p in prompts[:8]
     ]
     assert {c["name"]: (c["runs"], c["usd"], c["average_usd"]) for c in summary["commands"]} == {
@@ -280,6 +284,8 @@ def test_an_empty_ledger_and_bad_requests(home):
     for session in ("ab", "abc", "abd"):
         write_lines(transcript(home, session), [response(session, session=session)])
     assert home.report("cost", "timeline", "ab")["id"] == "ab"
+    write_lines(transcript(home, "idle"), [prompt(1, START, "never answered", "idle")])
+    assert home.report("cost", "timeline", "idle")["points"] == []
     assert "more of the id" in home.error("cost", "timeline", "a")
     assert 'no conversation "ab"' in home.error("cost", "timeline", "ab", "--host", "pi")
     assert "needs a conversation's id" in home.error("cost", "timeline")
@@ -297,10 +303,12 @@ def test_the_screens_show_users_text_as_text(home):
 
 def test_many_agents_in_one_file_do_not_each_span_it(home):
     lines = [
-        response(i, START + i, OPUS, **({"isSidechain": True, "agentId": f"a{i // 10}"} if i % 10 > 4 else {}))
+        response(
+            i, START + i, OPUS, **({"isSidechain": True, "agentId": f"a{i // 10}"} if i % 10 > 4 else {})
+        )
         for i in range(400)
     ]
     moved = response(0, START - 1, OPUS, isSidechain=True, agentId="a39")
     write_lines(transcript(home), [*lines, moved])
     assert home.report("cost", "timeline", "s")["requests"] == 400
-    assert sum(run["last"] - run["first"] + 1 for run in home.rows("runs")) < 3 * 400
+    assert execute(home, "SELECT sum(last - first + 1) FROM runs")[0][0] < 3 * 400
