@@ -284,6 +284,8 @@ def test_an_empty_ledger_and_bad_requests(home):
     for session in ("ab", "abc", "abd"):
         write_lines(transcript(home, session), [response(session, session=session)])
     assert home.report("cost", "timeline", "ab")["id"] == "ab"
+    write_lines(transcript(home, "idle"), [prompt(1, START, "never answered", "idle")])
+    assert home.report("cost", "timeline", "idle")["points"] == []
     assert "more of the id" in home.error("cost", "timeline", "a")
     assert 'no conversation "ab"' in home.error("cost", "timeline", "ab", "--host", "pi")
     assert "needs a conversation's id" in home.error("cost", "timeline")
@@ -309,4 +311,4 @@ def test_many_agents_in_one_file_do_not_each_span_it(home):
     moved = response(0, START - 1, OPUS, isSidechain=True, agentId="a39")
     write_lines(transcript(home), [*lines, moved])
     assert home.report("cost", "timeline", "s")["requests"] == 400
-    assert sum(run["last"] - run["first"] + 1 for run in home.rows("runs")) < 3 * 400
+    assert execute(home, "SELECT sum(last - first + 1) FROM runs")[0][0] < 3 * 400
