@@ -3,4 +3,6 @@ import js from '@eslint/js'
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'max-len': ['error', 110], 'prefer-const': 'error' } },
+  // tsc knows the browser's globals.
+  { files: ['console/**'], rules: { 'no-undef': 'off' } },
 ]

@@ -22,9 +22,12 @@ export function valueAxis(box, most, label, lines = 4) {
   const power = 10 ** Math.floor(Math.log10(rough))
   const step = power * ([1, 2, 2.5, 5].find((factor) => factor * power >= rough) ?? 10)
   const count = Math.ceil((most || 1) / step)
-  const y = (/** @type {number} */ value) => box.bottom - value / (count * step) * (box.bottom - box.top)
+  const y = (/** @type {number} */ value) => box.bottom - (value / (count * step)) * (box.bottom - box.top)
   const shapes = Array.from({ length: count + 1 }, (_, i) => [
-    svg('path', { class: i ? 'grid' : 'axis', d: `M${box.left} ${Math.round(y(i * step)) + 0.5}H${box.right}` }),
+    svg('path', {
+      class: i ? 'grid' : 'axis',
+      d: `M${box.left} ${Math.round(y(i * step)) + 0.5}H${box.right}`,
+    }),
     svg('text', { x: box.left - 8, y: y(i * step) + 4, 'text-anchor': 'end' }, label(i * step)),
   ])
   return { y, shapes }
@@ -32,7 +35,12 @@ export function valueAxis(box, most, label, lines = 4) {
 
 /** @param {[colour: string, label: string][]} entries @param {Child} [more] */
 export function legend(entries, more) {
-  return h('ul', { class: 'legend' }, entries.map(([style, label]) => h('li', {}, swatch(style), label)), more)
+  return h(
+    'ul',
+    { class: 'legend' },
+    entries.map(([style, label]) => h('li', {}, swatch(style), label)),
+    more,
+  )
 }
 
 /** @param {string} style */
@@ -56,7 +64,12 @@ export function slotChart({ title, height, count, label, draw, describe }) {
   const cursor = svg('rect', { class: 'cursor' })
   const tip = h('div', { class: 'tip', 'aria-live': 'polite' })
   const name = `${title}. ${t('chart.keys')}`
-  const frame = h('div', { class: 'chart', tabindex: 0, role: 'application', 'aria-label': name }, picture, tip)
+  const frame = h(
+    'div',
+    { class: 'chart', tabindex: 0, role: 'application', 'aria-label': name },
+    picture,
+    tip,
+  )
   const box = { left: MARGIN.left, right: 0, top: MARGIN.top, bottom: height - MARGIN.bottom }
   const slotWidth = () => (box.right - box.left) / count
   const x = (/** @type {number} */ slot) => box.left + (slot + 0.5) * slotWidth()
@@ -66,8 +79,9 @@ export function slotChart({ title, height, count, label, draw, describe }) {
     const room = label(0).length * 7 + 36
     const every = Math.ceil(room / slotWidth())
     const slots = Array.from({ length: Math.ceil(count / every) }, (_, i) => i * every)
-    return slots.filter((slot) => !slot || x(slot) + room / 2 - 24 < box.right).map((slot) =>
-      svg('text', { x: x(slot), y: height - 7, 'text-anchor': 'middle' }, label(slot)))
+    return slots
+      .filter((slot) => !slot || x(slot) + room / 2 - 24 < box.right)
+      .map((slot) => svg('text', { x: x(slot), y: height - 7, 'text-anchor': 'middle' }, label(slot)))
   }
 
   /** @param {number} slot */
@@ -92,7 +106,8 @@ export function slotChart({ title, height, count, label, draw, describe }) {
     if (box.right > box.left) fill(picture, cursor, draw(box, x), labels())
   }).observe(frame)
   frame.addEventListener('pointermove', (event) =>
-    point(Math.floor((event.clientX - frame.getBoundingClientRect().left - box.left) / slotWidth())))
+    point(Math.floor((event.clientX - frame.getBoundingClientRect().left - box.left) / slotWidth())),
+  )
   frame.addEventListener('pointerleave', leave)
   frame.addEventListener('focus', () => point(current))
   frame.addEventListener('blur', leave)

@@ -57,7 +57,11 @@ function parse({ type }, text) {
   const bare = text.trim()
   if (!bare) return null
   if (type === 'switch') return bare === 'true'
-  if (type === 'names') return bare.split(/[,，]/).map((name) => name.trim()).filter(Boolean)
+  if (type === 'names')
+    return bare
+      .split(/[,，]/)
+      .map((name) => name.trim())
+      .filter(Boolean)
   if (NUMBERS.includes(type) && Number.isFinite(Number(bare))) return Number(bare)
   return type === 'prose' ? text : bare
 }
@@ -66,15 +70,17 @@ const show = (/** @type {unknown} */ value) => (Array.isArray(value) ? value.joi
 
 /** @param {string} key @param {boolean} usual */
 function toggle(key, usual) {
-  const box = h('input', { type: 'checkbox', role: 'switch', change: () => store.change(key, box.checked) })
+  const box = h('input', { type: 'checkbox', role: 'switch' })
+  box.onchange = () => store.change(key, box.checked)
   return live(box, () => (box.checked = store.valueOf(key) ?? usual))
 }
 
-/** @param {SettingRow} row @param {string} key @param {[string, string][]} choices @param {() => string} unset */
+/** @param {SettingRow} row @param {string} key
+ * @param {[string, string][]} choices @param {() => string} unset */
 function menu(row, key, choices, unset) {
   const blank = store.lookUp(store.settings.defaults, key) === undefined && h('option', { value: '' })
-  const select = h('select', { change: () => store.change(key, parse(row, select.value)) },
-    blank, options(choices))
+  const select = h('select', {}, blank, options(choices))
+  select.onchange = () => store.change(key, parse(row, select.value))
   return live(select, () => {
     if (blank && blank.text !== unset()) blank.text = unset()
     if (select.value !== show(store.valueOf(key))) select.value = show(store.valueOf(key))
@@ -84,10 +90,15 @@ function menu(row, key, choices, unset) {
 /** @param {SettingRow} row @param {string} key @param {() => string} unset */
 function textBox(row, key, unset) {
   const isProse = row.type === 'prose'
-  const box = isProse ? h('textarea', { rows: 1 }) : h('input', {
-    type: 'text', spellcheck: 'false', autocomplete: 'off', inputmode: NUMBERS.includes(row.type) && 'decimal',
-    list: row.type.endsWith('model') && `list.${row.type}`,
-  })
+  const box = isProse
+    ? h('textarea', { rows: 1 })
+    : h('input', {
+        type: 'text',
+        spellcheck: 'false',
+        autocomplete: 'off',
+        inputmode: NUMBERS.includes(row.type) && 'decimal',
+        list: row.type.endsWith('model') && `list.${row.type}`,
+      })
   const pause = isProse ? PAUSE_MS.prose : PAUSE_MS.line
   box.addEventListener('input', () => store.change(key, parse(row, box.value), { pause }))
   box.addEventListener('change', store.flush)
@@ -107,14 +118,20 @@ export function control(pattern, key, { unset = () => t('unset'), usual } = {}) 
   const row = rowOf(pattern)
   const choices = choicesOf(row)
   const standard = usual ?? store.lookUp(store.settings.defaults, key)
-  const input = row.type === 'switch' && standard !== undefined ? toggle(key, standard)
-    : choices ? menu(row, key, choices, unset) : textBox(row, key, unset)
+  const input =
+    row.type === 'switch' && standard !== undefined
+      ? toggle(key, standard)
+      : choices
+        ? menu(row, key, choices, unset)
+        : textBox(row, key, unset)
   input.id = `key.${key}`
   input.setAttribute('aria-describedby', `about.${key} problem.${key}`)
   const problem = live(h('p', { class: 'problem', id: `problem.${key}` }), (line) => {
     const error = store.errorOf(key)
-    const expects = error?.status === 400 && knows(`expects.${row.type}`)
-      ? t(`expects.${row.type}`, { least: row.least ?? 0, most: row.most ?? 0 }) : ''
+    const expects =
+      error?.status === 400 && knows(`expects.${row.type}`)
+        ? t(`expects.${row.type}`, { least: row.least ?? 0, most: row.most ?? 0 })
+        : ''
     input.setAttribute('aria-invalid', `${Boolean(error)}`)
     fill(line, error && t('save.refused', { why: explain(error), expects }))
   })
@@ -123,9 +140,17 @@ export function control(pattern, key, { unset = () => t('unset'), usual } = {}) 
 
 /** @param {string} key @param {string} label @param {import('./dom.js').Child} about @param {Node} input */
 export function labelled(key, label, about, input) {
-  return h('div', { class: 'field' },
-    h('div', {}, h('label', { for: `key.${key}` }, label), h('p', { class: 'dim', id: `about.${key}` }, about)),
-    input)
+  return h(
+    'div',
+    { class: 'field' },
+    h(
+      'div',
+      {},
+      h('label', { for: `key.${key}` }, label),
+      h('p', { class: 'dim', id: `about.${key}` }, about),
+    ),
+    input,
+  )
 }
 
 /** A control with its name and description.
@@ -136,8 +161,19 @@ export function field(pattern, key = pattern, how = {}) {
 
 /** What the boxes for models suggest. */
 export function modelLists() {
-  const models = [...ALIASES, ...new Set(Object.values(store.settings.models).flat().map(({ id }) => id))]
+  const models = [
+    ...ALIASES,
+    ...new Set(
+      Object.values(store.settings.models)
+        .flat()
+        .map(({ id }) => id),
+    ),
+  ]
   const list = (/** @type {string} */ type, /** @type {string[]} */ names) =>
-    h('datalist', { id: `list.${type}` }, names.map((value) => h('option', { value })))
+    h(
+      'datalist',
+      { id: `list.${type}` },
+      names.map((value) => h('option', { value })),
+    )
   return [list('model', models), list('route_model', ['auto', 'inherit', ...TIERS, ...models])]
 }

@@ -22,7 +22,8 @@ export function usd(value) {
   if (typeof value !== 'number') return t('unpriced')
   const size = Math.abs(value)
   const cents = { minimumFractionDigits: 2, maximumFractionDigits: 2 }
-  return `${value < 0 ? '−' : ''}$${number(size, size && size < 0.01 ? { maximumSignificantDigits: 2 } : cents)}`
+  const digits = size && size < 0.01 ? { maximumSignificantDigits: 2 } : cents
+  return `${value < 0 ? '−' : ''}$${number(size, digits)}`
 }
 
 /** @param {number | null | undefined} share */

@@ -12,7 +12,10 @@ let failure
 export async function importHistory() {
   if (isImporting) return
   isImporting = true
-  failure = await post('import').then(() => null, (error) => error)
+  failure = await post('import').then(
+    () => null,
+    (error) => error,
+  )
   isImporting = false
   historyEvents.dispatchEvent(new Event('read'))
 }

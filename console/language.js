@@ -29,5 +29,7 @@ export function term(kind, name) {
 
 /** Every name of one kind. @param {string} kind */
 export function namesOf(kind) {
-  return Object.keys(words).filter((key) => key.startsWith(`${kind}.`)).map((key) => key.slice(kind.length + 1))
+  return Object.keys(words)
+    .filter((key) => key.startsWith(`${kind}.`))
+    .map((key) => key.slice(kind.length + 1))
 }

@@ -17,15 +17,17 @@ const ALIVE_MS = 60_000
 const SCOPED = ['overview', 'conversations']
 
 /** @type {Map<string, import('./types.js').Page>} */
-const PAGES = new Map(Object.entries({
-  overview: overviewPage,
-  conversations: conversationsPage,
-  conversation: conversationPage,
-  replay: replayPage,
-  audit: auditPage,
-  settings: settingsPage,
-  welcome: welcomePage,
-}))
+const PAGES = new Map(
+  Object.entries({
+    overview: overviewPage,
+    conversations: conversationsPage,
+    conversation: conversationPage,
+    replay: replayPage,
+    audit: auditPage,
+    settings: settingsPage,
+    welcome: welcomePage,
+  }),
+)
 
 const part = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector))
 let look = ''

@@ -17,8 +17,10 @@ export function scopeOf({ query }) {
   const period = query.get('period')
   const start = new Date()
   start.setDate(start.getDate() + 1 - (Number(period) || USUAL_DAYS))
-  const dates = period === 'custom' ? { since: query.get('since'), until: query.get('until') }
-    : { since: period === 'all' ? null : isoDay(start) }
+  const dates =
+    period === 'custom'
+      ? { since: query.get('since'), until: query.get('until') }
+      : { since: period === 'all' ? null : isoDay(start) }
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone
   return { ...dates, host: query.get('host'), project: query.get('project'), timezone }
 }
@@ -34,26 +36,40 @@ function dateFilter(visit, name) {
 /** @param {Visit} visit @param {Promise<typeof known>} overview */
 export function scopeFilters(visit, overview) {
   /** @type {(names: string[], kind: string) => [string, string][]} */
-  const choices = (names, kind) =>
-    [['', t('all')], ...names.map((name) => /** @type {[string, string]} */ ([name, term(kind, name)]))]
+  const choices = (names, kind) => [
+    ['', t('all')],
+    ...names.map((name) => /** @type {[string, string]} */ ([name, term(kind, name)])),
+  ]
   const days = (/** @type {number} */ count) => t('period.days', { count })
-  overview.then(({ hosts, repositories }) => {
-    if (JSON.stringify({ hosts, repositories }) === JSON.stringify(known)) return
-    Object.assign(known, { hosts, repositories })
-    for (const label of lists()) {
-      const select = /** @type {HTMLSelectElement} */ (label.lastChild)
-      bar.querySelector(`[id="${select.id}"]`)?.replaceChildren(...select.options)
-    }
-  }, () => {})
+  overview.then(
+    ({ hosts, repositories }) => {
+      if (JSON.stringify({ hosts, repositories }) === JSON.stringify(known)) return
+      Object.assign(known, { hosts, repositories })
+      for (const label of lists()) {
+        const select = /** @type {HTMLSelectElement} */ (label.lastChild)
+        bar.querySelector(`[id="${select.id}"]`)?.replaceChildren(...select.options)
+      }
+    },
+    () => {},
+  )
   const lists = () => [
     filter(visit, 'host', choices(known.hosts, 'host')),
     filter(visit, 'project', choices(known.repositories, 'repository')),
   ]
-  const bar = h('div', { class: 'tools' },
-    filter(visit, 'period', [['1', t('period.today')], ['7', days(7)], ['', days(USUAL_DAYS)], ['90', days(90)],
-      ['all', t('period.all')], ['custom', t('period.custom')]]),
+  const bar = h(
+    'div',
+    { class: 'tools' },
+    filter(visit, 'period', [
+      ['1', t('period.today')],
+      ['7', days(7)],
+      ['', days(USUAL_DAYS)],
+      ['90', days(90)],
+      ['all', t('period.all')],
+      ['custom', t('period.custom')],
+    ]),
     visit.query.get('period') === 'custom' && [dateFilter(visit, 'since'), dateFilter(visit, 'until')],
-    lists())
+    lists(),
+  )
   return bar
 }
 

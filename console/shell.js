@@ -10,8 +10,11 @@ const TABS = ['overview', 'conversations', 'replay', 'audit', 'settings']
 
 /** @param {string} key @param {[string, string][]} choices */
 function preference(key, choices) {
-  const select = h('select', { id: `key.${key}`, 'aria-label': t(`setting.${key}`) },
-    options(choices, store.valueOf(key) ?? 'auto'))
+  const select = h(
+    'select',
+    { id: `key.${key}`, 'aria-label': t(`setting.${key}`) },
+    options(choices, store.valueOf(key) ?? 'auto'),
+  )
   select.onchange = () => store.change(key, select.value)
   return select
 }
@@ -27,17 +30,34 @@ function saveStatus() {
 
 /** @param {string} tab @param {string} scope The query that the overview and conversations share. */
 export function header(tab, scope) {
-  const link = (/** @type {string} */ name, /** @type {number} */ i) => h('a', {
-    id: `tab.${name}`, href: `#/${i ? name : ''}${i < 2 ? scope : ''}`, 'aria-current': name === tab && 'page',
-  }, t(name))
+  const link = (/** @type {string} */ name, /** @type {number} */ i) =>
+    h(
+      'a',
+      {
+        id: `tab.${name}`,
+        href: `#/${i ? name : ''}${i < 2 ? scope : ''}`,
+        'aria-current': name === tab && 'page',
+      },
+      t(name),
+    )
   return [
     button('skip', () => document.querySelector('main')?.focus(), 'skip'),
     h('a', { class: 'brand', href: '#/welcome' }, h('img', { src: 'icon.svg', alt: '' }), 'Farebox'),
     h('nav', { 'aria-label': t('pages') }, TABS.map(link)),
-    h('div', { class: 'preferences' },
+    h(
+      'div',
+      { class: 'preferences' },
       saveStatus(),
-      preference('console.language', [['auto', t('language.auto')], ['en', 'English'], ['zh', '简体中文']]),
-      preference('console.theme', ['auto', 'light', 'dark'].map((name) => [name, term('theme', name)]))),
+      preference('console.language', [
+        ['auto', t('language.auto')],
+        ['en', 'English'],
+        ['zh', '简体中文'],
+      ]),
+      preference(
+        'console.theme',
+        ['auto', 'light', 'dark'].map((name) => [name, term('theme', name)]),
+      ),
+    ),
   ]
 }
 
@@ -49,10 +69,12 @@ function trouble() {
   if (server.isGone) return { text: t('gone') }
   if (store.status() === 'conflict') return { text: t('save.conflict.about'), action: reload }
   if (store.settings.error) return { text: t('save.damaged', { why: store.settings.error }), action: reload }
-  return failure && {
-    text: t('save.failed.about', { key: failure.key, why: explain(failure.error) }),
-    action: ['save.retry', store.retry],
-  }
+  return (
+    failure && {
+      text: t('save.failed.about', { key: failure.key, why: explain(failure.error) }),
+      action: ['save.retry', store.retry],
+    }
+  )
 }
 
 /** @param {Element} place */

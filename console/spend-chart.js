@@ -41,25 +41,32 @@ export function spendChart(overview) {
     draw(box, x) {
       const { y, shapes } = valueAxis(box, Math.max(...days.map((each) => each.usd ?? 0)), dollars)
       const width = Math.max(1, Math.min(WIDEST_BAR, (x(1) - x(0)) * 0.72))
-      return [shapes, days.map((_, slot) => {
-        let sum = 0
-        return stack(slot).map(({ model, usd }) => {
-          const bottom = y(sum)
-          sum += usd ?? 0
-          const place = { x: x(slot) - width / 2, y: y(sum), width, height: bottom - y(sum) }
-          return svg('rect', { class: colour(rank(model)), ...place })
-        })
-      })]
+      return [
+        shapes,
+        days.map((_, slot) => {
+          let sum = 0
+          return stack(slot).map(({ model, usd }) => {
+            const bottom = y(sum)
+            sum += usd ?? 0
+            const place = { x: x(slot) - width / 2, y: y(sum), width, height: bottom - y(sum) }
+            return svg('rect', { class: colour(rank(model)), ...place })
+          })
+        }),
+      ]
     },
     describe: (slot) => [
       tipRow(h('b', {}, day(days[slot]?.at ?? 0)), usd(days[slot]?.usd)),
       stack(slot).map((part) => tipRow([swatch(colour(rank(part.model))), part.model], usd(part.usd))),
     ],
   })
-  const asTable = () => table([
-    [t('column.day'), (row) => day(+noonOf(row.date)), 'tight'],
-    [t('column.models'), (row) => row.models.map((m) => `${m.model} ${usd(m.usd)}`).join(' · '), 'wide'],
-    [t('column.cost'), (row) => usd(row.usd), 'number'],
-  ], overview.days)
+  const asTable = () =>
+    table(
+      [
+        [t('column.day'), (row) => day(+noonOf(row.date)), 'tight'],
+        [t('column.models'), (row) => row.models.map((m) => `${m.model} ${usd(m.usd)}`).join(' · '), 'wide'],
+        [t('column.cost'), (row) => usd(row.usd), 'number'],
+      ],
+      overview.days,
+    )
   return [chart, legend(named.map((_, i) => [colour(i), nameAt(i)])), disclosure(t('chart.table'), asTable)]
 }

@@ -8,8 +8,16 @@ import { ApiError, get, post } from './api.js'
 const CONFLICT = 409
 
 /** @type {Settings} */
-export let settings =
-  { revision: '', values: {}, defaults: {}, keys: [], presets: [], routes: [], models: {}, judges: [] }
+export let settings = {
+  revision: '',
+  values: {},
+  defaults: {},
+  keys: [],
+  presets: [],
+  routes: [],
+  models: {},
+  judges: [],
+}
 
 /** What was typed and is not in the file, by key, in order. @type {Map<string, Edit>} */
 const edits = new Map()
@@ -28,8 +36,10 @@ const announce = (name = 'change') => events.dispatchEvent(new Event(name))
 export function lookUp(tree, key) {
   if (!tree || typeof tree !== 'object') return undefined
   if (Object.hasOwn(tree, key)) return tree[key]
-  return Object.keys(tree).filter((name) => key.startsWith(`${name}.`))
-    .map((name) => lookUp(tree[name], key.slice(name.length + 1))).find((found) => found !== undefined)
+  return Object.keys(tree)
+    .filter((name) => key.startsWith(`${name}.`))
+    .map((name) => lookUp(tree[name], key.slice(name.length + 1)))
+    .find((found) => found !== undefined)
 }
 
 /** The user's own value, saved or not. @param {string} key @returns {any} */
@@ -58,13 +68,16 @@ export function status() {
 function inTurn(job) {
   jobs++
   announce()
-  const done = queue.then(job).catch((error) => {
-    hasConflict ||= error.status === CONFLICT
-    throw error
-  }).finally(() => {
-    jobs--
-    announce()
-  })
+  const done = queue
+    .then(job)
+    .catch((error) => {
+      hasConflict ||= error.status === CONFLICT
+      throw error
+    })
+    .finally(() => {
+      jobs--
+      announce()
+    })
   queue = done.catch(() => {})
   return done
 }

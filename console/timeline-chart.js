@@ -26,7 +26,11 @@ export function markLabel(kind) {
 /** @param {Mark} mark */
 export function markDetail({ from, to, tokens_before: before, tokens_after: after, cause }) {
   const sizes = [before, after].flatMap((tokens) => (tokens ? [compact(tokens)] : [])).join(' → ')
-  const parts = [from && to && `${from} → ${to}`, sizes && t('tokens', { count: sizes }), term('cause', cause)]
+  const parts = [
+    from && to && `${from} → ${to}`,
+    sizes && t('tokens', { count: sizes }),
+    term('cause', cause),
+  ]
   return parts.filter(Boolean).join(' · ')
 }
 
@@ -67,7 +71,8 @@ export function timelineChart({ points, marks }) {
     const lower = { ...box, top: box.bottom - 96 }
     const size = valueAxis(upper, Math.max(...points.map((point) => point.context_tokens)), compact)
     const cost = valueAxis(lower, Math.max(...points.map((point) => point.total_usd ?? 0)), dollars, 2)
-    const steps = (/** @type {number[]} */ heights, start = 0) => `M${x(start - 0.5)} ${heights[0]}` +
+    const steps = (/** @type {number[]} */ heights, start = 0) =>
+      `M${x(start - 0.5)} ${heights[0]}` +
       heights.map((y, i) => `V${y.toFixed(1)}H${x(start + i + 0.5).toFixed(1)}`).join('')
     const areas = runsOf(points).map(({ model, start, sizes }) => {
       const d = steps(sizes.map(size.y), start)
@@ -90,8 +95,11 @@ export function timelineChart({ points, marks }) {
     return [
       svg('text', { class: 'caption', x: 0, y: box.top + 2 }, t('column.context')),
       svg('text', { class: 'caption', x: 0, y: lower.top - 14 }, t('column.total')),
-      size.shapes, areas, flags,
-      isPriced ? [cost.shapes, svg('path', { class: 'line ink', d: total })]
+      size.shapes,
+      areas,
+      flags,
+      isPriced
+        ? [cost.shapes, svg('path', { class: 'line ink', d: total })]
         : svg('text', { x: box.left, y: lower.top + 40 }, t('unpriced')),
     ]
   }
@@ -99,26 +107,36 @@ export function timelineChart({ points, marks }) {
   /** @param {number} slot */
   function describe(slot) {
     const point = points[slot]
-    return point && [
-      tipRow(h('b', {}, moment(point.at)), ''),
-      tipRow([swatch(colourOf(point.model)), point.model], usd(point.usd)),
-      tipRow(t('column.context'), number(point.context_tokens)),
-      tipRow(t('column.total'), usd(point.total_usd)),
-      slots[slot]?.slice(0, 4).map((mark) => tipRow([markLabel(mark.kind), ' ', markDetail(mark)], '')),
-    ]
+    return (
+      point && [
+        tipRow(h('b', {}, moment(point.at)), ''),
+        tipRow([swatch(colourOf(point.model)), point.model], usd(point.usd)),
+        tipRow(t('column.context'), number(point.context_tokens)),
+        tipRow(t('column.total'), usd(point.total_usd)),
+        slots[slot]?.slice(0, 4).map((mark) => tipRow([markLabel(mark.kind), ' ', markDetail(mark)], '')),
+      ]
+    )
   }
 
   const label = (/** @type {number} */ slot) => (isOneDay ? clock : moment)(points[slot]?.at ?? 0)
   const kinds = Object.keys(SHAPES).filter((kind) => marks.some((mark) => mark.kind === kind))
   return [
     slotChart({ title: t('conversation.chart'), height: 400, count: points.length, label, draw, describe }),
-    legend(models.map((model) => [colourOf(model), model]), kinds.map((kind) => h('li', {}, markLabel(kind)))),
-    disclosure(t('chart.table'), () => table([
-      [t('column.time'), (point) => moment(point.at), 'tight'],
-      [t('column.model'), (point) => point.model, 'wide spare'],
-      [t('column.context'), (point) => number(point.context_tokens), 'number'],
-      [t('column.cost'), (point) => usd(point.usd), 'number'],
-      [t('column.total'), (point) => usd(point.total_usd), 'number'],
-    ], points)),
+    legend(
+      models.map((model) => [colourOf(model), model]),
+      kinds.map((kind) => h('li', {}, markLabel(kind))),
+    ),
+    disclosure(t('chart.table'), () =>
+      table(
+        [
+          [t('column.time'), (point) => moment(point.at), 'tight'],
+          [t('column.model'), (point) => point.model, 'wide spare'],
+          [t('column.context'), (point) => number(point.context_tokens), 'number'],
+          [t('column.cost'), (point) => usd(point.usd), 'number'],
+          [t('column.total'), (point) => usd(point.total_usd), 'number'],
+        ],
+        points,
+      ),
+    ),
   ]
 }

@@ -76,6 +76,7 @@ need_test_tools() {
     want python3-venv python python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'
     want npm node command -v npm
     want tmux tmux command -v tmux
+    want chromium chromium command -v chromium
     need_build_tools
     need_python_packages tests/requirements.txt
 }

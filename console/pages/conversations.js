@@ -11,17 +11,25 @@ const PAGE = 50
 
 /** @param {import('../types.js').Conversation[]} conversations */
 function list(conversations) {
-  return table([
-    [t('column.conversation'), (row) => [
-      conversationLink(row.host, row.id, row.repository || t('conversation.nowhere')),
-      ' ', h('code', { class: 'dim' }, row.id.slice(0, 8)),
-    ], 'wide'],
-    [t('filter.host'), (row) => term('host', row.host), 'tight spare'],
-    [t('column.started'), (row) => moment(row.first_at), 'tight spare'],
-    [t('column.last'), (row) => moment(row.last_at), 'tight'],
-    [t('column.requests'), (row) => number(row.requests), 'number spare'],
-    [t('column.cost'), (row) => usd(row.usd), 'number'],
-  ], conversations)
+  return table(
+    [
+      [
+        t('column.conversation'),
+        (row) => [
+          conversationLink(row.host, row.id, row.repository || t('conversation.nowhere')),
+          ' ',
+          h('code', { class: 'dim' }, row.id.slice(0, 8)),
+        ],
+        'wide',
+      ],
+      [t('filter.host'), (row) => term('host', row.host), 'tight spare'],
+      [t('column.started'), (row) => moment(row.first_at), 'tight spare'],
+      [t('column.last'), (row) => moment(row.last_at), 'tight'],
+      [t('column.requests'), (row) => number(row.requests), 'number spare'],
+      [t('column.cost'), (row) => usd(row.usd), 'number'],
+    ],
+    conversations,
+  )
 }
 
 /** @type {import('../types.js').Page} */
@@ -33,10 +41,14 @@ export function conversationsPage(visit) {
   return [
     heading(t('conversations'), t('conversations.about'), scopeFilters(visit, overview), refreshButton()),
     importFailure(),
-    loaded(data, ([{ conversations }, all]) => !conversations.length ? nothingFound('conversations', all) : [
-      h('section', { class: 'card' }, list(conversations)),
-      conversations.length >= limit && h('div', { class: 'tools' }, more),
-    ]),
+    loaded(data, ([{ conversations }, all]) =>
+      !conversations.length
+        ? nothingFound('conversations', all)
+        : [
+            h('section', { class: 'card' }, list(conversations)),
+            conversations.length >= limit && h('div', { class: 'tools' }, more),
+          ],
+    ),
   ]
 }
 
@@ -48,16 +60,36 @@ function story(timeline) {
   return [
     stats([
       [t('column.cost'), usd(timeline.usd), timeline.repository || t('conversation.nowhere')],
-      [t('column.requests'), number(timeline.requests), t('conversation.switches', { count: count('switch') })],
-      [t('conversation.largest'), compact(largest), t('conversation.compactions', { count: count('compaction') })],
+      [
+        t('column.requests'),
+        number(timeline.requests),
+        t('conversation.switches', { count: count('switch') }),
+      ],
+      [
+        t('conversation.largest'),
+        compact(largest),
+        t('conversation.compactions', { count: count('compaction') }),
+      ],
       [t('conversation.cold'), count('cold'), t('conversation.cold.about')],
     ]),
     card('conversation.chart', timelineChart(timeline)),
-    card('conversation.events', !events.length ? quiet(t('none')) : table([
-      [t('column.time'), (mark) => moment(mark.at), 'tight'],
-      [t('column.event'), (mark) => [markLabel(mark.kind), h('p', { class: 'dim' }, markDetail(mark))], 'wide'],
-      [t('column.extra'), (mark) => (typeof mark.usd === 'number' ? usd(mark.usd) : '–'), 'number'],
-    ], events)),
+    card(
+      'conversation.events',
+      !events.length
+        ? quiet(t('none'))
+        : table(
+            [
+              [t('column.time'), (mark) => moment(mark.at), 'tight'],
+              [
+                t('column.event'),
+                (mark) => [markLabel(mark.kind), h('p', { class: 'dim' }, markDetail(mark))],
+                'wide',
+              ],
+              [t('column.extra'), (mark) => (typeof mark.usd === 'number' ? usd(mark.usd) : '–'), 'number'],
+            ],
+            events,
+          ),
+    ),
   ]
 }
 
@@ -65,9 +97,14 @@ function story(timeline) {
 export function conversationPage({ parts: [host, id] }) {
   const decisions = `#/audit${queryOf({ host, session: id })}`
   return [
-    heading(t('column.conversation'), `${term('host', host)} · ${id ?? ''}`,
-      h('a', { class: 'button', href: decisions }, t('conversation.decisions')), refreshButton()),
-    loaded(get('conversation', { host, id }),
-      (timeline) => (timeline.points.length ? story(timeline) : empty('empty.conversation'))),
+    heading(
+      t('column.conversation'),
+      `${term('host', host)} · ${id ?? ''}`,
+      h('a', { class: 'button', href: decisions }, t('conversation.decisions')),
+      refreshButton(),
+    ),
+    loaded(get('conversation', { host, id }), (timeline) =>
+      timeline.points.length ? story(timeline) : empty('empty.conversation'),
+    ),
   ]
 }

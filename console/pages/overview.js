@@ -14,11 +14,18 @@ import { bars, card, heading, loaded, quiet, stats, table } from '../widgets.js'
 function headline({ usd: spent, savings, requests, prompts, unpriced, cache_hit_rate }) {
   const saved = savings?.usd ?? 0
   return stats([
-    [t('overview.spent'), usd(spent),
-      unpriced ? t('overview.unpriced', { count: number(unpriced) }) : t('overview.api_prices')],
+    [
+      t('overview.spent'),
+      usd(spent),
+      unpriced ? t('overview.unpriced', { count: number(unpriced) }) : t('overview.api_prices'),
+    ],
     savings
-      ? [t('overview.saved'), usd(savings.usd), t('overview.without', { usd: usd(savings.without_usd) }),
-        saved > 0 ? 'good' : '']
+      ? [
+          t('overview.saved'),
+          usd(savings.usd),
+          t('overview.without', { usd: usd(savings.without_usd) }),
+          saved > 0 ? 'good' : '',
+        ]
       : [t('overview.saved'), '–', t('overview.not_routed')],
     [t('column.requests'), number(requests), t('overview.prompts', { count: number(prompts) })],
     [t('overview.cache'), percent(cache_hit_rate), t('overview.cache.about')],
@@ -27,15 +34,29 @@ function headline({ usd: spent, savings, requests, prompts, unpriced, cache_hit_
 
 /** @param {Overview['savings']} savings */
 function levers(savings) {
-  if (!savings) return [quiet(t('overview.no_savings')), h('a', { href: '#/replay' }, t('overview.see_replay'))]
-  return bars(savings.levers.map(({ lever, usd: value }) =>
-    ({ label: term('lever', lever), value, text: usd(value), colour: (value ?? 0) < 0 ? 'loss' : 'c0' })))
+  if (!savings)
+    return [quiet(t('overview.no_savings')), h('a', { href: '#/replay' }, t('overview.see_replay'))]
+  return bars(
+    savings.levers.map(({ lever, usd: value }) => ({
+      label: term('lever', lever),
+      value,
+      text: usd(value),
+      colour: (value ?? 0) < 0 ? 'loss' : 'c0',
+    })),
+  )
 }
 
 /** @param {Overview['rebuilds']} rebuilds */
 function causes(rebuilds) {
-  const rows = rebuilds.filter(({ count }) => count).map(({ cause, count, usd: value }) =>
-    ({ label: term('cause', cause), note: `× ${number(count)}`, value, text: usd(value), colour: 'c6' }))
+  const rows = rebuilds
+    .filter(({ count }) => count)
+    .map(({ cause, count, usd: value }) => ({
+      label: term('cause', cause),
+      note: `× ${number(count)}`,
+      value,
+      text: usd(value),
+      colour: 'c6',
+    }))
   return rows.length ? bars(rows) : quiet(t('overview.no_rebuilds'))
 }
 
@@ -52,39 +73,57 @@ function promptCell({ host, session, text, command, repository, at }) {
 function dearest(prompts) {
   if (!prompts.length) return quiet(t('none'))
   return [
-    table([
-      [t('column.prompt'), promptCell, 'wide'],
-      [t('column.requests'), (row) => number(row.requests), 'number spare'],
-      [t('column.cost'), (row) => usd(row.usd), 'number'],
-    ], prompts),
+    table(
+      [
+        [t('column.prompt'), promptCell, 'wide'],
+        [t('column.requests'), (row) => number(row.requests), 'number spare'],
+        [t('column.cost'), (row) => usd(row.usd), 'number'],
+      ],
+      prompts,
+    ),
     prompts.every((prompt) => !prompt.text) && quiet(t('overview.keep_text')),
   ]
 }
 
 /** @param {Overview['commands']} rows */
 function commands(rows) {
-  return !rows.length ? quiet(t('none')) : table([
-    [t('column.command'), (row) => row.name ?? t('overview.plain'), 'wide'],
-    [t('column.runs'), (row) => number(row.runs), 'number'],
-    [t('column.average'), (row) => usd(row.average_usd), 'number spare'],
-    [t('column.cost'), (row) => usd(row.usd), 'number'],
-  ], rows)
+  return !rows.length
+    ? quiet(t('none'))
+    : table(
+        [
+          [t('column.command'), (row) => row.name ?? t('overview.plain'), 'wide'],
+          [t('column.runs'), (row) => number(row.runs), 'number'],
+          [t('column.average'), (row) => usd(row.average_usd), 'number spare'],
+          [t('column.cost'), (row) => usd(row.usd), 'number'],
+        ],
+        rows,
+      )
 }
 
 /** @param {Overview} overview */
 function figures(overview) {
-  const models = overview.models.map(({ model, usd: value }, rank) =>
-    ({ label: model, value, text: usd(value), colour: colour(rank) }))
+  const models = overview.models.map(({ model, usd: value }, rank) => ({
+    label: model,
+    value,
+    text: usd(value),
+    colour: colour(rank),
+  }))
   return [
     headline(overview),
     card('overview.days', spendChart(overview)),
-    h('div', { class: 'columns' },
+    h(
+      'div',
+      { class: 'columns' },
       card('overview.models', bars(models)),
       card('overview.levers', levers(overview.savings)),
-      card('overview.rebuilds', causes(overview.rebuilds))),
-    h('div', { class: 'columns uneven' },
+      card('overview.rebuilds', causes(overview.rebuilds)),
+    ),
+    h(
+      'div',
+      { class: 'columns uneven' },
       card('overview.dearest', dearest(overview.dearest_prompts)),
-      card('overview.commands', commands(overview.commands))),
+      card('overview.commands', commands(overview.commands)),
+    ),
   ]
 }
 

@@ -27,9 +27,19 @@ export function presetChoice() {
     store.change('preset', name, { also: Object.fromEntries(keys.map((key) => [key, null])) })
   }
   const presets = store.settings.presets.map(({ name, about }) => {
-    const radio = h('input', { type: 'radio', name: 'preset', id: `preset.${name}`, change: () => choose(name) })
-    return h('label', {}, live(radio, () => (radio.checked = store.valueOf('preset') === name)),
-      h('b', {}, name), h('span', { class: 'dim' }, knows(`preset.${name}`) ? t(`preset.${name}`) : about))
+    const radio = h('input', {
+      type: 'radio',
+      name: 'preset',
+      id: `preset.${name}`,
+      change: () => choose(name),
+    })
+    return h(
+      'label',
+      {},
+      live(radio, () => (radio.checked = store.valueOf('preset') === name)),
+      h('b', {}, name),
+      h('span', { class: 'dim' }, knows(`preset.${name}`) ? t(`preset.${name}`) : about),
+    )
   })
   return h('div', { class: 'presets', role: 'radiogroup', 'aria-label': labelOf('preset') }, presets)
 }
@@ -38,12 +48,20 @@ export function presetChoice() {
  * @param {Child} title @param {string} name @param {string[]} patterns
  * @param {(last: string) => Parameters<typeof control>[2]} how */
 function entry(title, name, patterns, how) {
-  return h('div', { class: 'entry', role: 'group', 'aria-label': name }, h('div', {}, title),
+  return h(
+    'div',
+    { class: 'entry', role: 'group', 'aria-label': name },
+    h('div', {}, title),
     patterns.map((pattern) => {
       const key = pattern.replace(/[A-Z]+/, () => name)
-      return h('div', { title: aboutOf(pattern) }, h('label', { for: `key.${key}` }, labelOf(pattern)),
-        control(pattern, key, how(pattern.slice(pattern.lastIndexOf('.') + 1))))
-    }))
+      return h(
+        'div',
+        { title: aboutOf(pattern) },
+        h('label', { for: `key.${key}` }, labelOf(pattern)),
+        control(pattern, key, how(pattern.slice(pattern.lastIndexOf('.') + 1))),
+      )
+    }),
+  )
 }
 
 /** A box that takes a name, for a row that is not listed yet.
@@ -60,14 +78,24 @@ function adder(key, add) {
 
 /** @param {string} name */
 function routeEntry(name) {
-  const about = knows(`route.${name}`) ? t(`route.${name}`) : t('settings.route_type', { type: name.slice(4) })
+  const about = knows(`route.${name}`)
+    ? t(`route.${name}`)
+    : t('settings.route_type', { type: name.slice(4) })
   const inForce = () => store.settings.routes.find((route) => route.name === name)
-  return entry([h('b', {}, name), h('p', { class: 'dim' }, about)], name,
-    ['routes.ROUTE.model', 'routes.ROUTE.effort'], (last) => ({
-      unset: last === 'model' ? () => inForce()?.model ?? 'inherit'
-        : () => store.ownValue(`routes.${name}.effort`) ? t('unset.preset')
-          : t('unset.now', { value: term('effort', inForce()?.effort ?? 'inherit') }),
-    }))
+  return entry(
+    [h('b', {}, name), h('p', { class: 'dim' }, about)],
+    name,
+    ['routes.ROUTE.model', 'routes.ROUTE.effort'],
+    (last) => ({
+      unset:
+        last === 'model'
+          ? () => inForce()?.model ?? 'inherit'
+          : () =>
+              store.ownValue(`routes.${name}.effort`)
+                ? t('unset.preset')
+                : t('unset.now', { value: term('effort', inForce()?.effort ?? 'inherit') }),
+    }),
+  )
 }
 
 export function routeTable() {
@@ -78,12 +106,16 @@ export function routeTable() {
     shown.add(name)
   }
   live(list, () =>
-    [...USUAL_ROUTES, ...store.settings.routes.map((route) => route.name), ...namesIn('routes')].forEach(add))
-  return [list, adder('settings.add_route', (name) => {
-    const route = name.startsWith('sub:') || knows(`route.${name}`) ? name : `sub:${name}`
-    add(route)
-    document.getElementById(`key.routes.${route}.model`)?.focus()
-  })]
+    [...USUAL_ROUTES, ...store.settings.routes.map((route) => route.name), ...namesIn('routes')].forEach(add),
+  )
+  return [
+    list,
+    adder('settings.add_route', (name) => {
+      const route = name.startsWith('sub:') || knows(`route.${name}`) ? name : `sub:${name}`
+      add(route)
+      document.getElementById(`key.routes.${route}.model`)?.focus()
+    }),
+  ]
 }
 
 export function tierTable() {
@@ -93,23 +125,34 @@ export function tierTable() {
 
 /** @param {string} id */
 function modelEntry(id) {
-  const offers = Object.entries(store.settings.models)
-    .flatMap(([host, models]) => models.filter((model) => model.id === id).map((model) => ({ host, ...model })))
+  const offers = Object.entries(store.settings.models).flatMap(([host, models]) =>
+    models.filter((model) => model.id === id).map((model) => ({ host, ...model })),
+  )
   const { input, output } = offers[0] ?? {}
   const title = [
-    h('b', {}, id), ' ', offers.map(({ host }) => badge(term('host', host))),
-    offers.length > 0 && h('p', { class: 'dim' },
-      input || output ? t('settings.price', { input: usd(input), output: usd(output) }) : t('unpriced')),
+    h('b', {}, id),
+    ' ',
+    offers.map(({ host }) => badge(term('host', host))),
+    offers.length > 0 &&
+      h(
+        'p',
+        { class: 'dim' },
+        input || output ? t('settings.price', { input: usd(input), output: usd(output) }) : t('unpriced'),
+      ),
   ]
-  const row = entry(title, id, ['models.MODEL.allowed', 'models.MODEL.about'],
-    () => ({ usual: true, unset: () => aboutOf('models.MODEL.about') }))
+  const row = entry(title, id, ['models.MODEL.allowed', 'models.MODEL.about'], () => ({
+    usual: true,
+    unset: () => aboutOf('models.MODEL.about'),
+  }))
   row.classList.add('model')
   return row
 }
 
 /** A host may offer hundreds, so the user's own come first and the rest are found by searching. */
 export function modelTable() {
-  const offered = Object.values(store.settings.models).flat().toSorted((a, b) => +b.listed - +a.listed)
+  const offered = Object.values(store.settings.models)
+    .flat()
+    .toSorted((a, b) => +b.listed - +a.listed)
   const own = new Set(namesIn('models'))
   const list = h('div')
   const search = h('input', { type: 'search', 'aria-label': t('settings.search'), input: draw })
@@ -121,15 +164,23 @@ export function modelTable() {
     const found = ids.filter((id) => id.toLowerCase().includes(wanted))
     const shown = found.slice(0, Math.max(MOST_MODELS, own.size))
     search.hidden = ids.length <= MOST_MODELS
-    fill(list, shown.map(modelEntry), !found.length && quiet(t(wanted ? 'none' : 'settings.no_models')),
-      found.length > shown.length && quiet(t('settings.more_models', { count: found.length - shown.length })))
+    fill(
+      list,
+      shown.map(modelEntry),
+      !found.length && quiet(t(wanted ? 'none' : 'settings.no_models')),
+      found.length > shown.length && quiet(t('settings.more_models', { count: found.length - shown.length })),
+    )
   }
 
   draw()
-  return [search, list, adder('settings.add_model', (id) => {
-    own.add(id)
-    search.value = ''
-    draw()
-    document.getElementById(`key.models.${id}.about`)?.focus()
-  })]
+  return [
+    search,
+    list,
+    adder('settings.add_model', (id) => {
+      own.add(id)
+      search.value = ''
+      draw()
+      document.getElementById(`key.models.${id}.about`)?.focus()
+    }),
+  ]
 }

@@ -19,7 +19,9 @@ const SET_BY_PRESET = ['compaction', 'rules.mode', 'briefs']
 
 /** @param {string[]} keys */
 function fields(keys) {
-  return keys.map((key) => field(key, key, SET_BY_PRESET.includes(key) ? { unset: () => t('unset.preset') } : {}))
+  return keys.map((key) =>
+    field(key, key, SET_BY_PRESET.includes(key) ? { unset: () => t('unset.preset') } : {}),
+  )
 }
 
 /** A key goes to the server and never comes back. @param {string} name */
@@ -27,17 +29,24 @@ function keyField(name) {
   const id = `judges.${name}.key`
   const box = h('input', { type: 'password', id: `key.${id}`, autocomplete: 'off' })
   const problem = h('p', { class: 'problem', role: 'alert' })
-  const save = (/** @type {string} */ key) => store.saveKey(name, key).then(() => {
-    box.value = ''
-    fill(problem)
-  }, (error) => fill(problem, t('save.refused', { why: explain(error) })))
+  const save = (/** @type {string} */ key) =>
+    store.saveKey(name, key).then(
+      () => {
+        box.value = ''
+        fill(problem)
+      },
+      (error) => fill(problem, t('save.refused', { why: explain(error) })),
+    )
   box.onchange = () => box.value.trim() && save(box.value.trim())
   const forget = button('key.forget', () => save(''))
-  return live(labelled(id, t('key'), t('key.about'), h('div', { class: 'control' }, box, forget, problem)), () => {
-    const judge = store.settings.judges.find((each) => each.name === name)
-    box.placeholder = t(judge?.has_key ? 'key.present' : judge?.needs_key ? 'key.needed' : 'key.optional')
-    forget.hidden = !judge?.has_key
-  })
+  return live(
+    labelled(id, t('key'), t('key.about'), h('div', { class: 'control' }, box, forget, problem)),
+    () => {
+      const judge = store.settings.judges.find((each) => each.name === name)
+      box.placeholder = t(judge?.has_key ? 'key.present' : judge?.needs_key ? 'key.needed' : 'key.optional')
+      forget.hidden = !judge?.has_key
+    },
+  )
 }
 
 function judges() {
@@ -47,62 +56,89 @@ function judges() {
     if (name === shown) return
     shown = name
     const judge = store.settings.judges.find((each) => each.name === name && name !== 'built-in')
-    fill(place, judge && [
-      h('p', { class: 'notice' }, t('settings.outside')),
-      field('judges.JUDGE.url', `judges.${name}.url`, { unset: () => judge.url ?? '' }),
-      field('judges.JUDGE.model', `judges.${name}.model`, { unset: () => judge.model ?? '' }),
-      keyField(name),
-    ])
+    fill(
+      place,
+      judge && [
+        h('p', { class: 'notice' }, t('settings.outside')),
+        field('judges.JUDGE.url', `judges.${name}.url`, { unset: () => judge.url ?? '' }),
+        field('judges.JUDGE.model', `judges.${name}.model`, { unset: () => judge.model ?? '' }),
+        keyField(name),
+      ],
+    )
   })
   return [field('judge.name'), outside, fields(PLACED.judges)]
 }
 
 function hosts() {
-  return HOSTS.map((host) => disclosure(term('host', host), () => [
-    host !== 'claude' && [
-      TIERS.map((tier) => field('hosts.HOST.TIER', `hosts.${host}.${tier}`,
-        { title: `${labelOf('hosts.HOST.TIER')} · ${term('tier', tier)}` })),
-      field('hosts.HOST.providers', `hosts.${host}.providers`),
-    ],
-    field('hosts.HOST.agents', `hosts.${host}.agents`, { unset: () => t('all') }),
-  ]))
+  return HOSTS.map((host) =>
+    disclosure(term('host', host), () => [
+      host !== 'claude' && [
+        TIERS.map((tier) =>
+          field('hosts.HOST.TIER', `hosts.${host}.${tier}`, {
+            title: `${labelOf('hosts.HOST.TIER')} · ${term('tier', tier)}`,
+          }),
+        ),
+        field('hosts.HOST.providers', `hosts.${host}.providers`),
+      ],
+      field('hosts.HOST.agents', `hosts.${host}.agents`, { unset: () => t('all') }),
+    ]),
+  )
 }
 
 function remaining() {
   const placed = new Set([...Object.values(PLACED).flat(), ...ELSEWHERE])
-  return fields(store.settings.keys.map(({ key }) => key).filter((key) => !placed.has(key) && !/[A-Z]/.test(key)))
+  return fields(
+    store.settings.keys.map(({ key }) => key).filter((key) => !placed.has(key) && !/[A-Z]/.test(key)),
+  )
 }
 
 function restoring() {
   const problem = h('p', { class: 'problem', role: 'alert' })
-  const restore = () => store.restore().catch((error) => fill(problem, t('save.refused', { why: explain(error) })))
+  const restore = () =>
+    store.restore().catch((error) => fill(problem, t('save.refused', { why: explain(error) })))
   return [button('settings.restore.do', restore, 'danger'), problem]
 }
 
 /** @type {import('../types.js').Page} */
 export function settingsPage() {
   /** @type {Record<string, Child>} */
-  const sections = store.settings.error || !store.settings.keys.length ? { restore: restoring() } : {
-    preset: [presetChoice(), fields(PLACED.preset)],
-    routes: routeTable(),
-    tiers: tierTable(),
-    models: modelTable(),
-    subagents: fields(PLACED.subagents),
-    judges: judges(),
-    guards: fields(PLACED.guards),
-    hosts: hosts(),
-    more: remaining(),
-    restore: restoring(),
-  }
+  const sections =
+    store.settings.error || !store.settings.keys.length
+      ? { restore: restoring() }
+      : {
+          preset: [presetChoice(), fields(PLACED.preset)],
+          routes: routeTable(),
+          tiers: tierTable(),
+          models: modelTable(),
+          subagents: fields(PLACED.subagents),
+          judges: judges(),
+          guards: fields(PLACED.guards),
+          hosts: hosts(),
+          more: remaining(),
+          restore: restoring(),
+        }
   const cards = Object.entries(sections).map(([name, body]) => card(`settings.${name}`, body))
-  const jumps = cards.map((section) => h('button', { type: 'button', click() {
-    section.scrollIntoView()
-    section.querySelector('h2')?.focus({ preventScroll: true })
-  } }, section.ariaLabel))
+  const jumps = cards.map((section) =>
+    h(
+      'button',
+      {
+        type: 'button',
+        click() {
+          section.scrollIntoView()
+          section.querySelector('h2')?.focus({ preventScroll: true })
+        },
+      },
+      section.ariaLabel,
+    ),
+  )
   return [
     heading(t('settings'), t('settings.about')),
-    h('div', { class: 'settings' },
-      h('nav', { 'aria-label': t('settings.sections') }, jumps), h('div', { class: 'stack' }, cards)),
+    h(
+      'div',
+      { class: 'settings' },
+      h('nav', { 'aria-label': t('settings.sections') }, jumps),
+      h('div', { class: 'stack' }, cards),
+    ),
     modelLists(),
   ]
 }

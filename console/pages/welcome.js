@@ -14,8 +14,12 @@ let draft = ''
 
 /** @param {import('../types.js').Decision} decision */
 function verdict({ model, effort, tier, reason, applied, probabilities, judge, delay_ms }) {
-  return h('div', { class: 'columns verdict' },
-    h('div', {},
+  return h(
+    'div',
+    { class: 'columns verdict' },
+    h(
+      'div',
+      {},
       h('p', { class: 'dim' }, t(applied ? 'welcome.goes' : 'welcome.would_go')),
       h('p', { class: 'figure' }, model),
       facts([
@@ -23,8 +27,10 @@ function verdict({ model, effort, tier, reason, applied, probabilities, judge, d
         [t('audit.tier'), term('tier', tier)],
         [t('filter.reason'), term('reason', reason)],
         [t('setting.judge.name'), `${term('judge', judge)} · ${t('ms', { count: number(delay_ms) })}`],
-      ])),
-    odds(probabilities))
+      ]),
+    ),
+    odds(probabilities),
+  )
 }
 
 function trial() {
@@ -43,17 +49,35 @@ function trial() {
     submit()
   }
   const examples = EXAMPLES.map((text) =>
-    h('button', { type: 'button', class: 'example', lang: 'en', click: () => submit(text) }, text))
-  return card('welcome.try', box,
-    h('div', { class: 'tools' }, button('welcome.submit', () => submit(), 'primary'), examples), answer)
+    h('button', { type: 'button', class: 'example', lang: 'en', click: () => submit(text) }, text),
+  )
+  return card(
+    'welcome.try',
+    box,
+    h(
+      'div',
+      { class: 'tools' },
+      button('welcome.submit', () => submit(), 'primary'),
+      examples,
+    ),
+    answer,
+  )
 }
 
 /** @type {import('../types.js').Page} */
 export function welcomePage() {
   const step = (/** @type {string} */ page, path = page) =>
     card(`welcome.${page}`, h('a', { href: `#/${path}` }, t(`welcome.${page}.link`)))
-  return h('div', { class: 'stack welcome' },
-    h('div', { class: 'hero' }, h('h1', {}, t('welcome.title')), h('p', { class: 'dim' }, t('welcome.about'))),
+  return h(
+    'div',
+    { class: 'stack welcome' },
+    h(
+      'div',
+      { class: 'hero' },
+      h('h1', {}, t('welcome.title')),
+      h('p', { class: 'dim' }, t('welcome.about')),
+    ),
     trial(),
-    h('div', { class: 'columns' }, step('settings'), step('overview', ''), step('replay')))
+    h('div', { class: 'columns' }, step('settings'), step('overview', ''), step('replay')),
+  )
 }

@@ -523,4 +523,6 @@ export default {
   'about.console.theme': 'Light or dark.',
   'setting.console.welcome': 'Welcome page',
   'about.console.welcome': 'Open it on first use in Pi.',
+  'setting.console.idle_minutes': 'Console idle time',
+  'about.console.idle_minutes': 'The minutes that this console runs on when nobody uses it.',
 }

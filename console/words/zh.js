@@ -501,4 +501,6 @@ export default {
   'about.console.theme': '浅色或深色。',
   'setting.console.welcome': '欢迎页',
   'about.console.welcome': '首次在 Pi 中使用时打开。',
+  'setting.console.idle_minutes': '控制台空闲时限',
+  'about.console.idle_minutes': '无人使用时，控制台继续运行的分钟数。',
 }
