@@ -114,7 +114,11 @@ function textBox(row, key, unset) {
  * @param {{title?: string, unset?: () => string, usual?: boolean}} [how] `unset` says what holds without a
  *   value, and `usual` is the default of a switch that the defaults do not list.
  */
-export function control(pattern, key, { unset = () => t('unset'), usual } = {}) {
+export function control(
+  pattern,
+  key,
+  { unset = () => (rowOf(pattern).type === 'prose' ? '' : t('unset')), usual } = {},
+) {
   const row = rowOf(pattern)
   const choices = choicesOf(row)
   const standard = usual ?? store.lookUp(store.settings.defaults, key)

@@ -24,8 +24,10 @@ export function markLabel(kind) {
 }
 
 /** @param {Mark} mark */
-export function markDetail({ from, to, tokens_before: before, tokens_after: after, cause }) {
-  const sizes = [before, after].flatMap((tokens) => (tokens ? [compact(tokens)] : [])).join(' → ')
+export function markDetail({ kind, from, to, tokens_before: before, tokens_after: after, cause }) {
+  const sizes = (kind === 'compaction' ? [before, after] : [after])
+    .flatMap((tokens) => (tokens ? [compact(tokens)] : []))
+    .join(' → ')
   const parts = [
     from && to && `${from} → ${to}`,
     sizes && t('tokens', { count: sizes }),
@@ -67,7 +69,7 @@ export function timelineChart({ points, marks }) {
 
   /** @param {import('./chart.js').Box} box @param {(slot: number) => number} x */
   function draw(box, x) {
-    const upper = { ...box, top: box.top + 52, bottom: box.bottom - 140 }
+    const upper = { ...box, top: box.top + 46, bottom: box.bottom - 150 }
     const lower = { ...box, top: box.bottom - 96 }
     const size = valueAxis(upper, Math.max(...points.map((point) => point.context_tokens)), compact)
     const cost = valueAxis(lower, Math.max(...points.map((point) => point.total_usd ?? 0)), dollars, 2)

@@ -51,10 +51,11 @@ function details(decision) {
     text: percent(probability),
     colour: 'c3',
   }))
+  const isWeighed = offered.some(({ value }) => value !== null)
   return [
     judge && block('audit.odds', odds(decision.probabilities)),
     priced.length > 0 && block('audit.options', bars(priced)),
-    offered.length > 0 && block('audit.candidates', bars(offered, 1)),
+    isWeighed && block('audit.candidates', bars(offered, 1)),
     block(
       'audit.record',
       facts([
@@ -64,6 +65,7 @@ function details(decision) {
         ],
         [t('audit.tier'), term('tier', decision.tier)],
         [t('audit.own_model'), decision.own_model],
+        [t('audit.candidates'), !isWeighed && candidates.map(({ model }) => model).join(', ')],
         [t('audit.trouble'), term('trouble', decision.trouble)],
         [t('audit.fallback'), term('doubt', decision.fallback)],
         [t('audit.failure'), decision.failure],

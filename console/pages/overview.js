@@ -23,7 +23,7 @@ function headline({ usd: spent, savings, requests, prompts, unpriced, cache_hit_
       ? [
           t('overview.saved'),
           usd(savings.usd),
-          t('overview.without', { usd: usd(savings.without_usd) }),
+          t('overview.without', { paid: usd(savings.paid_usd), without: usd(savings.without_usd) }),
           saved > 0 ? 'good' : '',
         ]
       : [t('overview.saved'), '–', t('overview.not_routed')],
@@ -50,6 +50,7 @@ function levers(savings) {
 function causes(rebuilds) {
   const rows = rebuilds
     .filter(({ count }) => count)
+    .toSorted((a, b) => (b.usd ?? 0) - (a.usd ?? 0))
     .map(({ cause, count, usd: value }) => ({
       label: term('cause', cause),
       note: `× ${number(count)}`,

@@ -9,7 +9,8 @@ import { badge, button, quiet } from '../widgets.js'
 /** @typedef {import('../dom.js').Child} Child */
 
 const USUAL_ROUTES = ['main', 'plan', 'sub:*']
-const MOST_MODELS = 20
+const MOST_MODELS = 8
+const MOST_FOUND = 40
 
 /** The names under a group in the file, with those that are not saved yet. @param {string} group */
 function namesIn(group) {
@@ -160,9 +161,9 @@ export function modelTable() {
 
   function draw() {
     const wanted = search.value.trim().toLowerCase()
-    const ids = [...new Set([...own, ...offered.map(({ id }) => id)])]
+    const ids = [...new Set([...own, ...namesIn('models'), ...offered.map(({ id }) => id)])]
     const found = ids.filter((id) => id.toLowerCase().includes(wanted))
-    const shown = found.slice(0, Math.max(MOST_MODELS, own.size))
+    const shown = found.slice(0, Math.max(wanted ? MOST_FOUND : MOST_MODELS, own.size))
     search.hidden = ids.length <= MOST_MODELS
     fill(
       list,

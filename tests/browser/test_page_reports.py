@@ -91,7 +91,8 @@ def test_markup_stays_text_and_unpriced_is_not_free(home, tab):
 def test_the_audit_is_paged_and_filtered(home, tab):
     pi = offers.serve(home, briefs=False)
     for number in range(26):
-        offers.dispatch(pi, showcase.PROMPTS[2], agent=f"run-{number}")
+        offers.dispatch(pi, showcase.PROMPTS[2], agent=f"a{number}")
+        pi.send("dispatched", agent=f"a{number}", outcome="accepted")
     home.serve(session="c").ask(showcase.PROMPTS[2])
     page = tab.open("audit")
     rows = page.locator(".decision")

@@ -20,7 +20,7 @@ def take_refusals(tab, status):
 
 
 def test_edits_save_by_themselves(home, tab):
-    offers.dispatch(offers.serve(home, routes={"plan": {"model": "haiku"}}), "fix the typo")
+    offers.serve(home, routes={"plan": {"model": "haiku"}}).send("start")
     page = tab.open("settings")
     page.locator('[id="preset.frugal"]').check()
     expect(tab.control("routes.main.model")).to_have_attribute("placeholder", "sonnet")

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 from support import offers
 from support.claude_history import response, write_lines
+from support.prompts import HAIKU, OPUS, SONNET
 
-OPUS, SONNET, HAIKU = "claude-opus-5-5", "claude-sonnet-5-5", "claude-haiku-5-5"
 PROMPTS = [
     "our workers deadlock about once a day under load and we have no idea why; find the root cause",
     "add a --verbose flag to the export command, with a test",
@@ -74,9 +74,12 @@ def make_decisions(home):
         offers.LARGE: {"about": "Architecture and debugging"},
     }
     pi = offers.serve(home, models=models, keep_prompt_text=True, briefs=False)
+    pi.send("start")
     for number, text in enumerate(PROMPTS[:3]):
-        offers.dispatch(pi, text, agent=f"run-{number}")
+        offers.dispatch(pi, text, agent=f"a{number}")
+        outcome = ["accepted", "finished", "failed"][number]
+        pi.send("dispatched", agent=f"a{number}", run=f"run-{number}", outcome=outcome)
     for number, text in enumerate(PROMPTS[:7]):
         claude = home.serve(session=f"routed-{number}")
         model, _ = claude.ask(text)
-        claude.answered(model or OPUS, tokens=150_000)
+        claude.answered(model or OPUS, tokens=150_000, routed=model is not None)
