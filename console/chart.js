@@ -15,13 +15,18 @@ export const colour = (rank) => `c${Math.min(rank, COLOURS)}`
 /** @param {number} value */
 export const dollars = (value) => `$${compact(value)}`
 
-/** Grid lines at round values from zero, and the height of any value.
- * @param {Box} box @param {number} most @param {(value: number) => string} label @param {number} [lines] */
-export function valueAxis(box, most, label, lines = 4) {
+/** About `lines` round steps that reach `most`. @param {number} most @param {number} lines */
+export function roundScale(most, lines) {
   const rough = (most || 1) / lines
   const power = 10 ** Math.floor(Math.log10(rough))
   const step = power * ([1, 2, 2.5, 5].find((factor) => factor * power >= rough) ?? 10)
-  const count = Math.ceil((most || 1) / step)
+  return { step, count: Math.ceil((most || 1) / step) }
+}
+
+/** Grid lines at round values from zero, and the height of any value.
+ * @param {Box} box @param {number} most @param {(value: number) => string} label @param {number} [lines] */
+export function valueAxis(box, most, label, lines = 4) {
+  const { step, count } = roundScale(most, lines)
   const y = (/** @type {number} */ value) => box.bottom - (value / (count * step)) * (box.bottom - box.top)
   const shapes = Array.from({ length: count + 1 }, (_, i) => [
     svg('path', {

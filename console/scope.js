@@ -41,13 +41,17 @@ export function scopeFilters(visit, overview) {
     ...names.map((name) => /** @type {[string, string]} */ ([name, term(kind, name)])),
   ]
   const days = (/** @type {number} */ count) => t('period.days', { count })
+  const drawn = JSON.stringify(known)
   overview.then(
     ({ hosts, repositories }) => {
-      if (JSON.stringify({ hosts, repositories }) === JSON.stringify(known)) return
+      if (JSON.stringify({ hosts, repositories }) === drawn) return
       Object.assign(known, { hosts, repositories })
       for (const label of lists()) {
-        const select = /** @type {HTMLSelectElement} */ (label.lastChild)
-        bar.querySelector(`[id="${select.id}"]`)?.replaceChildren(...select.options)
+        const fresh = /** @type {HTMLSelectElement} */ (label.lastChild)
+        const shown = /** @type {HTMLSelectElement} */ (bar.querySelector(`[id="${fresh.id}"]`))
+        const { value } = fresh
+        shown.replaceChildren(...fresh.options)
+        shown.value = value
       }
     },
     () => {},
@@ -58,7 +62,7 @@ export function scopeFilters(visit, overview) {
   ]
   const bar = h(
     'div',
-    { class: 'tools' },
+    { class: 'contents' },
     filter(visit, 'period', [
       ['1', t('period.today')],
       ['7', days(7)],

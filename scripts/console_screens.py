@@ -2,7 +2,7 @@
 
 PYTHONPATH=tests build/venv/bin/python scripts/console_screens.py FOLDER [LOOK...]
 
-docs/pictures/console.png is overview-light.png, and console-conversation.png is conversation-dark.png.
+docs/pictures/console.png is top-light.png, and console-conversation.png is top-dark.png.
 """
 
 import sys
@@ -30,6 +30,7 @@ LOOKS: dict[str, dict[str, Any]] = {
     "chinese": {"locale": "zh-CN"},
     "narrow": {"width": 380},
 }
+PICTURES = {("overview", "light"): 872, ("conversation/claude/longest", "dark"): 822}  # their heights
 
 
 def take(tab: Any, folder: Path, look: str) -> None:
@@ -41,6 +42,9 @@ def take(tab: Any, folder: Path, look: str) -> None:
         if route == "welcome":
             page.locator(".example").first.click()
             page.locator(".verdict").wait_for()
+        if (route, look) in PICTURES:
+            clip = {"x": 0, "y": 0, "width": 1280, "height": PICTURES[route, look]}
+            page.screenshot(path=folder / f"top-{look}.png", full_page=True, clip=clip)
         page.screenshot(path=folder / f"{route.split('/')[0]}-{look}.png", full_page=True)
     assert not tab.faults, tab.faults
 

@@ -1,7 +1,7 @@
 import { get } from '../api.js'
 import { h } from '../dom.js'
 import { HOSTS } from '../fields.js'
-import { moment, number, percent, usd } from '../format.js'
+import { compact, moment, percent, usd } from '../format.js'
 import { namesOf, t, term } from '../language.js'
 import { conversationLink } from '../scope.js'
 import { badge, bars, button, disclosure, empty, facts, filter, heading, loaded, odds } from '../widgets.js'
@@ -61,7 +61,7 @@ function details(decision) {
       facts([
         [
           t('setting.judge.name'),
-          judge && `${term('judge', judge)} · ${t('ms', { count: number(decision.delay_ms) })}`,
+          judge && `${term('judge', judge)} · ${t('ms', { count: compact(decision.delay_ms) })}`,
         ],
         [t('audit.tier'), term('tier', decision.tier)],
         [t('audit.own_model'), decision.own_model],

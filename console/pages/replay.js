@@ -1,5 +1,5 @@
 import { get } from '../api.js'
-import { legend } from '../chart.js'
+import { dollars, legend, roundScale } from '../chart.js'
 import { h, svg } from '../dom.js'
 import { number, percent, usd } from '../format.js'
 import { knows, t, term } from '../language.js'
@@ -38,8 +38,8 @@ function difference(saved) {
 
 /** One bar each, against a line at the baseline. @param {Replay} replay @param {Scenario[]} scenarios */
 function comparison({ baseline_usd: baseline }, scenarios) {
-  const most = Math.max(baseline ?? 0, ...scenarios.map((each) => each.usd ?? 0)) || 1
-  const along = (/** @type {number | null} */ value) => `${((value ?? 0) / most) * 100}%`
+  const { step, count } = roundScale(Math.max(baseline ?? 0, ...scenarios.map((each) => each.usd ?? 0)), 5)
+  const along = (/** @type {number | null} */ value) => `${((value ?? 0) / (step * count)) * 100}%`
   const isPreset = (/** @type {string} */ name) => !name.startsWith('all on ') && !knows(`scenario.${name}`)
   const rows = scenarios
     .toSorted((a, b) => (a.usd ?? Infinity) - (b.usd ?? Infinity))
@@ -63,7 +63,7 @@ function comparison({ baseline_usd: baseline }, scenarios) {
         h('span', { class: 'number dim' }, difference(each.saved)),
       ),
     )
-  const ticks = [0, 0.5, 1].map((share) => h('span', {}, usd(most * share)))
+  const ticks = Array.from({ length: count + 1 }, (_, i) => h('span', {}, dollars(i * step)))
   return [
     h(
       'ul',

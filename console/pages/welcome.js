@@ -1,6 +1,6 @@
 import { post } from '../api.js'
 import { fill, h } from '../dom.js'
-import { number } from '../format.js'
+import { compact } from '../format.js'
 import { t, term } from '../language.js'
 import { button, card, facts, loaded, odds } from '../widgets.js'
 
@@ -26,7 +26,7 @@ function verdict({ model, effort, tier, reason, applied, probabilities, judge, d
         [t('column.effort'), term('effort', effort)],
         [t('audit.tier'), term('tier', tier)],
         [t('filter.reason'), term('reason', reason)],
-        [t('setting.judge.name'), `${term('judge', judge)} · ${t('ms', { count: number(delay_ms) })}`],
+        [t('setting.judge.name'), `${term('judge', judge)} · ${t('ms', { count: compact(delay_ms) })}`],
       ]),
     ),
     odds(probabilities),

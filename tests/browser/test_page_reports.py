@@ -101,7 +101,7 @@ def test_the_audit_is_paged_and_filtered(home, tab):
     expect(rows).to_have_count(2)
     expect(rows.first).to_contain_text("accepted, no result yet")
     expect(rows.locator(".good")).to_have_count(0)
-    page.get_by_label("Host").select_option("claude")
+    page.get_by_role("combobox", name="Host").select_option("claude")
     expect(rows).to_have_count(1)
     rows.locator("summary").press("Enter")
     expect(rows).to_contain_text(re.compile(r"Bulk many mechanical steps(9\d|100)%.*Priced options.*haiku"))

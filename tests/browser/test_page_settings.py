@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 from support import offers
+from support.waiting import wait_until
 
 pytestmark = pytest.mark.slow_host
 
@@ -94,6 +95,15 @@ def test_edits_that_are_still_saving_outlast_the_audit(home, tab):
     assert not home.config.exists()
     held[0].continue_()
     assert saved(tab, home) == {"verify": True, "subagents": {"instructions": "Prefer Haiku"}}
+
+
+def test_leaving_asks_nothing_and_saves_what_was_typed(home, tab):
+    page = tab.open("settings")
+    page.on("dialog", lambda dialog: tab.faults.append(dialog.type) or dialog.accept())
+    tab.control("subagents.fallback").fill("sonnet")
+    page.goto("about:blank")
+    wait_until(home.config.exists)
+    assert json.loads(home.config.read_text()) == {"subagents": {"fallback": "sonnet"}}
 
 
 def test_a_key_is_written_and_never_shown(home, tab):

@@ -81,5 +81,8 @@ def make_decisions(home):
         pi.send("dispatched", agent=f"a{number}", run=f"run-{number}", outcome=outcome)
     for number, text in enumerate(PROMPTS[:7]):
         claude = home.serve(session=f"routed-{number}")
-        model, _ = claude.ask(text)
-        claude.answered(model or OPUS, tokens=150_000, routed=model is not None)
+        alias, _ = claude.ask(text)
+        model = {"haiku": HAIKU, "sonnet": SONNET}.get(alias, OPUS)
+        for step in range(12):
+            usage = {"cache_read_input_tokens": 9000 * step, "cache_creation_input_tokens": 9000}
+            claude.answered(model, usage=usage | {"output_tokens": 1500}, routed=model != OPUS)
