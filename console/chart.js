@@ -107,8 +107,9 @@ export function slotChart({ title, height, count, label, draw, describe }) {
 
   new ResizeObserver(() => {
     box.right = frame.clientWidth - MARGIN.right
-    leave()
-    if (box.right > box.left) fill(picture, cursor, draw(box, x), labels())
+    if (box.right <= box.left) return
+    fill(picture, cursor, draw(box, x), labels())
+    if (tip.hasChildNodes()) point(current)
   }).observe(frame)
   frame.addEventListener('pointermove', (event) =>
     point(Math.floor((event.clientX - frame.getBoundingClientRect().left - box.left) / slotWidth())),

@@ -3,7 +3,8 @@
 import { ApiError, get, post } from './api.js'
 
 /** @typedef {import('./types.js').Settings} Settings */
-/** @typedef {{value: unknown, also: Record<string, null>, timer?: number, error?: ApiError}} Edit */
+/** @typedef {{value: unknown, also: Record<string, null>, timer?: number, isSent?: boolean,
+ *   error?: ApiError}} Edit */
 
 const CONFLICT = 409
 
@@ -82,27 +83,27 @@ function inTurn(job) {
   return done
 }
 
-/** @param {[string, Edit][]} list */
-function send(list) {
+/** Saves those of the edits that still stand, in one request. @param {[string, Edit][]} wanted */
+async function send(wanted) {
+  const list = wanted.filter(([key, edit]) => edits.get(key) === edit && !edit.isSent && !edit.error)
+  if (hasConflict || !list.length) return
   const changes = Object.assign({}, ...list.map(([key, edit]) => ({ ...edit.also, [key]: edit.value })))
-  return post('settings', { revision: settings.revision, changes }, true)
+  for (const [, edit] of list) edit.isSent = true
+  try {
+    settings = await post('settings', { revision: settings.revision, changes }, true)
+    hasSaved = true
+    for (const [key, edit] of list) if (edits.get(key) === edit) edits.delete(key)
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.status === CONFLICT) throw error
+    for (const [, edit] of list) Object.assign(edit, { error, isSent: false })
+  }
 }
 
 /** @param {string} key @param {Edit} edit */
 function save(key, edit) {
   clearTimeout(edit.timer)
   edit.timer = edit.error = undefined
-  inTurn(async () => {
-    if (hasConflict || edits.get(key) !== edit) return
-    try {
-      settings = await send([[key, edit]])
-      hasSaved = true
-      if (edits.get(key) === edit) edits.delete(key)
-    } catch (error) {
-      if (!(error instanceof ApiError) || error.status === CONFLICT) throw error
-      edit.error = error
-    }
-  }).catch(() => {})
+  inTurn(() => send([[key, edit]])).catch(() => {})
 }
 
 /** Saves what is waiting for a pause in the typing. */
@@ -132,8 +133,8 @@ export function retry() {
 
 /** A closing tab cannot wait its turn, so all that is left goes in one request. */
 export function saveBeforeLeaving() {
-  const left = [...edits].filter(([, edit]) => !edit.error)
-  if (left.length && !hasConflict) send(left).catch(() => {})
+  const sent = send([...edits])
+  inTurn(() => sent).catch(() => {})
 }
 
 /** Drops the edits made before the request, but not those made while it ran.

@@ -30,7 +30,7 @@ LOOKS: dict[str, dict[str, Any]] = {
     "chinese": {"locale": "zh-CN"},
     "narrow": {"width": 380},
 }
-PICTURES = {("overview", "light"): 872, ("conversation/claude/longest", "dark"): 822}  # their heights
+PICTURES = {("overview", "light"): 880, ("conversation/claude/longest", "dark"): 822}  # their heights
 
 
 def take(tab: Any, folder: Path, look: str) -> None:

@@ -111,7 +111,7 @@ function figures(overview) {
   }))
   return [
     headline(overview),
-    card('overview.days', spendChart(overview)),
+    card('overview.days', overview.usd === null ? quiet(t('unpriced')) : spendChart(overview)),
     h(
       'div',
       { class: 'columns' },

@@ -73,6 +73,15 @@ def test_the_overview_has_the_ledgers_figures_and_filters_them(home, tab):
     expect(page.get_by_text("Nothing matches")).to_be_visible()
 
 
+def test_the_replay_compares_the_presets(home, tab):
+    converse(home, 5)
+    page = tab.open("replay")
+    for scenario in home.report("replay")["scenarios"][-3:]:
+        row = page.locator(".comparison li", has_text=scenario["name"])
+        expect(row).to_contain_text(f"${scenario['usd']:.2f}")
+        expect(row.locator("rect")).to_be_visible()
+
+
 def test_markup_stays_text_and_unpriced_is_not_free(home, tab):
     home.ok("stats", "text", "on")
     home.ok("config", "models.lab/tern.about", MARKUP)
