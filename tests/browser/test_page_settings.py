@@ -5,7 +5,6 @@ import json
 import pytest
 from playwright.sync_api import expect
 from support import offers
-from support.waiting import wait_until
 
 pytestmark = pytest.mark.slow_host
 
@@ -99,11 +98,13 @@ def test_edits_that_are_still_saving_outlast_the_audit(home, tab):
 
 def test_leaving_asks_nothing_and_saves_what_was_typed(home, tab):
     page = tab.open("settings")
-    page.on("dialog", lambda dialog: tab.faults.append(dialog.type) or dialog.accept())
+    page.evaluate("() => { window.setTimeout = () => 1 }")  # the pause in the typing never ends
     tab.control("subagents.fallback").fill("sonnet")
-    page.goto("about:blank")
-    wait_until(home.config.exists)
-    assert json.loads(home.config.read_text()) == {"subagents": {"fallback": "sonnet"}}
+    # A busy browser may end a tab before its handlers have run, so the event is sent first.
+    page.evaluate("dispatchEvent(new Event('pagehide'))")
+    assert saved(tab, home) == {"subagents": {"fallback": "sonnet"}}
+    tab.control("subagents.fallback").fill("haiku")
+    assert page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
 
 
 def test_a_key_is_written_and_never_shown(home, tab):
