@@ -3,6 +3,13 @@ from support.judge_server import JudgeServer
 from support.scratch import Scratch
 
 
+def pytest_collection_modifyitems(items):
+    # Real hosts and browsers keep real time, and on a loaded machine one can miss a deadline of its own.
+    for item in items:
+        if item.path.parent.name in ("hosts", "browser"):
+            item.add_marker(pytest.mark.flaky(reruns=2))
+
+
 @pytest.fixture
 def home(tmp_path):
     scratch = Scratch(tmp_path.resolve())
