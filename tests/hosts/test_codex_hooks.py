@@ -9,8 +9,6 @@ from support.extensions import write
 from support.prompts import BULK, HARD, STANDARD, TINY
 from support.scratch import FAREBOX
 
-pytestmark = pytest.mark.slow_host
-
 
 @pytest.fixture
 def codex(home):

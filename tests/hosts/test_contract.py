@@ -18,7 +18,6 @@ DRIVERS = {
     "Codex": "codex.Codex",
 }
 SHOWN = set()
-pytestmark = pytest.mark.slow_host
 
 
 def shows(feature):

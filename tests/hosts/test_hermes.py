@@ -10,8 +10,6 @@ from support.hermes import Hermes
 from support.messages_api import USAGE
 from support.prompts import BULK, HARD, STANDARD, TINY
 
-pytestmark = pytest.mark.slow_host
-
 
 @pytest.fixture
 def bare(home):

@@ -11,8 +11,6 @@ from support.prompts import BULK, HARD, STANDARD, TINY, UNREADABLE
 from support.scratch import FAREBOX
 from support.waiting import wait_until
 
-pytestmark = pytest.mark.slow_host
-
 
 @pytest.fixture(params=[OpenCode1, OpenCode2])
 def host(request, home):

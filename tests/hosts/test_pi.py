@@ -12,8 +12,6 @@ from support.pi import Pi, Terminal
 from support.prompts import BULK, HAIKU, HARD, OPUS, SONNET, TINY, UNREADABLE
 from support.stand_ins import move_tier
 
-pytestmark = pytest.mark.slow_host
-
 
 @pytest.fixture
 def bare(home):
