@@ -25,9 +25,11 @@ target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqli
 
 add_executable(farebox main.c)
 target_link_libraries(farebox farebox_core)
-add_executable(brief-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/briefs/features.c)
+add_executable(brief-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/briefs/features.c
+    ${PROJECT_SOURCE_DIR}/model/feed.c)
 target_link_libraries(brief-features farebox_core)
-add_executable(rule-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/rules/features.c)
+add_executable(rule-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/rules/features.c
+    ${PROJECT_SOURCE_DIR}/model/feed.c)
 target_link_libraries(rule-features farebox_core)
 add_executable(picking-gists EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/picking/gists.c)
 target_link_libraries(picking-gists farebox_core)

@@ -5,11 +5,11 @@
  * and each mention's token and first word.
  */
 
+#include "../feed.h"
 #include "guard/rule/clause.h"
 #include "guard/rule/sketch.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static void write_statement(struct arena *arena, struct encoder *encoder, const struct statement *statement) {
     struct sketch sketch;
@@ -32,23 +32,11 @@ static void write_statement(struct arena *arena, struct encoder *encoder, const 
     fwrite(features, sizeof *features, sketch.token_count, stdout);
 }
 
+static void write_file(struct arena *arena, struct builtin *model, struct str text) {
+    for (const struct statement *each = statements_read(arena, text); each; each = each->next)
+        write_statement(arena, builtin_encoder(model), each);
+}
+
 int main(int argc, char **argv) {
-    struct error err = {.message = "usage: rule-features MODEL"};
-    struct encoder *encoder = argc == 2 ? encoder_open(argv[1], &err) : NULL;
-    if (!encoder) {
-        fprintf(stderr, "%s\n", err.message);
-        return 1;
-    }
-    struct arena arena = {0};
-    char *text = NULL;
-    size_t capacity = 0;
-    while (getdelim(&text, &capacity, '\0', stdin) > 0) {
-        for (const struct statement *each = statements_read(&arena, str_from(text)); each; each = each->next)
-            write_statement(&arena, encoder, each);
-        arena_reset(&arena);
-    }
-    free(text);
-    arena_free(&arena);
-    encoder_close(encoder);
-    return 0;
+    return feed_texts(argc, argv, write_file);
 }
