@@ -16,8 +16,7 @@ static int run(struct call *call) {
     struct seat seat = light_seat(call->arena, &call->core->paths, &settings, host);
     if (!seat.model)
         return fail(&call->err,
-                    "the light tier has no model in %s; run `farebox config tiers.light.host %s` and "
-                    "`farebox config tiers.light.model PROVIDER/MODEL`",
+                    "the light tier has no model in %s; run `farebox config hosts.%s.light PROVIDER/MODEL`",
                     host->title, host->name);
     struct buf json = {0};
     host->define_subagent(&json, &seat);

@@ -116,8 +116,9 @@ static int decide_skill(struct call *call, const struct judge_settings *judge,
     if (got <= 0)
         return got;
     struct panel panel = call_panel(call, arena, judge);
+    bool is_left_alone = input.never_judged || is_slash_command(input.subject.text);
     struct skill_pick pick =
-        pick_skill(arena, roster, input.never_judged ? STR("") : input.subject.text, thresholds);
+        pick_skill(arena, roster, is_left_alone ? STR("") : input.subject.text, thresholds);
     struct ruling ruling = {.result = PANEL_ANSWERED};
     if (pick.is_close && judge->service)
         ruling = second_look_at_skills(&panel, JUDGE_OUTSIDE, roster, &input.subject, &pick);

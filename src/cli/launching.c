@@ -13,7 +13,8 @@
 int call_prompt(struct call *call, struct typed_prompt *prompt) {
     struct buf text = {0};
     int status = 0;
-    if (call->word_count == 1 && same_text(call->words[0], "-") && !call->event) {
+    prompt->is_from_input = call->word_count == 1 && same_text(call->words[0], "-") && !call->event;
+    if (prompt->is_from_input) {
         status = file_read_fd(STDIN_FILENO, "the prompt", EVENT_LIMIT, &text, &call->err);
     } else {
         for (size_t i = 0; i < call->word_count; i++)
@@ -56,7 +57,7 @@ static bool needs_service(struct call *call, const struct settings *settings, st
 
 static bool needs_skill(struct call *call, const struct settings *settings, struct str words) {
     enum { BUDGET_MS = 500 };
-    if (str_starts_with(words, "/"))
+    if (is_slash_command(words))
         return true;
     struct core *core = call->core;
     struct skills skills =

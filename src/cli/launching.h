@@ -15,6 +15,7 @@ struct start {
 struct typed_prompt {
     struct str text;
     struct str words; /* without a host's markup, for the judge */
+    bool is_from_input;
 };
 
 /** From the call's words, or from standard input if they are "-". */

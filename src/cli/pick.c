@@ -59,11 +59,15 @@ static int run(struct call *call) {
     if (preview_decision(call, &settings, &preview, &decision) < 0)
         return COMMAND_FAILED;
     decision_view(call->report, &decision);
-    struct start start;
-    if (could_start(call, &preview) &&
-        start_plan(call, &settings, prompt, call_is_on(call, &settings) ? &decision.verdict : NULL, only,
-                   !isatty(STDOUT_FILENO) && !isatty(STDERR_FILENO), &start) == 0)
-        add_start(call->report, &start);
+    if (could_start(call, &preview)) {
+        struct start start;
+        if (start_plan(call, &settings, prompt, call_is_on(call, &settings) ? &decision.verdict : NULL, only,
+                       !isatty(STDOUT_FILENO) && !isatty(STDERR_FILENO), &start) == 0)
+            add_start(call->report, &start);
+        else
+            view_paragraph(view_group(call->report, NULL, NULL), TONE_DIM,
+                           arena_printf(call->arena, "It cannot be started: %s.", call->err.message));
+    }
     preview_footnote(call, &settings, &decision);
     return COMMAND_DONE;
 }

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "view/text.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -33,6 +34,16 @@ static const char *reason_for(struct arena *arena, const struct verdict *verdict
     if (verdict->tier == TIER_UNSURE)
         return "unsure";
     return arena_printf(arena, "%s tier", tier_names[verdict->tier]);
+}
+
+/* The prompt has used up the pipe, and a host that finds one there takes itself to be unattended. */
+static void read_from_terminal(void) {
+    const char *terminal = ttyname(STDOUT_FILENO);
+    int fd = terminal ? open(terminal, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return;
+    dup2(fd, STDIN_FILENO);
+    close(fd);
 }
 
 static int run(struct call *call) {
@@ -68,6 +79,8 @@ static int run(struct call *call) {
             say(arena_printf(call->arena, "To give this tier a model there: farebox config hosts.%s.%s MODEL",
                              only->name, tier_names[verdict->tier]));
     }
+    if (prompt.is_from_input)
+        read_from_terminal();
     return invocation_execute(call->arena, &start.invocation, &call->err);
 }
 

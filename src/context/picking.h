@@ -44,7 +44,13 @@ struct pick_thresholds {
     float tool_chance;  /* that a tool must have of being the likeliest */
 };
 
-/** `scratch` need last only for the call. A mechanical step, or text that cannot be read, gets none. */
+/** As against a request that begins with a path, such as /tmp/a.csv. */
+bool is_slash_command(struct str request);
+
+/**
+ * `scratch` need last only for the call. A mechanical step, or text that cannot be read, gets none. A skill
+ * that is asked for by name is certain.
+ */
 struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster, struct str request,
                              const struct pick_thresholds *thresholds);
 

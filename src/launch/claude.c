@@ -75,7 +75,7 @@ const struct launcher claude_launcher = {
     .effort_flags = "--effort",
     .effort_variable = "CLAUDE_CODE_EFFORT_LEVEL",
     .unlean_flags = "--mcp-config --tools --agent --plugin-dir --plugin-url --chrome --ide "
-                    "--permission-prompt-tool -c --continue -r --resume --from-pr --teleport",
+                    "--permission-prompt-tool -c -pc --continue -r -pr --resume --from-pr --teleport",
     .left_out = "skills, MCP servers, workflows and four lesser tools",
     .restart = "claude --continue",
     .write = write_line,

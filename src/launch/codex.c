@@ -23,7 +23,7 @@ static void add_server(struct launch_line *line, const char *program) {
 
 static void write_line(struct launch_line *line) {
     const struct order *order = line->order;
-    if (line_take(line, "exec") || order->unattended)
+    if (line_take(line, "exec") || line_take(line, "e") || order->unattended)
         line_add(line, "exec");
     /* Codex wants a repository so that its changes can be undone, and here it can make none. */
     if (order->is_trial) {

@@ -24,7 +24,7 @@ static void write_line(struct launch_line *line) {
 const struct launcher hermes_launcher = {
     .name = "hermes",
     .title = "Hermes",
-    .model_flags = "-m --model",
+    .model_flags = "-m --model --provider",
     .effort_flags = "--reasoning",
     .write = write_line,
 };

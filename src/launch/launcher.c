@@ -43,15 +43,36 @@ const struct launcher *launcher_alone(struct arena *arena) {
     return found;
 }
 
+/* Of NAME=VALUE, however it is attached to -c or --config. */
+static struct str setting_name(const char *const *argument) {
+    struct str setting = str_from(argument[0]);
+    if (str_is(setting, "-c") || str_is(setting, "--config"))
+        setting = str_from(argument[1]);
+    else if (str_starts_with(setting, "--config=") || str_starts_with(setting, "-c="))
+        str_cut(&setting, '=');
+    else
+        setting = str_skip(setting, str_starts_with(setting, "-c") ? 2 : setting.len);
+    return str_trim(str_cut(&setting, '='));
+}
+
+static bool user_chose(const struct launch_line *line, const char *flags_and_settings) {
+    for (const char *const *argument = line->order->arguments; *argument; argument++) {
+        struct str name = setting_name(argument);
+        if (name.len && word_is_in(name, flags_and_settings))
+            return true;
+    }
+    return line_has(line, flags_and_settings);
+}
+
 struct invocation launcher_invocation(struct arena *arena, const struct launcher *launcher,
                                       struct order *order) {
     static const char *const none[] = {NULL};
     if (!order->arguments)
         order->arguments = none;
     struct launch_line line = {arena, order, .arguments = order->arguments};
-    if (line_has(&line, launcher->model_flags))
+    if (user_chose(&line, launcher->model_flags))
         order->seat.model = NULL;
-    if (line_has(&line, launcher->effort_flags) ||
+    if (user_chose(&line, launcher->effort_flags) ||
         (launcher->effort_variable && is_set(getenv(launcher->effort_variable))))
         order->seat.effort = NULL;
     order->unattended |= order->delegated;
@@ -91,12 +112,15 @@ void line_finish(struct launch_line *line, const char *prompt) {
     line_add_flag(line, "--", prompt);
 }
 
+/* The value of a short flag may follow it directly. */
+static bool is_flag_among(struct str argument, const char *flags) {
+    return str_starts_with(argument, "-") &&
+           (word_is_in(str_slice(argument, 0, 2), flags) || word_is_in(str_cut(&argument, '='), flags));
+}
+
 bool line_has(const struct launch_line *line, const char *flags) {
     for (const char *const *argument = line->order->arguments; *argument; argument++) {
-        struct str rest = str_from(*argument);
-        struct str name = str_cut(&rest, '=');
-        /* A setting can be a flag's value, as in --config=NAME=VALUE. */
-        if (word_is_in(name, flags) || (str_is(name, "--config") && word_is_in(str_cut(&rest, '='), flags)))
+        if (is_flag_among(str_from(*argument), flags))
             return true;
     }
     return false;

@@ -40,7 +40,7 @@ struct launch_line {
 struct launcher {
     const char *name; /* also its program's */
     const char *title;
-    /* Lists of the user's flags, with spaces between. */
+    /* Lists of the user's flags, with spaces between. The first two may name settings that -c gives. */
     const char *model_flags;
     const char *effort_flags;
     const char *unlean_flags;    /* that a lean start would work against; NULL if it has no lean start */

@@ -38,7 +38,7 @@ static void write_line(struct launch_line *line) {
 const struct launcher pi_launcher = {
     .name = "pi",
     .title = "Pi",
-    .model_flags = "--model",
+    .model_flags = "--model --provider",
     .effort_flags = "--thinking",
     .write = write_line,
 };

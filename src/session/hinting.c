@@ -22,7 +22,7 @@ static bool is_worth_giving(struct exchange *x, enum hint_kind kind) {
 
 struct str request_of(struct exchange *x) {
     struct str words = x->event->host->read_prompt(x->arena, x->event->text).words;
-    return str_starts_with(words, "/") ? (struct str){0} : words;
+    return is_slash_command(words) ? (struct str){0} : words;
 }
 
 bool hints_are_due(struct exchange *x) {

@@ -70,6 +70,22 @@ def test_tools_come_likeliest_first_up_to_the_setting(home, roster):
     assert decide(home, roster, "when is high tide in Dover?", question="tools") == [["getTideTable"]]
 
 
+def test_a_tool_that_is_listed_twice_takes_one_place(home, roster):
+    roster.write_text(lines_of([*SKILLS.items()] * 3))
+    assert sorted(decide(home, roster, FIRING, question="tools")[0]) == sorted(SKILLS)
+
+
+def test_a_skill_that_is_asked_for_by_name_is_picked(home, roster):
+    asked = ["use the slides skill", "Please run my `Slow Queries` skill on this", "ok, using kiln skill"]
+    assert decide(home, roster, *asked) == ["slides", "slow-queries", "kiln"]
+    others = ["don't use the kiln skill", "I told you not to use the kiln skill", "use the slow skill"]
+    assert decide(home, roster, *others) == [None] * 3
+
+
+def test_a_slash_command_gets_no_skill(home, roster):
+    assert decide(home, roster, f"/loop {FIRING}", f"/tmp/mugs.csv: {FIRING}") == [None, "kiln"]
+
+
 def test_an_empty_roster_gives_nothing(home, roster):
     roster.write_text("")
     assert decide(home, roster, FIRING) + decide(home, roster, FIRING, question="tools") == [None, []]

@@ -70,8 +70,32 @@ def test_the_users_arguments_win(home):
     own = ["--model=fable", "--effort", "max", "--agents", "{}", "--json", "--add-dir", "a", "b"]
     assert start(home, HARD, "--", *own)["argv"] == [*own, "--", HARD]
     assert seat(start(home, TINY, CLAUDE_CODE_EFFORT_LEVEL="max")["argv"]) == ("haiku", None)
-    for flags in (["--mcp-config", "x.json"], ["--continue"], ["--tools", "Skill"]):
+    for flags in (["--mcp-config", "x.json"], ["--continue"], ["-pc"], ["-cp"], ["--tools", "Skill"]):
         assert "--disallowedTools" not in start(home, TINY, "--", *flags)["argv"]
+
+
+@pytest.mark.parametrize(
+    ("host", "own", "chooses_model"),
+    [
+        ("codex", ["-mgpt"], True),
+        ("codex", ["-cmodel=gpt"], True),
+        ("codex", ["--config=model=gpt"], True),
+        ("codex", ["-c", 'model = "gpt"'], True),
+        ("codex", ["--add-dir", "model"], False),
+        ("codex", ["-c"], False),
+        ("hermes", ["--provider", "other"], True),
+        ("pi", ["--provider", "other"], True),
+    ],
+)
+def test_a_model_of_the_users_is_seen_however_it_is_spelt(home, host, own, chooses_model):
+    add_program(home, host)
+    move_tier(home, "light", host)
+    assert ("acme/small-1" in start(home, TINY, "--", *own)["argv"]) != chooses_model
+
+
+def test_codexs_short_name_for_exec(home):
+    add_program(home, "codex")
+    assert start(home, "--host", "codex", TINY, "--", "e") == start(home, "--host", "codex", TINY)
 
 
 def test_work_that_needs_a_skill_or_service_is_not_lean(home):
@@ -102,17 +126,24 @@ def test_a_prompt_that_looks_like_a_flag_or_subcommand(home):
 def test_bad_input(home):
     assert "NUL" in home.error("start", "-", stdin="fix\0this")
     assert "over 120 KiB" in home.error("start", "-", stdin="fix " * 40_000)
+    assert "over 120 KiB" in home.ok("pick", "-", stdin="fix " * 40_000)
     assert "a -- of their own" in home.error("start", TINY, "--", "--", "x")
     assert "claude, opencode, codex, pi or hermes" in home.error("config", "tiers.light.host", "vim")
     move_tier(home, "light", "pi")
     assert "pi is not on PATH" in home.error("start", TINY)
 
 
-def at_terminal(home, *args):
+def at_terminal(home, *args, piped=b""):
     ours, theirs = pty.openpty()
     with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as output:
-        subprocess.run([FAREBOX, *args], stdin=subprocess.DEVNULL, stdout=output, env=home.env, check=True)
+        subprocess.run([FAREBOX, *args], input=piped, stdout=output, env=home.env, check=True)
         return json.loads(screen.readline())
+
+
+def test_after_a_piped_prompt_the_host_reads_the_terminal(home):
+    add_program(home, "claude", "print(json.dumps([sys.argv[-1], os.isatty(0)]))")
+    assert at_terminal(home, "start", "-", piped=TINY.encode()) == [TINY, True]
+    assert at_terminal(home, "start", TINY, piped=b"a log") == [TINY, False]
 
 
 @pytest.mark.parametrize(
@@ -156,7 +187,10 @@ def test_the_light_subagent_comes_from_the_settings(home):
     printed = json.loads(home.ok("agents", "claude"))
     assert printed == json.loads(value(start(home, HARD)["argv"], "--agents"))
     assert [printed["farebox-light"][key] for key in ("model", "effort")] == ["claude-haiku-4-5", "max"]
-    assert "no model in OpenCode" in home.error("agents", "opencode")
+    assert "config hosts.opencode.light PROVIDER/MODEL" in home.error("agents", "opencode")
+    home.ok("config", "hosts.opencode.light", "acme/tiny")
+    assert "acme/tiny" in home.ok("agents", "opencode")
+    home.write_config(json.dumps({"tiers": {"light": {"effort": "max"}}}))
     assert "use claude or opencode" in home.error("agents", "pi")
     move_tier(home, "light", "opencode")
     agent = json.loads(home.ok("agents", "opencode"))["agent"]["farebox-light"]

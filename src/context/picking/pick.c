@@ -5,8 +5,11 @@
 
 #include "context/picking/evidence.h"
 
+#include "base/map.h"
+#include "context/picking/words.h"
 #include "judge/vector.h"
 
+#include <ctype.h>
 #include <math.h>
 
 enum { SKILL_CANDIDATES = 6, SPARE_TOOL_CANDIDATES = 36, LONG_REQUEST_TERMS = 12, SHORT_REQUEST_WORDS = 8 };
@@ -40,11 +43,21 @@ static float chance_of_real_work(const struct picking_heads *heads, const struct
     return 1 / (1 + expf(veto));
 }
 
-/** Writes the entries of the `most` best candidates, and returns how many. */
-static size_t best_entries(const struct candidates *candidates, size_t most, size_t *entries) {
-    size_t count = largest_first(candidates->scores, candidates->count, entries, most);
-    for (size_t i = 0; i < count; i++)
-        entries[i] = candidates->entries[entries[i]];
+/** Writes the entries of the `most` best candidates, each name once, and returns how many. */
+static size_t best_entries(struct arena *arena, const struct roster *roster,
+                           const struct candidates *candidates, size_t most, size_t *entries) {
+    size_t *order = ARENA_NEW(arena, size_t, candidates->count);
+    size_t ranked = largest_first(candidates->scores, candidates->count, order, candidates->count);
+    size_t count = 0;
+    struct map names = {0};
+    for (size_t i = 0; i < ranked && count < most; i++) {
+        size_t entry = candidates->entries[order[i]];
+        uint64_t name = str_hash(roster->entries[entry].name);
+        if (!map_get(&names, name))
+            entries[count++] = entry;
+        map_put(&names, name, order);
+    }
+    map_free(&names);
     return count;
 }
 
@@ -57,9 +70,31 @@ static float chance_of_name(const struct roster *roster, const struct candidates
     return chance;
 }
 
+bool is_slash_command(struct str request) {
+    struct str name = str_skip(request, 1);
+    for (size_t i = 0; i < name.len && !isspace((unsigned char)name.ptr[i]); i++) {
+        if (name.ptr[i] == '/')
+            return false;
+    }
+    return str_starts_with(request, "/");
+}
+
+static int skill_asked_for(const struct roster *roster, struct str request) {
+    enum { OPENING_CHARACTERS = 300 }; /* further on, the words may be pasted */
+    struct str name = words_asking_for_skill(str_head(request, OPENING_CHARACTERS));
+    for (size_t i = 0; name.len && i < roster->count; i++) {
+        if (words_match(name, roster->entries[i].name))
+            return (int)i;
+    }
+    return NO_SKILL;
+}
+
 struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster, struct str request,
                              const struct pick_thresholds *thresholds) {
-    struct skill_pick pick = {.skill = NO_SKILL};
+    struct skill_pick pick = {.skill = skill_asked_for(roster, request)};
+    if (pick.skill != NO_SKILL)
+        return (struct skill_pick){pick.skill, .shortlist = {(size_t)pick.skill}, .shortlist_count = 1,
+                                   .chance = 1};
     if (!roster->count || !roster->encoder)
         return pick;
     const struct picking_heads *heads = picking_heads();
@@ -69,7 +104,7 @@ struct skill_pick pick_skill(struct arena *scratch, const struct roster *roster,
     struct candidates candidates = evidence_weigh(scratch, roster, asked, &heads->skill, SKILL_CANDIDATES);
     candidates.scores[candidates.count] = dot(heads->skill.none, asked->doubts, DOUBT_COUNT);
     softmax(candidates.scores, candidates.count + 1);
-    pick.shortlist_count = best_entries(&candidates, SKILL_SHORTLIST, pick.shortlist);
+    pick.shortlist_count = best_entries(scratch, roster, &candidates, SKILL_SHORTLIST, pick.shortlist);
     float real_work = chance_of_real_work(heads, asked);
     if (real_work < thresholds->gate)
         return pick;
@@ -94,5 +129,5 @@ size_t pick_tools(struct arena *scratch, const struct roster *roster, struct str
             likely += candidates.scores[i] >= thresholds->tool_chance;
         most = likely < most ? likely : most;
     }
-    return most ? best_entries(&candidates, most, picked) : 0;
+    return most ? best_entries(scratch, roster, &candidates, most, picked) : 0;
 }

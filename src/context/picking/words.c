@@ -149,3 +149,28 @@ bool word_is_among(struct str word, const char *list) {
     }
     return false;
 }
+
+struct str words_asking_for_skill(struct str request) {
+    const char *name = NULL;
+    bool is_negated = false;
+    for (struct str word; (word = word_next(&request)).len;) {
+        if (word_is_among(word, "use using run load invoke apply"))
+            name = is_negated ? NULL : request.ptr;
+        else if (name && name + 1 == word.ptr && word_is_among(word, "the my our your"))
+            name = request.ptr;
+        else if (name && word_is_among(word, "skill"))
+            return (struct str){name, (size_t)(word.ptr - name)};
+        /* "t" is the end of "don't". */
+        is_negated = word_is_among(word, "not t dont never without stop avoid") ||
+                     (is_negated && word_is_among(word, "to ever you it"));
+    }
+    return (struct str){0};
+}
+
+bool words_match(struct str a, struct str b) {
+    for (struct str word = word_next(&a); word.len; word = word_next(&a)) {
+        if (word_hash(word) != word_hash(word_next(&b)))
+            return false;
+    }
+    return !word_next(&b).len;
+}

@@ -25,4 +25,10 @@ struct str words_of_name(struct arena *arena, struct str name);
  */
 struct str words_without_exclusions(struct arena *arena, struct str description);
 
+/** NAME, from the first "use the NAME skill" or the like that nothing negates. Empty if there is none. */
+struct str words_asking_for_skill(struct str request);
+
+/** Whether they have the same words, whatever their case and whatever lies between. */
+bool words_match(struct str a, struct str b);
+
 #endif
