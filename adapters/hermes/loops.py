@@ -35,6 +35,7 @@ class Loop:
     tools_failed: bool | None = None
     refusal: str | None = None  # of the routed model, while the own one is tried
     compaction: str | None = None  # the trigger of one that Farebox has asked for
+    tools: list[Json] = field(default_factory=list)
     deferred: set[str] = field(default_factory=set)
     loaded: set[str] = field(default_factory=set)
     briefs: dict[str, str] = field(default_factory=dict)  # of the tasks being delegated, by goal

@@ -51,7 +51,9 @@ class Turns:
             if not loop.told_skills:
                 loop.told_skills = True
                 self._loops.tell(loop, "skills", listing=json.dumps(runtime.skills()))
-            answers.append(self._loops.tell(loop, "pick", tools=runtime.tools(), **prompt))
+            # Kept, as later on the agent that was set up last may be a subagent or a review.
+            loop.tools = loop.tools or runtime.tools()
+            answers.append(self._loops.tell(loop, "pick", tools=loop.tools, **prompt))
         return {"context": "\n".join(each["context"] for each in answers if "context" in each)}
 
     def subagent_start(

@@ -35,12 +35,15 @@ export class Toolbox {
    */
   defer(ctx, names) {
     if (!names || String(names) === String(this.#deferred)) return
-    const all = [...this.#pi.getActiveTools(), ...this.#deferred]
+    const [active, before] = [this.#pi.getActiveTools(), this.#deferred]
     this.#deferred = names
     if (names.length) this.#pi.registerTool({ ...FINDER_TOOL, execute: this.#load })
     // Pi restores a resumed conversation's tools itself, with those that were loaded since.
-    if (ctx.sessionManager.getBranch().some(({ message }) => message?.role === 'assistant')) return
-    const kept = all.filter(name => !names.includes(name) && name !== FINDER.name)
+    const hasPast = ctx.sessionManager.getBranch().some(({ message }) => message?.role === 'assistant')
+    if (hasPast && !before.length) return
+    const loaded = before.filter(name => active.includes(name))
+    const kept = [...new Set([...active, ...before])]
+      .filter(name => name !== FINDER.name && (!names.includes(name) || loaded.includes(name)))
     this.#pi.setActiveTools(names.length ? [...kept, FINDER.name] : kept)
   }
 

@@ -76,6 +76,7 @@ struct host {
     const struct tool_form *tools;
     const char *agent_tool;  /* that starts a subagent on a named model; NULL if none can */
     const char *tool_finder; /* that loads a deferred tool; NULL if none can be deferred */
+    bool places_tools_once;  /* for a session, and itself keeps naming the deferred ones */
 
     struct prompt (*read_prompt)(struct arena *arena, struct str text);
     struct launch (*launch)(struct arena *arena, const struct event *event);

@@ -156,6 +156,7 @@ void on_compacted(struct exchange *x) {
     if (!is_set(x->event->agent))
         coach_compaction(x);
     cache_note_compaction(&x->loop->cache, x->event->at);
+    tools_hear_compaction(x);
     if (x->active && x->settings.policy.compaction != COMPACTION_OFF && x->event->host->lost_words)
         x->answer.context = x->event->host->lost_words(x->arena, x->event->transcript);
     if (!is_set(x->event->agent))

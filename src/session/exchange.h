@@ -123,6 +123,8 @@ void watch_hints(struct exchange *x);
 /** Also repeats the conversation's choice, for an adapter that has missed it. */
 bool tools_are_due(struct exchange *x);
 void choose_tools(struct exchange *x);
+void tools_hear_compaction(struct exchange *x);
+void tools_hear_request(struct exchange *x);
 void on_skills(struct exchange *x);
 /** For a conversation that is new to Farebox but has a past: a fork must send what its origin did. */
 void trim_as_origin(struct exchange *x);

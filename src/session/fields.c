@@ -179,6 +179,8 @@ static const struct field conversation_fields[] = {
     FIELD(conversation, hints, GROUP, .group = hint_fields),
     FIELD(conversation, trims, FLAG),
     FIELD(conversation, deferred_tools, TEXT),
+    FIELD(conversation, tools_unnamed, FLAG),
+    FIELD(conversation, tools_may_change, FLAG),
     FIELD(conversation, compacts_at, INTEGER),
     FIELD(conversation, last_request.route, TEXT),
     FIELD(conversation, last_request.model, TEXT),

@@ -207,6 +207,7 @@ static void act(struct exchange *x) {
         settings_on_for(&x->settings, event->host->name, or_else(x->loop->type, for_agent ? NULL : "main"));
     sight_extensions(x);
     watch_hints(x);
+    tools_hear_request(x);
     settle_own_model(x, event);
     int64_t compacts_at = host_facts(event).compacts_at;
     c->compacts_at = compacts_at ? compacts_at : c->compacts_at;

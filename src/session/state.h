@@ -104,6 +104,8 @@ struct conversation {
     struct hint_watch hints;
     bool trims;                 /* its tools and skill listings, as settled at its first prompt */
     const char *deferred_tools; /* JSON */
+    bool tools_unnamed;         /* a compaction may have taken the line that names those */
+    bool tools_may_change;      /* no request has followed a compaction that took out the thinking */
     int64_t compacts_at;        /* the host's threshold, in tokens */
     struct last_request last_request;
     int64_t prefix_tokens; /* of its first request */

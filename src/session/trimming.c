@@ -23,7 +23,21 @@ bool tools_are_due(struct exchange *x) {
         }
     }
     x->answer.defer = or_else(c->deferred_tools, x->answer.defer);
-    return c->trims && has_sent_nothing(&c->main);
+    return c->tools_unnamed || (c->trims && has_sent_nothing(&c->main));
+}
+
+void tools_hear_compaction(struct exchange *x) {
+    struct conversation *c = x->conversation;
+    if (is_set(x->event->agent) || x->event->host->places_tools_once || !is_set(c->deferred_tools))
+        return;
+    c->tools_unnamed = true;
+    /* Some hosts announce a summary of their own before they have it. If it fails, the thinking stays. */
+    c->tools_may_change |= x->event->kind == EVENT_COMPACT;
+}
+
+void tools_hear_request(struct exchange *x) {
+    if (x->event->kind == EVENT_STEP && !is_set(x->event->agent))
+        x->conversation->tools_may_change = false;
 }
 
 static bool is_among(struct json names, const char *name) {
@@ -82,13 +96,25 @@ static const char *unpicked_tools(struct exchange *x, struct skills tools, struc
     return buf_finish(&names, x->arena);
 }
 
+static struct json deferred_names(const struct conversation *c) {
+    struct json names = {0};
+    struct error damaged;
+    json_parse(str_from(c->deferred_tools), &names, &damaged);
+    return names;
+}
+
+/* A change rewrites what a compaction leaves of the cache, so "go on" must not cause one. */
+static bool needs_deferred_tool(struct exchange *x, struct skills tools, struct str request) {
+    struct skill_pick pick = pick_skill(x->arena, open_roster(x, tools, BUDGET_MS), request,
+                                        &(struct pick_thresholds){.without_veto = true});
+    return pick.skill != NO_SKILL &&
+           is_among(deferred_names(x->conversation), arena_copy(x->arena, tools.each[pick.skill].name));
+}
+
 /* Claude Code names them too, but only from its second request on. A server's it has named already. */
 static void name_deferred_tools(struct exchange *x) {
-    struct json names;
-    struct error damaged;
-    json_parse(str_from(x->conversation->deferred_tools), &names, &damaged);
     struct buf list = {0};
-    for (struct json_cursor each = json_walk(names); json_next(&each);) {
+    for (struct json_cursor each = json_walk(deferred_names(x->conversation)); json_next(&each);) {
         struct str name = json_text(x->arena, each.value);
         if (x->event->host != &claude_host || !str_starts_with(name, "mcp__"))
             buf_printf(&list, "%s%.*s", list.len ? ", " : "", STR_ARG(name));
@@ -105,9 +131,12 @@ void choose_tools(struct exchange *x) {
         return;
     struct skills tools = deferrable_tools(x);
     struct str request = request_of(x);
-    if (!is_set(c->deferred_tools) && tools.count && request.len)
+    if (tools.count && request.len &&
+        (!is_set(c->deferred_tools) ||
+         (x->active && c->tools_may_change && needs_deferred_tool(x, tools, request))))
         x->answer.defer = c->deferred_tools = unpicked_tools(x, tools, request);
     name_deferred_tools(x);
+    c->tools_unnamed = c->tools_may_change = false;
 }
 
 static const char *likeliest_skills(struct exchange *x, struct skills listed, struct str request) {

@@ -76,6 +76,40 @@ def test_the_choice_outlasts_the_child_a_compaction_and_the_switch(home):
     assert resumed.send("start") == begin(resumed, SLIDES) == {"defer": ALL_BUT_PDF}
 
 
+@pytest.mark.parametrize(
+    ("host", "events", "prompt", "shown"),
+    [
+        ("opencode", ["compact"], SLIDES, "slides"),
+        ("pi", ["compact", "compacted"], SLIDES, "slides"),
+        ("hermes", ["compact"], "go on", "pdf"),
+        ("hermes", ["compact", "step"], SLIDES, "pdf"),
+        ("hermes", ["compacted"], SLIDES, "pdf"),
+    ],
+)
+def test_other_hosts_choose_again_between_a_compaction_and_the_next_request(
+    home, host, events, prompt, shown
+):
+    home.ok("preset", "auto")
+    home.ok("config", "tools.subset", "on")
+    tools = [*TOOLS[: len(SKILLS)], {"name": "load_tools"}]
+    adapter = home.serve(host=host)
+    assert begin(adapter, tools=tools)["defer"] == ALL_BUT_PDF
+    respond(adapter)
+    messages = [{"role": "user", "content": PDF}, {"role": "assistant", "content": "It is done."}]
+    for event in events:
+        adapter.step(1) if event == "step" else adapter.send(event, trigger="asked", messages=messages)
+    deferred = [name for name in SKILLS if name != shown]
+    answer = begin(adapter, prompt, tools)
+    assert answer["defer"] == deferred
+    assert answer["context"] == f"These tools load through load_tools: {', '.join(deferred)}."
+    respond(adapter)
+    assert begin(adapter, PDF, tools) == {"defer": deferred}
+
+
+def test_a_prompt_that_begins_with_a_path_is_no_command(home):
+    assert begin(home.serve(env=LEAN), f"/tmp/form.pdf: {PDF}")["defer"] == ALL_BUT_PDF
+
+
 def test_a_clear_keeps_it_unless_farebox_is_off(home):
     begin(home.serve(env=LEAN))
     cleared = home.serve(session="t", env=LEAN)

@@ -5,7 +5,7 @@ import json
 import re
 
 import pytest
-from support import features
+from support import features, skills
 from support.extensions import write
 from support.prompts import BULK, HARD, STANDARD, TINY, UNREADABLE
 
@@ -150,6 +150,25 @@ def test_unlikely_tools_wait_to_be_asked_for(home, host):
     first = host.api.turns()[0]
     names = " ".join(host.tool_names(first))
     assert "get_weather" in names and "get_payroll" not in names
+
+
+@pytest.mark.parametrize("bare", ["Pi", "OpenCode 1", "OpenCode 2", "Hermes"], indirect=True)
+def test_tools_are_chosen_again_after_a_compaction(home, host):
+    home.ok("config", "tools.subset", "on")
+    host.add_tools(
+        {
+            "get_weather": "Get the weather forecast for a city.",
+            "get_payroll": "Look up a payroll by its id.",
+            "make_slides": skills.SKILLS["slides"],
+        }
+    )
+    first = "what is the weather forecast for Lisbon tomorrow?"
+    load = {"tool": "load_tools", "input": {"names": ["get_payroll"]}}
+    dumps = [host.shell(f"seq -f 'line %g of dump {n}, with some filling' 400") for n in range(8)]
+    host.api.script = {first: [load, *dumps, "fine"], STANDARD: ["it is added"], skills.SLIDES: ["made"]}
+    host.compact([first, STANDARD], skills.SLIDES)
+    before, after = (set(host.tool_names(host.api.turns()[at])) for at in (0, -1))
+    assert (after - before, before - after) == ({"make_slides", "get_payroll"}, {"get_weather"})
 
 
 @shows("Verify gate")

@@ -116,6 +116,7 @@ const struct host claude_host = {
     .read_listing = claude_read_listing,
     .write_listing = claude_write_listing,
     .tool_finder = tool_finder,
+    .places_tools_once = true,
     .can_defer = can_defer,
     .read_hook = claude_read_hook,
     .write_hook = claude_write_hook,
