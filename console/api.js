@@ -1,5 +1,8 @@
 // Addresses are relative, because the token is the first part of the page's own.
 
+/** A browser refuses to keep more than 64 KiB of requests alive. */
+const MOST_KEPT_ALIVE = 60_000
+
 export class ApiError extends Error {
   /** @param {string} message @param {number} status Zero if the server is gone. */
   constructor(message, status) {
@@ -20,6 +23,7 @@ function noteServer(isGone) {
 /** @param {string} path @param {RequestInit} [options] @returns {Promise<any>} */
 async function request(path, options) {
   const response = await fetch(`api/${path}`, options).catch(() => null)
+  options?.signal?.throwIfAborted()
   noteServer(!response)
   if (!response) throw new ApiError('', 0)
   const body = await response.json().catch(() => ({}))
@@ -33,11 +37,14 @@ export function queryOf(options) {
   return pairs.map(([name, value], i) => `${i ? '&' : '?'}${name}=${encodeURIComponent(`${value}`)}`).join('')
 }
 
-/** @param {string} name @param {Record<string, string | null | undefined>} [options] */
-export const get = (name, options = {}) => request(name + queryOf(options))
+/** @param {string} name @param {Record<string, string | null | undefined>} [options]
+ * @param {AbortSignal} [signal] */
+export const get = (name, options = {}, signal) => request(name + queryOf(options), { signal })
 
-/** @param {string} name @param {object} [body] @param {boolean} [keepalive] To outlive the tab. */
-export function post(name, body = {}, keepalive = false) {
+/** @param {string} name @param {object} [body] @param {boolean} [outlivesTab] */
+export function post(name, body = {}, outlivesTab = false) {
   const headers = { 'Content-Type': 'application/json' }
-  return request(name, { method: 'POST', headers, body: JSON.stringify(body), keepalive })
+  const text = JSON.stringify(body)
+  const keepalive = outlivesTab && new Blob([text]).size <= MOST_KEPT_ALIVE
+  return request(name, { method: 'POST', headers, body: text, keepalive })
 }

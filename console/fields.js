@@ -132,12 +132,8 @@ export function control(
   input.setAttribute('aria-describedby', `about.${key} problem.${key}`)
   const problem = live(h('p', { class: 'problem', id: `problem.${key}` }), (line) => {
     const error = store.errorOf(key)
-    const expects =
-      error?.status === 400 && knows(`expects.${row.type}`)
-        ? t(`expects.${row.type}`, { least: row.least ?? 0, most: row.most ?? 0 })
-        : ''
     input.setAttribute('aria-invalid', `${Boolean(error)}`)
-    fill(line, error && t('save.refused', { why: explain(error), expects }))
+    fill(line, error && t('save.refused', { why: explain(error) }))
   })
   return h('div', { class: 'control' }, input, problem)
 }

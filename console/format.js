@@ -47,6 +47,8 @@ export const clock = (at) => date(at, CLOCK)
 export const day = (at) => date(at, { month: 'short', day: 'numeric' })
 /** @param {number} at */
 export const shortDay = (at) => date(at, { month: 'short', day: 'numeric', year: undefined })
+/** @param {number} at */
+export const fullDay = (at) => date(at, { month: 'short', day: 'numeric', year: 'numeric' })
 
 /** YYYY-MM-DD in the browser's time zone. @param {Date} at */
 export const isoDay = (at) => new Date(+at - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)

@@ -27,6 +27,25 @@ export function term(kind, name) {
   return knows(`${kind}.${name}`) ? t(`${kind}.${name}`) : (name ?? '')
 }
 
+/** @param {string} wording */
+function patternOf(wording) {
+  const literal = wording.replace(/[$()*+.?[\\\]^|]/g, '\\$&')
+  return new RegExp(`^${literal.replace(/\{(\w+)\}/g, '(?<$1>.+)')}$`)
+}
+
+/** The server speaks English, with a colon between causes. Those listed as `server.*` are translated.
+ * @param {string} sentence */
+export function translated(sentence) {
+  const translate = (/** @type {string} */ cause) => {
+    for (const name of namesOf('server')) {
+      const found = patternOf(en[`server.${name}`] ?? '').exec(cause)
+      if (found) return t(`server.${name}`, found.groups)
+    }
+    return cause
+  }
+  return sentence.split(': ').map(translate).join(t('colon'))
+}
+
 /** Every name of one kind. @param {string} kind */
 export function namesOf(kind) {
   return Object.keys(words)

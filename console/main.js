@@ -2,7 +2,7 @@
 // charts. Settings go through fields.js to store.js, which saves them. All wording is in words/.
 import { post, queryOf, server } from './api.js'
 import { fill, keepingFocus } from './dom.js'
-import { historyEvents, importHistory } from './history.js'
+import { historyEvents, importHistory, retryImport } from './history.js'
 import { speak, t } from './language.js'
 import { auditPage } from './pages/audit.js'
 import { conversationPage, conversationsPage } from './pages/conversations.js'
@@ -71,7 +71,10 @@ draw()
 
 server.onChange = () => showTrouble(part('#notices'))
 store.events.addEventListener('change', () => (look === wantedLook() ? server.onChange() : draw()))
-store.events.addEventListener('replace', draw)
+store.events.addEventListener('replace', () => {
+  retryImport()
+  draw()
+})
 historyEvents.addEventListener('read', () => [...SCOPED, 'conversation'].includes(address().name) && draw())
 addEventListener('hashchange', () => {
   store.flush()

@@ -16,7 +16,7 @@ const known = { hosts: /** @type {string[]} */ ([]), repositories: /** @type {st
 export function scopeOf({ query }) {
   const period = query.get('period')
   const start = new Date()
-  start.setDate(start.getDate() + 1 - (Number(period) || USUAL_DAYS))
+  start.setDate(start.getDate() + 1 - (/^[1-9]\d{0,3}$/.test(period ?? '') ? Number(period) : USUAL_DAYS))
   const dates =
     period === 'custom'
       ? { since: query.get('since'), until: query.get('until') }

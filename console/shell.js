@@ -2,7 +2,7 @@
 import { server } from './api.js'
 import { fill, h } from './dom.js'
 import { live } from './fields.js'
-import { t, term } from './language.js'
+import { t, term, translated } from './language.js'
 import * as store from './store.js'
 import { button, explain, options } from './widgets.js'
 
@@ -66,9 +66,10 @@ function trouble() {
   /** @type {[string, () => unknown]} */
   const reload = ['save.reload', () => store.reload().catch(() => {})]
   const [failure] = store.failures()
+  const damage = store.settings.error
   if (server.isGone) return { text: t('gone') }
   if (store.status() === 'conflict') return { text: t('save.conflict.about'), action: reload }
-  if (store.settings.error) return { text: t('save.damaged', { why: store.settings.error }), action: reload }
+  if (damage) return { text: t('save.damaged', { why: translated(damage) }), action: reload }
   return (
     failure && {
       text: t('save.failed.about', { key: failure.key, why: explain(failure.error) }),

@@ -1,12 +1,13 @@
 import { COLOURS, colour, dollars, legend, slotChart, swatch, tipRow, valueAxis } from './chart.js'
 import { h, svg } from './dom.js'
-import { day, isoDay, shortDay, usd } from './format.js'
+import { day, fullDay, isoDay, shortDay, usd } from './format.js'
 import { t } from './language.js'
 import { disclosure, table } from './widgets.js'
 
 /** @typedef {import('./types.js').Overview} Overview */
 
 const WIDEST_BAR = 44
+const YEAR_DAYS = 365
 
 /** @param {string} date */
 const noonOf = (date) => new Date(`${date}T12:00`)
@@ -37,7 +38,7 @@ export function spendChart(overview) {
     title: t('overview.days'),
     height: 240,
     count: days.length,
-    label: (slot) => shortDay(days[slot]?.at ?? 0),
+    label: (slot) => (days.length > YEAR_DAYS ? fullDay : shortDay)(days[slot]?.at ?? 0),
     draw(box, x) {
       const { y, shapes } = valueAxis(box, Math.max(...days.map((each) => each.usd ?? 0)), dollars)
       const width = Math.max(1, Math.min(WIDEST_BAR, (x(1) - x(0)) * 0.72))

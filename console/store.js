@@ -3,8 +3,7 @@
 import { ApiError, get, post } from './api.js'
 
 /** @typedef {import('./types.js').Settings} Settings */
-/** @typedef {{value: unknown, also: Record<string, null>, timer?: number, isSent?: boolean,
- *   error?: ApiError}} Edit */
+/** @typedef {{value: unknown, also: Record<string, null>, timer?: number, error?: ApiError}} Edit */
 
 const CONFLICT = 409
 
@@ -25,6 +24,8 @@ const edits = new Map()
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve()
 let jobs = 0
+const page = crypto.randomUUID()
+let turns = 0
 let hasSaved = false
 let hasConflict = false
 
@@ -83,19 +84,24 @@ function inTurn(job) {
   return done
 }
 
-/** Saves those of the edits that still stand, in one request. @param {[string, Edit][]} wanted */
-async function send(wanted) {
-  const list = wanted.filter(([key, edit]) => edits.get(key) === edit && !edit.isSent && !edit.error)
+/** With these the server can order this page's saves, and tell them from anyone else's. */
+const nextTurn = () => ({ revision: settings.revision, page, turn: ++turns })
+
+/** Saves those of the edits that still stand, in one request.
+ * @param {[string, Edit][]} wanted @param {{skip_refused?: boolean}} [how] */
+async function send(wanted, how = {}) {
+  const list = wanted.filter(([key, edit]) => edits.get(key) === edit && !edit.error)
   if (hasConflict || !list.length) return
   const changes = Object.assign({}, ...list.map(([key, edit]) => ({ ...edit.also, [key]: edit.value })))
-  for (const [, edit] of list) edit.isSent = true
+  const body = { ...nextTurn(), ...how, changes }
   try {
-    settings = await post('settings', { revision: settings.revision, changes }, true)
+    settings = await post('settings', body, true)
     hasSaved = true
     for (const [key, edit] of list) if (edits.get(key) === edit) edits.delete(key)
   } catch (error) {
+    if (body.turn < turns) return // overtaken by a save that holds these edits too
     if (!(error instanceof ApiError) || error.status === CONFLICT) throw error
-    for (const [, edit] of list) Object.assign(edit, { error, isSent: false })
+    for (const [, edit] of list) edit.error = error
   }
 }
 
@@ -131,9 +137,9 @@ export function retry() {
   for (const [key, edit] of edits) if (edit.error) save(key, edit)
 }
 
-/** A closing tab cannot wait its turn, so all that is left goes in one request. */
+/** A closing tab cannot wait its turn, so all that is unsaved, even if on its way, goes in one request. */
 export function saveBeforeLeaving() {
-  const sent = send([...edits])
+  const sent = send([...edits], { skip_refused: true })
   inTurn(() => sent).catch(() => {})
 }
 
@@ -153,14 +159,14 @@ function replace(request, isSave) {
 
 export const reload = () => replace(() => get('settings'), false)
 
-export const restore = () => replace(() => post('settings/restore', { revision: settings.revision }), true)
+export const restore = () => replace(() => post('settings/restore', nextTurn(), true), true)
 
 /** Only the judges are taken from the answer: its revision could hide an edit made elsewhere.
  * @param {string} judge @param {string} key Empty to forget it. */
 export function saveKey(judge, key) {
   flush()
   return inTurn(async () => {
-    const { judges } = await post('key', { judge, key })
+    const { judges } = await post('key', { judge, key }, true)
     settings = { ...settings, judges }
     hasSaved = true
   })

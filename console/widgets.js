@@ -1,7 +1,8 @@
 import { ApiError } from './api.js'
 import { fill, h, svg } from './dom.js'
 import { percent } from './format.js'
-import { t, term } from './language.js'
+import { t, term, translated } from './language.js'
+import { settings } from './store.js'
 
 /** @typedef {import('./dom.js').Child} Child */
 
@@ -162,7 +163,13 @@ export function filter(visit, name, choices) {
 /** @param {unknown} error */
 export function explain(error) {
   if (error instanceof ApiError && !error.status) return t('gone.short')
-  return error instanceof Error ? error.message : `${error}`
+  return error instanceof Error ? translated(error.message) : `${error}`
+}
+
+/** @param {Error} error */
+function failure(error) {
+  if (error.message === settings.error) return quiet(t('failed.damaged')) // a notice above says why
+  return h('p', { class: 'notice bad', role: 'alert' }, t('failed', { why: explain(error) }))
 }
 
 /** Holds a place until the data comes, and says so if it does not.
@@ -171,7 +178,7 @@ export function loaded(data, draw, waiting = t('loading')) {
   const place = h('div', { class: 'stack', 'aria-busy': 'true' }, h('p', { class: 'quiet waiting' }, waiting))
   data
     .then(draw)
-    .catch((error) => h('p', { class: 'notice bad', role: 'alert' }, t('failed', { why: explain(error) })))
+    .catch(failure)
     .then((content) => {
       fill(place, content)
       place.removeAttribute('aria-busy')

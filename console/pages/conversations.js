@@ -1,7 +1,7 @@
 import { get, queryOf } from '../api.js'
 import { h } from '../dom.js'
 import { compact, moment, number, usd } from '../format.js'
-import { importFailure, refreshButton } from '../history.js'
+import { importNotice, refreshButton } from '../history.js'
 import { t, term } from '../language.js'
 import { conversationLink, nothingFound, scopeFilters, scopeOf } from '../scope.js'
 import { markDetail, markLabel, timelineChart } from '../timeline-chart.js'
@@ -40,7 +40,7 @@ export function conversationsPage(visit) {
   const more = button('conversations.more', () => visit.go({ limit: `${limit * 4}` }))
   return [
     heading(t('conversations'), t('conversations.about'), scopeFilters(visit, overview), refreshButton()),
-    importFailure(),
+    importNotice(),
     loaded(data, ([{ conversations }, all]) =>
       !conversations.length
         ? nothingFound('conversations', all)
@@ -103,6 +103,7 @@ export function conversationPage({ parts: [host, id] }) {
       h('a', { class: 'button', href: decisions }, t('conversation.decisions')),
       refreshButton(),
     ),
+    importNotice(),
     loaded(get('conversation', { host, id }), (timeline) =>
       timeline.points.length ? story(timeline) : empty('empty.conversation'),
     ),

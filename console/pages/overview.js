@@ -2,7 +2,7 @@ import { get } from '../api.js'
 import { colour } from '../chart.js'
 import { h } from '../dom.js'
 import { moment, number, percent, usd } from '../format.js'
-import { importFailure, refreshButton } from '../history.js'
+import { importNotice, refreshButton } from '../history.js'
 import { t, term } from '../language.js'
 import { conversationLink, nothingFound, scopeFilters, scopeOf } from '../scope.js'
 import { spendChart } from '../spend-chart.js'
@@ -134,7 +134,7 @@ export function overviewPage(visit) {
   const data = get('overview', scopeOf(visit))
   return [
     heading(t('overview'), t('overview.about'), scopeFilters(visit, data), refreshButton()),
-    importFailure(),
+    importNotice(),
     loaded(data, (overview) => (overview.requests ? figures(overview) : nothingFound('', overview))),
   ]
 }

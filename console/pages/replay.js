@@ -23,6 +23,7 @@ import {
 /** @typedef {import('../types.js').Scenario} Scenario */
 
 let wantsFresh = false
+let lastAsked = new AbortController()
 
 /** @param {string} name */
 function scenarioName(name) {
@@ -97,8 +98,8 @@ function scenarioTable(scenarios) {
   )
 }
 
-/** @param {Replay} replay */
-function results(replay) {
+/** @param {Replay} replay @param {boolean} isFiltered */
+function results(replay, isFiltered) {
   const {
     scenarios,
     preset,
@@ -106,7 +107,7 @@ function results(replay) {
     routed_usd: routed,
     unpriced_requests: unpriced,
   } = replay
-  if (!scenarios?.length) return empty('empty.replay')
+  if (!scenarios?.length) return empty(isFiltered ? 'empty.filtered' : 'empty.replay')
   const saved = (baseline ?? 0) - (routed ?? 0)
   const levers = Object.entries(replay.saved_usd ?? {}).map(([lever, value]) => ({
     label: term('lever', lever),
@@ -142,7 +143,10 @@ function results(replay) {
 /** @type {import('../types.js').Page} */
 export function replayPage(visit) {
   const [ttl, base, days] = ['ttl', 'base', 'days'].map((name) => visit.query.get(name))
-  const data = get('replay', { ttl, base, days, refresh: wantsFresh ? '1' : '' })
+  // A replay may take minutes, and a browser has only six connections for everything.
+  lastAsked.abort()
+  lastAsked = new AbortController()
+  const data = get('replay', { ttl, base, days, refresh: wantsFresh ? '1' : '' }, lastAsked.signal)
   wantsFresh = false
   /** @type {(values: string[], label: (value: string) => string) => [string, string][]} */
   const choices = (values, label) => values.map((value) => [value, label(value)])
@@ -170,6 +174,6 @@ export function replayPage(visit) {
         visit.redraw()
       }),
     ),
-    loaded(data, results, t('replay.waiting')),
+    loaded(data, (replay) => results(replay, Boolean(days)), t('replay.waiting')),
   ]
 }

@@ -126,6 +126,15 @@ void children_run(struct children *children, struct child_order order) {
     start_waiting(children);
 }
 
+void children_cancel(struct children *children, const void *context) {
+    struct child *child = children->first;
+    while (child && child->order.context != context)
+        child = child->next;
+    if (child)
+        finish(child, HTTP_SERVUNAVAIL, STR("the report was cancelled"));
+    start_waiting(children);
+}
+
 void children_stop(struct children *children) {
     for (struct child *child = children->first, *next = NULL; child; child = next) {
         next = child->next;

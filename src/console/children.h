@@ -24,6 +24,9 @@ struct child_order {
 /** What `order` points to must last until it is done, which may be before this returns. */
 void children_run(struct children *children, struct child_order order);
 
+/** Ends the one whose order has `context`, and waits for that. */
+void children_cancel(struct children *children, const void *context);
+
 /** Ends them all, and waits for that. */
 void children_stop(struct children *children);
 

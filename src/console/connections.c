@@ -5,6 +5,7 @@
 #include <event2/bufferevent.h>
 #include <event2/event.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 
 struct arrival {
     struct connections *all;
@@ -61,4 +62,12 @@ void connections_trust(struct connections *connections, struct evhttp_request *r
     for (size_t i = 0; i < connections->count; i++)
         connections->each[i].is_trusted |=
             connections->each[i].http == evhttp_request_get_connection(request);
+}
+
+/* libevent does not read while it waits for our answer, so it cannot tell. */
+bool connection_has_left(struct evhttp_request *request) {
+    struct evhttp_connection *http = evhttp_request_get_connection(request);
+    char next = 0;
+    return !http || recv(bufferevent_getfd(evhttp_connection_get_bufferevent(http)), &next, 1,
+                         MSG_PEEK | MSG_DONTWAIT) == 0;
 }

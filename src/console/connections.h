@@ -25,4 +25,7 @@ void connections_limit(struct connections *connections, struct evhttp *http);
 
 void connections_trust(struct connections *connections, struct evhttp_request *request);
 
+/** Whether the client has closed the connection of a request that is not answered yet. */
+bool connection_has_left(struct evhttp_request *request);
+
 #endif

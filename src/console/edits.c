@@ -8,14 +8,26 @@
 
 #include <ctype.h>
 
-/* Commits `edit`, once `change` has had it, if the file is still the one that the page last saw. */
-static int revise(struct core *core, struct arena *arena, struct json body,
+static uint64_t mark_of(struct json body, const char *revision) {
+    return str_mix(str_hash(json_get(body, "page").span), str_from(revision));
+}
+
+/* A closing page cannot wait to hear of the revision that its own last save left, so its turns decide. */
+static bool is_up_to_date(const struct editor *editor, struct json body, const char *revision) {
+    if (json_type(json_get(body, "page")) == JSON_STRING && mark_of(body, revision) == editor->last_mark)
+        return json_integer(json_get(body, "turn"), 0) > editor->last_turn;
+    return json_is(json_get(body, "revision"), revision);
+}
+
+/* Commits `edit`, once `change` has had it, if nobody else has changed the file since the page saw it. */
+static int revise(struct editor *editor, struct arena *arena, struct json body,
                   void (*change)(struct settings_edit *edit, struct json body), struct error *err) {
+    struct core *core = editor->core;
     struct settings_edit edit = settings_begin(arena, core->paths.config, err);
     int failure = HTTP_BADREQUEST;
     if (!edit.is_locked) {
         failure = HTTP_SERVUNAVAIL;
-    } else if (!json_is(json_get(body, "revision"), console_revision(arena, &core->paths))) {
+    } else if (!is_up_to_date(editor, body, console_revision(arena, &core->paths))) {
         failure = HTTP_STALE;
         edit.failed = fail(err, "the settings were changed elsewhere; reload them");
     } else {
@@ -23,6 +35,8 @@ static int revise(struct core *core, struct arena *arena, struct json body,
     }
     if (settings_commit(&edit) < 0)
         return failure;
+    editor->last_mark = mark_of(body, console_revision_of(arena, edit.file.text));
+    editor->last_turn = json_integer(json_get(body, "turn"), 0);
     struct settings settings;
     return settings_load(arena, core->paths.config, &settings, err) < 0 ||
                    core_follow_text_setting(core, settings.keep_prompt_text, err) < 0
@@ -34,12 +48,17 @@ static void apply_changes(struct settings_edit *edit, struct json body) {
     struct json changes = json_get(body, "changes");
     if (json_type(changes) != JSON_OBJECT)
         edit->failed = fail(edit->err, "changes must be an object of keys and values");
-    for (struct json_cursor change = json_walk(changes); json_next(&change);)
-        settings_put(edit, json_string(edit->arena, change.key), change.value);
+    bool skips_refused = json_bool(json_get(body, "skip_refused"), false);
+    for (struct json_cursor change = json_walk(changes); json_next(&change);) {
+        struct settings_edit tried = *edit;
+        settings_put(&tried, json_string(edit->arena, change.key), change.value);
+        if (!tried.failed || !skips_refused)
+            *edit = tried;
+    }
 }
 
-int edit_settings(struct core *core, struct arena *arena, struct json body, struct error *err) {
-    return revise(core, arena, body, apply_changes, err);
+int edit_settings(struct editor *editor, struct arena *arena, struct json body, struct error *err) {
+    return revise(editor, arena, body, apply_changes, err);
 }
 
 /* Removes each member of the group at `path`, but for those named. */
@@ -74,8 +93,8 @@ static void restore_defaults(struct settings_edit *edit, struct json body) {
         edit->failed = file_replace(arena_printf(edit->arena, "%s.bak", path), before, 0600, edit->err) < 0;
 }
 
-int edit_restore(struct core *core, struct arena *arena, struct json body, struct error *err) {
-    return revise(core, arena, body, restore_defaults, err);
+int edit_restore(struct editor *editor, struct arena *arena, struct json body, struct error *err) {
+    return revise(editor, arena, body, restore_defaults, err);
 }
 
 /* It goes into a header as it is. */
@@ -106,6 +125,6 @@ static int save_key(struct arena *arena, const struct paths *paths, struct json 
     return service_save_key(arena, paths, judge.url, arena_copy(arena, key), err);
 }
 
-int edit_key(struct core *core, struct arena *arena, struct json body, struct error *err) {
-    return save_key(arena, &core->paths, body, err) < 0 ? HTTP_BADREQUEST : HTTP_OK;
+int edit_key(struct editor *editor, struct arena *arena, struct json body, struct error *err) {
+    return save_key(arena, &editor->core->paths, body, err) < 0 ? HTTP_BADREQUEST : HTTP_OK;
 }

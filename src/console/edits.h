@@ -5,11 +5,17 @@
 
 /* What the settings page can change. Each takes a request's body, and returns the status to answer with. */
 
-typedef int console_edit(struct core *core, struct arena *arena, struct json body, struct error *err);
+struct editor {
+    struct core *core;
+    uint64_t last_mark; /* of the page that saved last, and the revision that it left */
+    int64_t last_turn;
+};
 
-/** {revision, changes}: all or none. */
+typedef int console_edit(struct editor *editor, struct arena *arena, struct json body, struct error *err);
+
+/** {revision, changes, page?, turn?}: all or none, unless `skip_refused` is true. */
 console_edit edit_settings;
-/** {revision}. It also replaces a damaged file. */
+/** {revision, page?, turn?}. It also replaces a damaged file. */
 console_edit edit_restore;
 /** {judge, key} */
 console_edit edit_key;

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/clock.h"
+#include "console/connections.h"
 #include "console/settings.h"
 
 #include <event2/keyvalq_struct.h>
@@ -195,6 +196,26 @@ void reports_answer(struct reports *reports, const struct report *report, struct
         run_free(run);
     } else {
         start(run, request, body);
+    }
+}
+
+static bool is_abandoned(const struct run *run) {
+    for (size_t i = 0; i < BUF_COUNT(&run->waiting, struct evhttp_request *); i++) {
+        if (!connection_has_left(BUF_ITEMS(&run->waiting, struct evhttp_request *)[i]))
+            return false;
+    }
+    return !run->report->is_post; /* an import is of use to the next visit */
+}
+
+void reports_drop_abandoned(struct reports *reports) {
+    /* Ending one starts others, which may fail and leave the list, so it is read from its head again. */
+    for (struct run *run = reports->shared; run;) {
+        if (is_abandoned(run)) {
+            children_cancel(&reports->children, run);
+            run = reports->shared;
+        } else {
+            run = run->next;
+        }
     }
 }
 

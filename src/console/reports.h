@@ -28,6 +28,9 @@ const struct report *report_named(struct str name, bool is_post);
 void reports_answer(struct reports *reports, const struct report *report, struct evhttp_request *request,
                     struct json body);
 
+/** Ends each replay that nobody waits for any more, as it would hold up the other reports. */
+void reports_drop_abandoned(struct reports *reports);
+
 /** Ends what is running. */
 void reports_close(struct reports *reports);
 

@@ -28,6 +28,7 @@ struct server {
     /* These are libevent's, opaque, and only share their tag with the events of a conversation. */
     struct event *events[COUNT(ending_signals) + 1];
     struct connections connections;
+    struct editor editor;
     struct reports reports;
     const char *names[2]; /* that a Host header may give */
     const char *token;
@@ -72,7 +73,7 @@ static void on_request(struct evhttp_request *request, void *context) {
     } else {
         server->used_at = clock_now_ms();
         connections_trust(&server->connections, request);
-        api_answer(server->core, &server->reports, arena, request, path);
+        api_answer(&server->editor, &server->reports, arena, request, path);
     }
     arena_reset(arena);
 }
@@ -88,6 +89,7 @@ static int64_t idle_limit_ms(struct server *server) {
 static void on_tick(evutil_socket_t none, short what, void *context) {
     struct server *server = context;
     (void)none, (void)what;
+    reports_drop_abandoned(&server->reports);
     int64_t now = clock_now_ms();
     if (instance_was_asked_for(&server->scratch, &server->core->paths) || server->reports.children.first)
         server->used_at = now;
@@ -139,6 +141,7 @@ struct server *server_open(struct core *core, struct arena *arena, struct error 
         return NULL;
     }
     server->http = evhttp_new(server->loop);
+    server->editor = (struct editor){.core = core};
     server->reports = (struct reports){&core->paths, .children.loop = server->loop};
     set_callbacks(server);
     if (listen_on_loopback(server, arena, err) == 0)

@@ -21,8 +21,12 @@ static const char *const type_names[] = {
     [SETTING_JUDGE] = "judge",     [SETTING_URL] = "url",
 };
 
+const char *console_revision_of(struct arena *arena, struct str text) {
+    return arena_printf(arena, "%016" PRIx64, str_hash(text));
+}
+
 const char *console_revision(struct arena *arena, const struct paths *paths) {
-    return arena_printf(arena, "%016" PRIx64, str_hash(memo_read(arena, paths->config)));
+    return console_revision_of(arena, memo_read(arena, paths->config));
 }
 
 static void put_keys(struct buf *out) {
@@ -127,6 +131,18 @@ static void put_judges(struct buf *out, struct arena *arena, const struct paths 
     json_close_array(out);
 }
 
+/* Of a damaged file only the language is used, so that the user can read what is wrong. */
+static struct str language_alone(struct arena *arena, const struct paths *paths) {
+    struct json_file file;
+    struct error already_reported;
+    if (json_file_read(arena, paths->config, &file, &already_reported) < 0)
+        return STR("{}");
+    struct json language = json_at(file.root, JSON_PATH("console", "language"));
+    return json_type(language) == JSON_STRING
+               ? str_from(arena_printf(arena, "{\"console\":{\"language\":%.*s}}", STR_ARG(language.span)))
+               : STR("{}");
+}
+
 struct str console_settings(struct arena *arena, const struct paths *paths) {
     struct buf out = {0};
     json_open_object(&out, NULL);
@@ -136,9 +152,11 @@ struct str console_settings(struct arena *arena, const struct paths *paths) {
     struct error err;
     if (settings_load(arena, paths->config, &settings, &err) < 0) {
         json_put_string(&out, "error", err.message);
+        json_put_raw(&out, "values", language_alone(arena, paths));
         settings = (struct settings){0};
+    } else {
+        json_put_raw(&out, "values", settings.file.root.span.len ? settings.file.root.span : STR("{}"));
     }
-    json_put_raw(&out, "values", settings.file.root.span.len ? settings.file.root.span : STR("{}"));
     json_put_raw(&out, "defaults", schema_defaults().span);
     put_keys(&out);
     put_presets(&out, arena, &settings);

@@ -168,6 +168,15 @@ static int settle_pending(struct arena *arena, const struct file_destination *fi
     return 0;
 }
 
+static bool begins_as_it_should(const struct file_destination *file, struct str start) {
+    start = str_trim(start);
+    struct str line = str_trim(str_cut(&start, '\n'));
+    if (file->heading.len)
+        return str_equal(line, str_trim(file->heading));
+    /* An object that goes on past its line is a JSON document, which appending would ruin. */
+    return !line.len || (str_starts_with(line, "{") && (!start.len || str_ends_with(line, "}")));
+}
+
 /* Leaves the file with its heading, if it is CSV, and at the start of a line. */
 static int prepare_end(struct arena *arena, const struct file_destination *file, struct error *err) {
     enum { START_BYTES = 4096 };
@@ -178,9 +187,7 @@ static int prepare_end(struct arena *arena, const struct file_destination *file,
     start = str_without_bom(start);
     if (str_equal(start, str_slice(file->heading, 0, start.len)))
         return write_text(file, str_skip(file->heading, start.len), err);
-    struct str first_line = str_trim(str_cut(&start, '\n'));
-    if (file->heading.len ? !str_equal(first_line, str_trim(file->heading))
-                          : !str_starts_with(first_line, "{"))
+    if (!begins_as_it_should(file, start))
         return fail(err, "%s does not hold %s; name another file", file->path,
                     file->heading.len ? "CSV with these columns" : "JSON lines");
     if (read_part(arena, file, lseek(file->fd, 0, SEEK_END) - 1, 1, &last, err) < 0)

@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 from support import offers, showcase
 from support.scratch import ROOT
+from support.stand_ins import add_program
+from support.waiting import wait_until
 
 pytestmark = pytest.mark.slow_host
 
@@ -47,6 +49,9 @@ def test_both_catalogues_cover_everything(console, tab):
     assert {key for key, text in chinese.items() if text.isascii()} == {
         f"host.{name}" for name in names["host"]
     }
+    source = "".join(file.read_text() for file in (ROOT / "src").rglob("*.c")).replace('\\"', '"')
+    for key in filter(lambda key: key.startswith("server."), english):
+        assert all(part in source for part in re.split(r"{\w+}", english[key])), key
     for key, text in english.items():
         assert set(re.findall(r"{\w+}", text)) <= set(re.findall(r"{\w+}", chinese[key])), key
 
@@ -80,6 +85,50 @@ def test_the_replay_compares_the_presets(home, tab):
         row = page.locator(".comparison li", has_text=scenario["name"])
         expect(row).to_contain_text(f"${scenario['usd']:.2f}")
         expect(row.locator("rect")).to_be_visible()
+
+
+def test_a_slow_import_says_that_the_figures_are_incomplete(home, tab):
+    converse(home, 2)
+    held = []
+    tab.page.route("**/api/import", lambda route: held.append(route))
+    tab.page.goto(tab.address)
+    expect(tab.page.locator(".notice")).to_contain_text("incomplete until it is done")
+    expect(tab.page.locator(".notice")).to_be_visible()
+    held[0].continue_()
+    expect(tab.page.locator(".figure").first).to_contain_text("$")
+    expect(tab.page.locator(".notice")).to_have_count(0)
+
+
+def test_old_history_is_dated_and_a_period_without_any_says_so(home, tab):
+    then = time.time() - 500 * 86_400
+    showcase.write_conversation(home, "old", then, 2)
+    showcase.write_conversation(home, "new", time.time() - 20 * 86_400, 2)
+    expect(tab.open("?period=all").locator(".chart")).to_contain_text(f", {time.gmtime(then).tm_year}")
+    expect(tab.open("?period=1e30").locator(".stats")).to_be_visible()
+    expect(tab.open("replay?days=7").locator(".empty")).to_contain_text("Nothing matches")
+
+
+def test_a_new_replay_gives_up_the_last(tab):
+    page = tab.page
+    page.route("**/api/replay", lambda route: None)
+    with page.expect_request("**/api/replay"):
+        page.goto(f"{tab.address}#/replay")
+    with page.expect_event("requestfailed"):
+        page.get_by_label("Period").select_option("7")
+    expect(page.get_by_text("Nothing matches")).to_be_visible()
+    expect(page.locator(".notice")).to_have_count(0)
+
+
+def test_the_ticket_leads_to_the_welcome(home, console, tab):
+    opened = home.root / "opened"
+    add_program(home, "mine", f"print(sys.argv[1], file=open('{opened}', 'w'))")
+    home.ok("console", "welcome", BROWSER="mine")
+    wait_until(lambda: opened.exists() and opened.read_text().endswith("\n"))
+    ticket = opened.read_text().strip()
+    tab.page.goto(ticket)
+    expect(tab.page.locator("#prompt")).to_be_visible()
+    assert tab.page.url == f"{console.address}#/welcome"
+    tab.faults.remove(ticket.partition("#")[0])
 
 
 def test_markup_stays_text_and_unpriced_is_not_free(home, tab):

@@ -107,6 +107,49 @@ def test_leaving_asks_nothing_and_saves_what_was_typed(home, tab):
     assert page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
 
 
+@pytest.mark.parametrize("has_arrived", [True, False])
+def test_leaving_while_a_save_is_on_its_way_loses_nothing(home, tab, has_arrived):
+    page = tab.open("settings")
+    # The first save is never answered.
+    page.evaluate(
+        """(hasArrived) => {
+          const real = fetch
+          window.fetch = (...args) => {
+            window.fetch = real
+            return new Promise(async () => (window.first = hasArrived ? await real(...args) : true))
+          }
+        }""",
+        has_arrived,
+    )
+    tab.control("verify").check()
+    page.wait_for_function("() => window.first")
+    tab.control("judge.timeout_ms").fill("9")  # refused, which must not cost the others
+    tab.control("subagents.fallback").fill("sonnet")
+    with page.expect_response("**/api/settings"):
+        page.evaluate("dispatchEvent(new Event('pagehide'))")
+    assert json.loads(home.config.read_text()) == {"verify": True, "subagents": {"fallback": "sonnet"}}
+
+
+def test_a_long_paste_is_refused_for_its_length(tab):
+    page = tab.open("settings")
+    tab.control("subagents.instructions").fill("长" * 30_000)
+    expect(page.locator('[id="problem.subagents.instructions"]')).to_contain_text("at most")
+    take_refusals(tab, "400")
+
+
+def test_a_damaged_file_is_told_once_in_the_users_language(home, tab):
+    home.write_config('{"console": {"language": "zh"}, "verify": 3}')
+    page = tab.open()
+    expect(page.locator("main")).to_contain_text("修正 config.json 后才能显示")
+    [notice] = page.locator(".notice span, main .notice").all_inner_texts()
+    assert notice.endswith("config.json：第 1 行第 33 列：3 不是 verify 的有效值：请使用 true 或 false")
+    home.write_config("{}")
+    page.get_by_role("button", name="重新加载设置").click()
+    expect(page.get_by_text("No spending yet")).to_be_visible()
+    expect(page.locator(".notice")).to_have_count(0)
+    take_refusals(tab, "400")
+
+
 def test_a_key_is_written_and_never_shown(home, tab):
     page = tab.open("settings")
     tab.control("judge.name").select_option("typesafe")

@@ -6,7 +6,7 @@ import shutil
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -194,6 +194,24 @@ def test_a_slow_import_is_shared_and_outlasts_those_who_leave(home):
             wait_until(runs.exists)
         assert console.api("import", {}) == 7 and runs.read_text() == "1\n"
         assert silent.recv(1) == b""
+
+
+def test_a_replay_ends_when_nobody_waits_for_it(home):
+    started = home.root / "started"
+    started.mkdir()
+    console = with_reports(home, f"os.mkdir(f'{started}/{{os.getpid()}}')\ntime.sleep(300)")
+    with socket.create_connection(("127.0.0.1", console.port)) as leaving:
+        host = f"Host: localhost:{console.port}"
+        leaving.sendall(f"GET {console.root}api/replay HTTP/1.1\r\n{host}\r\n\r\n".encode())
+        wait_until(lambda: os.listdir(started))
+    [child] = os.listdir(started)
+
+    def has_ended():
+        with suppress(ProcessLookupError):
+            return os.kill(int(child), 0)
+        return True
+
+    wait_until(has_ended)
 
 
 def test_it_closes_when_idle(home):

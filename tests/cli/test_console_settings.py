@@ -86,6 +86,21 @@ def test_of_edits_to_one_revision_one_wins(console):
     assert sorted(reply.status for reply in replies) == [200] + [409] * 5
 
 
+@pytest.mark.parametrize(("turns", "statuses"), [((1, 2), [200, 200]), ((2, 1), [200, 409])])
+def test_a_pages_last_save_wins_in_whichever_order_they_come(home, console, turns, statuses):
+    home.write_config("\ufeff// mine\r\n{}\r\n")
+    seen = console.api("settings")["revision"]
+
+    def save(turn, page="p"):
+        return post(console, revision=seen, page=page, turn=turn, changes={"tools.most": turn}).status
+
+    assert [save(turn) for turn in turns] == statuses
+    assert console.api("settings")["values"] == {"tools": {"most": 2}}
+    assert save(3, page="another") == 409
+    home.ok("preset", "auto")
+    assert save(4) == 409
+
+
 def test_restoring_keeps_the_language_prices_and_a_backup(home, console):
     kept = {"console": {"language": "zh"}, "prices": {"m-1": {"input": 1}}, "off_in": ["/srv"]}
     before = json.dumps({"preset": "max"} | kept | {"console": {"theme": "dark", "language": "zh"}, "ttl": 5})

@@ -170,6 +170,16 @@ def test_appending_to_csv_as_an_editor_saved_it(home):
     assert len(list(csv.DictReader(io.StringIO(file.read_text())))) == 1
 
 
+def test_appending_spares_a_json_document_but_not_blank_lines(home):
+    add(home, response("a"))
+    file = home.root / "out.json"
+    file.write_text('{\n  "name": "app"\n}\n')
+    assert "does not hold JSON lines" in home.error("export", "--append", file)
+    assert file.read_text() == '{\n  "name": "app"\n}\n'
+    file.write_text("\r\n")
+    assert home.report("export", "--append", file)["requests"] == 1
+
+
 def append_until_killed(home, file, size):
     """The system kills a process at the byte where a file would outgrow its limit."""
     killed = subprocess.run(
