@@ -6,6 +6,8 @@ import { settings } from './store.js'
 
 /** @typedef {import('./dom.js').Child} Child */
 
+const TOO_LARGE = 413
+
 /** @param {string} title @param {string} about @param {Child[]} tools */
 export function heading(title, about, ...tools) {
   return h(
@@ -163,6 +165,7 @@ export function filter(visit, name, choices) {
 /** @param {unknown} error */
 export function explain(error) {
   if (error instanceof ApiError && !error.status) return t('gone.short')
+  if (error instanceof ApiError && error.status === TOO_LARGE) return t('too_large')
   return error instanceof Error ? translated(error.message) : `${error}`
 }
 

@@ -18,6 +18,7 @@ export default {
   loading: 'Loading…',
   failed: 'This could not be loaded: {why}',
   'failed.damaged': 'This needs a config.json with no mistake in it.',
+  too_large: 'it is over 1 MiB, which is too much to send',
   colon: ': ',
   gone:
     'The console has shut down, so nothing can be loaded or saved. Run “farebox console” to open it ' +
@@ -139,7 +140,7 @@ export default {
   'mark.prompt': 'Prompt',
 
   // Replay
-  'replay.about': 'What each preset would have cost on your own history.',
+  'replay.about': 'What each preset would have cost on your own Claude Code history.',
   'replay.again': 'Replay again',
   'replay.waiting': 'Replaying your history. The first time can take a while…',
   'replay.billed': 'Really cost',
@@ -255,9 +256,9 @@ export default {
   'server.prose': 'use text in double quotes, of at most {most} characters',
   'server.file': 'use a path that starts with / or ~/',
   'server.url': 'use an http or https address with no password or query',
-  'server.model': "use {names}, or a model's full id",
+  'server.model': "use {names} or {last}, or a model's full id",
   'server.presets': 'the presets are {names}',
-  'server.choice': 'use {names}',
+  'server.choice': 'use {names} or {last}',
 
   // The settings page
   'settings.about': 'Edits save by themselves, to config.json.',

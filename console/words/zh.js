@@ -18,6 +18,7 @@ export default {
   loading: '加载中…',
   failed: '无法加载：{why}',
   'failed.damaged': '修正 config.json 后才能显示。',
+  too_large: '内容超过 1 MiB，无法发送',
   colon: '：',
   gone: '控制台已关闭，无法加载或保存。请运行“farebox console”重新打开。',
   'gone.short': '控制台已关闭',
@@ -131,7 +132,7 @@ export default {
   'mark.prompt': '提示词',
 
   // Replay
-  'replay.about': '用你自己的历史记录估算各预设的费用。',
+  'replay.about': '用你自己的 Claude Code 历史记录估算各预设的费用。',
   'replay.again': '重新回放',
   'replay.waiting': '正在回放历史记录，首次可能需要一些时间…',
   'replay.billed': '实际费用',
@@ -238,9 +239,9 @@ export default {
   'server.prose': '请输入不超过 {most} 个字符的文本',
   'server.file': '请输入以 / 或 ~/ 开头的路径',
   'server.url': '请输入不含密码和查询参数的 http 或 https 地址',
-  'server.model': '请使用以下之一或模型的完整 ID：{names}',
+  'server.model': '请使用 {names}, {last} 或模型的完整 ID',
   'server.presets': '可用的预设有 {names}',
-  'server.choice': '请使用 {names}',
+  'server.choice': '请使用 {names} 或 {last}',
 
   // The settings page
   'settings.about': '改动会自动保存到 config.json。',

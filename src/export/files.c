@@ -168,11 +168,23 @@ static int settle_pending(struct arena *arena, const struct file_destination *fi
     return 0;
 }
 
+/* A spreadsheet may have saved the names in quotes. */
+static bool is_heading(struct str line, struct str heading) {
+    while (line.len && heading.len) {
+        struct str name = str_cut(&line, ',');
+        if (name.len > 1 && str_starts_with(name, "\"") && str_ends_with(name, "\""))
+            name = str_slice(name, 1, name.len - 1);
+        if (!str_equal(name, str_cut(&heading, ',')))
+            return false;
+    }
+    return !line.len && !heading.len;
+}
+
 static bool begins_as_it_should(const struct file_destination *file, struct str start) {
     start = str_trim(start);
     struct str line = str_trim(str_cut(&start, '\n'));
     if (file->heading.len)
-        return str_equal(line, str_trim(file->heading));
+        return is_heading(line, str_trim(file->heading));
     /* An object that goes on past its line is a JSON document, which appending would ruin. */
     return !line.len || (str_starts_with(line, "{") && (!start.len || str_ends_with(line, "}")));
 }

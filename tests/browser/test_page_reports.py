@@ -94,6 +94,8 @@ def test_a_slow_import_says_that_the_figures_are_incomplete(home, tab):
     tab.page.goto(tab.address)
     expect(tab.page.locator(".notice")).to_contain_text("incomplete until it is done")
     expect(tab.page.locator(".notice")).to_be_visible()
+    while not held:
+        tab.page.wait_for_timeout(50)
     held[0].continue_()
     expect(tab.page.locator(".figure").first).to_contain_text("$")
     expect(tab.page.locator(".notice")).to_have_count(0)
@@ -129,6 +131,15 @@ def test_the_ticket_leads_to_the_welcome(home, console, tab):
     expect(tab.page.locator("#prompt")).to_be_visible()
     assert tab.page.url == f"{console.address}#/welcome"
     tab.faults.remove(ticket.partition("#")[0])
+
+
+def test_a_prompt_too_large_to_send_says_so(tab):
+    page = tab.open("welcome")
+    page.route("**/api/try", lambda route: route.fulfill(status=413, body="<html>"))
+    page.locator(".example").first.click()
+    expect(page.locator("#answer")).to_contain_text("over 1 MiB")
+    [refusal] = tab.faults
+    tab.faults.remove(refusal)
 
 
 def test_markup_stays_text_and_unpriced_is_not_free(home, tab):

@@ -142,7 +142,8 @@ def test_a_damaged_file_is_told_once_in_the_users_language(home, tab):
     page = tab.open()
     expect(page.locator("main")).to_contain_text("修正 config.json 后才能显示")
     [notice] = page.locator(".notice span, main .notice").all_inner_texts()
-    assert notice.endswith("config.json：第 1 行第 33 列：3 不是 verify 的有效值：请使用 true 或 false")
+    causes = notice.split("\N{FULLWIDTH COLON}")[1:]
+    assert causes == ["第 1 行第 33 列", "3 不是 verify 的有效值", "请使用 true 或 false"]
     home.write_config("{}")
     page.get_by_role("button", name="重新加载设置").click()
     expect(page.get_by_text("No spending yet")).to_be_visible()

@@ -170,8 +170,17 @@ def test_appending_to_csv_as_an_editor_saved_it(home):
     assert len(list(csv.DictReader(io.StringIO(file.read_text())))) == 1
 
 
+def test_appending_to_csv_whose_heading_is_quoted(home):
+    file = home.project / "spend.csv"
+    names = home.ok("export", "--csv").strip().split(",")
+    file.write_text(",".join(f'"{name}"' for name in names) + "\n")
+    add(home, response(1))
+    home.ok("export", "--append", file)
+    assert [row["type"] for row in csv.DictReader(file.read_text().splitlines())] == ["request"]
+
+
 def test_appending_spares_a_json_document_but_not_blank_lines(home):
-    add(home, response("a"))
+    add(home, response(1))
     file = home.root / "out.json"
     file.write_text('{\n  "name": "app"\n}\n')
     assert "does not hold JSON lines" in home.error("export", "--append", file)
