@@ -17,12 +17,18 @@ export default {
   'theme.dark': 'Dark',
   loading: 'Loading…',
   failed: 'This could not be loaded: {why}',
+  'failed.damaged': 'This needs a config.json with no mistake in it.',
+  too_large: 'it is over 1 MiB, which is too much to send',
+  colon: ': ',
   gone:
     'The console has shut down, so nothing can be loaded or saved. Run “farebox console” to open it ' +
     'again.',
   'gone.short': 'the console has shut down',
   refresh: 'Refresh',
   importing: 'Reading histories…',
+  'importing.about':
+    'Farebox is reading your agents’ histories, which can take a while the first time. The figures are ' +
+    'incomplete until it is done, and will then update by themselves.',
   'import.failed': 'The latest history could not be read: {why}',
   all: 'All',
   none: 'None to show.',
@@ -134,7 +140,7 @@ export default {
   'mark.prompt': 'Prompt',
 
   // Replay
-  'replay.about': 'What each preset would have cost on your own history.',
+  'replay.about': 'What each preset would have cost on your own Claude Code history.',
   'replay.again': 'Replay again',
   'replay.waiting': 'Replaying your history. The first time can take a while…',
   'replay.billed': 'Really cost',
@@ -225,12 +231,34 @@ export default {
     'config.json has a mistake, so nothing is routed. Mend it, or restore the defaults in Settings. {why}',
   'save.reload': 'Reload settings',
   'save.retry': 'Try again',
-  'expects.number': 'A whole number from {least} to {most}.',
-  'expects.chance': 'A number from 0 to 1.',
-  'expects.model': 'An alias such as haiku, or a model’s full id.',
-  'expects.route_model': 'auto, inherit, a tier, an alias or a model’s full id.',
-  'expects.url': 'An http or https address with no password or query.',
-  'expects.file': 'A path that starts with / or ~/.',
+
+  // The server's own sentences, word for word. The first that matches is taken.
+  'server.stale': 'the settings were changed elsewhere; reload them',
+  'server.address': 'this address is not valid; `farebox console` gives one that is',
+  'server.busy': 'too many reports are waiting; try again in a moment',
+  'server.slow': 'the report took too long',
+  'server.large': 'the report is too large; ask for less',
+  'server.killed': 'the report was ended by a signal',
+  'server.closing': 'the console is closing',
+  'server.dates': '--since is after --until',
+  'server.conversation': 'there is no conversation "{id}"',
+  'server.prompt': 'the prompt is empty',
+  'server.key': 'a key is one word of letters, digits and punctuation',
+  'server.key_address': 'give {judge} an address first, as a key is kept for one address',
+  'server.place': 'line {line}, column {column}',
+  'server.cut': 'the text ends too early',
+  'server.setting': 'unknown setting "{key}"; `farebox config --keys` lists them',
+  'server.invalid': '{value} is not valid for {key}',
+  'server.invalid_url': 'the url is not valid',
+  'server.model_id': "a model's id holds only letters, digits and -_.:/@[]~",
+  'server.switch': 'use true or false',
+  'server.number': 'use a number from {least} to {most}',
+  'server.prose': 'use text in double quotes, of at most {most} characters',
+  'server.file': 'use a path that starts with / or ~/',
+  'server.url': 'use an http or https address with no password or query',
+  'server.model': "use {names} or {last}, or a model's full id",
+  'server.presets': 'the presets are {names}',
+  'server.choice': 'use {names} or {last}',
 
   // The settings page
   'settings.about': 'Edits save by themselves, to config.json.',
