@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Any
 
 from . import runtime, wire
@@ -31,8 +32,11 @@ class Routing:
         try:
             response = next_call(attempt.request)
         except Exception as error:
-            status = getattr(getattr(error, "original", error), "status_code", None)
-            if not attempt.routed or not status:
+            original = getattr(error, "original", error)
+            status = getattr(original, "status_code", None)
+            # Stale thinking is no fault of the model's, and Hermes tries again without it.
+            is_stale = status == HTTPStatus.BAD_REQUEST and "`signature` in `thinking`" in str(original)
+            if not attempt.routed or not status or is_stale:
                 raise
             attempt.loop.refusal = str(status)
         else:
@@ -49,6 +53,7 @@ class Routing:
             return None
         own = f"{call['provider'] or loop.provider.name}/{call['model']}"
         request = wire.without_tools(request, loop.hidden_tools, FINDER)
+        request = wire.without_stale_thinking(request, FINDER)
         # A fallback that Hermes has switched to is left alone.
         if loop.refusal or own != loop.model:
             return Attempt(loop, request, own, routed=False)

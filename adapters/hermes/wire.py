@@ -59,18 +59,32 @@ def routed(request: Json, api_mode: str, model: str | None, effort: str | None) 
     return request | {"modelId" if "modelId" in request else "model": model} if model else request
 
 
+def _is_among(tool: Json, names: Collection[str]) -> bool:
+    name = (tool.get("function") or tool.get("toolSpec") or tool).get("name", "")
+    bare = name.removeprefix("mcp__")  # which a Claude subscription's requests put before every name
+    return name in names or bare in names or (bare != name and f"mcp_{bare}" in names)
+
+
+def without_stale_thinking(request: Json, finder: str) -> Json:
+    """Claude refuses thinking from before the `finder` added a tool. Hermes sends only the last reply's."""
+    messages: list[Json] = request.get("messages", [])
+    replies = (at for at in reversed(range(len(messages))) if messages[at]["role"] == "assistant")
+    at = next(replies, None)
+    if at is None or "claude" not in request.get("model", "").lower():
+        return request
+    blocks = messages[at].get("content")
+    if not isinstance(blocks, list) or not any(_is_among(block, [finder]) for block in blocks):
+        return request
+    kept = [block for block in blocks if block.get("type") not in ("thinking", "redacted_thinking")]
+    return request | {"messages": [*messages[:at], messages[at] | {"content": kept}, *messages[at + 1 :]]}
+
+
 def without_tools(request: Json, names: Collection[str], finder: str) -> Json:
     """All stay in a request that lacks the `finder`, which brings them back."""
-
-    def is_among(tool: Json, names: Collection[str]) -> bool:
-        name = (tool.get("function") or tool.get("toolSpec") or tool).get("name", "")
-        bare = name.removeprefix("mcp__")  # which a Claude subscription's requests put before every name
-        return name in names or bare in names or (bare != name and f"mcp_{bare}" in names)
-
     holder: Json = request.get("toolConfig", request)
-    if not any(is_among(tool, [finder]) for tool in holder.get("tools") or []):
+    if not any(_is_among(tool, [finder]) for tool in holder.get("tools") or []):
         return request
-    kept = [tool for tool in holder["tools"] if not is_among(tool, names)]
+    kept = [tool for tool in holder["tools"] if not _is_among(tool, names)]
     if holder is not request:
         return {**request, "toolConfig": holder | {"tools": kept}}
     if kept:

@@ -20,6 +20,7 @@ import { inTime } from './time.js'
  * @property {() => Promise<Model[]>} models those that can call tools
  * @property {() => Promise<Entry[]>} skills
  * @property {(choice: Choice) => Promise<Entry[]>} tools
+ * @property {(id: string) => Promise<string[]>} loadedTools those that a session has got back, in any run
  * @property {(agent: string) => Promise<boolean>} namesModel
  * @property {import('./shared/client.js').Host['complete']} complete
  * @property {(loop: Loop) => Promise<unknown>} compact

@@ -125,11 +125,15 @@ export class Loop {
     const prompt = { text, previous_reply: replyEnd(this.reply), plan_mode: agent === 'plan' }
     if (text && !this.busy) await this.#guardSend({ ...prompt, attachments })
     const { port } = this.#adapter
-    const listing = isFirst && JSON.stringify(await port.skills())
+    // OpenCode's order differs from run to run, and only the same listing is trimmed the same way again.
+    const skills = isFirst && (await port.skills()).sort((one, other) => (one.name < other.name ? -1 : 1))
+    const listing = skills && JSON.stringify(skills)
     // Hints need the skills before the prompt, and only the prompt settles whether they are trimmed.
     if (listing) await this.tell('skills', { listing })
     const { context, pick } = await this.tell('prompt', prompt)
     const picked = pick ? await this.tell('pick', { ...prompt, tools: await port.tools(choice) }) : {}
+    if (isFirst && this.trimming.deferred.length)
+      this.trimming.loaded = new Set(await port.loadedTools(this.id))
     if (listing) this.trimming.takeListing((await this.tell('skills', { listing, text })).listing)
     return [context, picked.context].filter(Boolean).join('\n')
   }

@@ -49,14 +49,19 @@ export function fromVersion1({ info, parts }) {
   return [...unlessEmpty(info.role, said), ...unlessEmpty('user', results)]
 }
 
+/** @param {{ result: any }} part a tool's result in version 2 */
+export function resultText({ result }) {
+  const value = result.type === 'content' ? textOf(result.value) : result.value
+  return typeof value === 'string' ? value : JSON.stringify(value)
+}
+
 /** @param {any} part */
 function blocksOfVersion2(part) {
   const { type, id, name, input, result } = part
   if (type === 'tool-call') return [{ type: 'tool_use', id, name, input }]
   if (type === 'media') return [textBlock('[an attachment]')]
   if (type !== 'tool-result') return textBlocks(part)
-  const value = result.type === 'content' ? textOf(result.value) : result.value
-  const content = typeof value === 'string' ? value : JSON.stringify(value)
+  const content = resultText(part)
   return [{ type: 'tool_result', tool_use_id: id, content, is_error: result.type === 'error' }]
 }
 

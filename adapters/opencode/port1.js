@@ -5,6 +5,7 @@ import { choiceOf } from './loop.js'
 import { usageOf } from './messages.js'
 import { asCommand } from './screen.js'
 import { partsOf, textBlock, textOf } from './shared/terms.js'
+import { toolsLoadedIn } from './thinking.js'
 import { inTime } from './time.js'
 
 /** A hidden agent with no tools, for Farebox's own questions to a model. */
@@ -83,6 +84,11 @@ export class Port1 {
     /** @type {any[]} */
     const tools = await this.call('get', '/experimental/tool', { query: { provider, model } })
     return tools.map(({ id, description }) => ({ name: id, description }))
+  }
+
+  /** @param {string} id */
+  async loadedTools(id) {
+    return (await this.call('get', `/session/${id}/message`)).flatMap(toolsLoadedIn)
   }
 
   /** @param {string} agent */

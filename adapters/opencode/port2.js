@@ -66,6 +66,21 @@ export class Port2 {
       .map(({ id, description }) => ({ name: id, description }))
   }
 
+  /**
+   * They are stored, as a plugin cannot read the calls from before a compaction.
+   *
+   * @param {string} id
+   * @returns {Promise<string[]>}
+   */
+  async loadedTools(id) {
+    return (await this.#context.storage.get(`${id}/tools`)) ?? []
+  }
+
+  /** @param {import('./loop.js').Loop} loop */
+  storeLoadedTools({ id, trimming }) {
+    return this.#context.storage.set(`${id}/tools`, [...trimming.loaded])
+  }
+
   /** @param {string} agentID */
   async namesModel(agentID) {
     return Boolean((await this.#context.agent.get({ agentID })).data.model)

@@ -6,6 +6,7 @@ import { fromVersion1 } from './messages.js'
 import { modelOf, Port1, SIDE_AGENT } from './port1.js'
 import { fromCommand } from './screen.js'
 import { FINDER, textBlock, textOf } from './shared/terms.js'
+import { dropStaleThinking1 } from './thinking.js'
 
 /**
  * @typedef {import('./loop.js').Loop} Loop
@@ -176,7 +177,7 @@ class Hooks {
     const [alone] = this.#compactions.keys()
     const sessionID = messages[0]?.info.sessionID ?? alone
     const request = this.#compactions.get(sessionID)
-    if (!request) return
+    if (!request) return dropStaleThinking1(messages)
     this.#compactions.delete(sessionID)
     /** @type {any[]} */
     const all = await this.port.call('get', `/session/${sessionID}/message`)

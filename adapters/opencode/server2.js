@@ -7,6 +7,7 @@ import { fromVersion2 } from './messages.js'
 import { Port2 } from './port2.js'
 import { asJson, CHANNEL } from './screen.js'
 import { FINDER, partsOf, textBlock, textOf } from './shared/terms.js'
+import { dropStaleThinking2 } from './thinking.js'
 import { inTime } from './time.js'
 
 /**
@@ -101,12 +102,15 @@ class Hooks {
     return inTime(EVENT_MS, this.#requests.get(loop)?.counted ?? Promise.resolve())
   }
 
-  /** @param {{ sessionID: string, tools: Record<string, unknown>, system: { text: string }[] }} request */
+  /** @param {any} request */
   async trim(request) {
+    dropStaleThinking2(request)
     const trimming = (await this.adapter.known(request.sessionID))?.trimming
     for (const name of trimming?.hiddenTools ?? [FINDER.name]) delete request.tools[name]
     if (!trimming) return
-    request.system = request.system.map(part => ({ ...part, text: trimming.withFewerSkills(part.text) }))
+    /** @type {{ text: string }[]} */
+    const system = request.system
+    request.system = system.map(part => ({ ...part, text: trimming.withFewerSkills(part.text) }))
   }
 
   /** @param {any} request */
@@ -238,9 +242,12 @@ async function setup(host) {
 
   const { name, description, properties } = FINDER
   /** @type {(input: { names: unknown }, call: { sessionID: string }) => Promise<object>} */
-  const execute = async ({ names }, { sessionID }) => ({
-    content: (await adapter.loop(sessionID)).trimming.load(names),
-  })
+  const execute = async ({ names }, { sessionID }) => {
+    const loop = await adapter.loop(sessionID)
+    const content = loop.trimming.load(names)
+    await port.storeLoadedTools(loop)
+    return { content }
+  }
   const input = { type: 'object', properties }
   const finder = { name, description, input, options: { codemode: false }, execute }
   await host.tool.transform((/** @type {any} */ tools) => tools.add(finder))

@@ -2,24 +2,35 @@
 
 import { FINDER } from './shared/terms.js'
 
+/**
+ * @param {string | undefined} tool
+ * @param {string | undefined} output
+ * @returns {string[]} those that the call added to the list
+ */
+export function toolsLoadedBy(tool, output) {
+  return (tool === FINDER.name && /^Loaded: (.*)\./.exec(output ?? '')?.[1].split(', ')) || []
+}
+
 export class Trimming {
   /** @type {string[]} */
   deferred = []
   /** @type {Set<string>} */
-  #loaded = new Set()
+  loaded = new Set()
   /** @type {Set<string>} */
   #undescribedSkills = new Set()
 
   /** The finder is always registered, so it is hidden wherever it has nothing to find. */
   get hiddenTools() {
-    return this.deferred.length ? this.deferred.filter(name => !this.#loaded.has(name)) : [FINDER.name]
+    return this.deferred.length ? this.deferred.filter(name => !this.loaded.has(name)) : [FINDER.name]
   }
 
   /** @param {unknown} names as the model gave them */
   load(names) {
     const found = this.deferred.filter(name => [names].flat().includes(name))
-    for (const name of found) this.#loaded.add(name)
-    if (found.length) return `Loaded: ${found.join(', ')}.`
+    const added = found.filter(name => !this.loaded.has(name))
+    for (const name of added) this.loaded.add(name)
+    if (added.length) return `Loaded: ${added.join(', ')}.`
+    if (found.length) return `Already in your list: ${found.join(', ')}.`
     return `No such tool is waiting. These are: ${this.hiddenTools.join(', ')}.`
   }
 

@@ -10,6 +10,7 @@ import { Screen } from './screen.js'
 import { Seat } from './seat.js'
 import { replyEnd, textOf } from './shared/terms.js'
 import { followChildren, routeSubagents, TOOL } from './subagents.js'
+import { withoutStaleThinking } from './thinking.js'
 import { Toolbox, trimSkills } from './trimming.js'
 import { Turn } from './turn.js'
 import { Voice } from './voice.js'
@@ -134,6 +135,8 @@ function attendConversation(pi) {
     const note = [context, picked.context].filter(Boolean).join('\n')
     return note ? { message: noteOf(note) } : undefined
   })
+
+  voice.on('context_with_system', (e, ctx) => ({ messages: withoutStaleThinking(e.messages, ctx.model) }))
 
   voice.on('turn_start', async (_, ctx) => {
     if (!told.step && !turn.isOver) await turn.step(ctx, toolsFailed())

@@ -38,10 +38,9 @@ export class Toolbox {
     const [active, before] = [this.#pi.getActiveTools(), this.#deferred]
     this.#deferred = names
     if (names.length) this.#pi.registerTool({ ...FINDER_TOOL, execute: this.#load })
-    // Pi restores a resumed conversation's tools itself, with those that were loaded since.
-    const hasPast = ctx.sessionManager.getBranch().some(({ message }) => message?.role === 'assistant')
-    if (hasPast && !before.length) return
-    const loaded = before.filter(name => active.includes(name))
+    // On resuming, Pi makes active any tool that the conversation has never had, so only the calls tell.
+    const loaded = ctx.sessionManager.getBranch().flatMap(({ message }) =>
+      (message?.toolName === FINDER.name && message.details?.loaded) || [])
     const kept = [...new Set([...active, ...before])]
       .filter(name => name !== FINDER.name && (!names.includes(name) || loaded.includes(name)))
     this.#pi.setActiveTools(names.length ? [...kept, FINDER.name] : kept)
@@ -55,7 +54,7 @@ export class Toolbox {
     const found = this.#deferred.filter(name => names.includes(name))
     if (!found.length) throw new Error(`No such tool. These can be loaded: ${this.#deferred.join(', ')}.`)
     this.#pi.setActiveTools([...new Set([...this.#pi.getActiveTools(), ...found])])
-    return { content: [{ type: 'text', text: `Loaded: ${found.join(', ')}.` }], details: {} }
+    return { content: [{ type: 'text', text: `Loaded: ${found.join(', ')}.` }], details: { loaded: found } }
   }
 }
 

@@ -7,6 +7,7 @@
  * @property {string} name
  * @property {string} api
  * @property {number} contextWindow
+ * @property {{ supportsMidConvoSystemMessages?: boolean, supportsMidConvoToolChanges?: boolean }} [compat]
  * @property {{ input: number, output: number, cacheRead: number, cacheWrite: number }} cost
  *
  * @typedef {object} Usage

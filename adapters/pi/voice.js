@@ -3,6 +3,7 @@
 import { asSent, causeOf, modelNamed, spentOn } from './messages.js'
 import { Link } from './shared/link.js'
 import { textOf } from './shared/terms.js'
+import { withoutStaleThinking } from './thinking.js'
 
 /** @import { Answer, Request, Result } from './shared/client.js' */
 /** @import { Context, Handler, Pi } from './types.js' */
@@ -16,8 +17,9 @@ async function complete(ctx, request) {
   const model = request.model ? modelNamed(ctx, request.model) : ctx.model
   if (!model) return { cause: `Pi has no model ${request.model}` }
   const { sessionManager: sessions } = ctx
-  const past = request.continues ? sessions.buildSessionProjection().messages.flatMap(asSent) : []
-  const messages = [...past, { role: 'user', content: request.prompt, timestamp: Date.now() }]
+  const past = request.continues ? sessions.buildSessionProjection().messages : []
+  const question = { role: 'user', content: request.prompt, timestamp: Date.now() }
+  const messages = [...withoutStaleThinking(past, model).flatMap(asSent), question]
   const options = {
     maxTokens: request.max_tokens,
     reasoning: request.effort,

@@ -15,6 +15,13 @@ const REPLY_CHARACTERS = 8000
 /** @param {string | undefined} reply */
 export const replyEnd = reply => reply?.slice(-REPLY_CHARACTERS)
 
+/**
+ * Only Claude's stale thinking is left out: some other makers' models insist on having theirs back.
+ *
+ * @param {string | undefined} model
+ */
+export const isClaude = model => /claude/i.test(model ?? '')
+
 /** @param {string} model PROVIDER/MODEL, whose second part may have slashes too */
 export function partsOf(model) {
   const slash = model.indexOf('/')

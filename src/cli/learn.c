@@ -10,7 +10,7 @@ static int list(struct call *call) {
     struct showings showings = showings_read(call->arena, call->core->paths.data);
     call_pane(call, "learn", "Learn mode", "learn");
     learn_view(call->report, &settings.coach, &showings,
-               vitals.conversation ? &vitals.conversation->lessons : NULL);
+               vitals.conversation ? &vitals.conversation->lessons : NULL, vitals.runs_in);
     return COMMAND_DONE;
 }
 
@@ -19,7 +19,7 @@ static int explain(struct call *call, const char *name) {
     enum topic topic = topic_named(name, &call->err);
     if (topic == TOPIC_NONE || call_settings(call, &settings) < 0)
         return COMMAND_FAILED;
-    topic_view(call->report, &settings.coach, topic);
+    topic_view(call->report, &settings.coach, topic, call->event ? call->event->host : NULL);
     return COMMAND_DONE;
 }
 

@@ -35,7 +35,7 @@ static void show_best_lesson(struct exchange *x) {
     else
         x->answer.toast =
             arena_printf(x->arena, "%s. %s%s%s", topic->title, best->fact, lessons->explains ? " " : "",
-                         lessons->explains ? topic->explanation : "");
+                         lessons->explains ? host_wording(x->arena, x->event->host, topic->explanation) : "");
 }
 
 const char *with_cold_lesson(struct exchange *x, const char *message) {

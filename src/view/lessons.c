@@ -6,6 +6,10 @@ static const char *command_on(struct arena *arena, const char *verb, enum topic 
     return arena_printf(arena, "learn %s %s", verb, topics[topic].name);
 }
 
+static const char *worded(struct arena *arena, const struct host *host, const char *text) {
+    return host ? host_wording(arena, host, text) : text;
+}
+
 void lesson_card(struct view *parent, const struct vitals *vitals) {
     const struct coach_settings *settings = &vitals->settings->coach;
     const struct lessons *lessons = &vitals->conversation->lessons;
@@ -20,7 +24,8 @@ void lesson_card(struct view *parent, const struct vitals *vitals) {
     view_datum(card, "topic", topic->name);
     view_text(card, "fact", NULL, or_else(lesson->fact, ""))->fit = FIT_WRAP;
     if (lessons->explains) {
-        struct view *explanation = view_text(card, "explanation", NULL, topic->explanation);
+        struct view *explanation =
+            view_text(card, "explanation", NULL, worded(card->arena, vitals->runs_in, topic->explanation));
         explanation->fit = FIT_WRAP;
         explanation->tone = TONE_DIM;
     }
@@ -65,7 +70,7 @@ static void add_topics(struct view *parent, const struct coach_settings *setting
 }
 
 void learn_view(struct view *parent, const struct coach_settings *settings, const struct showings *showings,
-                const struct lessons *lessons) {
+                const struct lessons *lessons, const struct host *host) {
     struct view *head = view_strip(parent);
     view_flag(head, "enabled", NULL, settings->learn,
               settings->learn ? "Learn mode is on" : "Learn mode is off")
@@ -75,18 +80,20 @@ void learn_view(struct view *parent, const struct coach_settings *settings, cons
         add_earned(parent, lessons);
     add_topics(parent, settings, showings);
     struct view *habits = view_group(parent, NULL, "Habits that no lesson can spot");
-    view_paragraph(habits, TONE_DIM, "/clear when the subject changes.");
+    view_paragraph(habits, TONE_DIM, worded(parent->arena, host, "/clear when the subject changes."));
     view_paragraph(habits, TONE_DIM, "/btw asks a side question that stays out of the context.");
     view_paragraph(habits, TONE_DIM, "Esc Esc takes a bad turn back, where a correction adds to it.");
 }
 
-void topic_view(struct view *parent, const struct coach_settings *settings, enum topic topic) {
+void topic_view(struct view *parent, const struct coach_settings *settings, enum topic topic,
+                const struct host *host) {
     const struct topic_text *text = &topics[topic];
     bool muted = topic_is_muted(settings, topic);
     view_datum(parent, "topic", text->name);
     view_text(parent, "title", NULL, text->title)->tone = TONE_STRONG;
-    view_text(parent, "explanation", NULL, text->explanation)->fit = FIT_WRAP;
-    view_datum(parent, "when", text->when);
-    view_paragraph(parent, TONE_DIM, arena_printf(parent->arena, "When: %s.", text->when));
+    view_text(parent, "explanation", NULL, worded(parent->arena, host, text->explanation))->fit = FIT_WRAP;
+    const char *when = worded(parent->arena, host, text->when);
+    view_datum(parent, "when", when);
+    view_paragraph(parent, TONE_DIM, arena_printf(parent->arena, "When: %s.", when));
     view_flag(parent, "muted", NULL, muted, muted ? "It is muted." : NULL)->tone = TONE_WARNING;
 }

@@ -7,10 +7,11 @@
 /** The card above the band, if a lesson is up. */
 void lesson_card(struct view *parent, const struct vitals *vitals);
 
-/** Learn mode's switch and topics. `lessons` are a conversation's, or NULL. */
+/** Learn mode's switch and topics. `lessons` are a conversation's, and `host` its host, or NULL. */
 void learn_view(struct view *parent, const struct coach_settings *settings, const struct showings *showings,
-                const struct lessons *lessons);
+                const struct lessons *lessons, const struct host *host);
 
-void topic_view(struct view *parent, const struct coach_settings *settings, enum topic topic);
+void topic_view(struct view *parent, const struct coach_settings *settings, enum topic topic,
+                const struct host *host);
 
 #endif

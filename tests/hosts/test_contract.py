@@ -171,6 +171,24 @@ def test_tools_are_chosen_again_after_a_compaction(home, host):
     assert (after - before, before - after) == ({"make_slides", "get_payroll"}, {"get_weather"})
 
 
+@pytest.mark.parametrize("bare", ["Pi", "OpenCode 1", "OpenCode 2"], indirect=True)
+def test_a_resumed_conversation_keeps_its_tools_skills_and_newer_thinking(home, host):
+    home.ok("preset", "subagents")
+    home.ok("config", "tools.subset", "on")
+    host.add_tools({f"get_{thing}": f"Look up a {thing}." for thing in ("forecast", "payroll", "parcel")})
+    for number in range(8):
+        host.add_skill(f"chore-{number}", f"Does household chore number {number} with great care.")
+    first = "what is the forecast for Lisbon?"
+    load = {"tool": "load_tools", "input": {"names": ["get_payroll"]}}
+    host.api.script = {first: [load, load, "sunny"], HARD: ["found"]}
+    host.run(first)
+    host.resume(HARD)
+    turns = host.api.turns()
+    assert [each.text.count('"signature"') for each in turns] == [0, 0, 1, 2]
+    assert set(host.tool_names(turns[-1])) - set(host.tool_names(turns[0])) == {"get_payroll"}
+    assert turns[-1].text.count("with great care") < 8
+
+
 @shows("Verify gate")
 def test_an_unchecked_claim_is_sent_back(home, host):
     home.ok("config", "verify", "on")

@@ -63,10 +63,21 @@ def test_a_hidden_tool_comes_back(home, host):
     host.add_tools({f"get_{thing}": f"Look up a {thing}." for thing in ("forecast", "payroll", "parcel")})
     prompt = "what is the forecast for Lisbon?"
     host.api.script = {prompt: [{"tool": "load_tools", "input": {"names": ["get_payroll"]}}, "done"]}
+    host.send_thinking_back()
     host.run(prompt)
     first, second = host.api.turns()
     assert re.search("load through load_tools: [^.]*get_payroll", first.text)
     assert set(host.tool_names(second)) - set(host.tool_names(first)) == {"get_payroll"}
+    assert second.fault is None
+
+
+def test_stale_thinking_is_not_blamed_on_the_routed_model(home, host):
+    host.send_thinking_back()
+    # Hermes takes the first reply's thinking out of the third request, and the stand-in refuses that.
+    host.api.script = {TINY: [host.shell("echo one"), "it is pushed"], "and the tags": ["they are pushed"]}
+    assert "they are pushed" in host.run(TINY, "push that and the tags")
+    refused, retried = host.api.turns()[2:]
+    assert refused.fault and refused.model == retried.model != host.HEAVY and home.failures() == {}
 
 
 def test_hermes_summarises_when_farebox_is_off(home, host):

@@ -14,15 +14,21 @@ class Driver:
     LIGHT: str  # as the API is asked for them
     STANDARD: str
     HEAVY: str
+    thinks = False  # replies have signed thinking, and any request with a fault fails the test
 
     def __init__(self, home, api):
         self.home = home
         self.api = api  # with the script, side_reply, requests and turns() of MessagesApi
         self.env = dict(home.env)
+        if self.thinks:
+            api.thinks = True
 
     def close(self):
         self.api.shutdown()
         self.api.server_close()
+        if self.thinks:
+            faults = [each.fault for each in self.api.requests if each.fault]
+            assert not faults, faults
 
     def execute(self, command, stdin=""):
         done = subprocess.run(
@@ -39,6 +45,10 @@ class Driver:
 
     def run(self, *prompts):
         """Sends the prompts in one new conversation, unattended, and returns what the host printed."""
+        raise NotImplementedError
+
+    def resume(self, prompt):
+        """Sends the prompt in the last conversation, from a host that has started anew."""
         raise NotImplementedError
 
     def compact(self, before, after):

@@ -48,7 +48,7 @@ class UnderPrefix(Handler):
     """Hermes takes another address for Anthropic only if it ends in /anthropic."""
 
     def do_POST(self):
-        self.path = self.path.removeprefix("/anthropic")
+        self.path = self.path.rpartition("/anthropic")[2]
         super().do_POST()
 
 
@@ -143,6 +143,14 @@ class Hermes(Driver):
         self.folder.mkdir(exist_ok=True)
         with open(self.folder / "config.yaml", "a") as settings:
             print(f"{key}: {json.dumps(value)}", file=settings)
+
+    def send_thinking_back(self):
+        """Hermes does so only to an address that has Anthropic's name in it, which may be in the path."""
+        usual, named = self.env["ANTHROPIC_BASE_URL"], f"{self.api.url}/anthropic.com/anthropic"
+        settings = self.folder / "config.yaml"
+        settings.write_text(settings.read_text().replace(usual, named))
+        self.env["ANTHROPIC_BASE_URL"] = named
+        self.api.thinks = True
 
     @staticmethod
     def mark_subagent(request):

@@ -36,6 +36,7 @@ class OpenCode(Driver):
     """Conversations go through `opencode serve`, which starts once for all of a test's prompts."""
 
     name = "opencode"
+    thinks = True
     LIGHT, STANDARD, HEAVY = "claude-haiku-4-5", "claude-sonnet-4-6", "claude-opus-4-6"
     package: tuple[str, str]
     patch_tool: str
@@ -140,6 +141,10 @@ class OpenCode(Driver):
         for prompt in prompts:
             self.say(prompt)
         return json.dumps(self.messages())
+
+    def resume(self, prompt):
+        self.stop()
+        self.say(prompt)
 
     def compact(self, before, after):
         self.run(*before)

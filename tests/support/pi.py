@@ -95,6 +95,7 @@ class Conversation:
 
 class Pi(Driver):
     name = "pi"
+    thinks = True
     LIGHT, STANDARD, HEAVY = HAIKU, SONNET, OPUS
 
     def __init__(self, home):
@@ -132,6 +133,9 @@ class Pi(Driver):
 
     def run(self, *prompts):
         return self.execute([self.program, "--print", *prompts])
+
+    def resume(self, prompt):
+        self.run("--continue", prompt)
 
     def compact(self, before, after):
         with self.open() as conversation:
