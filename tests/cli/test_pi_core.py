@@ -141,3 +141,10 @@ def test_advice_names_pis_own_command(home):
     clock.pass_minutes(90)
     hold = pi.send("send", text="and the lexer")["hold"]
     assert "/new" in hold and "/clear" not in hold
+
+
+def test_lessons_name_pis_own_command(home):
+    pi = home.serve(host="pi")
+    for words in ("learn", "learn clear-after-commit", "learn big-context"):
+        text = pi.send("command", text=words, by_user=True)["text"]
+        assert "/new" in text and "/clear" not in text
