@@ -1,6 +1,7 @@
 # An adapter reaches adapters/shared through a link, so that it is installed whole.
 file(GLOB_RECURSE embedded FOLLOW_SYMLINKS CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-    ../adapters/claude/* ../adapters/pi/* ../adapters/opencode/* ../adapters/hermes/* ../console/*)
+    ../adapters/claude/* ../adapters/pi/* ../adapters/opencode/* ../adapters/hermes/* ../console/*
+    browser/page/*.js)
 list(FILTER embedded EXCLUDE REGEX "__pycache__|node_modules|tsconfig|/types/|\\.d\\.ts$")
 list(APPEND embedded
     model/weights/briefs.f32

@@ -1,12 +1,11 @@
 #include "base/job.h"
 
 #include "base/clock.h"
+#include "base/process.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,47 +20,24 @@ struct running {
     size_t read_bytes[STREAMS];
 };
 
-/* Returns an error number. */
-static int spawn(const struct job *job, const int writing[STREAMS], pid_t *child) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, writing[0], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, writing[1], STDERR_FILENO);
-    /* What this thread blocks or ignores would be inherited. */
-    posix_spawnattr_t attributes;
-    sigset_t signals;
-    posix_spawnattr_init(&attributes);
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigaddset(&signals, SIGPIPE);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    int refused = posix_spawnp(child, job->argv[0], &actions, &attributes, (char *const *)job->argv,
-                               (char *const *)job->environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return refused;
-}
-
-static int start(const struct job *job, struct running *run) {
+static int start(const struct job *job, struct running *run, struct error *err) {
     int writing[STREAMS] = {-1, -1};
-    int refused = 0;
+    int status = 0;
     for (size_t i = 0; i < STREAMS; i++) {
         int ends[2] = {-1, -1};
         if (pipe(ends) < 0)
-            refused = errno;
+            status = fail_errno(err, "run", job->argv[0]);
         fcntl(ends[0], F_SETFD, FD_CLOEXEC);
         fcntl(ends[1], F_SETFD, FD_CLOEXEC);
         run->pipes[i] = (struct pollfd){.fd = ends[0], .events = POLLIN};
         writing[i] = ends[1];
     }
-    if (!refused)
-        refused = spawn(job, writing, &run->child);
+    if (status == 0)
+        status = process_start_session(job->argv, job->environment, (int[]){-1, writing[0], writing[1]},
+                                       STREAMS + 1, &run->child, err);
     for (size_t i = 0; i < STREAMS; i++)
         close(writing[i]);
-    return refused;
+    return status;
 }
 
 /* Returns whether anything came. */
@@ -115,7 +91,7 @@ static int end_group(struct running *run) {
 int job_run(struct arena *arena, const struct job *job, struct job_result *result, struct error *err) {
     struct running run = {.kept_bytes = job->kept_bytes};
     *result = (struct job_result){.ending = JOB_EXITED};
-    int refused = start(job, &run);
+    bool refused = start(job, &run, err) < 0;
     for (int64_t until = ticks_ms() + job->limit_ms;
          !refused && result->ending == JOB_EXITED && !has_ended(run.child);) {
         collect(&run, TICK_MS);
@@ -134,6 +110,5 @@ int job_run(struct arena *arena, const struct job *job, struct job_result *resul
         streams[i]->end = buf_finish_str(&run.texts[i], arena);
         close(run.pipes[i].fd);
     }
-    errno = refused;
-    return refused ? fail_errno(err, "run", job->argv[0]) : 0;
+    return refused ? -1 : 0;
 }

@@ -89,6 +89,37 @@ static bool read_until(int fd, int64_t deadline_us, struct buf *out) {
     }
 }
 
+static void plan_descriptors(posix_spawn_file_actions_t *actions, const int *fds, int count) {
+    posix_spawn_file_actions_init(actions);
+    for (int fd = 0; fd < count; fd++) {
+        if (fds[fd] < 0)
+            posix_spawn_file_actions_addopen(actions, fd, "/dev/null", O_RDWR, 0);
+        else
+            posix_spawn_file_actions_adddup2(actions, fds[fd], fd);
+    }
+}
+
+int process_start_session(const char *const *argv, const char *const *environment, const int *fds,
+                          int fd_count, pid_t *child, struct error *err) {
+    posix_spawn_file_actions_t actions;
+    plan_descriptors(&actions, fds, fd_count);
+    /* What this thread blocks or ignores would be inherited. */
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+    posix_spawnattr_init(&attributes);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    int refused = posix_spawnp(child, argv[0], &actions, &attributes, (char *const *)argv, (char *const *)environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = refused;
+    return refused ? fail_errno(err, "run", argv[0]) : 0;
+}
+
 /** Returns the end of a pipe that has the child's output. For `input` and `errors`, -1 means none. */
 static int start(const char *const *argv, int input, int errors, pid_t *child, struct error *err) {
     int ends[2];
@@ -97,14 +128,7 @@ static int start(const char *const *argv, int input, int errors, pid_t *child, s
     /* A child that held the reading end itself would never learn that we are gone. */
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    const int streams[] = {[STDIN_FILENO] = input, [STDOUT_FILENO] = ends[1], [STDERR_FILENO] = errors};
-    for (int fd = 0; fd < (int)COUNT(streams); fd++) {
-        if (streams[fd] < 0)
-            posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-        else
-            posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
-    }
+    plan_descriptors(&actions, (int[]){input, ends[1], errors}, STDERR_FILENO + 1);
     int refused = posix_spawnp(child, argv[0], &actions, NULL, (char *const *)argv, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);

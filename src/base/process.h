@@ -28,6 +28,13 @@ int process_filter(const char *const *argv, struct str input, struct buf *out, s
  */
 int process_start(const char *const *argv, struct str input, FILE **errors, pid_t *child, struct error *err);
 
+/**
+ * Starts argv[0], from PATH, as the leader of a new session, with no signal blocked. Its descriptor `i` is
+ * fds[i], or /dev/null for -1. Any thread may call it.
+ */
+int process_start_session(const char *const *argv, const char *const *environment, const int *fds,
+                          int fd_count, pid_t *child, struct error *err);
+
 /** Starts argv[0] to run on alone, with no input or output. It inherits the descriptor `kept`, if not -1. */
 int process_detach(const char *const *argv, int kept, struct error *err);
 

@@ -79,6 +79,7 @@ struct tab_options {
 
 struct tab;
 
+/** Returns as soon as the browser is starting, so that other work can overlap. The first tab_read loads `url`. */
 struct tab *tab_open(const struct tab_options *options, const char *url, struct error *err);
 
 /** Waits until the page has settled, and no longer. */

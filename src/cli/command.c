@@ -52,6 +52,7 @@ const struct command *const commands[] = {
     &command_handoff,
     &command_handoffs,
     &command_rules,
+    &command_browse,
     &command_decide,
     &command_statusline,
     &command_hook,

@@ -112,6 +112,7 @@ void help_for_command(struct call *call, const struct command *command);
 extern const struct command command_agents;
 extern const struct command command_away;
 extern const struct command command_band;
+extern const struct command command_browse;
 extern const struct command command_compact;
 extern const struct command command_config;
 extern const struct command command_console;

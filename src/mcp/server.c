@@ -16,7 +16,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const struct mcp_tool *const tools[] = {&delegate_light_tool};
+static const struct mcp_tool *const tools[] = {&delegate_light_tool, &browser_task_tool};
 
 /* The newest first. */
 static const char *const versions[] = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};

@@ -37,6 +37,7 @@ struct mcp_tool {
     bool (*run)(struct mcp_call *call, struct buf *text);
 };
 
+extern const struct mcp_tool browser_task_tool;
 extern const struct mcp_tool delegate_light_tool;
 
 /** A running tool must ask this often: it also reports progress. `call` is a struct mcp_call. */

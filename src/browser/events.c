@@ -1,0 +1,224 @@
+#include "browser/tab_state.h"
+
+#include "base/clock.h"
+
+#include <strings.h>
+
+enum { MOST_FLIGHTS = 256, MOST_WINDOWS = 256 };
+
+struct notice {
+    struct tab *tab;
+    struct arena *arena;
+    struct json params;
+};
+
+static struct json member(const struct notice *notice, const char *key) {
+    return json_get(notice->params, key);
+}
+
+static uint64_t hash_of(const struct notice *notice, struct json id) {
+    return str_hash(json_text(notice->arena, id));
+}
+
+static bool is_main(const struct notice *notice, struct json frame) {
+    return notice->tab->target && json_is(frame, notice->tab->target);
+}
+
+static void keep(struct buf *kept, struct json text) {
+    buf_truncate(kept, 0);
+    json_add_text(kept, text);
+}
+
+/* Commands from here must not disturb the one that is awaited. */
+static void tell(const struct notice *notice, const char *session, const char *method, const char *key,
+                 struct json value, const char *more) {
+    devtools_send(&notice->tab->devtools, session, method,
+                  arena_printf(notice->arena, "{\"%s\":%.*s%s}", key, STR_ARG(value.span), more));
+}
+
+static bool has_scheme(struct str url, struct str scheme) {
+    return url.len >= scheme.len && strncasecmp(url.ptr, scheme.ptr, scheme.len) == 0;
+}
+
+static bool is_web(struct str url) {
+    return has_scheme(url, STR("http://")) || has_scheme(url, STR("https://"));
+}
+
+bool events_may_visit(const struct tab *tab, struct str url) {
+    return is_web(url) && tab->options.may_visit(tab->options.context, url);
+}
+
+static bool is_window(const struct tab *tab, uint64_t frame) {
+    for (size_t i = 0; i < BUF_COUNT(&tab->windows, uint64_t); i++) {
+        if (BUF_ITEMS(&tab->windows, uint64_t)[i] == frame)
+            return true;
+    }
+    return false;
+}
+
+static void await_document(struct tab *tab, struct json url) {
+    if (!tab->awaited_url.len)
+        tab->awaited_us = clock_ticks_us();
+    keep(&tab->awaited_url, url);
+}
+
+/* Every request for a document stops here first: from any frame or window, and each redirect of it. */
+static void on_request_paused(const struct notice *notice) {
+    struct tab *tab = notice->tab;
+    struct json request = member(notice, "request");
+    struct json url = json_get(request, "url");
+    struct json frame = member(notice, "frameId");
+    bool in_main = is_main(notice, frame);
+    bool in_window = is_window(tab, hash_of(notice, frame));
+    bool allowed = events_may_visit(tab, json_text(notice->arena, url)) &&
+                   (!in_window || json_is(json_get(request, "method"), "GET"));
+    /* An aborted navigation leaves the page as it was. */
+    if (allowed && !in_window)
+        tell(notice, NULL, "Fetch.continueRequest", "requestId", member(notice, "requestId"), "");
+    else
+        tell(notice, NULL, "Fetch.failRequest", "requestId", member(notice, "requestId"),
+             ",\"errorReason\":\"Aborted\"");
+    if (in_window) {
+        tab->window_opened_us = 0;
+        tell(notice, NULL, "Target.closeTarget", "targetId", frame, "");
+        if (allowed)
+            tell(notice, tab->session, "Page.navigate", "url", url, "");
+    }
+    if (allowed && (in_main || in_window))
+        await_document(tab, url);
+    if (!allowed && (in_main || in_window || hash_of(notice, frame) == tab->acted_frame))
+        keep(&tab->refused_url, url);
+    tab->stirred_us = clock_ticks_us();
+}
+
+static void on_target_created(const struct notice *notice) {
+    struct json target = member(notice, "targetInfo");
+    struct buf *windows = &notice->tab->windows;
+    if (!json_get(target, "openerId").span.len)
+        return;
+    if (BUF_COUNT(windows, uint64_t) == MOST_WINDOWS)
+        buf_truncate(windows, 0);
+    BUF_PUSH(windows, uint64_t, hash_of(notice, json_get(target, "targetId")));
+}
+
+static void on_window_open(const struct notice *notice) {
+    notice->tab->window_opened_us = clock_ticks_us();
+}
+
+static void on_request(const struct notice *notice) {
+    static const char *const types[] = {"Script", "Stylesheet", "Document", "XHR", "Fetch"};
+    enum { FIRST_COUNTED = 2 };
+    struct tab *tab = notice->tab;
+    int type = json_index(member(notice, "type"), types, COUNT(types));
+    if (type < 0 || member(notice, "redirectResponse").span.len)
+        return;
+    tab->requests += type >= FIRST_COUNTED;
+    tab->stirred_us = clock_ticks_us();
+    if (BUF_COUNT(&tab->flights, struct flight) < MOST_FLIGHTS)
+        BUF_PUSH(&tab->flights, struct flight, hash_of(notice, member(notice, "requestId")), tab->stirred_us);
+}
+
+static void on_request_ended(const struct notice *notice) {
+    struct tab *tab = notice->tab;
+    struct flight *flights = BUF_ITEMS(&tab->flights, struct flight);
+    size_t count = BUF_COUNT(&tab->flights, struct flight);
+    uint64_t id = hash_of(notice, member(notice, "requestId"));
+    for (size_t i = 0; i < count; i++) {
+        if (flights[i].id != id)
+            continue;
+        flights[i] = flights[count - 1];
+        buf_truncate(&tab->flights, (count - 1) * sizeof(*flights));
+        tab->stirred_us = clock_ticks_us();
+        return;
+    }
+}
+
+static void on_response(const struct notice *notice) {
+    if (json_is(member(notice, "type"), "Document") && is_main(notice, member(notice, "frameId")))
+        notice->tab->coming_status = (int)json_integer(json_get(member(notice, "response"), "status"), 0);
+}
+
+static void on_navigated(const struct notice *notice) {
+    struct tab *tab = notice->tab;
+    struct json frame = member(notice, "frame");
+    struct json unreachable = json_get(frame, "unreachableUrl");
+    tab->stirred_us = clock_ticks_us();
+    if (!is_main(notice, json_get(frame, "id")))
+        return;
+    keep(&tab->url, unreachable.span.len ? unreachable : json_get(frame, "url"));
+    json_add_text(&tab->url, json_get(frame, "urlFragment"));
+    tab->status = tab->coming_status;
+    tab->coming_status = 0;
+    tab->dialog.kind = DIALOG_NONE;
+    buf_truncate(&tab->awaited_url, 0);
+    buf_truncate(&tab->flights, 0);
+}
+
+static void on_moved_within(const struct notice *notice) {
+    if (is_main(notice, member(notice, "frameId")))
+        keep(&notice->tab->url, member(notice, "url"));
+}
+
+static void on_started_loading(const struct notice *notice) {
+    notice->tab->is_loading |= is_main(notice, member(notice, "frameId"));
+    notice->tab->stirred_us = clock_ticks_us();
+}
+
+static void on_stopped_loading(const struct notice *notice) {
+    if (!is_main(notice, member(notice, "frameId")))
+        return;
+    notice->tab->is_loading = false;
+    buf_truncate(&notice->tab->awaited_url, 0);
+}
+
+static void on_dialog(const struct notice *notice) {
+    static const char *const kinds[] = {
+        [DIALOG_ALERT] = "alert", [DIALOG_CONFIRM] = "confirm", [DIALOG_PROMPT] = "prompt"};
+    struct script_dialog *dialog = &notice->tab->dialog;
+    int kind = json_index(member(notice, "type"), kinds, COUNT(kinds));
+    /* The other kind asks whether to leave the page, which has been decided. */
+    if (kind < 0) {
+        tell(notice, notice->tab->session, "Page.handleJavaScriptDialog", "accept", (struct json){STR("true")}, "");
+        return;
+    }
+    dialog->kind = (enum dialog_kind)kind;
+    keep(&dialog->message, member(notice, "message"));
+    keep(&dialog->answer, member(notice, "defaultPrompt"));
+}
+
+static void on_dialog_closed(const struct notice *notice) {
+    notice->tab->dialog.kind = DIALOG_NONE;
+}
+
+static void on_crash(const struct notice *notice) {
+    notice->tab->has_crashed = true;
+}
+
+void events_handle(void *context, struct json method, struct json params) {
+    static const struct {
+        const char *method;
+        void (*handle)(const struct notice *notice);
+    } handlers[] = {
+        {"Fetch.requestPaused", on_request_paused},
+        {"Inspector.detached", on_crash},
+        {"Inspector.targetCrashed", on_crash},
+        {"Network.loadingFailed", on_request_ended},
+        {"Network.loadingFinished", on_request_ended},
+        {"Network.requestWillBeSent", on_request},
+        {"Network.responseReceived", on_response},
+        {"Page.frameNavigated", on_navigated},
+        {"Page.frameStartedLoading", on_started_loading},
+        {"Page.frameStoppedLoading", on_stopped_loading},
+        {"Page.javascriptDialogClosed", on_dialog_closed},
+        {"Page.javascriptDialogOpening", on_dialog},
+        {"Page.navigatedWithinDocument", on_moved_within},
+        {"Page.windowOpen", on_window_open},
+        {"Target.targetCreated", on_target_created},
+    };
+    struct arena arena = {0};
+    for (size_t i = 0; i < COUNT(handlers); i++) {
+        if (json_is(method, handlers[i].method))
+            handlers[i].handle(&(struct notice){context, &arena, params});
+    }
+    arena_free(&arena);
+}

@@ -1,0 +1,149 @@
+// What one control is, and what it is called.
+/* global attribute, formerPasswords, textOf, tidy */
+/* exported Kind, kindOf, labelsOf, nameOf, hintsOf, valueIn, optionLabel, formOf, addressOf, flagsOf, COVERED */
+
+// As in ../tab.h and ../survey.c.
+const Kind = { LINK: 0, BUTTON: 1, FIELD: 2, PASSWORD: 3, SELECT: 4, CHECKBOX: 5, RADIO: 6, FRAME: 7 }
+const [SUBMITS, POSTS, CHOSEN, DISABLED, REQUIRED, INVALID, COVERED] = [1, 2, 4, 8, 16, 32, 64]
+
+const INPUT_KINDS = new Map([
+  ...['submit', 'button', 'reset', 'image', 'file'].map((type) => /** @type {const} */ ([type, Kind.BUTTON])),
+  ['checkbox', Kind.CHECKBOX],
+  ['radio', Kind.RADIO],
+])
+const ROLE_KINDS = new Map([
+  ...['button', 'tab', 'menuitem', 'option', 'treeitem', 'combobox'].map(
+    (role) => /** @type {const} */ ([role, Kind.BUTTON]),
+  ),
+  ['link', Kind.LINK],
+  ['checkbox', Kind.CHECKBOX],
+  ['switch', Kind.CHECKBOX],
+  ['menuitemcheckbox', Kind.CHECKBOX],
+  ['radio', Kind.RADIO],
+  ['menuitemradio', Kind.RADIO],
+])
+const IS_CHOSEN =
+  ':checked, [aria-checked=true], [aria-selected=true], [aria-expanded=true], [aria-pressed=true], ' +
+  '[aria-current]:not([aria-current=false]), details[open] > summary'
+
+/** @param {Element} element */
+function isField(element) {
+  return (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement
+  )
+}
+
+/** @param {HTMLInputElement} input */
+function isPassword(input) {
+  if (input.type === 'password' || /-password/.test(input.autocomplete)) formerPasswords.add(input)
+  return formerPasswords.has(input)
+}
+
+/** @param {Element} element @returns {number | undefined} */
+function kindOf(element) {
+  if (element instanceof HTMLInputElement)
+    return INPUT_KINDS.get(element.type) ?? (isPassword(element) ? Kind.PASSWORD : Kind.FIELD)
+  const tag = element.localName
+  if (tag === 'textarea') return Kind.FIELD
+  if (tag === 'select') return Kind.SELECT
+  if (tag === 'iframe' || tag === 'frame') return Kind.FRAME
+  if (element.hasAttribute('contenteditable') && element.matches(':read-write')) return Kind.FIELD
+  const byRole = ROLE_KINDS.get(attribute(element, 'role'))
+  if (byRole !== undefined) return byRole
+  if (tag === 'a' && element.hasAttribute('href')) return Kind.LINK
+  return tag === 'button' || tag === 'summary' ? Kind.BUTTON : undefined
+}
+
+/** @param {Element} element @returns {Element[]} */
+function labelsOf(element) {
+  return isField(element) ? [...(element.labels ?? [])] : []
+}
+
+/** What stands beside a field that has no label. @param {Element} field */
+function textBeside(field) {
+  const follows = field.matches('[type=checkbox], [type=radio]')
+  for (const start of [field, field.parentElement]) {
+    let node = follows ? start?.nextSibling : start?.previousSibling
+    for (; node; node = follows ? node.nextSibling : node.previousSibling) {
+      if (node instanceof Element && (kindOf(node) !== undefined || node.querySelector('input, select'))) return ''
+      const text = node instanceof Element ? textOf(node) : node instanceof Text ? tidy(node.data) : ''
+      if (text) return text.length < 60 ? text : ''
+    }
+  }
+  return ''
+}
+
+/** @param {Element} element @param {number} kind */
+function nameOf(element, kind) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode())
+  const ids = attribute(element, 'aria-labelledby')
+  const namers = ids ? ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []) : []
+  const given =
+    namers.map(textOf).join(' ') || attribute(element, 'aria-label') || labelsOf(element).map(textOf).join(' ')
+  if (given.trim()) return tidy(given)
+  const title = attribute(element, 'title')
+  if (element instanceof HTMLInputElement && kind === Kind.BUTTON && element.type !== 'file')
+    return tidy(element.value || element.alt || title || (element.type === 'reset' ? 'Reset' : 'Submit'))
+  if (isField(element) || kind === Kind.FIELD)
+    return tidy(title || attribute(element, 'placeholder') || textBeside(element))
+  return kind === Kind.FRAME ? tidy(title) : textOf(element) || tidy(title || element.textContent || '')
+}
+
+/** @param {Element} element */
+function hintsOf(element) {
+  const names = ['placeholder', 'title', 'name', 'id', 'type', 'role', 'rel', 'autocomplete']
+  const hints = names.map((name) => attribute(element, name))
+  return tidy(hints.join(' ') + (element.localName === 'textarea' ? ' textarea' : ''))
+}
+
+/** @param {HTMLOptionElement} option */
+function optionLabel(option) {
+  return tidy(option.label)
+}
+
+/** @param {Element} element @param {number} kind */
+function valueIn(element, kind) {
+  const LONGEST = 4000
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionLabel).join(', ')
+  if (kind !== Kind.FIELD) return ''
+  return (isField(element) ? element.value : (element.textContent ?? '')).slice(0, LONGEST)
+}
+
+/** @param {Element} element */
+function formOf(element) {
+  return isField(element) || element instanceof HTMLButtonElement ? element.form : null
+}
+
+/** The control's own `formaction` or `formmethod`, or its form's. @param {Element} element @param {string} name */
+function formSetting(element, name) {
+  const form = formOf(element)
+  return form && (attribute(element, `form${name}`) || attribute(form, name))
+}
+
+/** @param {Element} element */
+function addressOf(element) {
+  if (element instanceof HTMLAnchorElement) return element.href
+  const given = element.localName === 'a' ? attribute(element, 'href') : formSetting(element, 'action')
+  try {
+    return given === null ? '' : new URL(given || document.URL, document.baseURI).href
+  } catch {
+    return ''
+  }
+}
+
+/** @param {Element} element @param {number} kind */
+function flagsOf(element, kind) {
+  const submits = formOf(element) && 'type' in element && ['submit', 'image'].includes(String(element.type))
+  const isFilled = kind === Kind.PASSWORD && isField(element) && element.value !== ''
+  const isFixed = (kind === Kind.FIELD || kind === Kind.PASSWORD) && element.hasAttribute('readonly')
+  return (
+    (submits ? SUBMITS : 0) |
+    (formSetting(element, 'method')?.toLowerCase() === 'post' ? POSTS : 0) |
+    (isFilled || element.matches(IS_CHOSEN) ? CHOSEN : 0) |
+    (isFixed || element.matches(':disabled, [aria-disabled=true]') ? DISABLED : 0) |
+    (element.matches(':required, [aria-required=true]') ? REQUIRED : 0) |
+    (element.matches(':user-invalid, [aria-invalid=true]') ? INVALID : 0)
+  )
+}

@@ -1,0 +1,69 @@
+// Whether the page is still changing.
+/* global isShown */
+/* exported signs, watchRoot, formerPasswords */
+
+const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow]), .spinner'
+const BUSY_WORDS =
+  /^(please wait|(loading|searching|saving|sending|fetching|processing|preparing)\b.{0,40}(…|\.\.\.)|loading)$/i
+
+/** Fields whose "show password" has been pressed. @type {WeakSet<Node>} */
+const formerPasswords = new WeakSet()
+/** @type {Set<Document | ShadowRoot>} */
+const watchedRoots = new Set()
+let changedAt = performance.now()
+let pendingTimers = 0
+
+const changeObserver = new MutationObserver((changes) => {
+  for (const { attributeName, oldValue, target } of changes) {
+    if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') formerPasswords.add(target)
+  }
+  changedAt = performance.now()
+})
+
+/** @param {Document | ShadowRoot} root */
+function watchRoot(root) {
+  if (watchedRoots.has(root)) return
+  watchedRoots.add(root)
+  changeObserver.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true })
+}
+
+/** @param {Document | ShadowRoot} root */
+function showsBusy(root) {
+  if ([...root.querySelectorAll(BUSY)].some(isShown)) return true
+  const MOST_TEXTS = 2000
+  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT)
+  for (let i = 0, node; i < MOST_TEXTS && (node = texts.nextNode()); i++) {
+    const parent = node.parentElement
+    if (!parent || !BUSY_WORDS.test(node.nodeValue?.trim() ?? '')) continue
+    if (isShown(parent) && !parent.closest('a, code, pre, option')) return true
+  }
+  return false
+}
+
+/** A panel that is sliding in is not yet where it can be clicked. */
+function isMoving() {
+  const LONGEST_MS = 700
+  return document.getAnimations().some((animation) => {
+    const end = Number(animation.effect?.getComputedTiming().endTime)
+    return animation.playState === 'running' && end <= LONGEST_MS && !isRecolouring(animation)
+  })
+}
+
+/** @param {Animation} animation */
+function isRecolouring(animation) {
+  return animation instanceof CSSTransition && /color|shadow/.test(animation.transitionProperty)
+}
+
+function signs() {
+  return {
+    quiet: performance.now() - changedAt,
+    parsing: document.readyState === 'loading',
+    busy: [...watchedRoots].some(showsBusy),
+    timers: pendingTimers > 0 || isMoving(),
+  }
+}
+
+watchRoot(document)
+addEventListener('farebox-timers', (event) => {
+  pendingTimers = event instanceof CustomEvent ? Number(event.detail) : 0
+})

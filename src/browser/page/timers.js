@@ -1,0 +1,36 @@
+// The only script that runs in the page's own world. It counts short timeouts, such as a search box's
+// pause, so that a reading can wait for them. A page that tampers with it changes only how long that is.
+{
+  const LONGEST_MS = 700
+  // A timeout that is set by a timeout set by a timeout is most likely a loop.
+  const DEEPEST = 2
+  const { setTimeout: set, clearTimeout: clear, CustomEvent: Report } = window
+  const dispatch = window.dispatchEvent.bind(window)
+  /** @type {Set<number | undefined>} */
+  const pending = new Set()
+  let depth = 0
+  const report = () => dispatch(new Report('farebox-timers', { detail: pending.size }))
+
+  window.setTimeout = (handler, ms = 0, ...rest) => {
+    if (typeof handler !== 'function') return set(handler, ms, ...rest)
+    const level = depth + 1
+    const id = set(() => {
+      depth = level
+      try {
+        handler.apply(window, rest)
+      } finally {
+        depth = 0
+        if (pending.delete(id)) report()
+      }
+    }, ms)
+    if (ms <= LONGEST_MS && level <= DEEPEST) {
+      pending.add(id)
+      report()
+    }
+    return id
+  }
+  window.clearTimeout = (id) => {
+    clear(id)
+    if (pending.delete(id)) report()
+  }
+}

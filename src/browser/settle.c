@@ -1,0 +1,107 @@
+#include "browser/tab_state.h"
+
+#include "base/clock.h"
+
+enum {
+    LOOK_EVERY_MS = 10,
+    QUIET_MS = 40,      /* with no change, request or action: over two frames */
+    RESTLESS_MS = 1200, /* a page that changes for this long, as a clock does, always will */
+    BUSY_MS = 5000,     /* a request or a spinner is waited for this long */
+    CHANGE_MS = 3000,
+};
+
+struct signs {
+    double quiet_ms; /* since the last change to any frame's content */
+    bool is_parsing;
+    bool shows_busy;
+    bool has_timers;
+};
+
+static int64_t ms_since(int64_t then_us) {
+    return (clock_ticks_us() - then_us) / 1000;
+}
+
+static int add_signs(struct tab *tab, struct world world, struct signs *signs, struct error *err) {
+    struct json seen;
+    int status = tab_compute(tab, world, "signs()", &seen, err);
+    double quiet_ms = json_number(json_get(seen, "quiet"), signs->quiet_ms);
+    signs->quiet_ms = quiet_ms < signs->quiet_ms ? quiet_ms : signs->quiet_ms;
+    signs->is_parsing |= json_bool(json_get(seen, "parsing"), false);
+    signs->shows_busy |= json_bool(json_get(seen, "busy"), false);
+    signs->has_timers |= json_bool(json_get(seen, "timers"), false);
+    return status;
+}
+
+static int look(struct tab *tab, struct signs *signs, struct error *err) {
+    for (int64_t since_us = clock_ticks_us(); ms_since(since_us) < LOOK_EVERY_MS || tab->awaited_url.len;) {
+        if (tab_listen(tab, LOOK_EVERY_MS / 2, err) < 0)
+            return -1;
+        if (tab->dialog.kind != DIALOG_NONE)
+            break;
+    }
+    *signs = (struct signs){.quiet_ms = DAY_MS};
+    if (tab->dialog.kind != DIALOG_NONE)
+        return 0;
+    struct world world;
+    int status = tab_enter(tab, tab->target, &world, err);
+    if (status == 0)
+        status = add_signs(tab, world, signs, err);
+    /* Between two documents there is nothing to ask. */
+    if (status > 0)
+        signs->quiet_ms = 0;
+    for (size_t i = 0; status >= 0 && i < BUF_COUNT(&tab->worlds, struct world); i++)
+        status = add_signs(tab, BUF_ITEMS(&tab->worlds, struct world)[i], signs, err);
+    return status < 0 ? -1 : 0;
+}
+
+/* One that has been open for long is a stream or a long poll. */
+static bool awaits_request(const struct tab *tab) {
+    for (size_t i = 0; i < BUF_COUNT(&tab->flights, struct flight); i++) {
+        if (ms_since(BUF_ITEMS(&tab->flights, struct flight)[i].started_us) < BUSY_MS)
+            return true;
+    }
+    return tab->window_opened_us && ms_since(tab->window_opened_us) < RESTLESS_MS;
+}
+
+int settle(struct tab *tab, bool *is_busy, struct error *err) {
+    int64_t started_us = clock_ticks_us();
+    int64_t idle_since_us = started_us;
+    for (;;) {
+        struct signs signs;
+        if (look(tab, &signs, err) < 0)
+            return -1;
+        *is_busy = false;
+        if (tab->dialog.kind != DIALOG_NONE)
+            return 0;
+        int64_t waited_ms = ms_since(started_us > tab->awaited_us ? started_us : tab->awaited_us);
+        if (signs.is_parsing && waited_ms > (int64_t)LOAD_LIMIT_S * SECOND_MS)
+            return tab_fail_unloaded(tab, &tab->url, started_us, err);
+        /* A page that was given up on once is not waited for again. */
+        bool shows_busy = signs.shows_busy || tab->is_loading;
+        *is_busy = shows_busy || awaits_request(tab);
+        if (signs.is_parsing || tab->awaited_url.len || awaits_request(tab) ||
+            (shows_busy && !tab->stays_busy))
+            idle_since_us = clock_ticks_us();
+        else if (signs.quiet_ms >= QUIET_MS && ms_since(tab->stirred_us) >= QUIET_MS && !signs.has_timers)
+            break;
+        if (ms_since(idle_since_us) > RESTLESS_MS ||
+            (waited_ms > BUSY_MS && !signs.is_parsing && !tab->awaited_url.len))
+            break;
+    }
+    tab->stays_busy = *is_busy;
+    return 0;
+}
+
+int settle_await_change(struct tab *tab, struct error *err) {
+    int64_t started_us = clock_ticks_us();
+    tab->stays_busy = false;
+    while (ms_since(started_us) < CHANGE_MS && tab->dialog.kind == DIALOG_NONE) {
+        struct signs signs;
+        double unread_ms = (double)ms_since(tab->read_us);
+        if (look(tab, &signs, err) < 0)
+            return -1;
+        if (signs.quiet_ms < unread_ms)
+            break;
+    }
+    return 0;
+}

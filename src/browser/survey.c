@@ -1,0 +1,197 @@
+#include "browser/tab_state.h"
+
+#include <inttypes.h>
+
+enum { MOST_FRAMES = 32 };
+
+/* The order of a widget's members in page/survey.js. */
+enum { KIND, REGION, FLAGS, FORM, GROUP, NAME, HINTS, CONTEXT, VALUE, ADDRESS, OPTIONS, MEMBER_COUNT };
+enum { SUBMITS = 1, POSTS = 2, CHOSEN = 4, DISABLED = 8, REQUIRED = 16, INVALID = 32, COVERED = 64 };
+enum { KIND_FRAME = WIDGET_KIND_COUNT };
+
+enum { HEADINGS, TEXT, NOTICES, DIALOG, TEXT_COUNT };
+static const char *const text_names[TEXT_COUNT] = {"headings", "text", "notices", "dialog"};
+
+struct reading {
+    struct tab *tab;
+    struct arena *arena;
+    struct page *page;
+    struct buf widgets;
+    struct buf texts[TEXT_COUNT];
+    int frames;
+};
+
+static void add_widget(struct reading *reading, const struct widget *widget, struct world world, int64_t element) {
+    buf_add(&reading->widgets, (struct str){(const char *)widget, sizeof(*widget)});
+    BUF_PUSH(&reading->tab->handles, struct handle, world, element, widget->kind);
+}
+
+static struct str copied(struct arena *arena, struct str text) {
+    return (struct str){arena_copy(arena, text), text.len};
+}
+
+static struct str text_of(const struct reading *reading, struct json value) {
+    return copied(reading->arena, json_text(&reading->tab->scratch, value));
+}
+
+/* Each frame counts its forms and groups from 1. */
+static int number_in(int frame_number, struct json value) {
+    int number = (int)json_integer(value, 0);
+    return number ? number * MOST_FRAMES + frame_number : 0;
+}
+
+static struct widget widget_from(const struct reading *reading, const struct json *members, int frame_number,
+                                 const struct widget *owner) {
+    int64_t flags = json_integer(members[FLAGS], 0);
+    enum region region = (enum region)json_integer(members[REGION], REGION_MAIN);
+    struct buf options = {0};
+    for (struct json_cursor option = json_walk(members[OPTIONS]); json_next(&option);) {
+        struct str label = text_of(reading, option.value);
+        BUF_PUSH(&options, struct str, label.ptr, label.len);
+    }
+    struct widget widget = {
+        .kind = (enum widget_kind)json_integer(members[KIND], WIDGET_BUTTON),
+        .region = region == REGION_MAIN ? owner->region : region,
+        .name = text_of(reading, members[NAME]),
+        .hints = text_of(reading, members[HINTS]),
+        .context = text_of(reading, members[CONTEXT]),
+        .value = text_of(reading, members[VALUE]),
+        .address = tab_mask(reading->tab, reading->arena, json_text(&reading->tab->scratch, members[ADDRESS])),
+        .option_count = BUF_COUNT(&options, struct str),
+        .form = number_in(frame_number, members[FORM]),
+        .group = number_in(frame_number, members[GROUP]),
+        .submits = flags & SUBMITS,
+        .posts = flags & POSTS,
+        .chosen = flags & CHOSEN,
+        .disabled = flags & DISABLED,
+        .required = flags & REQUIRED,
+        .invalid = flags & INVALID,
+        .covered = (flags & COVERED) || owner->covered,
+    };
+    widget.options = buf_finish_items(&options, reading->arena);
+    if (!widget.context.len)
+        widget.context = owner->name;
+    return widget;
+}
+
+static int read_frame(struct reading *reading, const char *frame, const struct widget *owner, struct error *err);
+
+static int read_inner_frame(struct reading *reading, struct world world, int64_t element,
+                            const struct widget *owner, struct error *err) {
+    struct tab *tab = reading->tab;
+    struct json found;
+    if (reading->frames == MOST_FRAMES)
+        return 0;
+    int status = tab_evaluate(tab, world, arena_printf(&tab->scratch, "surveyed[%" PRId64 "]", element), &found, err);
+    if (status != 0)
+        return status;
+    tab_send(tab, "DOM.describeNode", "{\"objectId\":%s}",
+             tab_quote(tab, json_text(&tab->scratch, json_get(found, "objectId"))));
+    status = tab_await(tab, &found, err);
+    if (status != 0)
+        return status;
+    return read_frame(reading, json_string(&tab->scratch, json_get(json_get(found, "node"), "frameId")), owner, err);
+}
+
+static int read_widgets(struct reading *reading, struct world world, struct json list, const struct widget *owner,
+                        struct error *err) {
+    int frame_number = reading->frames++;
+    int64_t element = 0;
+    for (struct json_cursor item = json_walk(list); json_next(&item); element++) {
+        struct json members[MEMBER_COUNT] = {0};
+        struct json_cursor member = json_walk(item.value);
+        for (size_t i = 0; i < MEMBER_COUNT && json_next(&member); i++)
+            members[i] = member.value;
+        struct widget widget = widget_from(reading, members, frame_number, owner);
+        if (json_integer(members[KIND], 0) != KIND_FRAME)
+            add_widget(reading, &widget, world, element);
+        else if (read_inner_frame(reading, world, element, &widget, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+/* `owner` describes the element that holds the frame. */
+static int read_frame(struct reading *reading, const char *frame, const struct widget *owner, struct error *err) {
+    struct tab *tab = reading->tab;
+    struct world world;
+    struct json seen;
+    int status = tab_enter(tab, frame, &world, err);
+    if (status == 0)
+        status = tab_compute(tab, world, "survey()", &seen, err);
+    if (status != 0)
+        return status;
+    if (reading->frames)
+        BUF_PUSH(&tab->worlds, struct world, world.frame, world.context);
+    else
+        reading->page->title = text_of(reading, json_get(seen, "title"));
+    reading->page->can_scroll |= json_bool(json_get(seen, "scrolls"), false);
+    struct json texts[TEXT_COUNT];
+    json_get_all(seen, text_names, texts, TEXT_COUNT);
+    if (owner->region == REGION_DIALOG)
+        texts[DIALOG] = texts[TEXT];
+    for (size_t i = 0; i < TEXT_COUNT; i++) {
+        struct str text = json_text(&tab->scratch, texts[i]);
+        if (text.len && reading->texts[i].len)
+            buf_add_char(&reading->texts[i], '\n');
+        buf_add(&reading->texts[i], text);
+    }
+    return read_widgets(reading, world, json_get(seen, "widgets"), owner, err);
+}
+
+static void read_dialog(struct reading *reading) {
+    const struct script_dialog *dialog = &reading->tab->dialog;
+    struct str message = copied(reading->arena, buf_str(&dialog->message));
+    buf_add(&reading->texts[DIALOG], message);
+    buf_add(&reading->texts[TEXT], message);
+    struct widget field = {WIDGET_FIELD, REGION_DIALOG, message, .form = 1,
+                           .value = copied(reading->arena, buf_str(&dialog->answer))};
+    struct widget accept = {WIDGET_BUTTON, REGION_DIALOG, STR("OK"), .context = message};
+    struct widget dismiss = {WIDGET_BUTTON, REGION_DIALOG, STR("Cancel"), .context = message};
+    if (dialog->kind == DIALOG_PROMPT) {
+        accept.form = field.form;
+        accept.submits = true;
+        add_widget(reading, &field, (struct world){0}, DIALOG_FIELD);
+    }
+    add_widget(reading, &accept, (struct world){0}, DIALOG_ACCEPT);
+    if (dialog->kind != DIALOG_ALERT)
+        add_widget(reading, &dismiss, (struct world){0}, DIALOG_DISMISS);
+}
+
+int survey_previous_entry(struct tab *tab, int64_t *entry, struct error *err) {
+    struct json history = {0};
+    tab_send(tab, "Page.getNavigationHistory", "{}");
+    int status = tab_await(tab, &history, err);
+    int64_t earlier = json_integer(json_get(history, "currentIndex"), 0);
+    *entry = 0;
+    for (struct json_cursor item = json_walk(json_get(history, "entries")); earlier-- > 0 && json_next(&item);)
+        *entry = json_is(json_get(item.value, "url"), "about:blank") ? 0 : json_integer(json_get(item.value, "id"), 0);
+    return status;
+}
+
+int survey(struct tab *tab, struct arena *arena, struct page *page, struct error *err) {
+    struct reading reading = {tab, arena, .page = page};
+    int64_t previous = 0;
+    int status = 0;
+    buf_truncate(&tab->handles, 0);
+    if (tab->dialog.kind != DIALOG_NONE) {
+        read_dialog(&reading);
+    } else {
+        buf_truncate(&tab->worlds, 0);
+        status = read_frame(&reading, tab->target, &(struct widget){0}, err);
+        if (status == 0)
+            status = survey_previous_entry(tab, &previous, err);
+    }
+    page->url = tab_mask(tab, arena, buf_str(&tab->url));
+    page->refused_url = tab_mask(tab, arena, buf_str(&tab->refused_url));
+    page->headings = buf_finish_str(&reading.texts[HEADINGS], arena);
+    page->text = buf_finish_str(&reading.texts[TEXT], arena);
+    page->notices = buf_finish_str(&reading.texts[NOTICES], arena);
+    page->dialog = buf_finish_str(&reading.texts[DIALOG], arena);
+    page->widget_count = BUF_COUNT(&reading.widgets, struct widget);
+    page->widgets = buf_finish_items(&reading.widgets, arena);
+    page->status = tab->status;
+    page->requests = tab->requests;
+    page->can_go_back = previous != 0;
+    return status;
+}
