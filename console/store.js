@@ -3,13 +3,22 @@
 import { ApiError, get, post } from './api.js'
 
 /** @typedef {import('./types.js').Settings} Settings */
-/** @typedef {{value: unknown, also: Record<string, null>, timer?: number, error?: ApiError}} Edit */
+/** @typedef {{value: unknown, also: Record<string, null>, timer?: number, isSent?: boolean,
+ *   error?: ApiError}} Edit */
 
 const CONFLICT = 409
 
 /** @type {Settings} */
-export let settings =
-  { revision: '', values: {}, defaults: {}, keys: [], presets: [], routes: [], models: {}, judges: [] }
+export let settings = {
+  revision: '',
+  values: {},
+  defaults: {},
+  keys: [],
+  presets: [],
+  routes: [],
+  models: {},
+  judges: [],
+}
 
 /** What was typed and is not in the file, by key, in order. @type {Map<string, Edit>} */
 const edits = new Map()
@@ -28,8 +37,10 @@ const announce = (name = 'change') => events.dispatchEvent(new Event(name))
 export function lookUp(tree, key) {
   if (!tree || typeof tree !== 'object') return undefined
   if (Object.hasOwn(tree, key)) return tree[key]
-  return Object.keys(tree).filter((name) => key.startsWith(`${name}.`))
-    .map((name) => lookUp(tree[name], key.slice(name.length + 1))).find((found) => found !== undefined)
+  return Object.keys(tree)
+    .filter((name) => key.startsWith(`${name}.`))
+    .map((name) => lookUp(tree[name], key.slice(name.length + 1)))
+    .find((found) => found !== undefined)
 }
 
 /** The user's own value, saved or not. @param {string} key @returns {any} */
@@ -58,38 +69,41 @@ export function status() {
 function inTurn(job) {
   jobs++
   announce()
-  const done = queue.then(job).catch((error) => {
-    hasConflict ||= error.status === CONFLICT
-    throw error
-  }).finally(() => {
-    jobs--
-    announce()
-  })
+  const done = queue
+    .then(job)
+    .catch((error) => {
+      hasConflict ||= error.status === CONFLICT
+      throw error
+    })
+    .finally(() => {
+      jobs--
+      announce()
+    })
   queue = done.catch(() => {})
   return done
 }
 
-/** @param {[string, Edit][]} list */
-function send(list) {
+/** Saves those of the edits that still stand, in one request. @param {[string, Edit][]} wanted */
+async function send(wanted) {
+  const list = wanted.filter(([key, edit]) => edits.get(key) === edit && !edit.isSent && !edit.error)
+  if (hasConflict || !list.length) return
   const changes = Object.assign({}, ...list.map(([key, edit]) => ({ ...edit.also, [key]: edit.value })))
-  return post('settings', { revision: settings.revision, changes }, true)
+  for (const [, edit] of list) edit.isSent = true
+  try {
+    settings = await post('settings', { revision: settings.revision, changes }, true)
+    hasSaved = true
+    for (const [key, edit] of list) if (edits.get(key) === edit) edits.delete(key)
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.status === CONFLICT) throw error
+    for (const [, edit] of list) Object.assign(edit, { error, isSent: false })
+  }
 }
 
 /** @param {string} key @param {Edit} edit */
 function save(key, edit) {
   clearTimeout(edit.timer)
   edit.timer = edit.error = undefined
-  inTurn(async () => {
-    if (hasConflict || edits.get(key) !== edit) return
-    try {
-      settings = await send([[key, edit]])
-      hasSaved = true
-      if (edits.get(key) === edit) edits.delete(key)
-    } catch (error) {
-      if (!(error instanceof ApiError) || error.status === CONFLICT) throw error
-      edit.error = error
-    }
-  }).catch(() => {})
+  inTurn(() => send([[key, edit]])).catch(() => {})
 }
 
 /** Saves what is waiting for a pause in the typing. */
@@ -119,8 +133,8 @@ export function retry() {
 
 /** A closing tab cannot wait its turn, so all that is left goes in one request. */
 export function saveBeforeLeaving() {
-  const left = [...edits].filter(([, edit]) => !edit.error)
-  if (left.length && !hasConflict) send(left).catch(() => {})
+  const sent = send([...edits])
+  inTurn(() => sent).catch(() => {})
 }
 
 /** Drops the edits made before the request, but not those made while it ran.

@@ -208,6 +208,9 @@ const char *const ledger_migrations[] = {
     "  AND (old.run, old.outcome) IS NOT (new.run, new.outcome)" NOTE_CHANGE("1", "new.id")
     "CREATE TRIGGER feed_failure AFTER INSERT ON failures"
     "  WHEN new.decision BETWEEN 1 AND (SELECT decision FROM feed)" NOTE_CHANGE("1", "new.decision"),
+    "CREATE TABLE host_prices ("
+    "  model TEXT PRIMARY KEY, input REAL, output REAL, read REAL, write_5m REAL, write_1h REAL,"
+    "  context INTEGER) WITHOUT ROWID;",
 };
 // clang-format on
 const size_t ledger_migration_count = COUNT(ledger_migrations);

@@ -102,6 +102,7 @@ const struct host pi_host = {
     .welcomes = true,
     .history = &pi_history,
     .tools = tools,
+    .clear_command = "/new",
     .agent_tool = "subagent",
     .tool_finder = FINDER,
     .read_prompt = read_prompt,
