@@ -19,7 +19,7 @@ def folder_of(site):
 def serve(folder):
     """Gives `url`, and `requests` as decoded "METHOD /path?query body" strings.
 
-    A POST is answered as a GET is, `?delay=MS` late, anything under /api/ with an empty object, and /never not at all.
+    A POST is answered as a GET is, `?delay=MS` late, /api/... with an empty object, and /never not at all.
     """
     requests = []
     closing = threading.Event()
