@@ -60,6 +60,10 @@ static const char *const usual_flags[] = {
     "--disable-field-trial-config",
     "--disable-search-engine-choice-screen",
     "--disable-sync",
+    /* No switch stops these, but Chromium refuses port 1 before it looks the name up. */
+    "--component-updater=url-source=https://nowhere.invalid:1/",
+    "--gaia-url=https://nowhere.invalid:1/",
+    "--gcm-checkin-url=https://nowhere.invalid:1/",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--disable-smooth-scrolling",

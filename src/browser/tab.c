@@ -52,7 +52,7 @@ static int set_guards(struct tab *tab, struct error *err) {
     return 0;
 }
 
-static void prepare_page(struct tab *tab) {
+static int prepare_page(struct tab *tab, struct error *err) {
     struct buf source = {0};
     for (size_t i = 0; i < COUNT(world_scripts); i++)
         buf_add(&source, embedded_file(world_scripts[i]));
@@ -68,6 +68,8 @@ static void prepare_page(struct tab *tab) {
     tab_send(tab, "Page.addScriptToEvaluateOnNewDocument", "{\"source\":%s}",
              tab_quote(tab, embedded_file("src/browser/page/timers.js")));
     buf_free(&source);
+    /* A navigation that overtook these would get no scripts. */
+    return tab_await(tab, NULL, err) != 0 ? -1 : 0;
 }
 
 static int load_first_page(struct tab *tab, struct error *err) {
@@ -75,9 +77,8 @@ static int load_first_page(struct tab *tab, struct error *err) {
         return -1;
     tab_send(tab, "Target.attachToTarget", "{\"targetId\":%s,\"flatten\":true}",
              tab_quote(tab, str_from(tab->target)));
-    if (await_string(tab, "sessionId", &tab->session, err) < 0)
+    if (await_string(tab, "sessionId", &tab->session, err) < 0 || prepare_page(tab, err) < 0)
         return -1;
-    prepare_page(tab);
     struct json result = {0};
     tab_send(tab, "Page.navigate", "{\"url\":%s}", tab_quote(tab, str_from(tab->first_url)));
     int status = tab_await(tab, &result, err);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_CONTROLS = 60, MOST_OPTIONS = 20, LONGEST_TEXT = 8000, LONGEST_URL = 2000, LONGEST_LABEL = 120 };
+enum { MOST_CONTROLS = 60, MOST_CHOICES = 20, LONGEST_TEXT = 8000, LONGEST_URL = 2000, LONGEST_LABEL = 120 };
 
 static const char *const operation_words[OP_COUNT] = {
     [OP_CLICK] = "click", [OP_TYPE] = "type", [OP_PRESS] = "press", [OP_SELECT] = "select",  [OP_SCROLL] = "scroll",
@@ -59,7 +59,7 @@ static void add_control(struct view *table, const struct widget *widget) {
         return;
     struct buf options = {0};
     json_open_array(&options, NULL);
-    for (size_t i = 0; i < widget->option_count && i < MOST_OPTIONS; i++)
+    for (size_t i = 0; i < widget->option_count && i < MOST_CHOICES; i++)
         json_put_string(&options, NULL, clipped(arena, widget->options[i], LONGEST_LABEL / 2));
     json_close_array(&options);
     view_json(row, "options", NULL, buf_finish(&options, arena), NULL);
