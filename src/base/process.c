@@ -113,7 +113,8 @@ int process_start_session(const char *const *argv, const char *const *environmen
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    int refused = posix_spawnp(child, argv[0], &actions, &attributes, (char *const *)argv, (char *const *)environment);
+    int refused =
+        posix_spawnp(child, argv[0], &actions, &attributes, (char *const *)argv, (char *const *)environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = refused;

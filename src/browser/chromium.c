@@ -26,10 +26,18 @@ enum { COMMANDS_FD = 3, REPLIES_FD, CHILD_FDS, TICK_MS = 2, LAST_WORDS_MS = 500,
 enum { LONGEST_TEMPORARY_ROOT = 40 };
 
 static const char *const program_names[] = {
-    "chromium",      "chromium-browser", "google-chrome",  "google-chrome-stable",  "chrome",
-    "brave-browser", "brave",            "microsoft-edge", "microsoft-edge-stable",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "brave-browser",
+    "brave",
+    "microsoft-edge",
+    "microsoft-edge-stable",
 };
-static const char *const mac_applications[] = {"Chromium", "Google Chrome", "Brave Browser", "Microsoft Edge"};
+static const char *const mac_applications[] = {"Chromium", "Google Chrome", "Brave Browser",
+                                               "Microsoft Edge"};
 
 static const char disabled_features[] =
     "--disable-features="
@@ -107,7 +115,7 @@ static const char *find_program(struct arena *arena, const char *named, struct e
     }
     if (!path)
         error_set(err, "no browser was found; install Chromium, Chrome, Brave or Edge, or run "
-                       "`farebox config set browser.program PATH`");
+                       "`farebox config browser.program PATH`");
     return path;
 }
 
@@ -127,7 +135,8 @@ static int make_fresh_profile(struct arena *arena, const char *profile, struct e
     int fd = file_open_private(arena_printf(arena, "%s/Default/Preferences", profile), err);
     if (fd < 0)
         return -1;
-    int status = file_write_fd(fd, str_from(fresh_preferences)) < 0 ? fail_errno(err, "write in", profile) : 0;
+    int status =
+        file_write_fd(fd, str_from(fresh_preferences)) < 0 ? fail_errno(err, "write in", profile) : 0;
     close(fd);
     return status;
 }
@@ -181,8 +190,8 @@ static int connect_pair(int *ours, int *theirs, struct error *err) {
 
 static int start_keeper(struct chromium *browser, bool saves_profile, struct error *err) {
     int input = -1;
-    const char *argv[] = {"/bin/sh", "-c", keeper_script, "keeper", browser->folder, saves_profile ? "2" : "0",
-                          NULL};
+    const char *argv[] = {
+        "/bin/sh", "-c", keeper_script, "keeper", browser->folder, saves_profile ? "2" : "0", NULL};
     int status = connect_pair(&browser->lifeline, &input, err);
     if (status == 0)
         status = process_start_session(argv, (const char *const *)environ, (int[]){input, -1, -1}, 3,

@@ -63,7 +63,8 @@ int tab_listen(struct tab *tab, int wait_ms, struct error *err) {
     bool is_late = now_us >= tab->options.deadline_us;
     if (tab->awaited_url.len && (is_late || now_us - tab->awaited_us > (int64_t)LOAD_LIMIT_S * SECOND_US))
         return tab_fail_unloaded(tab, &tab->awaited_url, tab->awaited_us, err);
-    return is_late ? fail(err, "the time limit passed while waiting for the %s", tab->session ? "page" : "browser")
+    return is_late ? fail(err, "the time limit passed while waiting for the %s",
+                          tab->session ? "page" : "browser")
                    : 0;
 }
 
@@ -81,8 +82,8 @@ void tab_send(struct tab *tab, const char *method, const char *params_format, ..
 static int fail_unanswered(struct tab *tab, struct error *err) {
     if (!tab->url.len)
         return fail(err, "the browser (%s) did not answer in %d s", tab->browser.program, START_LIMIT_S);
-    return fail(err, "the page at %.*s is not responding: timed out after %d s", STR_ARG(shown(tab, &tab->url)),
-                ANSWER_LIMIT_S);
+    return fail(err, "the page at %.*s is not responding: timed out after %d s",
+                STR_ARG(shown(tab, &tab->url)), ANSWER_LIMIT_S);
 }
 
 int tab_await(struct tab *tab, struct json *result, struct error *err) {
@@ -97,7 +98,8 @@ int tab_await(struct tab *tab, struct json *result, struct error *err) {
         /* The browser holds commands back while a document is on its way. */
         if (tab->awaited_url.len)
             since_us = clock_ticks_us();
-        if (clock_ticks_us() - since_us > (int64_t)(tab->url.len ? ANSWER_LIMIT_S : START_LIMIT_S) * SECOND_US)
+        if (clock_ticks_us() - since_us >
+            (int64_t)(tab->url.len ? ANSWER_LIMIT_S : START_LIMIT_S) * SECOND_US)
             return fail_unanswered(tab, err);
     }
     struct json reply = {buf_finish_str(&tab->devtools.reply, &tab->scratch)};
@@ -116,7 +118,8 @@ int tab_enter(struct tab *tab, const char *frame, struct world *world, struct er
     tab_send(tab, "Page.createIsolatedWorld", "{\"frameId\":%s,\"worldName\":\"" WORLD_NAME "\"}",
              tab_quote(tab, str_from(frame)));
     int status = tab_await(tab, &result, err);
-    *world = (struct world){str_hash(str_from(frame)), json_integer(json_get(result, "executionContextId"), 0)};
+    *world =
+        (struct world){str_hash(str_from(frame)), json_integer(json_get(result, "executionContextId"), 0)};
     return status;
 }
 

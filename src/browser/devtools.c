@@ -10,7 +10,8 @@
 
 enum { READ_SIZE = 256 * 1024 };
 
-int64_t devtools_send(struct devtools *devtools, const char *session, const char *method, const char *params) {
+int64_t devtools_send(struct devtools *devtools, const char *session, const char *method,
+                      const char *params) {
     struct buf message = {0};
     json_open_object(&message, NULL);
     json_put_integer(&message, "id", ++devtools->last_id);
@@ -30,7 +31,8 @@ static void drop_start(struct buf *buf, size_t count) {
 
 static void deliver(struct devtools *devtools, struct str text) {
     enum { ID, METHOD, PARAMS, SLOTS };
-    static const struct json_want wants[] = {WANT("id", ID), WANT("method", METHOD), WANT("params", PARAMS), {0}};
+    static const struct json_want wants[] = {
+        WANT("id", ID), WANT("method", METHOD), WANT("params", PARAMS), {0}};
     struct json found[SLOTS] = {0};
     struct json message;
     struct error ignored;

@@ -20,7 +20,8 @@ struct devtools {
 /** Queues a command, and returns its id. `params` is a JSON object; a NULL `session` is the browser's. */
 int64_t devtools_send(struct devtools *devtools, const char *session, const char *method, const char *params);
 
-/** Writes and reads what it can within `wait_ms`, and hands on the events. Fails once the browser hangs up. */
+/** Writes and reads what it can within `wait_ms`, and hands on the events. Fails once the browser hangs up.
+ */
 int devtools_exchange(struct devtools *devtools, int wait_ms);
 
 void devtools_free(struct devtools *devtools);

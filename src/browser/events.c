@@ -178,7 +178,8 @@ static void on_dialog(const struct notice *notice) {
     int kind = json_index(member(notice, "type"), kinds, COUNT(kinds));
     /* The other kind asks whether to leave the page, which has been decided. */
     if (kind < 0) {
-        tell(notice, notice->tab->session, "Page.handleJavaScriptDialog", "accept", (struct json){STR("true")}, "");
+        tell(notice, notice->tab->session, "Page.handleJavaScriptDialog", "accept",
+             (struct json){STR("true")}, "");
         return;
     }
     dialog->kind = (enum dialog_kind)kind;

@@ -11,10 +11,10 @@ struct key {
 };
 
 static const struct key keys[] = {
-    {"Enter", 13, "\r"},  {"Tab", 9, ""},        {"Escape", 27, ""},     {"Space", 32, " "},
-    {"Backspace", 8, ""}, {"Delete", 46, ""},    {"ArrowLeft", 37, ""},  {"ArrowUp", 38, ""},
-    {"ArrowRight", 39, ""}, {"ArrowDown", 40, ""}, {"PageUp", 33, ""},   {"PageDown", 34, ""},
-    {"End", 35, ""},      {"Home", 36, ""},
+    {"Enter", 13, "\r"},    {"Tab", 9, ""},        {"Escape", 27, ""},    {"Space", 32, " "},
+    {"Backspace", 8, ""},   {"Delete", 46, ""},    {"ArrowLeft", 37, ""}, {"ArrowUp", 38, ""},
+    {"ArrowRight", 39, ""}, {"ArrowDown", 40, ""}, {"PageUp", 33, ""},    {"PageDown", 34, ""},
+    {"End", 35, ""},        {"Home", 36, ""},
 };
 
 static int cannot(struct error *err, const char *why) {
@@ -35,13 +35,15 @@ static int ask(struct tab *tab, const struct handle *handle, const char *functio
     int status = tab_compute(tab, handle->world, call, outcome, err);
     if (status > 0 && tab->dialog.kind != DIALOG_NONE)
         return 0;
-    return status == 0 && json_type(*outcome) == JSON_NULL ? cannot(err, "the control cannot be reached") : status;
+    return status == 0 && json_type(*outcome) == JSON_NULL ? cannot(err, "the control cannot be reached")
+                                                           : status;
 }
 
 static int strike(struct tab *tab, struct key key, struct error *err) {
     const char *name = tab_quote(tab, str_from(same_text(key.text, " ") ? " " : key.name));
-    const char *which = arena_printf(&tab->scratch, "\"key\":%s,\"code\":%s,\"windowsVirtualKeyCode\":%d", name,
-                                     tab_quote(tab, str_from(key.name == key.text ? "" : key.name)), key.code);
+    const char *which =
+        arena_printf(&tab->scratch, "\"key\":%s,\"code\":%s,\"windowsVirtualKeyCode\":%d", name,
+                     tab_quote(tab, str_from(key.name == key.text ? "" : key.name)), key.code);
     tab_send(tab, "Input.dispatchKeyEvent", "{\"type\":\"%s\",%s,\"text\":%s}",
              is_set(key.text) ? "keyDown" : "rawKeyDown", which, tab_quote(tab, str_from(key.text)));
     tab_send(tab, "Input.dispatchKeyEvent", "{\"type\":\"keyUp\",%s}", which);
@@ -123,7 +125,8 @@ static int type(struct tab *tab, const struct handle *handle, struct str text, s
     if (last.len > 1 || iscntrl((unsigned char)last.ptr[0]))
         last.len = 0;
     if (text.len > last.len) {
-        tab_send(tab, "Input.insertText", "{\"text\":%s}", tab_quote(tab, str_slice(text, 0, text.len - last.len)));
+        tab_send(tab, "Input.insertText", "{\"text\":%s}",
+                 tab_quote(tab, str_slice(text, 0, text.len - last.len)));
         status = await_delivery(tab, err);
     }
     return status == 0 && last.len ? press(tab, last, err) : status;
@@ -166,8 +169,8 @@ static int answer_dialog(struct tab *tab, const struct handle *handle, const str
     if (!accepts && !(clicks && element == DIALOG_DISMISS) && !(presses && str_is(action->value, "Escape")))
         return cannot(err, "a dialog is open");
     dialog->kind = DIALOG_NONE;
-    tab_send(tab, "Page.handleJavaScriptDialog", "{\"accept\":%s,\"promptText\":%s}", accepts ? "true" : "false",
-             tab_quote(tab, buf_str(&dialog->answer)));
+    tab_send(tab, "Page.handleJavaScriptDialog", "{\"accept\":%s,\"promptText\":%s}",
+             accepts ? "true" : "false", tab_quote(tab, buf_str(&dialog->answer)));
     return await_delivery(tab, err);
 }
 

@@ -21,7 +21,8 @@ struct reading {
     int frames;
 };
 
-static void add_widget(struct reading *reading, const struct widget *widget, struct world world, int64_t element) {
+static void add_widget(struct reading *reading, const struct widget *widget, struct world world,
+                       int64_t element) {
     buf_add(&reading->widgets, (struct str){(const char *)widget, sizeof(*widget)});
     BUF_PUSH(&reading->tab->handles, struct handle, world, element, widget->kind);
 }
@@ -56,7 +57,8 @@ static struct widget widget_from(const struct reading *reading, const struct jso
         .hints = text_of(reading, members[HINTS]),
         .context = text_of(reading, members[CONTEXT]),
         .value = text_of(reading, members[VALUE]),
-        .address = tab_mask(reading->tab, reading->arena, json_text(&reading->tab->scratch, members[ADDRESS])),
+        .address =
+            tab_mask(reading->tab, reading->arena, json_text(&reading->tab->scratch, members[ADDRESS])),
         .option_count = BUF_COUNT(&options, struct str),
         .form = number_in(frame_number, members[FORM]),
         .group = number_in(frame_number, members[GROUP]),
@@ -74,7 +76,8 @@ static struct widget widget_from(const struct reading *reading, const struct jso
     return widget;
 }
 
-static int read_frame(struct reading *reading, const char *frame, const struct widget *owner, struct error *err);
+static int read_frame(struct reading *reading, const char *frame, const struct widget *owner,
+                      struct error *err);
 
 static int read_inner_frame(struct reading *reading, struct world world, int64_t element,
                             const struct widget *owner, struct error *err) {
@@ -82,7 +85,8 @@ static int read_inner_frame(struct reading *reading, struct world world, int64_t
     struct json found;
     if (reading->frames == MOST_FRAMES)
         return 0;
-    int status = tab_evaluate(tab, world, arena_printf(&tab->scratch, "surveyed[%" PRId64 "]", element), &found, err);
+    int status =
+        tab_evaluate(tab, world, arena_printf(&tab->scratch, "surveyed[%" PRId64 "]", element), &found, err);
     if (status != 0)
         return status;
     tab_send(tab, "DOM.describeNode", "{\"objectId\":%s}",
@@ -90,11 +94,12 @@ static int read_inner_frame(struct reading *reading, struct world world, int64_t
     status = tab_await(tab, &found, err);
     if (status != 0)
         return status;
-    return read_frame(reading, json_string(&tab->scratch, json_get(json_get(found, "node"), "frameId")), owner, err);
+    return read_frame(reading, json_string(&tab->scratch, json_get(json_get(found, "node"), "frameId")),
+                      owner, err);
 }
 
-static int read_widgets(struct reading *reading, struct world world, struct json list, const struct widget *owner,
-                        struct error *err) {
+static int read_widgets(struct reading *reading, struct world world, struct json list,
+                        const struct widget *owner, struct error *err) {
     int frame_number = reading->frames++;
     int64_t element = 0;
     for (struct json_cursor item = json_walk(list); json_next(&item); element++) {
@@ -112,7 +117,8 @@ static int read_widgets(struct reading *reading, struct world world, struct json
 }
 
 /* `owner` describes the element that holds the frame. */
-static int read_frame(struct reading *reading, const char *frame, const struct widget *owner, struct error *err) {
+static int read_frame(struct reading *reading, const char *frame, const struct widget *owner,
+                      struct error *err) {
     struct tab *tab = reading->tab;
     struct world world;
     struct json seen;
@@ -164,8 +170,11 @@ int survey_previous_entry(struct tab *tab, int64_t *entry, struct error *err) {
     int status = tab_await(tab, &history, err);
     int64_t earlier = json_integer(json_get(history, "currentIndex"), 0);
     *entry = 0;
-    for (struct json_cursor item = json_walk(json_get(history, "entries")); earlier-- > 0 && json_next(&item);)
-        *entry = json_is(json_get(item.value, "url"), "about:blank") ? 0 : json_integer(json_get(item.value, "id"), 0);
+    for (struct json_cursor item = json_walk(json_get(history, "entries"));
+         earlier-- > 0 && json_next(&item);)
+        *entry = json_is(json_get(item.value, "url"), "about:blank")
+                     ? 0
+                     : json_integer(json_get(item.value, "id"), 0);
     return status;
 }
 

@@ -126,9 +126,9 @@ void tab_close(struct tab *tab) {
     /* Only a profile that is kept is worth an orderly exit, which the browser begins when we hang up. */
     chromium_end(&tab->browser, is_set(tab->options.profile) ? SAVING_MS : 0);
     devtools_free(&tab->devtools);
-    struct buf *buffers[] = {&tab->url,     &tab->awaited_url, &tab->refused_url,    &tab->windows,
-                             &tab->flights, &tab->handles,     &tab->worlds,         &tab->passwords,
-                             &tab->dialog.message, &tab->dialog.answer};
+    struct buf *buffers[] = {
+        &tab->url,     &tab->awaited_url, &tab->refused_url, &tab->windows,        &tab->flights,
+        &tab->handles, &tab->worlds,      &tab->passwords,   &tab->dialog.message, &tab->dialog.answer};
     for (size_t i = 0; i < COUNT(buffers); i++)
         buf_free(buffers[i]);
     arena_free(&tab->scratch);

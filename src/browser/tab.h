@@ -1,8 +1,8 @@
 #ifndef FAREBOX_BROWSER_TAB_H
 #define FAREBOX_BROWSER_TAB_H
 
-#include "base/memory.h"
 #include "base/error.h"
+#include "base/memory.h"
 
 /* One tab of a browser that lives no longer than it does: what it shows, and what can be done there. */
 
@@ -33,12 +33,12 @@ struct widget {
     int form;  /* the same above 0 for the widgets of one form */
     int group; /* the same above 0 for those in the same place in like items, such as a list's results */
     bool submits;
-    bool posts;    /* its form does */
-    bool chosen;   /* checked, selected, expanded, current, or a password that is filled in */
+    bool posts;  /* its form does */
+    bool chosen; /* checked, selected, expanded, current, or a password that is filled in */
     bool disabled;
     bool required;
-    bool invalid;  /* by the page's own check */
-    bool covered;  /* by a dialog or a banner */
+    bool invalid; /* by the page's own check */
+    bool covered; /* by a dialog or a banner */
 };
 
 struct page {
@@ -54,11 +54,22 @@ struct page {
     int64_t requests; /* that the tab has made for documents and data, so far */
     bool can_scroll;
     bool can_go_back;
-    bool is_busy;            /* still loading, or showing that it is */
-    struct str refused_url;  /* where the last move led, if that was not allowed */
+    bool is_busy;           /* still loading, or showing that it is */
+    struct str refused_url; /* where the last move led, if that was not allowed */
 };
 
-enum operation { OP_CLICK, OP_TYPE, OP_PRESS, OP_SELECT, OP_SCROLL, OP_BACK, OP_WAIT, OP_DONE, OP_BLOCKED, OP_COUNT };
+enum operation {
+    OP_CLICK,
+    OP_TYPE,
+    OP_PRESS,
+    OP_SELECT,
+    OP_SCROLL,
+    OP_BACK,
+    OP_WAIT,
+    OP_DONE,
+    OP_BLOCKED,
+    OP_COUNT
+};
 
 struct action {
     enum operation operation;
@@ -79,7 +90,8 @@ struct tab_options {
 
 struct tab;
 
-/** Returns as soon as the browser is starting, so that other work can overlap. The first tab_read loads `url`. */
+/** Returns as soon as the browser is starting, so that other work can overlap. The first tab_read loads
+ * `url`. */
 struct tab *tab_open(const struct tab_options *options, const char *url, struct error *err);
 
 /** Waits until the page has settled, and no longer. */

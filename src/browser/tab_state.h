@@ -54,8 +54,8 @@ struct tab {
     struct buf url;
     struct buf awaited_url; /* of a document that has been asked for and has not come */
     struct buf refused_url;
-    struct buf windows;    /* uint64_t: the hashed ids of those that pages have opened */
-    struct buf flights;    /* struct flight: the requests that may yet change the page */
+    struct buf windows; /* uint64_t: the hashed ids of those that pages have opened */
+    struct buf flights; /* struct flight: the requests that may yet change the page */
     struct script_dialog dialog;
     int64_t requests;
     int64_t awaited_us;

@@ -74,7 +74,8 @@ static int run(struct call *call) {
     /* The first signal ends the browser before Farebox; a second leaves that to its keeper. */
     static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
     for (size_t i = 0; i < COUNT(endings); i++)
-        sigaction(endings[i], &(struct sigaction){.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND}, NULL);
+        sigaction(endings[i], &(struct sigaction){.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND},
+                  NULL);
     struct browser_result result;
     int status = errand_run(call->arena, &task, &result, &call->err);
     if (ending_signal)
@@ -96,6 +97,12 @@ static const struct command_option options[] = {
 };
 
 const struct command command_browse = {
-    "browse",         "GOAL",          "Carry out one goal in a real browser", run, IN_TERMINAL,
-    .least_words = 1, .most_words = 1, .options = options,
+    "browse",
+    "GOAL",
+    "Carry out one goal in a real browser",
+    run,
+    IN_TERMINAL,
+    .least_words = 1,
+    .most_words = 1,
+    .options = options,
 };

@@ -82,7 +82,8 @@ static void ping(struct server *server, const struct rpc_request *request) {
 
 /* Returns whether Farebox is on. The settings are read for each request, so `off` holds at once. */
 static bool open_site(const struct server *server, struct arena *arena, struct mcp_site *site) {
-    *site = (struct mcp_site){arena, server->paths, .caller = server->caller ? server->caller : &claude_launcher};
+    *site =
+        (struct mcp_site){arena, server->paths, .caller = server->caller ? server->caller : &claude_launcher};
     struct error err;
     if (settings_load(arena, server->paths->config, &site->settings, &err) == 0)
         return settings_on_in(arena, &site->settings, ".");

@@ -7,12 +7,14 @@
 enum { MOST_CONTROLS = 60, MOST_CHOICES = 20, LONGEST_TEXT = 8000, LONGEST_URL = 2000, LONGEST_LABEL = 120 };
 
 static const char *const operation_words[OP_COUNT] = {
-    [OP_CLICK] = "click", [OP_TYPE] = "type", [OP_PRESS] = "press", [OP_SELECT] = "select",  [OP_SCROLL] = "scroll",
-    [OP_BACK] = "back",   [OP_WAIT] = "wait", [OP_DONE] = "done",   [OP_BLOCKED] = "blocked",
+    [OP_CLICK] = "click",   [OP_TYPE] = "type",     [OP_PRESS] = "press",
+    [OP_SELECT] = "select", [OP_SCROLL] = "scroll", [OP_BACK] = "back",
+    [OP_WAIT] = "wait",     [OP_DONE] = "done",     [OP_BLOCKED] = "blocked",
 };
 static const char *const kind_words[WIDGET_KIND_COUNT] = {
-    [WIDGET_LINK] = "link",     [WIDGET_BUTTON] = "button",     [WIDGET_FIELD] = "field", [WIDGET_PASSWORD] = "password",
-    [WIDGET_SELECT] = "select", [WIDGET_CHECKBOX] = "checkbox", [WIDGET_RADIO] = "radio",
+    [WIDGET_LINK] = "link",         [WIDGET_BUTTON] = "button", [WIDGET_FIELD] = "field",
+    [WIDGET_PASSWORD] = "password", [WIDGET_SELECT] = "select", [WIDGET_CHECKBOX] = "checkbox",
+    [WIDGET_RADIO] = "radio",
 };
 
 static const char *clipped(struct arena *arena, struct str text, size_t most) {
@@ -46,10 +48,10 @@ static void add_control(struct view *table, const struct widget *widget) {
     add_cell(row, "name", "Name", widget->name.len ? widget->name : widget->hints);
     add_cell(row, "value", "Value", widget->value);
     view_text(row, "state", "State",
-              widget->disabled ? "disabled"
-              : widget->covered ? "covered"
-              : widget->invalid ? "invalid"
-              : widget->chosen  ? "chosen"
+              widget->disabled   ? "disabled"
+              : widget->covered  ? "covered"
+              : widget->invalid  ? "invalid"
+              : widget->chosen   ? "chosen"
               : widget->required ? "required"
                                  : "");
     add_cell(row, "context", "Near", widget->context);

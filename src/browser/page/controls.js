@@ -1,5 +1,4 @@
 // What one control is, and what it is called.
-/* global attribute, formerPasswords, textOf, tidy */
 /* exported Kind, kindOf, labelsOf, nameOf, hintsOf, valueIn, optionLabel, formOf, addressOf, flagsOf, COVERED */
 
 // As in ../tab.h and ../survey.c.

@@ -1,5 +1,4 @@
 // Gets a control ready for real input events. Each function returns null if it cannot.
-/* global addressOf, attribute, elementAt, isWithin, labelsOf, optionLabel, parentOf */
 /* exported aim, aimedAt, choose, giveFocus, prepareToType, scrollOn */
 
 const STAYS_IN_BROWSER = /^(https?|javascript):/

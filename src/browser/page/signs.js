@@ -1,5 +1,4 @@
 // Whether the page is still changing.
-/* global isShown */
 /* exported signs, watchRoot, formerPasswords */
 
 const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow]), .spinner'

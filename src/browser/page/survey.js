@@ -1,6 +1,4 @@
 // One pass over a frame, for its text and its controls.
-/* global COVERED, Kind, addressOf, attribute, childrenOf, elementAt, flagsOf, formOf, hintsOf, isShown, isWithin,
-   kindOf, labelsOf, nameOf, optionLabel, scroller, tidy, valueIn, watchRoot */
 /* exported survey, surveyed */
 
 const Region = { MAIN: 0, NAVIGATION: 1, FOOTER: 2, DIALOG: 3 }

@@ -1,7 +1,7 @@
-// node mcp_client.mjs SDK_FOLDER FAREBOX TASK: lists the tools and calls the first, with the official client.
+// node mcp_client.mjs SDK_FOLDER FAREBOX JSON: lists the tools and calls the first, with the official client.
 import { createRequire } from 'node:module'
 
-const [folder, command, task] = process.argv.slice(2)
+const [folder, command, json] = process.argv.slice(2)
 const require = createRequire(`${folder}/`)
 const { Client } = require('@modelcontextprotocol/client')
 const { StdioClientTransport } = require('@modelcontextprotocol/client/stdio')
@@ -12,6 +12,6 @@ await client.ping()
 const { tools } = await client.listTools()
 const progress = []
 const onprogress = each => progress.push(each.progress)
-const result = await client.callTool({ name: tools[0].name, arguments: { task } }, { onprogress })
+const result = await client.callTool({ name: tools[0].name, arguments: JSON.parse(json) }, { onprogress })
 await client.close()
 console.log(JSON.stringify({ tools, progress, result }))

@@ -1,0 +1,194 @@
+"""The browser's life, what is read from a page, and where it may go."""
+
+import json
+import os
+import signal
+
+import pytest
+from support import sites
+from support.browsing import Browsing
+from support.waiting import wait_until
+
+NOTHING = "Open the zebra catalogue"
+
+
+@pytest.fixture
+def browsing(home):
+    return Browsing(home)
+
+
+@pytest.fixture
+def site(browsing):
+    with sites.serve(browsing.pages) as served:
+        yield served
+
+
+def test_a_task_leaves_nothing_behind(home, browsing, site):
+    browsing.write(
+        index="<a href=prices.html>Prices</a>", prices="<title>Prices</title><h1>Prices</h1>9 euros"
+    )
+    result = home.report("browse", "Click Prices", "--url", site.url)
+    assert (result["status"], result["url"], result["usd"]) == ("done", f"{site.url}/prices.html", 0)
+    assert "9 euros" in result["text"] and "controls" not in result
+    assert (result["steps"][0]["operation"], result["steps"][0]["target"]) == ("click", "Prices")
+    assert not browsing.profile.parent.exists()
+    assert ("--no-sandbox" in browsing.flags) == (os.geteuid() == 0)
+    browsing.wait_until_gone()
+
+
+def test_a_blocked_task_lists_what_a_reader_sees(home, browsing, site):
+    with sites.serve(browsing.pages) as other:
+        browsing.write(
+            inner="<button>In a frame</button>",
+            index=f"""<h1>Desk</h1><button hidden>Hidden</button><button style=visibility:hidden>Unseen</button>
+            <details><summary>More</summary><a href=/x>Folded</a></details>
+            <label>Secret <input type=password value=hunter2></label>
+            <input id=shown aria-label=Shown type=password value=hunter3>
+            <select aria-label=Size><option>S<option selected>M</select>
+            <iframe src={other.url}/inner.html></iframe><div id=host></div>
+            <ul><li>Kettle <button>Add</button><li>Lamp <button disabled>Add</button></ul>
+            <script>
+            host.attachShadow({{mode: 'open'}}).innerHTML = '<button>In a shadow</button>'
+            shown.type = 'text'
+            JSON.stringify = Element.prototype.getAttribute = window.survey = () => 'forged'
+            fetch('/api/x?delay=200').then(() => document.body.append(Object.assign(
+                document.createElement('button'), {{textContent: 'Late'}})))
+            </script>""",
+        )
+        other_site = other.url.removeprefix("http://")
+        result = home.report("browse", NOTHING, "--url", site.url, "--sites", other_site, "--steps", "1")
+    assert result["status"] == "blocked" and result["reason"]
+    controls = result["controls"]
+    assert [(each["kind"], each["name"], each["value"], each["state"]) for each in controls] == [
+        ("button", "More", "", ""),
+        ("password", "Secret", "", "chosen"),
+        ("password", "Shown", "", "chosen"),
+        ("select", "Size", "M", ""),
+        ("button", "In a frame", "", ""),
+        ("button", "In a shadow", "", ""),
+        ("button", "Add", "", ""),
+        ("button", "Add", "", "disabled"),
+        ("button", "Late", "", ""),
+    ]
+    assert (controls[3]["options"], controls[6]["context"]) == (["S", "M"], "Kettle Add")
+    assert "hunter" not in json.dumps(result)
+
+
+def test_a_terminal_gets_a_bounded_and_harmless_report(home, browsing, site):
+    links = "".join(f"<a href=/{i}>Item {i}</a> " for i in range(3000))
+    browsing.write(index=f"<title>a\x1b[2Jb</title><button>\x1b]0;x\x07</button>{links}")
+    done = home.run("browse", NOTHING, "--url", site.url, "--steps", "1")
+    assert done.returncode == 1 and "blocked" in done.stdout and "and 2941 more" in done.stdout
+    assert "\x1b" not in done.stdout and "\x07" not in done.stdout and len(done.stdout) < 30_000
+
+
+def test_no_document_is_asked_of_another_site(home, browsing, site):
+    with sites.serve(browsing.pages) as other:
+        away = other.url.replace("127.0.0.1", "localhost")
+        browsing.write(
+            index=f"""<iframe src={away}/frame></iframe><form id=f method=post action={away}/post></form>
+            <button onclick="open('{away}/window'); f.submit(); setTimeout(() => location = '{away}/script', 50)"
+            >Onward</button>"""
+        )
+        result = home.report("browse", "Click Onward", "--url", site.url)
+        assert result["steps"][0]["target"] == "Onward"
+        assert (result["status"], result["url"], other.requests) == ("blocked", f"{site.url}/", [])
+
+
+def test_a_dialog_is_answered_and_a_new_window_followed(home, browsing, site):
+    browsing.write(
+        index="""<button onclick="if (event.isTrusted && confirm('Go on?')) open('report.html')">Report</button>""",
+        report="<title>Report</title><h1>Report</h1>",
+    )
+    result = home.report("browse", "Click Report, then click OK", "--url", site.url)
+    assert result["url"] == f"{site.url}/report.html"
+    assert site.requests.count("GET /report.html") == 1
+
+
+def test_a_named_profile_is_kept(home, browsing, site):
+    browsing.write(
+        index="<script>fetch('/api/seen?' + document.cookie); document.cookie = 'a=1; max-age=999'</script>"
+    )
+    for _ in range(2):
+        home.report("browse", NOTHING, "--url", site.url, "--profile", "my profile", "--steps", "1")
+    assert "GET /api/seen?a=1" in site.requests
+    assert (home.project / "my profile/Default").is_dir()
+
+
+def start_waiting(browsing, site):
+    task = browsing.start(NOTHING, "--url", f"{site.url}/never")
+    wait_until(lambda: "GET /never" in site.requests)
+    return task
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_the_browser_ends_with_farebox(browsing, site, ending):
+    task = start_waiting(browsing, site)
+    os.kill(browsing.pid, signal.SIGSTOP)  # so that it cannot end by itself
+    task.send_signal(ending)
+    task.communicate(timeout=60)
+    assert task.returncode == -ending
+    browsing.wait_until_gone()
+
+
+def test_a_crashed_browser(browsing, site):
+    task = start_waiting(browsing, site)
+    os.kill(browsing.pid, signal.SIGKILL)
+    assert "crashed with signal 9" in task.communicate(timeout=60)[1]
+    assert task.returncode == 1
+    browsing.wait_until_gone()
+
+
+def test_a_crashed_renderer(browsing, site):
+    browsing.write(
+        index="<script>const r = new XMLHttpRequest(); r.open('GET', '/never', false); r.send()</script>"
+    )
+    task = browsing.start(NOTHING, "--url", site.url)
+    wait_until(lambda: "GET /never" in site.requests)
+    for pid, command in browsing.processes().items():
+        if "--type=renderer" in command:
+            os.kill(pid, signal.SIGKILL)
+    assert "tab crashed" in task.communicate(timeout=60)[1]
+    browsing.wait_until_gone()
+
+
+def test_pages_that_never_come_or_never_yield(browsing, site):
+    browsing.write(index="<script>for (;;);</script>")
+    silent = browsing.start(NOTHING, "--url", f"{site.url}/never", "--seconds", "8")
+    wait_until(lambda: "GET /never" in site.requests or silent.poll() is not None)
+    spinning = browsing.start(NOTHING, "--url", site.url, "--seconds", "3")
+    assert "the time limit passed" in spinning.communicate(timeout=60)[1]
+    assert f"{site.url}/never did not load: timed out" in silent.communicate(timeout=60)[1]
+    browsing.wait_until_gone()
+
+
+def test_a_server_that_is_not_there(home, browsing):
+    with sites.serve(browsing.pages) as gone:
+        pass
+    assert "did not load: net::ERR_CONNECTION_REFUSED" in home.error("browse", NOTHING, "--url", gone.url)
+
+
+def test_a_missing_or_broken_browser(home, browsing, site):
+    arguments = ("browse", NOTHING, "--url", site.url)
+    browsing.install("chromium", "echo 'libnss3.so is missing' >&2; exit 127")
+    assert "exited with status 127: libnss3.so is missing" in home.error(*arguments)
+    assert not browsing.profile.parent.exists()
+    assert "no browser was found; install Chromium" in home.error(*arguments, PATH="")
+    home.ok("config", "browser.program", "~/absent")
+    assert f"cannot run {home.path}/absent: No such file" in home.error(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ([NOTHING], "needs --url"),
+        ([" ", "--url", "http://127.0.0.1:1/"], "the goal is empty"),
+        ([NOTHING, "--url", "file:///absent.html"], "http"),
+        ([NOTHING, "--url", "javascript:1"], "http"),
+        ([NOTHING, "--url", "http://127.0.0.1:1/", "--steps", "0"], "--steps takes a whole number from 1"),
+        ([NOTHING, "--url", "http://127.0.0.1:1/", "--seconds", "soon"], "--seconds takes a whole number"),
+    ],
+)
+def test_bad_arguments_start_no_browser(home, browsing, arguments, complaint):
+    assert complaint in home.error("browse", *arguments)
+    assert not browsing.notes.exists()
