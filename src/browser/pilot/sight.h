@@ -1,0 +1,40 @@
+#ifndef FAREBOX_BROWSER_PILOT_SIGHT_H
+#define FAREBOX_BROWSER_PILOT_SIGHT_H
+
+#include "browser/pilot/words.h"
+#include "browser/tab.h"
+
+/* A page with its words read. */
+
+#define NO_WIDGET SIZE_MAX
+
+struct control {
+    const struct widget *widget;
+    struct words name;
+    struct words context;
+    struct words hints; /* a link's are those of its path */
+};
+
+struct sight {
+    struct arena *arena;
+    struct page page;
+    struct control *controls; /* one for each widget */
+    size_t count;
+    struct words subject;  /* the title and the first heading */
+    struct words headings; /* those, and the other headings */
+    uint64_t print;        /* differs if anything that shows does */
+};
+
+struct sight *sight_of(struct arena *arena, const struct page *page);
+
+/** The first usable link or button whose name fits `pattern`, or NO_WIDGET. */
+size_t sight_named(const struct sight *sight, const char *pattern);
+/** The words at the start of its text. */
+struct words sight_words(const struct sight *sight);
+
+bool widget_is_clickable(const struct widget *widget);
+bool widget_is_search_box(const struct widget *widget);
+/** An address without its fragment. */
+struct str document_of(struct str url);
+
+#endif

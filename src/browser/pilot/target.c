@@ -1,0 +1,215 @@
+#include "browser/pilot/target.h"
+
+#include "base/buf.h"
+
+#include <math.h>
+
+static bool continues_name(const struct word *word) {
+    const struct word *before = word - 1;
+    bool is_adjacent = before->text.ptr + before->text.len + 1 == word->text.ptr;
+    return is_adjacent && word->weight == WEIGHT_EXACT && before->weight == WEIGHT_EXACT && !before->met &&
+           word->literal.ptr == before->literal.ptr && word_is_number(word) <= word_is_number(before);
+}
+
+bool accounts_for(struct words words, struct words wanted) {
+    for (size_t i = 0; i < wanted.count; i++) {
+        const struct word *word = &wanted.at[i];
+        if (!word_is_wanted(word) || word->passed)
+            continue;
+        if (!words_have(words, word))
+            return false;
+        if (i && continues_name(word) && !word[-1].passed && !words_have_pair(words, word - 1, word) && !words_have_pair(words, word, word - 1))
+            return false;
+    }
+    return true;
+}
+
+static bool has_number_not_in(struct words words, struct words others) {
+    for (size_t i = 0; i < words.count; i++) {
+        if (word_is_number(&words.at[i]) && !words.at[i].met && !words_have(others, &words.at[i]))
+            return true;
+    }
+    return false;
+}
+
+bool is_near_miss(struct words name, struct words wanted) {
+    return has_number_not_in(wanted, name) && has_number_not_in(name, wanted);
+}
+
+static double share(struct words words, struct words others, enum weight least) {
+    size_t count = words_count(words, least);
+    return count ? (double)words_shared(words, others, least) / (double)count : 0;
+}
+
+/* "FAQ" for "frequently asked questions". */
+static bool abbreviates(struct words name, struct words words) {
+    for (size_t n = 0; n < name.count; n++) {
+        struct str letters = name.at[n].text;
+        letters.len -= str_ends_with(letters, "s");
+        size_t at = 0;
+        for (size_t i = 0; i < words.count && at <= letters.len; i++) {
+            if (word_is_wanted(&words.at[i]))
+                at = at < letters.len && (words.at[i].text.ptr[0] & ~' ') == letters.ptr[at] ? at + 1 : SIZE_MAX;
+        }
+        if (at == letters.len && at > 2)
+            return true;
+    }
+    return false;
+}
+
+/* Above 0 only if the control, with what is around it, accounts for all of the part. */
+static double score_of(const struct sight *sight, const struct part *part, const struct control *control) {
+    const struct widget *widget = control->widget;
+    struct words wanted = part->words;
+    bool is_link = widget->kind == WIDGET_LINK;
+    bool is_generic = says(widget->name, "\\A\\W*(?:view|open|details|read|(?:read|learn|see|view|show) (?:more|details|\\w+)|more(?: info\\w*)?|select|choose)\\W*\\z") &&
+                      part->kind != PART_ACT && part->kind != PART_CLICK;
+    struct words name = control->name.count || is_link ? control->name : control->hints;
+    if (part->kind == PART_OPEN && abbreviates(name, wanted))
+        return 1;
+    if ((!is_generic && !words_shared(wanted, name, words_count(name, WEIGHT_SOFT) ? WEIGHT_SOFT : WEIGHT_MINOR)) || is_near_miss(name, wanted))
+        return 0;
+    if (part->kind == PART_ACT && !wanted.at[0].met && !words_have(name, &wanted.at[0]) && !word_among(&wanted.at[0], "mark answer make give leave put place do get"))
+        return 0;
+    double fit = is_generic ? 1 : share(name, wanted, words_count(name, WEIGHT_PLAIN) ? WEIGHT_PLAIN : WEIGHT_MINOR);
+    struct words around = words_joined(sight->arena, name, sight->subject);
+    if (part->kind == PART_ACT)
+        around = words_joined(sight->arena, around, (struct words){wanted.at, 1});
+    /* A link that says something else is not made right by its neighbours. */
+    if (fit == 1 || !is_link)
+        around = words_joined(sight->arena, around, control->context);
+    if (fit == 1 || !is_link)
+        around = words_joined(sight->arena, around, control->hints);
+    bool says_enough = is_generic ? words_shared(wanted, control->context, WEIGHT_PLAIN) : fit > 0;
+    if (!says_enough || !accounts_for(around, wanted))
+        return 0;
+    double score = 2 * share(wanted, name, WEIGHT_PLAIN) + 2 * fit + 0.3 * share(wanted, name, WEIGHT_SOFT) + 0.2 * share(name, wanted, WEIGHT_MINOR);
+    if (words_shared(wanted, name, WEIGHT_PLAIN) < words_count(wanted, WEIGHT_PLAIN))
+        score += share(wanted, control->context, WEIGHT_PLAIN);
+    score += is_link == (part->kind == PART_OPEN) ? 0.1 : 0;
+    return score + (widget->covered || widget->disabled ? 0 : 0.05) + (widget->region == REGION_DIALOG ? 0.05 : 0);
+}
+
+static bool was_there(const struct sight *earlier, const struct widget *widget) {
+    for (size_t i = 0; earlier && i < earlier->count; i++) {
+        const struct widget *old = earlier->controls[i].widget;
+        if (!widget->group && str_equal(old->name, widget->name) && str_equal(old->address, widget->address))
+            return true;
+    }
+    return false;
+}
+
+static bool is_item(const struct sight *sight, const struct part *part, const struct control *control, const struct sight *earlier) {
+    const struct widget *widget = control->widget;
+    if (!widget_is_clickable(widget) || widget->region != REGION_MAIN || says(widget->name, NEXT_PAGE) || says(widget->name, "\\A\\W*(?:\\d*|prev\\w*|back\\b.*|home)\\W*\\z"))
+        return false;
+    if (part->kind != PART_OPEN && score_of(sight, part, control) > 0)
+        return true;
+    if (part->kind == PART_ACT || widget->kind != WIDGET_LINK || was_there(earlier, widget))
+        return false;
+    return earlier || accounts_for(words_joined(sight->arena, words_joined(sight->arena, control->name, control->context), sight->headings), part->words);
+}
+
+/* The list is the largest group of like items; of equals, that with the longest names, as those are its titles. */
+static size_t nth_item(const struct sight *sight, const struct part *part, const struct sight *earlier) {
+    struct buf items = {0};
+    int most = 0;
+    for (size_t i = 0; i < sight->count; i++) {
+        if (is_item(sight, part, &sight->controls[i], earlier)) {
+            BUF_PUSH(&items, size_t, i);
+            most = sight->page.widgets[i].group > most ? sight->page.widgets[i].group : most;
+        }
+    }
+    size_t count = BUF_COUNT(&items, size_t);
+    size_t *item = buf_finish_items(&items, sight->arena);
+    size_t *bulk = ARENA_NEW(sight->arena, size_t, (size_t)most + 1);
+    int list = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct widget *widget = &sight->page.widgets[item[i]];
+        bulk[widget->group] += widget->group ? 20 + str_head(widget->name, 40).len : 0;
+        list = bulk[widget->group] > bulk[list] ? widget->group : list;
+    }
+    size_t found = NO_WIDGET;
+    int seen = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (sight->page.widgets[item[i]].group == list && (++seen == part->ordinal || part->ordinal == ORDINAL_LAST))
+            found = item[i];
+    }
+    return found;
+}
+
+struct target target_named(const struct sight *sight, const struct part *part, const struct sight *earlier) {
+    if (part->ordinal)
+        return (struct target){nth_item(sight, part, earlier), .fit = 1};
+    struct target target = {.widget = NO_WIDGET};
+    double best = 0;
+    for (size_t i = 0; i < sight->count; i++) {
+        const struct control *control = &sight->controls[i];
+        double score = widget_is_clickable(control->widget) ? score_of(sight, part, control) : 0;
+        if (score > best + 1e-6) {
+            best = score;
+            target = (struct target){i, .fit = share(control->name, part->words, WEIGHT_PLAIN)};
+        } else if (score > 0 && fabs(score - best) <= 1e-6) {
+            const struct widget *first = &sight->page.widgets[target.widget];
+            bool is_link = first->kind == WIDGET_LINK;
+            target.is_ambiguous |= is_link ? !str_equal(document_of(first->address), document_of(control->widget->address)) && first->group && first->group == control->widget->group
+                                           : !str_equal(first->context, control->widget->context);
+        }
+    }
+    return target;
+}
+
+#define ACCEPTS "\\b(?:accept|allow|agree|ok(?:ay)?|yes|confirm|got it|continue|proceed|understood|acknowledge)\\b"
+#define DECLINES "\\b(?:reject|decline|refuse|deny|no|cancel|(?:necessary|essential)|not now|later|keep|stay)\\b"
+#define CLOSES "\\b(?:close|dismiss|skip|got it)\\b|\\A\\s*(?:x|×|✕|✖)\\s*\\z"
+
+size_t target_in_dialog(const struct sight *sight, struct str wording) {
+    bool accepts = says(wording, ACCEPTS) && !says(wording, DECLINES);
+    bool declines = says(wording, DECLINES);
+    struct words words = words_of(sight->arena, wording);
+    size_t found = NO_WIDGET;
+    size_t best = 0;
+    for (size_t i = 0; i < sight->count; i++) {
+        const struct widget *widget = sight->controls[i].widget;
+        bool in_banner = says(widget->context, "cookie|consent") || says(widget->name, "cookie");
+        if (!widget_is_clickable(widget) || widget->covered || widget->disabled || (widget->region != REGION_DIALOG && !(in_banner && widget->kind == WIDGET_BUTTON)))
+            continue;
+        bool no = says(widget->name, DECLINES);
+        bool closes = says(widget->name, CLOSES);
+        bool yes = !no && says(widget->name, ACCEPTS);
+        size_t score = 0;
+        if (accepts)
+            score = yes ? 3 : !no && !closes && widget->kind == WIDGET_BUTTON && !in_banner;
+        else if (declines)
+            score = no ? 3 : closes;
+        else
+            score = closes ? 3 : no ? 2 : yes && (in_banner || !says(sight->page.dialog, "\\?"));
+        score += score ? words_shared(sight->controls[i].name, words, WEIGHT_PLAIN) : 0;
+        if (score > best) {
+            best = score;
+            found = i;
+        }
+    }
+    return found;
+}
+
+size_t target_submitting(const struct sight *sight, int form, struct words words) {
+    size_t found = NO_WIDGET;
+    size_t best = 0;
+    for (size_t i = 0; i < sight->count; i++) {
+        const struct control *control = &sight->controls[i];
+        const struct widget *widget = control->widget;
+        if (widget->kind != WIDGET_BUTTON || widget->form != form || (widget->covered && sight->page.dialog.len && !form))
+            continue;
+        size_t score = 4 * words_shared(control->name, words, WEIGHT_PLAIN) + (widget->submits ? 2 : 0) +
+                       says(widget->name, "\\A(?:submit|save|apply|update|ok|go|continue|next|done|send)\\b");
+        if (says(widget->name, "\\A(?:cancel|reset form|clear|back|show|hide|forgot)\\b") && !words_have(words, &control->name.at[0]))
+            score = 0;
+        score = score ? 8 * score + words_shared(words, control->context, WEIGHT_EXACT) : 0;
+        if (score > best) {
+            best = score;
+            found = i;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,32 @@
+#ifndef FAREBOX_BROWSER_PILOT_TARGET_H
+#define FAREBOX_BROWSER_PILOT_TARGET_H
+
+#include "browser/pilot/goal.h"
+#include "browser/pilot/sight.h"
+
+/* Which control a part of the goal names. */
+
+#define NEXT_PAGE "\\A(?:(?:go to )?next(?: page| results| chapter| \\d+)?|older(?: \\w+)?|(?:load|show|view|see) (?:\\d+ )?(?:more|older)(?: \\w+)?|more results|›|»|→|>)\\W*\\z"
+
+struct target {
+    size_t widget;     /* NO_WIDGET if none accounts for every word */
+    bool is_ambiguous; /* another fits as well */
+    double fit;        /* the share of its name that the part says */
+};
+
+/** `earlier`, if any, is the page before a search: its links are not results. */
+struct target target_named(const struct sight *sight, const struct part *part, const struct sight *earlier);
+
+/** Whether `words` has every wanted word of `wanted`, with names such as "Ann Lee" in one piece. */
+bool accounts_for(struct words words, struct words wanted);
+
+/** Whether the control has a number where the goal has another, as "2021 report" has for "2019 report". */
+bool is_near_miss(struct words name, struct words wanted);
+
+/** The button that answers the open dialog or cookie banner. `wording` is the goal's, or empty to be rid of it. */
+size_t target_in_dialog(const struct sight *sight, struct str wording);
+
+/** The best of a form's buttons for these words. */
+size_t target_submitting(const struct sight *sight, int form, struct words words);
+
+#endif
