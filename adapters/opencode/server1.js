@@ -2,10 +2,10 @@
 
 import { Adapter, QUESTION, SET_ASIDE } from './adapter.js'
 import { choiceOf } from './loop.js'
-import { fromVersion1, textBlock, textOf } from './messages.js'
+import { fromVersion1 } from './messages.js'
 import { modelOf, Port1, SIDE_AGENT } from './port1.js'
 import { fromCommand } from './screen.js'
-import { FINDER } from './trimming.js'
+import { FINDER, textBlock, textOf } from './shared/terms.js'
 
 /**
  * @typedef {import('./loop.js').Loop} Loop
@@ -244,6 +244,7 @@ class Hooks {
     // A subagent's failure has reached its parent already, which may start it again.
     if (isRefusal && loop.parent) await loop.tell('refused', { model: loop.own?.model, cause })
     else if (isRefusal) loop.fallBack(cause)
+    turn.halted = false
     turn.cut ??= isRefusal && !loop.parent ? 'refused' : 'interrupted'
   }
 
@@ -258,6 +259,7 @@ class Hooks {
     if (!loop.isRouted || !loop.attended) return // an abort would end `opencode run`
     loop.fallBack(cause)
     turn.cut = 'refused'
+    turn.halted = true // between attempts an abort is no failure, and one `idle` follows
     this.port.call('post', `/session/${loop.id}/abort`).catch(() => {})
   }
 
