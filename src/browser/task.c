@@ -28,7 +28,7 @@ static const char *masked(struct run *run, struct str text) {
     return arena_copy(run->arena, secrets_masked(run->arena, &run->pilot.goal.secrets, text));
 }
 
-static void record(struct run *run, const struct page *page, const struct move *move, int64_t started_us) {
+static void record(struct run *run, const struct page *page, const struct next_move *move, int64_t started_us) {
     const struct action *action = &move->action;
     const struct widget *widget = action->widget == NO_WIDGET ? NULL : &page->widgets[action->widget];
     bool is_secret = secrets_behind(&run->pilot.goal.secrets, action->value).len || (widget && widget->kind == WIDGET_PASSWORD && action->operation == OP_TYPE);
@@ -47,7 +47,7 @@ static bool is_looping(struct run *run, const struct action *action) {
     return ++*count > MOST_REPEATS;
 }
 
-static struct move within_limits(struct run *run, struct move move) {
+static struct next_move within_limits(struct run *run, struct next_move move) {
     if (move.action.operation >= OP_DONE)
         return move;
     if (BUF_COUNT(&run->steps, struct browser_step) >= (size_t)run->task->most_steps)
@@ -67,7 +67,7 @@ static int read_page(struct run *run, struct tab *tab, struct page *page, struct
 static int take_steps(struct run *run, struct tab *tab, struct browser_result *result, struct error *err) {
     for (;;) {
         int64_t started_us = clock_ticks_us();
-        struct move move = within_limits(run, pilot_choose(&run->pilot, &result->page));
+        struct next_move move = within_limits(run, pilot_choose(&run->pilot, &result->page));
         record(run, &result->page, &move, started_us);
         if (move.action.operation >= OP_DONE) {
             result->done = move.action.operation == OP_DONE;

@@ -42,8 +42,8 @@ static double promise_of(const struct pilot *pilot, const struct part *part, con
             continue;
         double worth = word->weight == WEIGHT_SOFT ? 0.3 : word->weight == WEIGHT_EXACT ? 1.3 : 1;
         /* What the whole site is about leads nowhere in particular. */
-        worth *= words_have(pilot->sight->subject, word) ? 0.2 : 1;
-        promise += worth * (words_have(control->name, word) ? 1 : word->weight == WEIGHT_SOFT ? 0 : words_have(control->hints, word) ? 0.6 : words_have(control->context, word) ? 0.4 : 0);
+        worth *= words_include(pilot->sight->subject, word) ? 0.2 : 1;
+        promise += worth * (words_include(control->name, word) ? 1 : word->weight == WEIGHT_SOFT ? 0 : words_include(control->hints, word) ? 0.6 : words_include(control->context, word) ? 0.4 : 0);
     }
     size_t length = words_count(control->name, WEIGHT_SOFT);
     return promise * (1 + (length ? (double)words_shared(control->name, part->words, WEIGHT_SOFT) / (double)length : 0));
@@ -84,29 +84,29 @@ static size_t lead_by_meaning(struct pilot *pilot, const struct part *part, doub
     return found;
 }
 
-static struct move follow(struct pilot *pilot, struct part *part, size_t lead, double confidence) {
+static struct next_move follow(struct pilot *pilot, struct part *part, size_t lead, double confidence) {
     const struct control *control = &pilot->sight->controls[lead];
     pilot_first_try(pilot, key_of(control->widget));
     bool is_named = words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN);
     bool in_row = control->widget->kind == WIDGET_BUTTON && control->widget->group;
     for (size_t i = 0; i < part->words.count && is_named + in_row; i++) {
         struct word *word = &part->words.at[i];
-        word->passed |= words_have(control->name, word) || (in_row && words_have(control->context, word));
+        word->passed |= words_include(control->name, word) || (in_row && words_include(control->context, word));
     }
     pilot->progress.depth += control->widget->kind == WIDGET_LINK;
-    struct move move = move_expecting(pilot, EXPECT_LEAD, (struct action){OP_CLICK, .widget = lead});
+    struct next_move move = move_expecting(pilot, EXPECT_LEAD, (struct action){OP_CLICK, .widget = lead});
     move.confidence = confidence;
     return move;
 }
 
-static struct move go_back(struct pilot *pilot, struct part *part) {
+static struct next_move go_back(struct pilot *pilot, struct part *part) {
     pilot->progress.depth--;
     for (size_t i = 0; i < part->words.count; i++)
         part->words.at[i].passed = false;
     return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_BACK, .widget = NO_WIDGET});
 }
 
-struct move explore_search(struct pilot *pilot, struct str query) {
+struct next_move explore_search(struct pilot *pilot, struct str query) {
     const struct sight *sight = pilot->sight;
     size_t box = NO_WIDGET;
     for (size_t i = sight->count; i-- > 0;) {
@@ -121,7 +121,7 @@ struct move explore_search(struct pilot *pilot, struct str query) {
         return move_of(OP_TYPE, box, query);
     }
     pilot->progress.has_searched = true;
-    struct move move = move_expecting(pilot, EXPECT_LEAD, (struct action){OP_PRESS, box, STR("Enter")});
+    struct next_move move = move_expecting(pilot, EXPECT_LEAD, (struct action){OP_PRESS, box, STR("Enter")});
     pilot->progress.before = pilot->before_search;
     return move;
 }
@@ -141,7 +141,7 @@ static bool has_grown(const struct pilot *pilot) {
     return !pilot->progress.before || pilot->progress.before->print != pilot->sight->print;
 }
 
-struct move explore(struct pilot *pilot, struct part *part) {
+struct next_move explore(struct pilot *pilot, struct part *part) {
     enum { LONG_PAGE = 20000, MANY_LINKS = 30 };
     struct progress *progress = &pilot->progress;
     const struct sight *sight = pilot->sight;
@@ -171,7 +171,7 @@ struct move explore(struct pilot *pilot, struct part *part) {
 
     bool may_search = !progress->has_searched && query.len && !pilot->before_search && (part->kind == PART_OPEN || part->kind == PART_FIND);
     if (may_search && (words_count(part->words, WEIGHT_EXACT) || sight->count > MANY_LINKS || progress->strays > 1)) {
-        struct move move = explore_search(pilot, query);
+        struct next_move move = explore_search(pilot, query);
         if (move.action.operation != OP_BLOCKED)
             return move;
     }

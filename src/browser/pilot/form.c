@@ -70,7 +70,7 @@ static double mention_of(const struct binder *binder, struct words name, struct 
     for (size_t from = 0; from < words.count; from++) {
         struct run run = {from, from};
         for (size_t i = from; is_free(binder, i) && words.at[from].weight > WEIGHT_MINOR && (i == from || !words.at[i].after_break); i++) {
-            if (words.at[i].weight > WEIGHT_MINOR && !words_have(name, &words.at[i]))
+            if (words.at[i].weight > WEIGHT_MINOR && !words_include(name, &words.at[i]))
                 break;
             run.to = words.at[i].weight > WEIGHT_MINOR ? i + 1 : run.to;
         }
@@ -231,7 +231,7 @@ static void bind_label(struct binder *binder, struct run label) {
     bool ends = !is_free(binder, from) || (word[from].after_break && from == label.to) || (!word[from].literal.len && word_among(&word[from], "and on in at from"));
     struct run after = ends ? (struct run){0} : value_from(binder, from, is_described(widget, "textarea|message|comment|note|subject|title|descri"));
     struct run before = value_before(binder, label.from);
-    bool takes_before = before.to > before.from && (after.to == after.from || word[before.from].literal.len > word[after.from].literal.len * 1000 || word_is_number(&word[before.to - 1]) * (before.to == label.from));
+    bool takes_before = before.to > before.from && (after.to == after.from || (word[before.from].literal.len && !word[after.from].literal.len) || before.to == label.from);
     struct run value = takes_before ? before : after;
     if (binder->is_bound[index] || give_value(binder, index, value)) {
         use_up(binder, (struct run){label.from, takes_before ? label.to : from});
@@ -297,7 +297,7 @@ static void bind_boxes(struct binder *binder) {
         bind(binder, (struct binding){widget, .on = !is_turned_off(binder, said)}, said);
         struct words around = words_joined(binder->sight->arena, binder->sight->controls[widget].name, binder->sight->controls[widget].hints);
         for (size_t i = 0; i < binder->filling.words.count; i++)
-            binder->filling.words.at[i].met |= words_have(around, &binder->filling.words.at[i]) && !binder->filling.words.at[i].literal.len;
+            binder->filling.words.at[i].met |= words_include(around, &binder->filling.words.at[i]) && !binder->filling.words.at[i].literal.len;
     }
 }
 

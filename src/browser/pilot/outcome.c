@@ -3,7 +3,7 @@
 #include "browser/pilot/evidence.h"
 #include "browser/pilot/target.h"
 
-static const struct move goes_on = {.action = {OP_COUNT, .widget = NO_WIDGET}};
+static const struct next_move goes_on = {.action = {OP_COUNT, .widget = NO_WIDGET}};
 
 static struct str first_line(struct str text) {
     return str_head(str_cut(&text, '\n'), 160);
@@ -25,7 +25,7 @@ static bool still_shows(const struct sight *sight, const struct widget *pressed)
     return false;
 }
 
-static struct move arrival(struct pilot *pilot, const struct part *part) {
+static struct next_move arrival(struct pilot *pilot, const struct part *part) {
     const struct sight *now = pilot->sight;
     const struct widget *link = pilot->progress.pressed;
     bool was_redirected = link && link->address.len && !str_equal(document_of(link->address), document_of(now->page.url));
@@ -40,7 +40,7 @@ static struct move arrival(struct pilot *pilot, const struct part *part) {
 }
 
 /* A question that the last move raised is answered as the goal says, or else with yes, as the goal asked for the move. */
-static struct move confirmation(struct pilot *pilot) {
+static struct next_move confirmation(struct pilot *pilot) {
     const struct sight *now = pilot->sight;
     size_t yes = now->page.dialog.len ? target_in_dialog(now, STR("confirm")) : sight_named(now, "\\A(?:yes|confirm)\\b");
     if (yes == NO_WIDGET || pilot->progress.has_confirmed)
@@ -49,7 +49,7 @@ static struct move confirmation(struct pilot *pilot) {
     return move_of(OP_CLICK, yes, STR(""));
 }
 
-static struct move effect(struct pilot *pilot, const struct part *part, struct str news) {
+static struct next_move effect(struct pilot *pilot, const struct part *part, struct str news) {
     struct progress *progress = &pilot->progress;
     const struct sight *now = pilot->sight;
     const struct sight *before = progress->before;
@@ -76,7 +76,7 @@ static struct move effect(struct pilot *pilot, const struct part *part, struct s
     return move_done(pilot, "the page changed%s%.*s", news.len ? ": " : "", STR_ARG(first_line(news)));
 }
 
-struct move outcome_of(struct pilot *pilot, struct part *part) {
+struct next_move outcome_of(struct pilot *pilot, struct part *part) {
     struct progress *progress = &pilot->progress;
     const struct sight *now = pilot->sight;
     enum expectation expects = progress->expects;

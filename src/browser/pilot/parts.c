@@ -13,7 +13,7 @@ static struct action click(size_t widget) {
     return (struct action){OP_CLICK, widget, .value = {0}};
 }
 
-static struct move send_form(struct pilot *pilot, size_t button) {
+static struct next_move send_form(struct pilot *pilot, size_t button) {
     const struct sight *sight = pilot->sight;
     const struct widget *pressed = &sight->page.widgets[button];
     for (size_t i = 0; i < sight->count && pressed->form && pressed->submits; i++) {
@@ -30,7 +30,7 @@ static bool has_unsent_form(const struct pilot *pilot) {
     return pilot->filled && str_equal(pilot->filled->page.url, pilot->sight->page.url);
 }
 
-struct move part_settle(struct pilot *pilot) {
+struct next_move part_settle(struct pilot *pilot) {
     size_t button = has_unsent_form(pilot) ? target_submitting(pilot->sight, pilot->form, (struct words){0}) : NO_WIDGET;
     bool is_held_back = says(pilot->goal.forbidden, "submit|send|sav|appl");
     if (button != NO_WIDGET && !is_held_back && (pilot->owes_submit || says(pilot->sight->page.widgets[button].name, SETTLES)))
@@ -40,7 +40,7 @@ struct move part_settle(struct pilot *pilot) {
     return move_of(OP_DONE, NO_WIDGET, STR(""));
 }
 
-static struct move follow_target(struct pilot *pilot, const struct part *part, struct target target) {
+static struct next_move follow_target(struct pilot *pilot, const struct part *part, struct target target) {
     const struct widget *widget = &pilot->sight->page.widgets[target.widget];
     if (target.is_ambiguous)
         return move_stop(pilot, true, "more than one \"%.*s\" fits \"%.*s\"", STR_ARG(widget->name), STR_ARG(part->text));
@@ -57,7 +57,7 @@ static struct move follow_target(struct pilot *pilot, const struct part *part, s
 static bool has_arrived(struct pilot *pilot, const struct part *part) {
     const struct sight *sight = pilot->sight;
     struct words wanted = part->words;
-    if (part->ordinal || !words_shared(wanted, sight->subject, WEIGHT_PLAIN) || evidence_of_broken_page(sight).len || is_near_miss(sight->subject, wanted) * !accounts_for(sight->subject, wanted) ||
+    if (part->ordinal || !words_shared(wanted, sight->subject, WEIGHT_PLAIN) || evidence_of_broken_page(sight).len || 
         says(sight->page.url, "[?&](?:q|s|query|search)=") || says(sight->page.title, "\\bsearch\\b"))
         return false;
     struct words fresh = words_joined(pilot->arena, wanted, (struct words){0});
@@ -69,7 +69,7 @@ static bool has_arrived(struct pilot *pilot, const struct part *part) {
     return pilot->progress.depth && has_names && !words_count(wanted, WEIGHT_EXACT) && pilot_likeness(pilot, part->text, sight->page.title) > 0.72;
 }
 
-static struct move open_target(struct pilot *pilot, struct part *part) {
+static struct next_move open_target(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
     struct target target = target_named(sight, part, pilot->before_search);
     bool is_here = part->kind == PART_OPEN && has_arrived(pilot, part);
@@ -102,7 +102,7 @@ static const struct word *unaccounted_word(const struct pilot *pilot, const stru
     for (size_t i = 0; i < filling->words.count; i++) {
         const struct word *word = &filling->words.at[i];
         bool is_exact = word->weight == WEIGHT_EXACT;
-        if (!word_is_wanted(word) || word->passed || (!word->literal.len && word_among(word, harmless)) || words_have(is_exact ? near : shown, word))
+        if (!word_is_wanted(word) || word->passed || (!word->literal.len && word_among(word, harmless)) || words_include(is_exact ? near : shown, word))
             continue;
         if (is_exact || (!i && words_count(part->words, WEIGHT_PLAIN) && button != NO_WIDGET && !words_shared(part->words, near, WEIGHT_PLAIN)) || !spare--)
             return word;
@@ -122,7 +122,7 @@ static bool next_goes_on_with(const struct pilot *pilot, int form) {
     return widget != NO_WIDGET && pilot->sight->page.widgets[widget].kind == WIDGET_BUTTON && pilot->sight->page.widgets[widget].form == form;
 }
 
-static struct move finish_filling(struct pilot *pilot, struct part *part, const struct filling *filling) {
+static struct next_move finish_filling(struct pilot *pilot, struct part *part, const struct filling *filling) {
     const struct sight *sight = pilot->sight;
     size_t button = target_submitting(sight, filling->form, part->words);
     pilot->filled = sight;
@@ -149,7 +149,7 @@ static bool has_next_stage(const struct sight *sight, const struct part *part, i
 }
 
 /* Gives the next control its value. A password field hides what it holds, so it is typed into once whatever it shows. */
-static struct move fill(struct pilot *pilot, struct part *part, const struct filling *filling) {
+static struct next_move fill(struct pilot *pilot, struct part *part, const struct filling *filling) {
     const struct sight *sight = pilot->sight;
     for (size_t i = 0; i < filling->count; i++) {
         const struct binding *binding = &filling->bindings[i];
@@ -170,7 +170,7 @@ static struct move fill(struct pilot *pilot, struct part *part, const struct fil
 }
 
 /* Giving a value may itself be answered: with an error, a question, or a page without the control. */
-static struct move answer_to_value(struct pilot *pilot, struct part *part, const struct filling *filling) {
+static struct next_move answer_to_value(struct pilot *pilot, struct part *part, const struct filling *filling) {
     struct progress *progress = &pilot->progress;
     const struct sight *sight = pilot->sight;
     if (!progress->has_filled || progress->expects != EXPECT_NOTHING || !progress->pressed || progress->pressed->kind < WIDGET_SELECT)
@@ -184,10 +184,10 @@ static struct move answer_to_value(struct pilot *pilot, struct part *part, const
     return outcome_of(pilot, part);
 }
 
-static struct move act(struct pilot *pilot, struct part *part) {
+static struct next_move act(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
     struct filling filling = filling_for(sight, part);
-    struct move answer = answer_to_value(pilot, part, &filling);
+    struct next_move answer = answer_to_value(pilot, part, &filling);
     if (answer.action.operation != OP_COUNT)
         return answer;
     struct target target = target_named(sight, part, pilot->before_search);
@@ -210,7 +210,7 @@ static struct move act(struct pilot *pilot, struct part *part) {
     return explore(pilot, part);
 }
 
-static struct move submit(struct pilot *pilot, struct part *part) {
+static struct next_move submit(struct pilot *pilot, struct part *part) {
     struct words words = words_of(pilot->arena, part->text);
     size_t button = target_submitting(pilot->sight, pilot->form, words);
     if (button == NO_WIDGET || !pilot->filled)
@@ -218,8 +218,8 @@ static struct move submit(struct pilot *pilot, struct part *part) {
     return button == NO_WIDGET ? move_stop(pilot, true, "no button fits \"%.*s\"", STR_ARG(part->text)) : send_form(pilot, button);
 }
 
-static struct move search(struct pilot *pilot, struct part *part) {
-    struct move move = explore_search(pilot, part->value);
+static struct next_move search(struct pilot *pilot, struct part *part) {
+    struct next_move move = explore_search(pilot, part->value);
     if (move.action.operation == OP_PRESS)
         pilot->progress.expects = EXPECT_RESULTS;
     if (move.action.operation != OP_BLOCKED)
@@ -228,7 +228,7 @@ static struct move search(struct pilot *pilot, struct part *part) {
     return explore(pilot, part);
 }
 
-static struct move find(struct pilot *pilot, struct part *part) {
+static struct next_move find(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
     if (!words_count(part->words, WEIGHT_PLAIN) && pilot->part)
         return move_done(pilot, "%s", or_else(pilot->evidence, "the page is shown"));
@@ -262,7 +262,7 @@ static int page_number(const struct sight *sight) {
     return is_shown ? (int)strtol(arena_copy(sight->arena, found.group), NULL, 10) : 0;
 }
 
-static struct move turn_page(struct pilot *pilot, struct part *part) {
+static struct next_move turn_page(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
     struct progress *progress = &pilot->progress;
     size_t next = sight_named(sight, NEXT_PAGE);
@@ -283,7 +283,7 @@ static struct move turn_page(struct pilot *pilot, struct part *part) {
     return move_expecting(pilot, part->ordinal ? EXPECT_LEAD : EXPECT_ARRIVAL, click(next));
 }
 
-static struct move answer_dialog(struct pilot *pilot, struct part *part) {
+static struct next_move answer_dialog(struct pilot *pilot, struct part *part) {
     size_t button = target_in_dialog(pilot->sight, part->text);
     bool agrees = says(part->verb, "confirm|ok|yes");
     if (button != NO_WIDGET)
@@ -299,7 +299,7 @@ static struct move answer_dialog(struct pilot *pilot, struct part *part) {
     return pilot->progress.waits++ < 2 ? move_of(OP_WAIT, NO_WIDGET, STR("")) : move_stop(pilot, true, "no dialog has a button for \"%.*s\"", STR_ARG(part->text));
 }
 
-static struct move await(struct pilot *pilot, struct part *part) {
+static struct next_move await(struct pilot *pilot, struct part *part) {
     enum { MOST_WAITS = 6 };
     const struct sight *sight = pilot->sight;
     struct words shown = sight_words(sight);
@@ -315,7 +315,7 @@ static struct move await(struct pilot *pilot, struct part *part) {
     return move_expecting(pilot, EXPECT_NOTHING, (struct action){OP_WAIT, .widget = NO_WIDGET});
 }
 
-static struct move go_back(struct pilot *pilot, struct part *part) {
+static struct next_move go_back(struct pilot *pilot, struct part *part) {
     if (words_count(part->words, WEIGHT_PLAIN) && !says(part->text, "\\b(?:results|list|previous)\\b")) {
         part->kind = PART_OPEN;
         return part_advance(pilot, part);
@@ -325,7 +325,7 @@ static struct move go_back(struct pilot *pilot, struct part *part) {
     return move_expecting(pilot, EXPECT_ARRIVAL, (struct action){OP_BACK, .widget = NO_WIDGET});
 }
 
-static struct move press(struct pilot *pilot, struct part *part) {
+static struct next_move press(struct pilot *pilot, struct part *part) {
     static const char *const keys[][2] = {{"\\A(?:enter|return)", "Enter"}, {"\\Aesc", "Escape"}, {"\\Atab", "Tab"}, {"\\Aspace", "Space"}, {"\\Aback", "Backspace"}, {"page ?up", "PageUp"}, {"page ?down", "PageDown"}, {"up", "ArrowUp"}, {"down", "ArrowDown"}, {"left", "ArrowLeft"}, {"right", "ArrowRight"}};
     struct action action = {OP_PRESS, NO_WIDGET, part->value};
     for (size_t i = COUNT(keys); i-- > 0;)
@@ -345,20 +345,20 @@ static struct move press(struct pilot *pilot, struct part *part) {
     return move_expecting(pilot, searches ? EXPECT_RESULTS : EXPECT_EFFECT, action);
 }
 
-static struct move scroll(struct pilot *pilot, struct part *part) {
+static struct next_move scroll(struct pilot *pilot, struct part *part) {
     bool is_enough = pilot->progress.pages++ && (pilot_next_part(pilot) || !says(part->text, "bottom|end"));
     return pilot->sight->page.can_scroll && !is_enough ? move_of(OP_SCROLL, NO_WIDGET, STR("")) : move_done(pilot, "the page is scrolled");
 }
 
-struct move part_advance(struct pilot *pilot, struct part *part) {
-    static struct move (*const advances[PART_KIND_COUNT])(struct pilot *, struct part *) = {
+struct next_move part_advance(struct pilot *pilot, struct part *part) {
+    static struct next_move (*const advances[PART_KIND_COUNT])(struct pilot *, struct part *) = {
         [PART_OPEN] = open_target, [PART_CLICK] = open_target, [PART_ACT] = act, [PART_SET] = act, [PART_SUBMIT] = submit, [PART_SEARCH] = search, [PART_FIND] = find,
         [PART_PAGE] = turn_page, [PART_DIALOG] = answer_dialog, [PART_WAIT] = await, [PART_BACK] = go_back, [PART_PRESS] = press, [PART_SCROLL] = scroll,
     };
     /* A form left behind would be lost, so it is sent first, as a part of its own. */
     bool leaves = part->kind == PART_OPEN || part->kind == PART_FIND || part->kind == PART_PAGE || part->kind == PART_BACK;
     if (leaves && has_unsent_form(pilot)) {
-        struct move move = part_settle(pilot);
+        struct next_move move = part_settle(pilot);
         pilot->progress.is_settling = move.action.operation == OP_CLICK;
         if (move.action.operation != OP_DONE)
             return move;

@@ -7,17 +7,17 @@
 
 enum { MOST_WAITS = 6 };
 
-struct move move_of(enum operation operation, size_t widget, struct str value) {
-    return (struct move){{operation, widget, value}, .confidence = 1};
+struct next_move move_of(enum operation operation, size_t widget, struct str value) {
+    return (struct next_move){{operation, widget, value}, .confidence = 1};
 }
 
-struct move move_stop(struct pilot *pilot, bool is_unsure, const char *format, ...) {
+struct next_move move_stop(struct pilot *pilot, bool is_unsure, const char *format, ...) {
     struct buf reason = {0};
     va_list args;
     va_start(args, format);
     buf_vprintf(&reason, format, args);
     va_end(args);
-    return (struct move){{OP_BLOCKED, .widget = NO_WIDGET}, buf_finish(&reason, pilot->arena), .confidence = !is_unsure, .is_unsure = is_unsure};
+    return (struct next_move){{OP_BLOCKED, .widget = NO_WIDGET}, buf_finish(&reason, pilot->arena), .confidence = !is_unsure, .is_unsure = is_unsure};
 }
 
 bool pilot_first_try(struct pilot *pilot, uint64_t key) {
@@ -33,14 +33,14 @@ double pilot_likeness(struct pilot *pilot, struct str a, struct str b) {
     return judge && embedding_of(judge, a, &first) && embedding_of(judge, b, &second) ? embedding_likeness(&first, &second) : 0;
 }
 
-static struct move advance(struct pilot *pilot, struct part *part) {
+static struct next_move advance(struct pilot *pilot, struct part *part) {
     struct progress *progress = &pilot->progress;
     bool is_waiting = evidence_of_waiting(pilot->sight) && progress->waits < MOST_WAITS;
     if (is_waiting && progress->expects > EXPECT_LEAD) {
         progress->waits++;
         return move_of(OP_WAIT, NO_WIDGET, STR(""));
     }
-    struct move move = outcome_of(pilot, part);
+    struct next_move move = outcome_of(pilot, part);
     if (move.action.operation == OP_DONE && progress->is_settling) {
         progress->is_settling = false;
         progress->expects = EXPECT_NOTHING;
@@ -52,7 +52,7 @@ static struct move advance(struct pilot *pilot, struct part *part) {
 }
 
 /* Some controls are enabled a moment late. */
-static struct move unless_disabled(struct pilot *pilot, struct move move) {
+static struct next_move unless_disabled(struct pilot *pilot, struct next_move move) {
     const struct sight *sight = pilot->sight;
     if (move.action.widget == NO_WIDGET)
         return move;
@@ -78,7 +78,7 @@ static bool is_in_the_way(const struct pilot *pilot, const struct part *part) {
            (!pilot->progress.pressed || pilot->progress.pressed->kind == WIDGET_LINK);
 }
 
-static struct move choose(struct pilot *pilot) {
+static struct next_move choose(struct pilot *pilot) {
     const struct goal *goal = &pilot->goal;
     if (!goal->part_count)
         return move_stop(pilot, false, "the goal names nothing to do");
@@ -91,7 +91,7 @@ static struct move choose(struct pilot *pilot) {
             pilot->has_cleared = true;
             return move_of(OP_CLICK, closer, STR(""));
         }
-        struct move move = advance(pilot, part);
+        struct next_move move = advance(pilot, part);
         if (move.action.operation != OP_DONE)
             return unless_disabled(pilot, move);
         pilot->evidence = or_else(move.reason, pilot->evidence);
@@ -103,9 +103,9 @@ static struct move choose(struct pilot *pilot) {
     }
 }
 
-struct move pilot_choose(struct pilot *pilot, const struct page *page) {
+struct next_move pilot_choose(struct pilot *pilot, const struct page *page) {
     pilot->sight = sight_of(pilot->arena, page);
-    struct move move = choose(pilot);
+    struct next_move move = choose(pilot);
     const char *objection = guard_objection(pilot->arena, &pilot->goal, page, &move.action);
     return objection ? move_stop(pilot, false, "%s", objection) : move;
 }
@@ -115,20 +115,20 @@ void pilot_free(struct pilot *pilot) {
     buf_free(&pilot->findings);
 }
 
-struct move move_done(struct pilot *pilot, const char *format, ...) {
+struct next_move move_done(struct pilot *pilot, const char *format, ...) {
     struct buf reason = {0};
     va_list args;
     va_start(args, format);
     buf_vprintf(&reason, format, args);
     va_end(args);
-    return (struct move){{OP_DONE, .widget = NO_WIDGET}, buf_finish(&reason, pilot->arena), .confidence = 1};
+    return (struct next_move){{OP_DONE, .widget = NO_WIDGET}, buf_finish(&reason, pilot->arena), .confidence = 1};
 }
 
-struct move move_expecting(struct pilot *pilot, enum expectation expects, struct action action) {
+struct next_move move_expecting(struct pilot *pilot, enum expectation expects, struct action action) {
     pilot->progress.expects = expects;
     pilot->progress.before = pilot->sight;
     pilot->progress.pressed = action.widget == NO_WIDGET ? NULL : &pilot->sight->page.widgets[action.widget];
-    return (struct move){action, .confidence = 1};
+    return (struct next_move){action, .confidence = 1};
 }
 
 const struct part *pilot_next_part(const struct pilot *pilot) {

@@ -12,7 +12,7 @@
  * referral.c asks an outside judge; guards.c has the last word.
  */
 
-struct move {
+struct next_move {
     struct action action;
     const char *reason; /* for done and blocked */
     const char *judge;  /* unset for the built-in one */
@@ -58,31 +58,31 @@ struct pilot {
 };
 
 /** The next move on `page`, whose passwords must have been masked. */
-struct move pilot_choose(struct pilot *pilot, const struct page *page);
+struct next_move pilot_choose(struct pilot *pilot, const struct page *page);
 void pilot_free(struct pilot *pilot);
 
 /* Shared by the files of this folder. A move of OP_DONE from any of these ends only the current part. */
 
-struct move move_of(enum operation operation, size_t widget, struct str value);
-struct move move_stop(struct pilot *pilot, bool is_unsure, const char *format, ...) PRINTF_LIKE(3, 4);
+struct next_move move_of(enum operation operation, size_t widget, struct str value);
+struct next_move move_stop(struct pilot *pilot, bool is_unsure, const char *format, ...) PRINTF_LIKE(3, 4);
 /** The part is done, by this evidence. */
-struct move move_done(struct pilot *pilot, const char *format, ...) PRINTF_LIKE(2, 3);
+struct next_move move_done(struct pilot *pilot, const char *format, ...) PRINTF_LIKE(2, 3);
 /** Takes the action, to be judged on the next page. */
-struct move move_expecting(struct pilot *pilot, enum expectation expects, struct action action);
+struct next_move move_expecting(struct pilot *pilot, enum expectation expects, struct action action);
 const struct part *pilot_next_part(const struct pilot *pilot);
 /** True only the first time for this key in this part. */
 bool pilot_first_try(struct pilot *pilot, uint64_t key);
 
-struct move part_advance(struct pilot *pilot, struct part *part);
+struct next_move part_advance(struct pilot *pilot, struct part *part);
 /** Sends a form that was left filled in, if its values count for nothing until then. OP_DONE if there is none. */
-struct move part_settle(struct pilot *pilot);
+struct next_move part_settle(struct pilot *pilot);
 /** Judges the last move by what it was expected to do. OP_COUNT if the part goes on. */
-struct move outcome_of(struct pilot *pilot, struct part *part);
+struct next_move outcome_of(struct pilot *pilot, struct part *part);
 /** Looks further for what the page does not have. */
-struct move explore(struct pilot *pilot, struct part *part);
-struct move explore_search(struct pilot *pilot, struct str query);
+struct next_move explore(struct pilot *pilot, struct part *part);
+struct next_move explore_search(struct pilot *pilot, struct str query);
 /** Has the outside judge choose in place of `unsure`, which stands if there is none or it is unsure too. */
-struct move refer(struct pilot *pilot, const struct part *part, struct move unsure);
+struct next_move refer(struct pilot *pilot, const struct part *part, struct next_move unsure);
 
 /** The cosine of two texts' embeddings; 0 without a model. */
 double pilot_likeness(struct pilot *pilot, struct str a, struct str b);

@@ -1,6 +1,6 @@
 #include "browser/pilot/pilot.h"
 
-struct move refer(struct pilot *pilot, const struct part *part, struct move unsure) {
+struct next_move refer(struct pilot *pilot, const struct part *part, struct next_move unsure) {
     (void)pilot; (void)part;
     return unsure;
 }

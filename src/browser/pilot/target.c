@@ -16,7 +16,7 @@ bool accounts_for(struct words words, struct words wanted) {
         const struct word *word = &wanted.at[i];
         if (!word_is_wanted(word) || word->passed)
             continue;
-        if (!words_have(words, word))
+        if (!words_include(words, word))
             return false;
         if (i && continues_name(word) && !word[-1].passed && !words_have_pair(words, word - 1, word) && !words_have_pair(words, word, word - 1))
             return false;
@@ -26,7 +26,7 @@ bool accounts_for(struct words words, struct words wanted) {
 
 static bool has_number_not_in(struct words words, struct words others) {
     for (size_t i = 0; i < words.count; i++) {
-        if (word_is_number(&words.at[i]) && !words.at[i].met && !words_have(others, &words.at[i]))
+        if (word_is_number(&words.at[i]) && !words.at[i].met && !words_include(others, &words.at[i]))
             return true;
     }
     return false;
@@ -69,7 +69,7 @@ static double score_of(const struct sight *sight, const struct part *part, const
         return 1;
     if ((!is_generic && !words_shared(wanted, name, words_count(name, WEIGHT_SOFT) ? WEIGHT_SOFT : WEIGHT_MINOR)) || is_near_miss(name, wanted))
         return 0;
-    if (part->kind == PART_ACT && !wanted.at[0].met && !words_have(name, &wanted.at[0]) && !word_among(&wanted.at[0], "mark answer make give leave put place do get"))
+    if (part->kind == PART_ACT && !wanted.at[0].met && !words_include(name, &wanted.at[0]) && !word_among(&wanted.at[0], "mark answer make give leave put place do get"))
         return 0;
     double fit = is_generic ? 1 : share(name, wanted, words_count(name, WEIGHT_PLAIN) ? WEIGHT_PLAIN : WEIGHT_MINOR);
     struct words around = words_joined(sight->arena, name, sight->subject);
@@ -203,7 +203,7 @@ size_t target_submitting(const struct sight *sight, int form, struct words words
             continue;
         size_t score = 4 * words_shared(control->name, words, WEIGHT_PLAIN) + (widget->submits ? 2 : 0) +
                        says(widget->name, "\\A(?:submit|save|apply|update|ok|go|continue|next|done|send)\\b");
-        if (says(widget->name, "\\A(?:cancel|reset form|clear|back|show|hide|forgot)\\b") && !words_have(words, &control->name.at[0]))
+        if (says(widget->name, "\\A(?:cancel|reset form|clear|back|show|hide|forgot)\\b") && !words_include(words, &control->name.at[0]))
             score = 0;
         score = score ? 8 * score + words_shared(words, control->context, WEIGHT_EXACT) : 0;
         if (score > best) {

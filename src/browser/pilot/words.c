@@ -180,7 +180,7 @@ struct words words_joined(struct arena *arena, struct words first, struct words 
     return both;
 }
 
-bool words_have(struct words words, const struct word *word) {
+bool words_include(struct words words, const struct word *word) {
     for (size_t i = 0; i < words.count; i++) {
         if (words.at[i].sense == word->sense)
             return true;
@@ -206,7 +206,7 @@ size_t words_count(struct words words, enum weight least) {
 size_t words_shared(struct words words, struct words others, enum weight least) {
     size_t count = 0;
     for (size_t i = 0; i < words.count; i++)
-        count += words.at[i].weight >= least && words_have(others, &words.at[i]);
+        count += words.at[i].weight >= least && words_include(others, &words.at[i]);
     return count;
 }
 

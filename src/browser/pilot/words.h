@@ -31,7 +31,7 @@ struct words {
 struct words words_of(struct arena *arena, struct str text);
 struct words words_joined(struct arena *arena, struct words first, struct words second);
 
-bool words_have(struct words words, const struct word *word);
+bool words_include(struct words words, const struct word *word);
 /** Whether `words` has `first` with `second` straight after it. */
 bool words_have_pair(struct words words, const struct word *first, const struct word *second);
 size_t words_count(struct words words, enum weight least);
