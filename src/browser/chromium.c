@@ -68,10 +68,11 @@ static const char *const usual_flags[] = {
     "--disable-field-trial-config",
     "--disable-search-engine-choice-screen",
     "--disable-sync",
-    /* No switch stops these, but Chromium refuses port 1 before it looks the name up. */
-    "--component-updater=url-source=https://nowhere.invalid:1/",
-    "--gaia-url=https://nowhere.invalid:1/",
-    "--gcm-checkin-url=https://nowhere.invalid:1/",
+    /* No switch stops these, so they are given a name that is never looked up. */
+    "--host-resolver-rules=MAP nowhere.invalid ~NOTFOUND",
+    "--component-updater=url-source=https://nowhere.invalid/",
+    "--gaia-url=https://nowhere.invalid/",
+    "--gcm-checkin-url=https://nowhere.invalid/",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--disable-smooth-scrolling",

@@ -40,7 +40,8 @@ def test_a_blocked_task_lists_what_a_reader_sees(home, browsing, site):
     with sites.serve(browsing.pages) as other:
         browsing.write(
             inner="<button>In a frame</button>",
-            index=f"""<h1>Desk</h1><button hidden>Hidden</button><button style=visibility:hidden>Unseen</button>
+            index=f"""<h1>Desk</h1><button hidden>Hidden</button>
+            <button style=visibility:hidden>Unseen</button>
             <details><summary>More</summary><a href=/x>Folded</a></details>
             <label>Secret <input type=password value=hunter2></label>
             <input id=shown aria-label=Shown type=password value=hunter3>
@@ -87,8 +88,8 @@ def test_no_document_is_asked_of_another_site(home, browsing, site):
         away = other.url.replace("127.0.0.1", "localhost")
         browsing.write(
             index=f"""<iframe src={away}/frame></iframe><form id=f method=post action={away}/post></form>
-            <button onclick="open('{away}/window'); f.submit(); setTimeout(() => location = '{away}/script', 50)"
-            >Onward</button>"""
+            <button onclick="open('{away}/window'); f.submit();
+              setTimeout(() => location = '{away}/script', 50)">Onward</button>"""
         )
         result = home.report("browse", "Click Onward", "--url", site.url)
         assert result["steps"][0]["target"] == "Onward"
@@ -97,7 +98,8 @@ def test_no_document_is_asked_of_another_site(home, browsing, site):
 
 def test_a_dialog_is_answered_and_a_new_window_followed(home, browsing, site):
     browsing.write(
-        index="""<button onclick="if (event.isTrusted && confirm('Go on?')) open('report.html')">Report</button>""",
+        index="""<button onclick="if (event.isTrusted && confirm('Go on?')) open('report.html')"
+            >Report</button>""",
         report="<title>Report</title><h1>Report</h1>",
     )
     result = home.report("browse", "Click Report, then click OK", "--url", site.url)

@@ -1,5 +1,6 @@
 // What one control is, and what it is called.
-/* exported Kind, kindOf, labelsOf, nameOf, hintsOf, valueIn, optionLabel, formOf, addressOf, flagsOf, COVERED */
+/* exported Kind, kindOf, labelsOf, nameOf, hintsOf, valueIn, optionLabel, formOf, addressOf, flagsOf,
+   COVERED */
 
 // As in ../tab.h and ../survey.c.
 const Kind = { LINK: 0, BUTTON: 1, FIELD: 2, PASSWORD: 3, SELECT: 4, CHECKBOX: 5, RADIO: 6, FRAME: 7 }
@@ -66,7 +67,8 @@ function textBeside(field) {
   for (const start of [field, field.parentElement]) {
     let node = follows ? start?.nextSibling : start?.previousSibling
     for (; node; node = follows ? node.nextSibling : node.previousSibling) {
-      if (node instanceof Element && (kindOf(node) !== undefined || node.querySelector('input, select'))) return ''
+      if (node instanceof Element && (kindOf(node) !== undefined || node.querySelector('input, select')))
+        return ''
       const text = node instanceof Element ? textOf(node) : node instanceof Text ? tidy(node.data) : ''
       if (text) return text.length < 60 ? text : ''
     }
@@ -80,7 +82,9 @@ function nameOf(element, kind) {
   const ids = attribute(element, 'aria-labelledby')
   const namers = ids ? ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []) : []
   const given =
-    namers.map(textOf).join(' ') || attribute(element, 'aria-label') || labelsOf(element).map(textOf).join(' ')
+    namers.map(textOf).join(' ') ||
+    attribute(element, 'aria-label') ||
+    labelsOf(element).map(textOf).join(' ')
   if (given.trim()) return tidy(given)
   const title = attribute(element, 'title')
   if (element instanceof HTMLInputElement && kind === Kind.BUTTON && element.type !== 'file')
@@ -115,7 +119,10 @@ function formOf(element) {
   return isField(element) || element instanceof HTMLButtonElement ? element.form : null
 }
 
-/** The control's own `formaction` or `formmethod`, or its form's. @param {Element} element @param {string} name */
+/**
+ * The control's own `formaction` or `formmethod`, or its form's.
+ * @param {Element} element @param {string} name
+ */
 function formSetting(element, name) {
   const form = formOf(element)
   return form && (attribute(element, `form${name}`) || attribute(form, name))

@@ -47,16 +47,21 @@ function aim(element) {
 function giveFocus(element) {
   if (!(element instanceof HTMLElement)) return null
   element.focus()
-  return /** @type {Document | ShadowRoot} */ (element.getRootNode()).activeElement === element ? 'focused' : null
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode())
+  return root.activeElement === element ? 'focused' : null
 }
 
 /** @param {Element} element */
 function announceChange(element) {
-  for (const type of ['input', 'change']) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }))
+  for (const type of ['input', 'change'])
+    element.dispatchEvent(new Event(type, { bubbles: true, composed: true }))
   return 'set'
 }
 
-/** Selects what typing will replace. A date or the like takes no text, and is set. @param {Element} element @param {string} text */
+/**
+ * Selects what typing will replace. A date or the like takes no text, and is set.
+ * @param {Element} element @param {string} text
+ */
 function prepareToType(element, text) {
   if (!giveFocus(element) || element.hasAttribute('readonly')) return null
   if (element instanceof HTMLInputElement && PICKED_TYPES.has(element.type)) {
@@ -71,7 +76,10 @@ function prepareToType(element, text) {
   return 'selected'
 }
 
-/** A select's list is drawn outside the page, where no event reaches. @param {Element} element @param {string} label */
+/**
+ * A select's list is drawn outside the page, where no event reaches.
+ * @param {Element} element @param {string} label
+ */
 function choose(element, label) {
   if (!(element instanceof HTMLSelectElement) || !giveFocus(element)) return null
   const option = [...element.options].find((one) => !one.disabled && optionLabel(one) === label)
@@ -93,7 +101,10 @@ function scroller(upward = false) {
   return undefined
 }
 
-/** The whole page has been read, so scrolling is for what loads at its end. @param {unknown} _ @param {string} direction */
+/**
+ * The whole page has been read, so scrolling is for what loads at its end.
+ * @param {unknown} _ @param {string} direction
+ */
 function scrollOn(_, direction) {
   const box = scroller(direction === 'up')
   box?.scrollTo({ top: direction === 'up' ? 0 : box.scrollHeight, behavior: 'instant' })
@@ -113,5 +124,6 @@ for (const type of ['click', 'submit']) {
 // Other schemes make no request that could be refused, and some start other programs.
 Reflect.get(window, 'navigation')?.addEventListener('navigate', (/** @type {Event} */ event) => {
   const { url } = Reflect.get(event, 'destination')
-  if (!STAYS_IN_BROWSER.test(url) && (window === top || !/^(about|blob|data):/.test(url))) event.preventDefault()
+  const isInnerContent = window !== top && /^(about|blob|data):/.test(url)
+  if (!STAYS_IN_BROWSER.test(url) && !isInnerContent) event.preventDefault()
 })

@@ -3,7 +3,7 @@
 
 const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow]), .spinner'
 const BUSY_WORDS =
-  /^(please wait|(loading|searching|saving|sending|fetching|processing|preparing)\b.{0,40}(…|\.\.\.)|loading)$/i
+  /^((please wait|(load|search|sav|send|fetch|process|prepar)ing)\b.{0,40}(…|\.\.\.)|loading|please wait)$/i
 
 /** Fields whose "show password" has been pressed. @type {WeakSet<Node>} */
 const formerPasswords = new WeakSet()
@@ -23,7 +23,8 @@ const changeObserver = new MutationObserver((changes) => {
 function watchRoot(root) {
   if (watchedRoots.has(root)) return
   watchedRoots.add(root)
-  changeObserver.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true })
+  const everything = { subtree: true, childList: true, characterData: true, attributeOldValue: true }
+  changeObserver.observe(root, everything)
 }
 
 /** @param {Document | ShadowRoot} root */

@@ -12,8 +12,8 @@ let surveyed = []
 
 /**
  * @typedef {{ start: number, end: number }} Span of the text
- * @typedef {Span & { element: Element, outer?: Item, isListed: boolean, controls: number, plain: number }} Item
- *   a row, a card or the like; `plain` counts its characters outside controls
+ * @typedef {Span & { element: Element, outer?: Item, isListed: boolean, controls: number, plain: number }}
+ *   Item a row, a card or the like; `plain` counts its characters outside controls
  * @typedef {{ region: number, depth: number, item?: Item, inControl?: boolean, inContent?: boolean,
  *   isPointer?: boolean, isInert?: boolean, isFixed?: boolean, isFaded?: boolean }} Place
  * @typedef {{ element: Element, kind: number, place: Place, heading?: Span, isGuess: boolean }} Found
@@ -93,7 +93,8 @@ class Walk {
     // A styled checkbox is often hidden behind its label.
     const isToggle = kind === Kind.CHECKBOX || kind === Kind.RADIO
     const isSeen = style.visibility === 'visible' && style.display !== 'none' && !place.isFaded
-    if (!isSeen && !(isToggle && (labelsOf(element).some(isShown) || (!outer.isFaded && isShown(element))))) return
+    const hasStandIn = isToggle && !outer.isFaded && [element, ...labelsOf(element)].some(isShown)
+    if (!isSeen && !hasStandIn) return
     if (this.found.length === MOST_CONTROLS) return
     place.inControl = kind !== Kind.FRAME
     this.found.push({ element, kind, place: { ...place, item: place.item ?? outer.item },
@@ -131,7 +132,7 @@ class Walk {
     if (UNREAD.has(tag) || outer.depth > MOST_DEPTH) return
     const style = getComputedStyle(element)
     const { display } = style
-    if (display === 'none') return tag === 'input' ? this.addControl(element, style, outer, { ...outer }) : undefined
+    if (display === 'none' && tag !== 'input') return
     const role = attribute(element, 'role') || tag
     const place = this.placeOf(element, style, role, outer)
     const isBlock = !/^(inline|contents|table-cell|ruby)/.test(display)
@@ -152,7 +153,8 @@ class Walk {
     if (item?.outer) item.outer.plain += item.plain
     if (span.end === span.start) return
     if (/^(h[1-6]|heading)$/.test(role)) this.headings.push(span)
-    if (/^(alert|status|output)$/.test(role) || /^[pa]/.test(attribute(element, 'aria-live'))) this.notices.push(span)
+    if (/^(alert|status|output)$/.test(role) || /^[pa]/.test(attribute(element, 'aria-live')))
+      this.notices.push(span)
     if (place.region === Region.DIALOG && outer.region !== Region.DIALOG) this.dialogs.push(span)
   }
 
@@ -179,7 +181,10 @@ class Numbering {
   }
 }
 
-/** The nearest item that says more than its controls do. @param {Item | undefined} item @param {number} said */
+/**
+ * The nearest item that says more than its controls do.
+ * @param {Item | undefined} item @param {number} said
+ */
 function tellingItem(item, said) {
   const MOST_LAYOUT = 600
   while (item && !item.plain && (item.end - item.start <= said + 1 || (!item.isListed && item.outer)))
