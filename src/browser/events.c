@@ -79,7 +79,6 @@ static void on_request_paused(const struct notice *notice) {
         tell(notice, NULL, "Fetch.failRequest", "requestId", member(notice, "requestId"),
              ",\"errorReason\":\"Aborted\"");
     if (in_window) {
-        tab->window_opened_us = 0;
         tell(notice, NULL, "Target.closeTarget", "targetId", frame, "");
         if (allowed)
             tell(notice, tab->session, "Page.navigate", "url", url, "");
@@ -88,6 +87,7 @@ static void on_request_paused(const struct notice *notice) {
         await_document(tab, url);
     if (!allowed && (in_main || in_window || hash_of(notice, frame) == tab->acted_frame))
         keep(&tab->refused_url, url);
+    tab->promised_us = 0;
     tab->stirred_us = clock_ticks_us();
 }
 
@@ -101,8 +101,9 @@ static void on_target_created(const struct notice *notice) {
     BUF_PUSH(windows, uint64_t, hash_of(notice, json_get(target, "targetId")));
 }
 
-static void on_window_open(const struct notice *notice) {
-    notice->tab->window_opened_us = clock_ticks_us();
+/* On a busy machine the request can come well after the click that asks for it. */
+static void on_promise(const struct notice *notice) {
+    notice->tab->promised_us = clock_ticks_us();
 }
 
 static void on_request(const struct notice *notice) {
@@ -142,6 +143,7 @@ static void on_navigated(const struct notice *notice) {
     struct tab *tab = notice->tab;
     struct json frame = member(notice, "frame");
     struct json unreachable = json_get(frame, "unreachableUrl");
+    tab->promised_us = 0;
     tab->stirred_us = clock_ticks_us();
     if (!is_main(notice, json_get(frame, "id")))
         return;
@@ -149,12 +151,14 @@ static void on_navigated(const struct notice *notice) {
     json_add_text(&tab->url, json_get(frame, "urlFragment"));
     tab->status = tab->coming_status;
     tab->coming_status = 0;
+    tab->stays_busy = false;
     tab->dialog.kind = DIALOG_NONE;
     buf_truncate(&tab->awaited_url, 0);
     buf_truncate(&tab->flights, 0);
 }
 
 static void on_moved_within(const struct notice *notice) {
+    notice->tab->promised_us = 0;
     if (is_main(notice, member(notice, "frameId")))
         keep(&notice->tab->url, member(notice, "url"));
 }
@@ -208,12 +212,13 @@ void events_handle(void *context, struct json method, struct json params) {
         {"Network.requestWillBeSent", on_request},
         {"Network.responseReceived", on_response},
         {"Page.frameNavigated", on_navigated},
+        {"Page.frameRequestedNavigation", on_promise},
         {"Page.frameStartedLoading", on_started_loading},
         {"Page.frameStoppedLoading", on_stopped_loading},
         {"Page.javascriptDialogClosed", on_dialog_closed},
         {"Page.javascriptDialogOpening", on_dialog},
         {"Page.navigatedWithinDocument", on_moved_within},
-        {"Page.windowOpen", on_window_open},
+        {"Page.windowOpen", on_promise},
         {"Target.targetCreated", on_target_created},
     };
     struct arena arena = {0};

@@ -60,35 +60,36 @@ static bool awaits_request(const struct tab *tab) {
         if (ms_since(BUF_ITEMS(&tab->flights, struct flight)[i].started_us) < BUSY_MS)
             return true;
     }
-    return tab->window_opened_us && ms_since(tab->window_opened_us) < RESTLESS_MS;
+    return tab->promised_us && ms_since(tab->promised_us) < RESTLESS_MS;
+}
+
+static bool is_quiet(const struct tab *tab, const struct signs *signs) {
+    return signs->quiet_ms >= QUIET_MS && ms_since(tab->stirred_us) >= QUIET_MS && !signs->has_timers;
 }
 
 int settle(struct tab *tab, bool *is_busy, struct error *err) {
     int64_t started_us = clock_ticks_us();
     int64_t idle_since_us = started_us;
-    for (;;) {
-        struct signs signs;
+    struct signs signs;
+    for (bool is_settled = false; !is_settled;) {
         if (look(tab, &signs, err) < 0)
             return -1;
-        *is_busy = false;
         if (tab->dialog.kind != DIALOG_NONE)
             return 0;
-        int64_t waited_ms = ms_since(started_us > tab->awaited_us ? started_us : tab->awaited_us);
-        if (signs.is_parsing && waited_ms > (int64_t)LOAD_LIMIT_S * SECOND_MS)
+        if (tab->awaited_us > started_us)
+            started_us = tab->awaited_us;
+        bool is_arriving = tab->awaited_url.len || (signs.is_parsing && tab->is_loading);
+        if (is_arriving && ms_since(started_us) > (int64_t)LOAD_LIMIT_S * SECOND_MS)
             return tab_fail_unloaded(tab, &tab->url, started_us, err);
-        /* A page that was given up on once is not waited for again. */
-        bool shows_busy = signs.shows_busy || tab->is_loading;
-        *is_busy = shows_busy || awaits_request(tab);
-        if (signs.is_parsing || tab->awaited_url.len || awaits_request(tab) ||
-            (shows_busy && !tab->stays_busy))
+        /* A spinner or an image that was given up on once is not waited for again. */
+        bool is_working = awaits_request(tab) || ((signs.shows_busy || tab->is_loading) && !tab->stays_busy);
+        if (is_arriving || is_working)
             idle_since_us = clock_ticks_us();
-        else if (signs.quiet_ms >= QUIET_MS && ms_since(tab->stirred_us) >= QUIET_MS && !signs.has_timers)
-            break;
-        if (ms_since(idle_since_us) > RESTLESS_MS ||
-            (waited_ms > BUSY_MS && !signs.is_parsing && !tab->awaited_url.len))
-            break;
+        bool is_overdue = ms_since(idle_since_us) > RESTLESS_MS || ms_since(started_us) > BUSY_MS;
+        is_settled = !is_arriving && (is_overdue || (!is_working && is_quiet(tab, &signs)));
     }
-    tab->stays_busy = *is_busy;
+    tab->stays_busy = signs.shows_busy || tab->is_loading;
+    *is_busy = signs.shows_busy || awaits_request(tab);
     return 0;
 }
 

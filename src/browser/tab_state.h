@@ -59,8 +59,8 @@ struct tab {
     struct script_dialog dialog;
     int64_t requests;
     int64_t awaited_us;
-    int64_t stirred_us;       /* when an action, a request or a navigation last began or ended */
-    int64_t window_opened_us; /* 0 once it has been followed */
+    int64_t stirred_us;  /* when an action, a request or a navigation last began or ended */
+    int64_t promised_us; /* when a page asked for a navigation or a window; 0 once that has begun */
     int status;
     int coming_status;
     bool is_loading;

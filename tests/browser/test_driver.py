@@ -3,6 +3,8 @@
 import json
 import os
 import signal
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from support import sites
@@ -88,7 +90,7 @@ def test_no_document_is_asked_of_another_site(home, browsing, site):
         away = other.url.replace("127.0.0.1", "localhost")
         browsing.write(
             index=f"""<iframe src={away}/frame></iframe><form id=f method=post action={away}/post></form>
-            <button onclick="open('{away}/window'); f.submit();
+            <button onclick="window.open('{away}/window'); f.submit();
               setTimeout(() => location = '{away}/script', 50)">Onward</button>"""
         )
         result = home.report("browse", "Click Onward", "--url", site.url)
@@ -98,7 +100,7 @@ def test_no_document_is_asked_of_another_site(home, browsing, site):
 
 def test_a_dialog_is_answered_and_a_new_window_followed(home, browsing, site):
     browsing.write(
-        index="""<button onclick="if (event.isTrusted && confirm('Go on?')) open('report.html')"
+        index="""<button onclick="if (event.isTrusted && confirm('Go on?')) window.open('report.html')"
             >Report</button>""",
         report="<title>Report</title><h1>Report</h1>",
     )
@@ -156,12 +158,25 @@ def test_a_crashed_renderer(browsing, site):
 
 def test_pages_that_never_come_or_never_yield(browsing, site):
     browsing.write(index="<script>for (;;);</script>")
-    silent = browsing.start(NOTHING, "--url", f"{site.url}/never", "--seconds", "8")
-    wait_until(lambda: "GET /never" in site.requests or silent.poll() is not None)
-    spinning = browsing.start(NOTHING, "--url", site.url, "--seconds", "3")
+    silent, spinning = (
+        browsing.start(NOTHING, "--url", site.url + path, "--seconds", "6") for path in ("/never", "/")
+    )
     assert "the time limit passed" in spinning.communicate(timeout=60)[1]
     assert f"{site.url}/never did not load: timed out" in silent.communicate(timeout=60)[1]
-    browsing.wait_until_gone()
+
+
+def test_a_redirect_to_another_site_is_refused(home, browsing, site):
+    class Redirect(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(302)
+            self.send_header("Location", site.url.replace("127.0.0.1", "localhost"))
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Redirect) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        complaint = home.error("browse", NOTHING, "--url", f"http://127.0.0.1:{server.server_port}/")
+        server.shutdown()
+    assert "leads to http://localhost" in complaint and site.requests == []
 
 
 def test_a_server_that_is_not_there(home, browsing):
