@@ -112,9 +112,11 @@ def test_a_dialog_is_answered_and_a_new_window_followed(home, browsing, site):
 def test_a_named_profile_is_kept(home, browsing, site):
     browsing.write(
         index="<script>fetch('/api/seen?' + document.cookie); document.cookie = 'a=1; max-age=999'</script>"
+        "<a href=prices.html>Prices</a>",
+        prices="<h1>Prices</h1>",
     )
     for _ in range(2):
-        home.report("browse", NOTHING, "--url", site.url, "--profile", "my profile", "--steps", "1")
+        home.report("browse", "Click Prices", "--url", site.url, "--profile", "my profile")
     assert "GET /api/seen?a=1" in site.requests
     assert (home.project / "my profile/Default").is_dir()
 
