@@ -71,7 +71,7 @@ static int take_steps(struct run *run, struct tab *tab, struct browser_result *r
         record(run, &result->page, &move, started_us);
         if (move.action.operation >= OP_DONE) {
             result->done = move.action.operation == OP_DONE;
-            result->reason = masked(run, str_from(move.reason));
+            result->reason = masked(run, secrets_starred(run->arena, str_from(move.reason)));
             return 0;
         }
         struct str password = secrets_behind(&run->pilot.goal.secrets, move.action.value);

@@ -80,7 +80,10 @@ static int read_response(struct arena *arena, const struct judge_settings *setti
         return system_one_read(response, inquiry, err);
     struct json_cursor choice = json_walk(json_get(response, "choices"));
     json_next(&choice);
-    return chat_read(json_text(arena, json_get(json_get(choice.value, "message"), "content")), inquiry, err);
+    struct str reply = json_text(arena, json_get(json_get(choice.value, "message"), "content"));
+    if (inquiry->commission)
+        *inquiry->writing = reply;
+    return chat_read(reply, inquiry, err);
 }
 
 int outside_ask(struct arena *arena, struct http *http, const struct paths *paths,
@@ -97,7 +100,7 @@ int outside_ask(struct arena *arena, struct http *http, const struct paths *path
     struct buf request = {0};
     struct buf body = {0};
     if (service->wire == WIRE_CHAT)
-        write_chat(&request, settings->model, chat_instructions(arena, inquiry), state);
+        write_chat(&request, settings->model, or_else(inquiry->commission, chat_instructions(arena, inquiry)), state);
     else
         system_one_write(&request, settings->model, state, inquiry);
     int64_t started = clock_ticks_us();

@@ -44,6 +44,9 @@ struct inquiry {
     const struct question *const *questions;
     size_t count;
     struct finding *findings; /* one for each question, to be filled in */
+    /* In place of questions, an outside chat judge may be told what to write. */
+    const char *commission;
+    struct str *writing;
 };
 
 extern const struct question question_bucket;

@@ -146,6 +146,8 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
     struct progress *progress = &pilot->progress;
     const struct sight *sight = pilot->sight;
     pilot_first_try(pilot, str_hash(document_of(sight->page.url)));
+    if (progress->referred)
+        return move_stop(pilot, true, "found nothing that fits \"%.*s\"", STR_ARG(part->text));
     if (evidence_of_waiting(sight) && progress->waits++ < MOST_WAITS)
         return move_of(OP_WAIT, NO_WIDGET, STR(""));
     if (part->ordinal && part->kind != PART_PAGE && (pilot->before_search || progress->depth))

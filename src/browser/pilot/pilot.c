@@ -40,6 +40,9 @@ static struct next_move advance(struct pilot *pilot, struct part *part) {
         progress->waits++;
         return move_of(OP_WAIT, NO_WIDGET, STR(""));
     }
+    struct str refusal = progress->referred ? evidence_of_refusal(progress->referred, pilot->sight) : STR("");
+    if (refusal.len && progress->pressed && progress->pressed->kind == WIDGET_BUTTON)
+        return move_stop(pilot, false, "the page says: %.*s", STR_ARG(refusal));
     struct next_move move = outcome_of(pilot, part);
     if (move.action.operation == OP_DONE && progress->is_settling) {
         progress->is_settling = false;
@@ -113,6 +116,7 @@ struct next_move pilot_choose(struct pilot *pilot, const struct page *page) {
 void pilot_free(struct pilot *pilot) {
     map_free(&pilot->progress.tried);
     buf_free(&pilot->findings);
+    buf_free(&pilot->history);
 }
 
 struct next_move move_done(struct pilot *pilot, const char *format, ...) {

@@ -36,7 +36,7 @@ struct progress {
     bool has_filled;
     bool has_searched;
     bool has_confirmed;
-    bool was_referred;
+    const struct sight *referred; /* where an outside judge last chose a step */
     bool is_settling; /* the last move sent an earlier part's form */
 };
 
@@ -53,6 +53,7 @@ struct pilot {
     bool owes_submit;    /* the part that filled it in meant it to be sent */
     bool has_cleared;    /* a dialog was answered before the goal came to it */
     struct buf findings; /* facts and confirmations, for the result */
+    struct buf history;  /* the steps that an outside judge chose, for it to read */
     const char *evidence;
     double usd;
 };

@@ -48,6 +48,14 @@ struct str secrets_behind(const struct secrets *secrets, struct str value) {
     return index < secrets->count ? secrets->values[index] : (struct str){0};
 }
 
+struct str secrets_starred(struct arena *arena, struct str text) {
+    struct buf out = {0};
+    for (size_t at; (at = str_find(text, STR(STAND_IN))) < text.len; text = str_skip(text, at + sizeof(STAND_IN)))
+        buf_printf(&out, "%.*s****", STR_ARG(str_slice(text, 0, at)));
+    buf_add(&out, text);
+    return buf_finish_str(&out, arena);
+}
+
 /* How much of the start of `text` spells `secret`, with any of its bytes escaped; 0 if none does. */
 static size_t spelling_length(struct str text, struct str secret) {
     size_t at = 0;

@@ -20,6 +20,9 @@ void secrets_add(struct secrets *secrets, struct str value);
 /** The password that `value` stands in for; empty if it is no stand-in. */
 struct str secrets_behind(const struct secrets *secrets, struct str value);
 
+/** With asterisks for the stand-ins, which other checks would take for secrets. */
+struct str secrets_starred(struct arena *arena, struct str text);
+
 /** Masks them as they are typed, and as an address spells them. */
 struct str secrets_masked(struct arena *arena, const struct secrets *secrets, struct str text);
 void secrets_mask_page(struct arena *arena, const struct secrets *secrets, struct page *page);
