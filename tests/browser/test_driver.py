@@ -44,7 +44,7 @@ def test_a_blocked_task_lists_what_a_reader_sees(home, browsing, site):
             inner="<button>In a frame</button>",
             index=f"""<h1>Desk</h1><button hidden>Hidden</button>
             <button style=visibility:hidden>Unseen</button>
-            <details><summary>More</summary><a href=/x>Folded</a></details>
+            <details><summary onclick="return false">More</summary><a href=/x>Folded</a></details>
             <label>Secret <input type=password value=hunter2></label>
             <input id=shown aria-label=Shown type=password value=hunter3>
             <select aria-label=Size><option>S<option selected>M</select>
@@ -78,7 +78,7 @@ def test_a_blocked_task_lists_what_a_reader_sees(home, browsing, site):
 
 
 def test_a_terminal_gets_a_bounded_and_harmless_report(home, browsing, site):
-    links = "".join(f"<a href=/{i}>Item {i}</a> " for i in range(3000))
+    links = "".join(f"<a href=/{i} onclick='return false'>Item {i}</a> " for i in range(3000))
     browsing.write(index=f"<title>a\x1b[2Jb</title><button>\x1b]0;x\x07</button>{links}")
     done = home.run("browse", NOTHING, "--url", site.url, "--steps", "1")
     assert done.returncode == 1 and "blocked" in done.stdout and "and 2941 more" in done.stdout
