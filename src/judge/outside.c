@@ -66,6 +66,10 @@ static const char *meaning_of(int status, struct str body, bool sent_key) {
     }
 }
 
+static bool wants_writing(const struct inquiry *inquiry) {
+    return inquiry->count == 1 && !inquiry->questions[0]->outcome_count;
+}
+
 static int read_response(struct arena *arena, const struct judge_settings *settings, struct str body,
                          const struct inquiry *inquiry, struct bill *bill, struct error *err) {
     struct json response;
@@ -81,9 +85,10 @@ static int read_response(struct arena *arena, const struct judge_settings *setti
     struct json_cursor choice = json_walk(json_get(response, "choices"));
     json_next(&choice);
     struct str reply = json_text(arena, json_get(json_get(choice.value, "message"), "content"));
-    if (inquiry->commission)
-        *inquiry->writing = reply;
-    return chat_read(reply, inquiry, err);
+    if (!wants_writing(inquiry))
+        return chat_read(reply, inquiry, err);
+    inquiry->findings[0] = (struct finding){.trusted = true, .writing = reply};
+    return 0;
 }
 
 int outside_ask(struct arena *arena, struct http *http, const struct paths *paths,
@@ -100,7 +105,7 @@ int outside_ask(struct arena *arena, struct http *http, const struct paths *path
     struct buf request = {0};
     struct buf body = {0};
     if (service->wire == WIRE_CHAT)
-        write_chat(&request, settings->model, or_else(inquiry->commission, chat_instructions(arena, inquiry)), state);
+        write_chat(&request, settings->model, wants_writing(inquiry) ? inquiry->questions[0]->instructions : chat_instructions(arena, inquiry), state);
     else
         system_one_write(&request, settings->model, state, inquiry);
     int64_t started = clock_ticks_us();

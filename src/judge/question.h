@@ -23,7 +23,7 @@ struct question {
     enum question_type type;
     const char *instructions;
     const struct outcome *outcomes;
-    size_t outcome_count;
+    size_t outcome_count; /* 0 asks an outside chat judge for text, which it writes as the instructions say */
 };
 
 struct subject {
@@ -36,6 +36,7 @@ struct subject {
 struct finding {
     bool trusted; /* false when the judge does not know the question, or cannot read the subject */
     float probabilities[MAX_OUTCOMES];
+    struct str writing; /* for a question with no outcomes */
 };
 
 /** Questions about one subject, which a judge answers together. */
@@ -44,9 +45,6 @@ struct inquiry {
     const struct question *const *questions;
     size_t count;
     struct finding *findings; /* one for each question, to be filled in */
-    /* In place of questions, an outside chat judge may be told what to write. */
-    const char *commission;
-    struct str *writing;
 };
 
 extern const struct question question_bucket;

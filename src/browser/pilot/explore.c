@@ -24,10 +24,10 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
     }
     if (widget->chosen)
         return false;
-    bool shows = says(widget->hints, "\\b(?:tab|summary|menu\\w*|combobox|accordion|expand\\w*)\\b") || says(widget->name, "\\A\\W*(?:menu|more|show|view|details|options|actions|expand|open)\\b");
+    bool shows = says(widget->hints, "\\b(?:tab|summary|menu\\w*|combobox|accordion|expand\\w*)\\b") || says(widget->name, "\\A\\W*(?:menu|more|show|view|details|options|actions|expand|open)\\b|\\?\\z");
     bool opens_form = part->kind != PART_OPEN && part->kind != PART_FIND && says(widget->name, "\\A\\W*(?:edit|rename|new|add|create|change|compose|write|sign|log|search|filter|sort|settings|preferences|contact)") &&
                       (words_shared(control->name, part->words, WEIGHT_PLAIN) || says(widget->name, "\\Aedit"));
-    bool is_named = part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) && words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN) && !widget->group;
+    bool is_named = part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) && words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN) && (!widget->group || part->kind == PART_FIND || part->kind == PART_OPEN);
     /* One of many like buttons must be in the row that the goal names. */
     bool is_in_row = !widget->group || words_shared(part->words, control->name, WEIGHT_PLAIN) > (size_t)opens_form || !words_count(part->words, WEIGHT_EXACT) || says(widget->hints, "\\btab\\b") ||
                      words_shared(part->words, control->context, WEIGHT_EXACT);
@@ -114,6 +114,11 @@ struct next_move explore_search(struct pilot *pilot, struct str query) {
         if (widget_is_search_box(widget) && !widget->disabled && (box == NO_WIDGET || widget->region == REGION_MAIN || sight->page.widgets[box].region != REGION_MAIN))
             box = i;
     }
+    for (size_t i = 0; i < sight->count && box == NO_WIDGET && pilot->goal.parts[pilot->part].kind == PART_SEARCH; i++) {
+        const struct widget *widget = &sight->page.widgets[i];
+        if (widget->kind == WIDGET_FIELD && !widget->posts && !says(widget->hints, "e-?mail|textarea|name|number|date|\\btel\\b"))
+            box = i;
+    }
     if (box == NO_WIDGET)
         return move_stop(pilot, true, "the page has no search box");
     if (pilot_first_try(pilot, str_mix(OP_TYPE, query))) {
@@ -170,6 +175,11 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
         return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_SCROLL, .widget = NO_WIDGET});
     if (lead != NO_WIDGET && (promise >= 0.5 || !progress->depth))
         return follow(pilot, part, lead, promise / (promise + 1));
+
+    /* With no link left to say more, a page that itself speaks of the whole topic is the one. */
+    if (part->kind == PART_OPEN && progress->depth && !progress->has_searched && !words_count(part->words, WEIGHT_EXACT) &&
+        words_shared(part->words, sight->headings, WEIGHT_PLAIN) && evidence_of_fact(sight, part).len)
+        return move_done(pilot, "\"%.*s\" speaks of it", STR_ARG(sight->page.title));
 
     bool may_search = !progress->has_searched && query.len && !pilot->before_search && (part->kind == PART_OPEN || part->kind == PART_FIND);
     if (may_search && (words_count(part->words, WEIGHT_EXACT) || sight->count > MANY_LINKS || progress->strays > 1)) {

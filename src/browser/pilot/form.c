@@ -32,6 +32,13 @@ static void use_up(struct binder *binder, struct run run) {
         binder->filling.words.at[i].met = true;
 }
 
+static void use_up_like(struct binder *binder, struct words said) {
+    for (size_t i = 0; i < binder->filling.words.count; i++) {
+        struct word *word = &binder->filling.words.at[i];
+        word->met |= !word->literal.len && !word_is_number(word) && word->weight > WEIGHT_MINOR && words_include(said, word);
+    }
+}
+
 static bool is_free(const struct binder *binder, size_t word) {
     return word < binder->filling.words.count && !binder->filling.words.at[word].met && binder->label_of[word] == NO_WIDGET;
 }
@@ -138,7 +145,7 @@ static struct str text_of(const struct binder *binder, struct run run) {
         return first->literal;
     struct str text = words_span(first, last);
     /* The signs that belong to a number lie outside its words. */
-    while (text.ptr > binder->part->words.at[0].text.ptr && word_is_number(first) && (text.ptr[-1] == '+' || (text.ptr[-1] == '(' && str_contains(text, ")"))))
+    while (run.from && text.ptr > first->text.ptr - 2 && word_is_number(first) && (text.ptr[-1] == '+' || (text.ptr[-1] == '(' && str_contains(text, ")"))))
         text = (struct str){text.ptr - 1, text.len + 1};
     return text;
 }
@@ -153,9 +160,9 @@ static size_t option_for(const struct binder *binder, const struct widget *selec
         double score = mention_of(binder, option, &said);
         struct words words = words_in(binder, said);
         bool is_within = within.to > within.from && said.from < within.to && said.to > within.from;
-        if (score < (is_within ? 0.3 : 0.6) || is_near_miss(option, words_in(binder, is_within ? within : said)) || says(select->options[i], "\\A\\W*(?:select|choose|pick|please)\\b"))
+        if (score < (is_within ? 0.3 : 0.5) || is_near_miss(option, words_in(binder, is_within ? within : said)) || says(select->options[i], "\\A\\W*(?:select|choose|pick|please)\\b"))
             continue;
-        score += is_within + 0.05 * (double)words.count;
+        score += is_within + 0.05 * (double)words.count + 0.2 * (double)words_shared(option, binder->filling.words, WEIGHT_PLAIN);
         /* "High to low" and "low to high" differ only in order. */
         for (size_t k = 1; k < words.count; k++)
             score += 0.1 * words_have_pair(option, &words.at[k - 1], &words.at[k]);
@@ -172,9 +179,11 @@ static bool give_value(struct binder *binder, size_t index, struct run run) {
     const struct widget *widget = &binder->sight->page.widgets[index];
     if (widget->kind == WIDGET_SELECT) {
         size_t option = option_for(binder, widget, &run);
-        if (option != SIZE_MAX)
-            bind(binder, (struct binding){index, .value = widget->options[option]}, run);
-        return option != SIZE_MAX;
+        if (option == SIZE_MAX)
+            return false;
+        bind(binder, (struct binding){index, .value = widget->options[option]}, run);
+        use_up_like(binder, words_of(binder->sight->arena, widget->options[option]));
+        return true;
     }
     if (run.to == run.from)
         return false;
@@ -295,9 +304,7 @@ static void bind_boxes(struct binder *binder) {
         if (widget == NO_WIDGET || is_tied)
             return;
         bind(binder, (struct binding){widget, .on = !is_turned_off(binder, said)}, said);
-        struct words around = words_joined(binder->sight->arena, binder->sight->controls[widget].name, binder->sight->controls[widget].hints);
-        for (size_t i = 0; i < binder->filling.words.count; i++)
-            binder->filling.words.at[i].met |= words_include(around, &binder->filling.words.at[i]) && !binder->filling.words.at[i].literal.len;
+        use_up_like(binder, binder->sight->controls[widget].name);
     }
 }
 
@@ -349,7 +356,8 @@ static void bind_unlabelled(struct binder *binder) {
                         (binder->sight->page.dialog.len && i && word_among(&word[i - 1], "to as with")) ||
                         (!i && says(binder->part->verb, "type|enter|input"));
         size_t only = NO_WIDGET;
-        if (field == NO_WIDGET && is_given && is_only_field(binder, &only))
+        bool only_chooses = says(binder->part->verb, "tick|check|choose|select|pick|able|turn|mark|delete|remove");
+        if (field == NO_WIDGET && is_given && !only_chooses && is_only_field(binder, &only))
             field = only;
         if (field == NO_WIDGET && word[i].literal.len && binder->filling.count)
             has_open(binder, "textarea", &field);

@@ -8,7 +8,7 @@
     "open|go|click|tap|press|hit|visit|navigate|follow|choose|select|pick|tick|untick|uncheck|enable|disable|turn|" \
     "enter|fill|submit|send|save|apply|confirm|accept|agree|dismiss|decline|reject|wait|scroll|find|tell|give|look|" \
     "add|remove|delete|buy|sort|expand|subscribe|unsubscribe|register|proceed|continue|keep|read|put|make|create|" \
-    "(?:sign|log)[ -]?(?:in|out|up|on|off)|search (?:for|\")|set|don['’]+t|do not|never|what|how|who|when|which|get|head|come"
+    "(?:sign|log)[ -]?(?:in|out|up|on|off)|search (?:for|\")|set|don['’]+t|do not|never|what|how|who|when|which|get|head|come|download"
 #define OTHER_VERBS \
     "check|type|close|cancel|show|view|report|return|search|filter|change|switch|book|order|post|mark|edit|update|" \
     "download|archive|star|place|pay|leave|write|use|start|finish|complete|approve|rename|load|request|say|note|see|answer"
@@ -22,7 +22,7 @@
     "(?:click|press|use|follow)\\b)"
 
 static const char clause_end[] =
-    "(?<!\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,? (?:and )?(?:then|after that|afterwards|finally),? "
+    ",? (?=\\d[.)] (?:" VERB "))|(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,? (?:and )?(?:then|after that|afterwards|finally),? "
     "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB "|(?:if|when|once|after) )|,? (?=without \\w+ing)|(?<=page) to (?=find|see)";
 static const char courtesy[] =
     "\\A(?:(?:please|first(?:ly)?|next(?=,)|then|now|and|but|also|just|finally|lastly|after that|(?:can|could|would) you|try to|"
@@ -40,7 +40,7 @@ static const struct {
     {PART_PAGE, "\\A(?:go|jump|skip|move|navigate|turn|page|open|show|view|get|visit|browse)\\b[a-z ]{0,16}? (?:page (?:number )?(\\d+|two|three|four|five|six|seven|eight|nine|ten)\\b|"
                 "(next|last|final|second|third|fourth|fifth|sixth|\\d+(?:nd|rd|th)) page)"},
     {PART_WAIT, "\\Await(?: (?:for|until|till))?"},
-    {PART_SCROLL, "\\Ascroll(?: down)?(?: to the (?:very )?(?:bottom|end)(?: of .*)?)?$"},
+    {PART_SCROLL, "\\Ascroll(?: down)?(?: to the (?:very )?(?:bottom|end|footer)(?: of .*)?)?$"},
     {PART_DIALOG, "\\A(?:accept|allow|agree to|dismiss|close|decline|reject|refuse|cancel|confirm|ok|acknowledge|get rid of|(?:say|answer) (?:yes|no)(?: to)?)"
                   "(?=(?: it| that| this)?(?: (?:when|if) .*)?$|.* " DIALOG "\\b| the (?:deletion|removal|action|cancellation)$)"},
     {PART_SEARCH, "\\A(?:use|using|in|with) the (?:\\w+ )?search\\b.*? (?:find|for|up) (.+)"},
@@ -48,11 +48,11 @@ static const struct {
     {PART_SEARCH, "\\A(?:search (.+)|look up (.+) (?:in|with|using) the .*search.*)"},
     {PART_FIND, "\\A(?:find(?: out)?|look (?:up|for)|locate|tell me|give me|let me know|report(?: back)?|return|note|say|extract|determine|"
                 "(?:get|read|fetch)(?: me)?(?= (?:the|its) )|(?:check|see)(?= (?:what|how|when|who|whether|if|which)\\b))\\b"},
-    {PART_FIND, "\\A(?=(?:what|which|who|when|where|how)\\b)"},
+    {PART_FIND, "\\A(?=(?:(?:in|on|at|for|from|by) )?(?:what|which|who|when|where|how)\\b)"},
     {PART_SUBMIT, "\\A(?:submit|save|apply|send)(?=(?: (?:it|them|this|that|(?:the |my |your )?(?:\\w+ )?(?:form|changes?|settings|preferences|filters?|message|selection)))?$)"},
     {PART_SUBMIT, "\\Asubmit(?= the \\w+$)"},
     {PART_CLICK, "\\A(?:click|press|tap|hit|push|expand|use(?= the .*(?:button|link)$))\\b(?: on\\b)?"},
-    {PART_OPEN, "\\A(?:open(?: up)?|(?:go|navigate|head|get|browse|jump|switch|scroll(?: down)?|take me|proceed)(?: over| on)? to|visit|follow(?= .*link)|view|show(?: me)?|see|read|reach|display|"
+    {PART_OPEN, "\\A(?:open(?: up)?|(?:go|navigate|head|get|browse|jump|switch|take me|proceed)(?: over| on)? to|visit|follow(?= .*link)|view|show(?: me)?|see|read|reach|display|"
                 "(?:bring|pull) up|look at)\\b"},
     {PART_SET, "\\A(?:fill(?: in| out)?|complete|enter|type(?: in)?|input|put(?!.* (?:cart|basket|bag))|set|change|update|choose|select|pick|tick|untick|check(?! ?out)|uncheck|deselect|clear|"
                "enable|disable|(?:turn|switch|toggle)(?: on| off)?|opt (?:in|out)|(?:sort|filter)(?=.* by )|use|agree(?: to)?|accept(?= the terms)|make sure|ensure)\\b"},
@@ -185,25 +185,58 @@ static void add_part(struct reader *reader, struct part part) {
     part.pages_on = reader->pages_on;
     reader->place = (struct words){0};
     reader->pages_on = false;
+    if (last && last->kind == PART_OPEN && says(part.text, "\\A(?:open|read|view) it\\z"))
+        return;
     resolve_pronoun(reader, &part);
     if (!part.ordinal && part.kind <= PART_CLICK)
         firm_up(&part);
     buf_add(&reader->parts, (struct str){(const char *)&part, sizeof(part)});
 }
 
+/* "Name: Ann Lee" or "my email is ...": values for the form of the part before, or else of the next. */
+static void add_details(struct reader *reader, struct clause clause) {
+    struct part *last = last_part(reader);
+    struct words words = words_of(reader->arena, clause.text);
+    if (last && (last->kind == PART_ACT || last->kind == PART_SET)) {
+        last->words = words_joined(reader->arena, last->words, words);
+        last->text = str_from(arena_printf(reader->arena, "%.*s; %.*s", STR_ARG(last->text), STR_ARG(clause.text)));
+    } else {
+        reader->place = words_joined(reader->arena, reader->place, words);
+        reader->place_text = clause.text;
+    }
+}
+
+/* "Settings > Privacy" opens each in turn. */
+static void add_path(struct reader *reader, struct clause path) {
+    static const char arrow[] = " (?:>|->|→|›|») ";
+    for (size_t len = 0; len != path.text.len; path = without_start(path, arrow)) {
+        struct part part = read_part(reader->arena, without_end(path, arrow));
+        part.kind = part.kind == PART_ACT ? PART_OPEN : part.kind;
+        add_part(reader, part);
+        len = path.text.len;
+    }
+}
+
 static void read_clause(struct reader *reader, struct clause clause) {
-    clause = without_end(without_start(clause, courtesy), "(?:,? (?:please|for me|thanks))?[\\s.?]*\\z");
+    clause = without_end(without_start(clause, courtesy), "(?:,? (?:please|for me|thanks|first|before \\w+ing(?: in| it| the form)?))?[\\s.?!]*\\z");
     struct phrase found;
-    if (!clause.text.len)
+    if (!clause.text.len || says(clause.blanked, "\\A(?:thanks?(?: you)?|cheers|hi|hello|stop(?: there)?)\\z"))
         return;
     if (phrase_find(clause.blanked, "\\A(?:do not|don['’]+t|never|without|avoid) (.*)", &found)) {
         buf_printf(&reader->forbidden, "%.*s\n", STR_ARG(original(clause, found.group)));
     } else if (says(clause.blanked, "\\A(?:when|once|after|if) (?:it|they|the|you|an?|asked|prompted|there)\\b.*(?:" DIALOG "|load|appear|ask|prompt|ready|open|finish|done|there|signed|logged)|\\A(?:when|if) (?:asked|prompted)$")) {
         return; /* says only when; the pilot waits by itself */
-    } else if (says(clause.blanked, "\\A(?:in|on|from|under|inside|within|for|at|as|using|with) ") && !says(clause.blanked, "\\bsearch\\b")) {
+    } else if (says(clause.blanked, "\\A(?:in|on|from|under|inside|within|for|at|as|using|with) ") && !says(clause.blanked, "\\bsearch\\b|\\A\\w+ (?:which|what)\\b")) {
         reader->place = words_of(reader->arena, clause.text);
         reader->place_text = clause.text;
     } else if (phrase_find(clause.blanked, "\\A" PAGING ".*? (?:until|till|to find|looking for) (?:you (?:can )?(?:find|see|reach|get to) )?(.+?)(?: (?:appears|shows up|is \\w+))?$", &found)) {
+        reader->pages_on = true;
+        add_part(reader, (struct part){PART_FIND, clause.text, .words = words_of(reader->arena, original(clause, found.group))});
+    } else if (says(clause.blanked, "\\A(?!search)(?:[\\w-]+ ?){1,2}[:=] |\\A(?:my|the|our) [\\w -]{1,24} (?:is|are) |\\Ai(?: am|['’]+m) ") && !says(clause.blanked, "\\A(?:" SURE_VERBS ")\\b")) {
+        add_details(reader, clause);
+    } else if (says(clause.blanked, " (?:>|->|→|›|») ")) {
+        add_path(reader, clause);
+    } else if (phrase_find(clause.blanked, "\\Ascroll(?: down)? to (?!the (?:very )?(?:bottom|end|footer))(.+)", &found)) {
         reader->pages_on = true;
         add_part(reader, (struct part){PART_FIND, clause.text, .words = words_of(reader->arena, original(clause, found.group))});
     } else if (says(clause.blanked, "\\A(?:page|flip|browse|go|look) through ")) {
@@ -226,7 +259,7 @@ struct goal goal_read(struct arena *arena, struct str text) {
         rest = without_start(rest, clause_end);
     }
     if (reader.place.count)
-        add_part(&reader, (struct part){PART_ACT, STR("act"), .verb = {0}});
+        add_part(&reader, (struct part){PART_SET, STR("use"), .verb = {0}});
     goal.part_count = BUF_COUNT(&reader.parts, struct part);
     goal.parts = buf_finish_items(&reader.parts, arena);
     goal.forbidden = buf_finish_str(&reader.forbidden, arena);

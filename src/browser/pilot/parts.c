@@ -53,7 +53,7 @@ static struct next_move follow_target(struct pilot *pilot, const struct part *pa
     return move_expecting(pilot, acts ? EXPECT_EFFECT : arrives ? EXPECT_ARRIVAL : EXPECT_CHANGE, click(target.widget));
 }
 
-/* The page is the one meant if its subject says all of it, or says some and is close in meaning with the rest in its text. */
+/* The page is the one meant if its subject says all of it. */
 static bool has_arrived(struct pilot *pilot, const struct part *part) {
     const struct sight *sight = pilot->sight;
     struct words wanted = part->words;
@@ -63,10 +63,7 @@ static bool has_arrived(struct pilot *pilot, const struct part *part) {
     struct words fresh = words_joined(pilot->arena, wanted, (struct words){0});
     for (size_t i = 0; i < fresh.count; i++)
         fresh.at[i].passed = false;
-    if (accounts_for(sight->subject, fresh))
-        return true;
-    bool has_names = words_shared(wanted, sight->subject, WEIGHT_EXACT) == words_count(wanted, WEIGHT_EXACT);
-    return pilot->progress.depth && has_names && !words_count(wanted, WEIGHT_EXACT) && pilot_likeness(pilot, part->text, sight->page.title) > 0.72;
+    return accounts_for(sight->subject, fresh);
 }
 
 static struct next_move open_target(struct pilot *pilot, struct part *part) {
@@ -82,6 +79,20 @@ static struct next_move open_target(struct pilot *pilot, struct part *part) {
         return part_advance(pilot, part);
     }
     return explore(pilot, part);
+}
+
+/* The form's button says the verb; or else the verb undoes nothing, and the form says it or what it is done to. */
+static bool suits_verb(const struct sight *sight, const struct filling *filling, size_t button, struct words near) {
+    const struct word *verb = &filling->words.at[0];
+    if (button != NO_WIDGET && words_include(sight->controls[button].name, verb))
+        return true;
+    if (says(verb->text, "\\A(?:delete|remove|cancel|un\\w+|archive|close|reset|buy|pay)\\z"))
+        return false;
+    for (size_t i = 0; i < filling->words.count; i++) {
+        if (word_is_wanted(&filling->words.at[i]) && words_include(near, &filling->words.at[i]))
+            return true;
+    }
+    return word_among(verb, "add rename change update edit post email") || (says(verb->text, "(?:sign|log).?(?:in|on)") && says(sight->page.text, "password"));
 }
 
 /* What no control took must be said by the page, and a name by the row or form that was filled in. */
@@ -102,9 +113,9 @@ static const struct word *unaccounted_word(const struct pilot *pilot, const stru
     for (size_t i = 0; i < filling->words.count; i++) {
         const struct word *word = &filling->words.at[i];
         bool is_exact = word->weight == WEIGHT_EXACT;
-        if (!word_is_wanted(word) || word->passed || (!word->literal.len && word_among(word, harmless)) || words_include(is_exact ? near : shown, word))
+        if (!word_is_wanted(word) || word->passed || (!word->literal.len && word_among(word, harmless)))
             continue;
-        if (is_exact || (!i && words_count(part->words, WEIGHT_PLAIN) && button != NO_WIDGET && !words_shared(part->words, near, WEIGHT_PLAIN)) || !spare--)
+        if (!i && part->kind == PART_ACT ? !suits_verb(sight, filling, button, near) : !words_include(is_exact ? near : shown, word) && (is_exact || !spare--))
             return word;
     }
     return NULL;
@@ -205,7 +216,8 @@ static struct next_move act(struct pilot *pilot, struct part *part) {
         return move_done(pilot, "\"%.*s\" is already so", STR_ARG(sight->page.widgets[target.widget].name));
     if (target.widget != NO_WIDGET && (part->kind == PART_ACT || !says(part->verb, "type|enter|fill|input|un|dis|off")))
         return follow_target(pilot, part, target);
-    if (stray && filling.count > 1)
+    size_t button = stray ? target_submitting(sight, filling.form, part->words) : NO_WIDGET;
+    if (button != NO_WIDGET && filling.count > 1 && words_shared(part->words, sight->controls[button].name, WEIGHT_PLAIN))
         return move_stop(pilot, true, "the form has no place for \"%.*s\"", STR_ARG(stray->literal.len ? stray->literal : stray->text));
     return explore(pilot, part);
 }
@@ -237,7 +249,7 @@ static struct next_move find(struct pilot *pilot, struct part *part) {
         return part_advance(pilot, part);
     }
     struct filling filling = filling_for(sight, part);
-    bool is_query = filling.count && !unaccounted_word(pilot, part, &filling) && filling.form && !sight->page.widgets[filling.bindings[0].widget].posts;
+    bool is_query = filling.count && !unaccounted_word(pilot, part, &filling) && !sight->page.widgets[filling.bindings[0].widget].posts;
     if (is_query && words_count(part->words, WEIGHT_EXACT) && (filling.count > 1 || pilot->progress.has_filled))
         return fill(pilot, part, &filling);
     bool is_empty = evidence_of_broken_page(sight).len || (pilot->progress.has_searched && evidence_of_no_results(sight->page.text).len);

@@ -3,7 +3,6 @@
 #include "browser/pilot/evidence.h"
 #include "browser/pilot/guards.h"
 #include "browser/pilot/target.h"
-#include "judge/embedding.h"
 
 enum { MOST_WAITS = 6 };
 
@@ -24,13 +23,6 @@ bool pilot_first_try(struct pilot *pilot, uint64_t key) {
     bool is_first = !map_get(&pilot->progress.tried, key);
     map_put(&pilot->progress.tried, key, pilot);
     return is_first;
-}
-
-double pilot_likeness(struct pilot *pilot, struct str a, struct str b) {
-    struct embedding first;
-    struct embedding second;
-    struct judge *judge = pilot->panel ? &pilot->panel->core->judge : NULL;
-    return judge && embedding_of(judge, a, &first) && embedding_of(judge, b, &second) ? embedding_likeness(&first, &second) : 0;
 }
 
 static struct next_move advance(struct pilot *pilot, struct part *part) {

@@ -85,7 +85,4 @@ struct next_move explore_search(struct pilot *pilot, struct str query);
 /** Has the outside judge choose in place of `unsure`, which stands if there is none or it is unsure too. */
 struct next_move refer(struct pilot *pilot, const struct part *part, struct next_move unsure);
 
-/** The cosine of two texts' embeddings; 0 without a model. */
-double pilot_likeness(struct pilot *pilot, struct str a, struct str b);
-
 #endif

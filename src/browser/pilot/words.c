@@ -22,7 +22,7 @@ static const char soft_words[] =
     "view area panel table frame iframe widget embedded control toggle switch radio input value text number "
     "much many long take say says said listed shown displayed current currently explains describes covers "
     "regarding belonging read more learn see open show go get full now here top bottom navigation nav footer header "
-    "sidebar main function class chapter topic setting guide reference appears loads loaded";
+    "sidebar main function class chapter topic setting guide reference appears loads loaded openings policy overview instructions story user";
 
 /* The first of each line stands for the rest. Only words that are as good as each other on a button or label. */
 static const char *const synonyms[] = {
@@ -33,7 +33,7 @@ static const char *const synonyms[] = {
     "job career vacancy", "shipping delivery", "postcode zip zipcode postalcode", "surname lastname familyname",
     "firstname forename givenname", "username userid", "company organisation organization employer",
     "weight weigh heavy", "author wrote written", "city town", "agree accept", "begin start",
-    "message comment", "maximum max", "minimum min", "lowest low", "highest high", "guest people person",
+    "message comment", "contact touch", "maximum max", "minimum min", "lowest low", "highest high", "guest people person",
     "founded established", "home homepage", "cancel cancellation", "install installation", "subscribe subscription",
     "1 one", "2 two", "3 three", "4 four", "5 five", "6 six", "7 seven", "8 eight", "9 nine", "10 ten",
 };
