@@ -5,7 +5,7 @@
 #include "browser/pilot/target.h"
 #include "judge/embedding.h"
 
-enum { MOST_WAITS = 6, MOST_STRAYS = 4, MOST_EMBEDDED = 40 };
+enum { MOST_WAITS = 6, MOST_STRAYS = 6, MOST_EMBEDDED = 40 };
 
 static uint64_t key_of(const struct widget *widget) {
     bool goes_somewhere = widget->kind == WIDGET_LINK && widget->address.len && !says(widget->address, "#[/!]|#\\z");
@@ -67,7 +67,7 @@ static size_t lead_by_meaning(struct pilot *pilot, const struct part *part, doub
     struct embedding wanted;
     struct embedding offered;
     size_t found = NO_WIDGET;
-    *best = 0;
+    *best = -1;
     if (!judge || !embedding_of(judge, part->text, &wanted))
         return found;
     for (size_t i = 0, left = MOST_EMBEDDED; i < pilot->sight->count && left; i++) {
@@ -142,6 +142,13 @@ static struct str query_for(struct pilot *pilot, const struct part *part) {
     return buf_finish_str(&query, pilot->arena);
 }
 
+static size_t links_in(const struct sight *sight, enum region region) {
+    size_t count = 0;
+    for (size_t i = 0; i < sight->count; i++)
+        count += sight->page.widgets[i].kind == WIDGET_LINK && sight->page.widgets[i].region == region;
+    return count;
+}
+
 static bool has_grown(const struct pilot *pilot) {
     return !pilot->progress.before || pilot->progress.before->print != pilot->sight->print;
 }
@@ -189,10 +196,14 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
     }
     /* With an outside judge to ask, guessing would only spend the steps. */
     bool may_guess = !(pilot->panel && pilot->panel->settings.service) && progress->strays < MOST_STRAYS && part->kind != PART_CLICK;
+    /* A guess that led to nothing is taken back before the next, unless it opened a list of further links. */
+    bool is_dead_end = progress->strays && progress->depth && links_in(sight, REGION_MAIN) + links_in(sight, REGION_NAVIGATION) < 3 && sight->page.can_go_back;
+    if (may_guess && is_dead_end)
+        return go_back(pilot, part);
     lead = may_guess || (part->kind == PART_CLICK && !progress->strays) ? lead_by_meaning(pilot, part, &promise) : NO_WIDGET;
     if (lead != NO_WIDGET && (part->kind != PART_CLICK || sight->page.widgets[lead].kind == WIDGET_BUTTON)) {
         progress->strays++;
-        return follow(pilot, part, lead, promise);
+        return follow(pilot, part, lead, promise > 0 ? promise : 0);
     }
     if (may_guess && progress->depth && sight->page.can_go_back)
         return go_back(pilot, part);

@@ -106,12 +106,17 @@ static void take_ordinal(struct arena *arena, struct part *part, struct clause a
     }
 }
 
-/* Where only soft words say what is meant ("open the documentation"), the first of them must be found. */
+/* Soft words must be found after all if they are capitalised, or all that says what is meant ("open the user guide"). */
 static void firm_up(struct part *part) {
-    for (size_t i = 0; i < part->words.count && !words_count(part->words, WEIGHT_PLAIN); i++) {
+    bool has_plain = words_count(part->words, WEIGHT_PLAIN);
+    for (size_t i = 0; i < part->words.count; i++) {
         struct word *word = &part->words.at[i];
-        if (word->weight == WEIGHT_SOFT && !word_among(word, "page link button one result"))
+        if (word->weight == WEIGHT_SOFT && (says(word->text, "\\A(?-i)[A-Z]") || (!has_plain && !word_among(word, "page link button one result tab section menu"))))
             word->weight = WEIGHT_PLAIN;
+    }
+    for (size_t i = 0; i < part->words.count && !words_count(part->words, WEIGHT_PLAIN); i++) {
+        if (word_among(&part->words.at[i], "menu"))
+            part->words.at[i].weight = WEIGHT_PLAIN;
     }
 }
 
@@ -135,6 +140,10 @@ static struct part read_part(struct arena *arena, struct clause clause) {
     part.words = words_of(arena, about.text);
     if (part.kind != PART_ACT && part.words.count && part.words.at[0].weight == WEIGHT_PLAIN && says(about.text, "\\A ?(?-i)[A-Z]"))
         part.words.at[0].weight = WEIGHT_EXACT;
+    for (size_t i = 1; i < part.words.count; i++) {
+        if (!part.words.at[i].literal.len && says(words_span(&part.words.at[i - 1], &part.words.at[i]), "\\Anext to\\z"))
+            part.words.at[i - 1].weight = WEIGHT_MINOR;
+    }
     if (part.kind == PART_ACT && part.words.count)
         part.verb = part.words.at[0].text;
     if (part.kind == PART_PAGE)

@@ -49,6 +49,24 @@ static struct next_move confirmation(struct pilot *pilot) {
     return move_of(OP_CLICK, yes, STR(""));
 }
 
+/* Short of a confirmation: the page repeats what was asked for, or it changed the control or its data and raised no notice. */
+static bool shows_effect(const struct pilot *pilot, const struct part *part, struct str news) {
+    const struct sight *now = pilot->sight;
+    const struct sight *before = pilot->progress.before;
+    const struct widget *pressed = pilot->progress.pressed;
+    struct words said = words_of(pilot->arena, str_head(news, 600));
+    if (!pressed || !part || !still_shows(now, pressed) || !str_equal(now->page.url, before->page.url))
+        return true;
+    if (says(news, "\\A.*(?:\\b(?:not|no|only|but|until|first|needs?|requires?)\\b|n['’]+t\\b)"))
+        return false;
+    size_t echoes = words_shared(part->words, said, WEIGHT_PLAIN);
+    bool echoes_names = words_count(part->words, WEIGHT_EXACT) && words_shared(part->words, said, WEIGHT_EXACT) == words_count(part->words, WEIGHT_EXACT);
+    bool has_notice = now->page.notices.len && !str_equal(now->page.notices, before->page.notices);
+    bool has_asked = now->page.requests > before->page.requests;
+    return echoes > words_shared(part->words, said, WEIGHT_EXACT) || (echoes_names && (has_asked || pilot->progress.has_filled)) ||
+           (!has_notice && (has_asked || !news.len || now->count != before->count || says(news, "\\A\\D{0,24}\\d+\\D{0,24}$")));
+}
+
 static struct next_move effect(struct pilot *pilot, const struct part *part, struct str news) {
     struct progress *progress = &pilot->progress;
     const struct sight *now = pilot->sight;
@@ -70,7 +88,7 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
     bool stays = pressed && pressed->submits && still_shows(now, pressed) && (pressed->posts || count_kind(now, WIDGET_PASSWORD) || (same_page && now->page.requests == before->page.requests && now->page.notices.len));
     bool is_only_a_page = pressed && pressed->kind == WIDGET_LINK && !same_page && !says(now->page.url, "\\?") && !says(pressed->name, "(?:sign|log) ?out");
     bool is_halfway = pressed && (says(pressed->name, "\\A(?:next|continue)\\b") || (same_page && opens_form && !progress->has_filled)) && part && part->kind == PART_ACT;
-    if ((stays || is_only_a_page || is_halfway) && !evidence_of_success(news))
+    if ((stays || is_only_a_page || is_halfway || (same_page && !shows_effect(pilot, part, news))) && !evidence_of_success(news))
         return move_stop(pilot, true, "nothing confirms that \"%.*s\" took effect%s%.*s", STR_ARG(pressed->name), news.len ? "; the page says: " : "", STR_ARG(first_line(news)));
     buf_add(&pilot->findings, str_head(news, 600));
     return move_done(pilot, "the page changed%s%.*s", news.len ? ": " : "", STR_ARG(first_line(news)));

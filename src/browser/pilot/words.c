@@ -22,7 +22,7 @@ static const char soft_words[] =
     "view area panel table frame iframe widget embedded control toggle switch radio input value text number "
     "much many long take say says said listed shown displayed current currently explains describes covers "
     "regarding belonging read more learn see open show go get full now here top bottom navigation nav footer header "
-    "sidebar main function class chapter topic setting guide reference appears loads loaded openings policy overview instructions story user";
+    "sidebar main function class chapter topic setting guide reference appears loads loaded openings overview instructions story user club restaurant museum hotel school business";
 
 /* The first of each line stands for the rest. Only words that are as good as each other on a button or label. */
 static const char *const synonyms[] = {
