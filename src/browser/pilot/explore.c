@@ -5,7 +5,7 @@
 #include "browser/pilot/target.h"
 #include "judge/embedding.h"
 
-enum { MOST_WAITS = 6, MOST_STRAYS = 4, MOST_EMBEDDED = 40 };
+enum { MOST_WAITS = 6, MOST_STRAYS = 6, MOST_EMBEDDED = 40 };
 
 static uint64_t key_of(const struct widget *widget) {
     bool goes_somewhere = widget->kind == WIDGET_LINK && widget->address.len && !says(widget->address, "#[/!]|#\\z");
@@ -24,10 +24,10 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
     }
     if (widget->chosen)
         return false;
-    bool shows = says(widget->hints, "\\b(?:tab|summary|menu\\w*|combobox|accordion|expand\\w*)\\b") || says(widget->name, "\\A\\W*(?:menu|more|show|view|details|options|actions|expand|open)\\b");
+    bool shows = says(widget->hints, "\\b(?:tab|summary|menu\\w*|combobox|accordion|expand\\w*)\\b") || says(widget->name, "\\A\\W*(?:menu|more|show|view|details|options|actions|expand|open)\\b|\\?\\z");
     bool opens_form = part->kind != PART_OPEN && part->kind != PART_FIND && says(widget->name, "\\A\\W*(?:edit|rename|new|add|create|change|compose|write|sign|log|search|filter|sort|settings|preferences|contact)") &&
                       (words_shared(control->name, part->words, WEIGHT_PLAIN) || says(widget->name, "\\Aedit"));
-    bool is_named = part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) && words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN) && !widget->group;
+    bool is_named = part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) && words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN) && (!widget->group || part->kind == PART_FIND || part->kind == PART_OPEN);
     /* One of many like buttons must be in the row that the goal names. */
     bool is_in_row = !widget->group || words_shared(part->words, control->name, WEIGHT_PLAIN) > (size_t)opens_form || !words_count(part->words, WEIGHT_EXACT) || says(widget->hints, "\\btab\\b") ||
                      words_shared(part->words, control->context, WEIGHT_EXACT);
@@ -67,7 +67,7 @@ static size_t lead_by_meaning(struct pilot *pilot, const struct part *part, doub
     struct embedding wanted;
     struct embedding offered;
     size_t found = NO_WIDGET;
-    *best = 0;
+    *best = -1;
     if (!judge || !embedding_of(judge, part->text, &wanted))
         return found;
     for (size_t i = 0, left = MOST_EMBEDDED; i < pilot->sight->count && left; i++) {
@@ -114,6 +114,11 @@ struct next_move explore_search(struct pilot *pilot, struct str query) {
         if (widget_is_search_box(widget) && !widget->disabled && (box == NO_WIDGET || widget->region == REGION_MAIN || sight->page.widgets[box].region != REGION_MAIN))
             box = i;
     }
+    for (size_t i = 0; i < sight->count && box == NO_WIDGET && pilot->goal.parts[pilot->part].kind == PART_SEARCH; i++) {
+        const struct widget *widget = &sight->page.widgets[i];
+        if (widget->kind == WIDGET_FIELD && !widget->posts && !says(widget->hints, "e-?mail|textarea|name|number|date|\\btel\\b"))
+            box = i;
+    }
     if (box == NO_WIDGET)
         return move_stop(pilot, true, "the page has no search box");
     if (pilot_first_try(pilot, str_mix(OP_TYPE, query))) {
@@ -135,6 +140,13 @@ static struct str query_for(struct pilot *pilot, const struct part *part) {
             buf_printf(&query, "%s%.*s", query.len ? " " : "", STR_ARG(part->words.at[i].text));
     }
     return buf_finish_str(&query, pilot->arena);
+}
+
+static size_t links_in(const struct sight *sight, enum region region) {
+    size_t count = 0;
+    for (size_t i = 0; i < sight->count; i++)
+        count += sight->page.widgets[i].kind == WIDGET_LINK && sight->page.widgets[i].region == region;
+    return count;
 }
 
 static bool has_grown(const struct pilot *pilot) {
@@ -171,6 +183,11 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
     if (lead != NO_WIDGET && (promise >= 0.5 || !progress->depth))
         return follow(pilot, part, lead, promise / (promise + 1));
 
+    /* With no link left to say more, a page that itself speaks of the whole topic is the one. */
+    if (part->kind == PART_OPEN && progress->depth && !progress->has_searched && !words_count(part->words, WEIGHT_EXACT) &&
+        words_shared(part->words, sight->headings, WEIGHT_PLAIN) && evidence_of_fact(sight, part).len)
+        return move_done(pilot, "\"%.*s\" speaks of it", STR_ARG(sight->page.title));
+
     bool may_search = !progress->has_searched && query.len && !pilot->before_search && (part->kind == PART_OPEN || part->kind == PART_FIND);
     if (may_search && (words_count(part->words, WEIGHT_EXACT) || sight->count > MANY_LINKS || progress->strays > 1)) {
         struct next_move move = explore_search(pilot, query);
@@ -179,10 +196,14 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
     }
     /* With an outside judge to ask, guessing would only spend the steps. */
     bool may_guess = !(pilot->panel && pilot->panel->settings.service) && progress->strays < MOST_STRAYS && part->kind != PART_CLICK;
+    /* A guess that led to nothing is taken back before the next, unless it opened a list of further links. */
+    bool is_dead_end = progress->strays && progress->depth && links_in(sight, REGION_MAIN) + links_in(sight, REGION_NAVIGATION) < 3 && sight->page.can_go_back;
+    if (may_guess && is_dead_end)
+        return go_back(pilot, part);
     lead = may_guess || (part->kind == PART_CLICK && !progress->strays) ? lead_by_meaning(pilot, part, &promise) : NO_WIDGET;
     if (lead != NO_WIDGET && (part->kind != PART_CLICK || sight->page.widgets[lead].kind == WIDGET_BUTTON)) {
         progress->strays++;
-        return follow(pilot, part, lead, promise);
+        return follow(pilot, part, lead, promise > 0 ? promise : 0);
     }
     if (may_guess && progress->depth && sight->page.can_go_back)
         return go_back(pilot, part);
