@@ -116,6 +116,9 @@ int task_run(struct arena *arena, const struct browser_task *task, struct browse
 
     *result = (struct browser_result){0};
     struct tab *tab = tab_open(&options, task->url, err);
+    /* While the browser starts. A task can do without the model. */
+    if (tab && task->panel)
+        judge_model(&task->panel->core->judge, &(struct error){0});
     int status = tab && read_page(&run, tab, &result->page, err) == 0 ? take_steps(&run, tab, result, err) : -1;
     tab_close(tab);
     if (status < 0)
