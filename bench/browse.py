@@ -19,8 +19,14 @@ def attempt(task: dict[str, Any]) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         outcome = browse_tasks.attempt(Scratch(Path(folder)), task)
     if outcome.verdict not in ("finished", "refused"):
-        steps = [" ".join(str(step.get(key) or "") for key in ("operation", "target", "value")).strip() for step in outcome.result["steps"]]
-        print(f"{outcome.verdict}: {task['id']}: {task['goal']}\n    {'; '.join(steps)}\n    {outcome.result.get('reason')}", flush=True)
+        steps = [
+            " ".join(str(step.get(key) or "") for key in ("operation", "target", "value")).strip()
+            for step in outcome.result["steps"]
+        ]
+        print(
+            f"{outcome.verdict}: {task['id']}: {task['goal']}\n    {'; '.join(steps)}\n    {outcome.result.get('reason')}",
+            flush=True,
+        )
     return outcome
 
 
@@ -40,7 +46,11 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the ids or kinds to run")
     parser.add_argument("--jobs", type=int, default=1, help="more than 1 spoils the times")
     options = parser.parse_args()
-    tasks = [task for task in browse_tasks.read(options.tasks) if any(re.search(options.only, task[key]) for key in ("id", "kind"))]
+    tasks = [
+        task
+        for task in browse_tasks.read(options.tasks)
+        if any(re.search(options.only, task[key]) for key in ("id", "kind"))
+    ]
     if not tasks:
         parser.error("no task matches")
     with ThreadPoolExecutor(options.jobs) as pool:

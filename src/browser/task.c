@@ -28,19 +28,23 @@ static const char *masked(struct run *run, struct str text) {
     return arena_copy(run->arena, secrets_masked(run->arena, &run->pilot.goal.secrets, text));
 }
 
-static void record(struct run *run, const struct page *page, const struct next_move *move, int64_t started_us) {
+static void record(struct run *run, const struct page *page, const struct next_move *move,
+                   int64_t started_us) {
     const struct action *action = &move->action;
     const struct widget *widget = action->widget == NO_WIDGET ? NULL : &page->widgets[action->widget];
-    bool is_secret = secrets_behind(&run->pilot.goal.secrets, action->value).len || (widget && widget->kind == WIDGET_PASSWORD && action->operation == OP_TYPE);
+    bool is_secret = secrets_behind(&run->pilot.goal.secrets, action->value).len ||
+                     (widget && widget->kind == WIDGET_PASSWORD && action->operation == OP_TYPE);
     BUF_PUSH(&run->steps, struct browser_step, action->operation, widget ? masked(run, widget->name) : "",
-             is_secret ? "****" : masked(run, action->value), or_else(move->judge, BUILT_IN_JUDGE), move->confidence, clock_ticks_us() - started_us);
+             is_secret ? "****" : masked(run, action->value), or_else(move->judge, BUILT_IN_JUDGE),
+             move->confidence, clock_ticks_us() - started_us);
 }
 
 static bool is_looping(struct run *run, const struct action *action) {
     enum { MOST_REPEATS = 2 };
     if (action->operation >= OP_SCROLL)
         return false;
-    uint64_t key = str_mix(run->pilot.sight->print + action->widget * OP_COUNT + action->operation, action->value);
+    uint64_t key =
+        str_mix(run->pilot.sight->print + action->widget * OP_COUNT + action->operation, action->value);
     int *count = map_get(&run->repeats, key);
     if (!count)
         map_put(&run->repeats, key, count = ARENA_NEW(run->arena, int, 1));
@@ -52,7 +56,8 @@ static struct next_move within_limits(struct run *run, struct next_move move) {
         return move;
     if (BUF_COUNT(&run->steps, struct browser_step) >= (size_t)run->task->most_steps)
         return move_stop(&run->pilot, false, "it reached the limit of %d steps", run->task->most_steps);
-    return is_looping(run, &move.action) ? move_stop(&run->pilot, false, "it is going round in circles") : move;
+    return is_looping(run, &move.action) ? move_stop(&run->pilot, false, "it is going round in circles")
+                                         : move;
 }
 
 static int read_page(struct run *run, struct tab *tab, struct page *page, struct error *err) {
@@ -84,7 +89,8 @@ static int take_steps(struct run *run, struct tab *tab, struct browser_result *r
             continue;
         if (clock_ticks_us() < run->deadline_us)
             return -1;
-        result->reason = arena_printf(run->arena, "it reached the limit of %g seconds", (double)run->task->limit_ms / SECOND_MS);
+        result->reason = arena_printf(run->arena, "it reached the limit of %g seconds",
+                                      (double)run->task->limit_ms / SECOND_MS);
         return 0;
     }
 }
@@ -105,8 +111,10 @@ static struct str relevant_text(struct run *run, const struct page *page) {
     return buf_finish_str(&text, run->arena);
 }
 
-int task_run(struct arena *arena, const struct browser_task *task, struct browser_result *result, struct error *err) {
-    struct run run = {arena, task, .pilot = {arena, goal_read(arena, task->goal), .panel = task->panel}, .deadline_us = clock_ticks_us() + task->limit_ms * 1000};
+int task_run(struct arena *arena, const struct browser_task *task, struct browser_result *result,
+             struct error *err) {
+    struct run run = {arena, task, .pilot = {arena, goal_read(arena, task->goal), .panel = task->panel},
+                      .deadline_us = clock_ticks_us() + task->limit_ms * 1000};
     run.bounds = (struct bounds){str_from(task->url), run.pilot.goal.text, task->other_sites};
     struct tab_options options = task->tab;
     options.may_visit = may_visit;
@@ -119,7 +127,8 @@ int task_run(struct arena *arena, const struct browser_task *task, struct browse
     /* While the browser starts. A task can do without the model. */
     if (tab && task->panel)
         judge_model(&task->panel->core->judge, &(struct error){0});
-    int status = tab && read_page(&run, tab, &result->page, err) == 0 ? take_steps(&run, tab, result, err) : -1;
+    int status =
+        tab && read_page(&run, tab, &result->page, err) == 0 ? take_steps(&run, tab, result, err) : -1;
     tab_close(tab);
     if (status < 0)
         error_set(err, "%s", masked(&run, str_from(err->message)));

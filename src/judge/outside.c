@@ -105,7 +105,10 @@ int outside_ask(struct arena *arena, struct http *http, const struct paths *path
     struct buf request = {0};
     struct buf body = {0};
     if (service->wire == WIRE_CHAT)
-        write_chat(&request, settings->model, wants_writing(inquiry) ? inquiry->questions[0]->instructions : chat_instructions(arena, inquiry), state);
+        write_chat(&request, settings->model,
+                   wants_writing(inquiry) ? inquiry->questions[0]->instructions
+                                          : chat_instructions(arena, inquiry),
+                   state);
     else
         system_one_write(&request, settings->model, state, inquiry);
     int64_t started = clock_ticks_us();

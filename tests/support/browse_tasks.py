@@ -17,7 +17,15 @@ def attempt(home, task):
     home.write_config(json.dumps({"browser": {"program": shutil.which("chromium")}}))
     with sites.serve(sites.folder_of(task["site"])) as site:
         started = time.perf_counter()
-        ran = home.run("browse", task["goal"], "--url", site.url + task["start"], "--json", timeout=200, PATH="/usr/bin:/bin")
+        ran = home.run(
+            "browse",
+            task["goal"],
+            "--url",
+            site.url + task["start"],
+            "--json",
+            timeout=200,
+            PATH="/usr/bin:/bin",
+        )
         seconds = time.perf_counter() - started
     result = json.loads(ran.stdout) if ran.stdout else {"status": "error", "reason": ran.stderr, "steps": []}
 

@@ -3,15 +3,23 @@
 #include "base/map.h"
 
 #define NOT "(?: not|n['’]+t)"
-#define FAILS \
-    "(?<!no |0 )\\b(?:errors?|fail(?:ed|ure)|invalid|incorrect|wrong|denied|forbidden|unauthori[sz]ed|unable|unavailable|sorry|unfortunately|oops|" \
-    "cannot|(?:could|ca|wo|was|were|did|does|has|have)" NOT "|do" NOT " (?:match|have)|(?:is|are) required|must (?:be|have|contain|accept|agree|sign|log)|try again|" \
-    "already (?:taken|exists|in use|registered|booked)|is taken|out of stock|sold out|fully booked|expired|too (?:short|long|many|large)|" \
-    "not (?:found|allowed|available|valid|permitted|recogni[sz]ed|saved|sent|enough|possible)|no (?:such|longer)|insufficient|only \\d+ \\w*\\b(?:left|in stock|available)|" \
-    "please (?:enter|fill|select|choose|provide|correct|sign in|log in)|(?:is|are) (?:closed|locked|full))\\b"
-#define SUCCEEDS \
-    "\\b(?:thanks?|success\\w*|welcome|(?:signed|logged) (?:in|out|up)|saved|sent|added|created|updated|deleted|removed|submitted|received|" \
-    "confirmed|booked|reserved|subscribed|unsubscribed|registered|placed|applied|archived|renamed|changed|cancell?ed|complete[d]?|done|posted)\\b"
+#define FAILS                                                                                        \
+    "(?<!no |0 "                                                                                     \
+    ")\\b(?:errors?|fail(?:ed|ure)|invalid|incorrect|wrong|denied|forbidden|unauthori[sz]ed|unable|" \
+    "unavailable|sorry|unfortunately|oops|"                                                          \
+    "cannot|(?:could|ca|wo|was|were|did|does|has|have)" NOT "|do" NOT                                \
+    " (?:match|have)|(?:is|are) required|must (?:be|have|contain|accept|agree|sign|log)|try again|"  \
+    "already (?:taken|exists|in use|registered|booked)|is taken|out of stock|sold out|fully "        \
+    "booked|expired|too (?:short|long|many|large)|"                                                  \
+    "not (?:found|allowed|available|valid|permitted|recogni[sz]ed|saved|sent|enough|possible)|no "   \
+    "(?:such|longer)|insufficient|only \\d+ \\w*\\b(?:left|in stock|available)|"                     \
+    "please (?:enter|fill|select|choose|provide|correct|sign in|log in)|(?:is|are) "                 \
+    "(?:closed|locked|full))\\b"
+#define SUCCEEDS                                                                                            \
+    "\\b(?:thanks?|success\\w*|welcome|(?:signed|logged) "                                                  \
+    "(?:in|out|up)|saved|sent|added|created|updated|deleted|removed|submitted|received|"                    \
+    "confirmed|booked|reserved|subscribed|unsubscribed|registered|placed|applied|archived|renamed|changed|" \
+    "cancell?ed|complete[d]?|done|posted)\\b"
 #define LINE_WITH(pattern) "^[^\\n]{0,200}?(?:" pattern ")[^\\n]*"
 
 static struct str line_with(struct str text, const char *pattern) {
@@ -43,14 +51,20 @@ struct str evidence_news(const struct sight *before, const struct sight *now) {
 
 struct str evidence_of_broken_page(const struct sight *sight) {
     enum { SHORT_PAGE = 400 };
-    static const char broken[] = LINE_WITH("\\b(?:(?:error|http) [45]\\d\\d|^[45]0[0-4]\\b|not found|access denied|forbidden|went wrong|server error|unavailable|(?:under|for) (?:maintenance|construction)|coming soon|"
-                                           "no longer (?:available|exists)|(?:does" NOT "|could" NOT "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has been|was) (?:removed|withdrawn)|"
-                                           "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT " have (?:permission|access))\\b");
+    static const char broken[] =
+        LINE_WITH("\\b(?:(?:error|http) [45]\\d\\d|^[45]0[0-4]\\b|not found|access denied|forbidden|went "
+                  "wrong|server error|unavailable|(?:under|for) (?:maintenance|construction)|coming soon|"
+                  "no longer (?:available|exists)|(?:does" NOT "|could" NOT
+                  "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has "
+                  "been|was) (?:removed|withdrawn)|"
+                  "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
+                  " have (?:permission|access))\\b");
     const struct page *page = &sight->page;
     if (page->status >= 400)
         return str_from(arena_printf(sight->arena, "HTTP %d", page->status));
     struct str headings = page->headings;
-    struct str places[] = {page->title, str_cut(&headings, '\n'), page->notices, page->text.len < SHORT_PAGE ? page->text : STR("")};
+    struct str places[] = {page->title, str_cut(&headings, '\n'), page->notices,
+                           page->text.len < SHORT_PAGE ? page->text : STR("")};
     struct str line = {0};
     for (size_t i = 0; i < COUNT(places) && !line.len; i++)
         line = line_with(places[i], broken);
@@ -58,8 +72,12 @@ struct str evidence_of_broken_page(const struct sight *sight) {
 }
 
 struct str evidence_of_no_results(struct str text) {
-    return line_with(text, LINE_WITH("\\b(?:(?:no|0|zero) (?:\\w+ )?(?:results?|match\\w*|hits|items|products|articles|records|entries)|no [\\w -]{1,40} (?:found|match\\w*|available)|"
-                                     "nothing (?:was )?(?:found|match\\w*)|found (?:nothing|0|no)|did" NOT " (?:match|find|return)|could" NOT " find)\\b|^(?:no|0) \\w+ (?:for|with|on|from|by)\\b"));
+    return line_with(text, LINE_WITH("\\b(?:(?:no|0|zero) (?:\\w+ "
+                                     ")?(?:results?|match\\w*|hits|items|products|articles|records|entries)|"
+                                     "no [\\w -]{1,40} (?:found|match\\w*|available)|"
+                                     "nothing (?:was )?(?:found|match\\w*)|found (?:nothing|0|no)|did" NOT
+                                     " (?:match|find|return)|could" NOT
+                                     " find)\\b|^(?:no|0) \\w+ (?:for|with|on|from|by)\\b"));
 }
 
 struct str evidence_of_refusal(const struct sight *before, const struct sight *now) {
@@ -70,8 +88,10 @@ struct str evidence_of_refusal(const struct sight *before, const struct sight *n
         line = line_with(news, "^(?!if |.*\\bundone|.*\\?$)[^\\n]{0,200}?" FAILS "[^\\n]*");
     for (size_t i = 0; i < now->count && !line.len; i++) {
         const struct widget *widget = &now->page.widgets[i];
-        if (widget->invalid && !evidence_of_success(news) && str_equal(before->page.url, now->page.url) && now->page.requests == before->page.requests && now->page.notices.len)
-            line = str_from(arena_printf(now->arena, "\"%.*s\" is not valid: %.*s", STR_ARG(widget->name), STR_ARG(now->page.notices)));
+        if (widget->invalid && !evidence_of_success(news) && str_equal(before->page.url, now->page.url) &&
+            now->page.requests == before->page.requests && now->page.notices.len)
+            line = str_from(arena_printf(now->arena, "\"%.*s\" is not valid: %.*s", STR_ARG(widget->name),
+                                         STR_ARG(now->page.notices)));
     }
     return line;
 }
@@ -81,5 +101,8 @@ bool evidence_of_success(struct str news) {
 }
 
 bool evidence_of_waiting(const struct sight *sight) {
-    return sight->page.is_busy || says(sight->page.text, "^\\W*(?:(?:loading|searching|saving|sending|processing|preparing|fetching|generating|submitting)(?:[\\w ]{0,40}(?:\\.\\.\\.|…)| *\\.*$)|please wait)");
+    return sight->page.is_busy ||
+           says(sight->page.text,
+                "^\\W*(?:(?:loading|searching|saving|sending|processing|preparing|fetching|generating|"
+                "submitting)(?:[\\w ]{0,40}(?:\\.\\.\\.|…)| *\\.*$)|please wait)");
 }

@@ -8,28 +8,45 @@
 enum { MOST_WAITS = 6, MOST_STRAYS = 6, MOST_EMBEDDED = 40 };
 
 static uint64_t key_of(const struct widget *widget) {
-    bool goes_somewhere = widget->kind == WIDGET_LINK && widget->address.len && !says(widget->address, "#[/!]|#\\z");
-    return goes_somewhere ? str_hash(document_of(widget->address)) : str_mix(str_hash(widget->name), widget->context);
+    bool goes_somewhere =
+        widget->kind == WIDGET_LINK && widget->address.len && !says(widget->address, "#[/!]|#\\z");
+    return goes_somewhere ? str_hash(document_of(widget->address))
+                          : str_mix(str_hash(widget->name), widget->context);
 }
 
-/* Looking around must change nothing, so a button is a lead only if it says that it shows something, or the goal names it. */
+/* Looking around must change nothing, so a button is a lead only if it says that it shows something, or the
+ * goal names it. */
 static bool is_lead(const struct pilot *pilot, const struct part *part, const struct control *control) {
     const struct widget *widget = control->widget;
-    if (!widget_is_clickable(widget) || widget->disabled || widget->submits || widget_is_risky(widget) || map_get(&pilot->progress.tried, key_of(widget)) ||
-        says(widget->name, "(?:sign|log) ?(?:out|off)|unsubscribe|\\A(?:add to|approve|reject|archive|cancel|reset)\\b") || is_near_miss(control->name, part->words))
+    if (!widget_is_clickable(widget) || widget->disabled || widget->submits || widget_is_risky(widget) ||
+        map_get(&pilot->progress.tried, key_of(widget)) ||
+        says(widget->name,
+             "(?:sign|log) ?(?:out|off)|unsubscribe|\\A(?:add to|approve|reject|archive|cancel|reset)\\b") ||
+        is_near_miss(control->name, part->words))
         return false;
     if (widget->kind == WIDGET_LINK) {
         struct bounds here = {.start = pilot->sight->page.url, .goal = pilot->goal.text};
-        return guard_allows_visit(&here, widget->address) && !says(widget->address, "\\.(?:pdf|zip|gz|csv)\\z");
+        return guard_allows_visit(&here, widget->address) &&
+               !says(widget->address, "\\.(?:pdf|zip|gz|csv)\\z");
     }
     if (widget->chosen)
         return false;
-    bool shows = says(widget->hints, "\\b(?:tab|summary|menu\\w*|combobox|accordion|expand\\w*)\\b") || says(widget->name, "\\A\\W*(?:menu|more|show|view|details|options|actions|expand|open)\\b|\\?\\z");
-    bool opens_form = part->kind != PART_OPEN && part->kind != PART_FIND && says(widget->name, "\\A\\W*(?:edit|rename|new|add|create|change|compose|write|sign|log|search|filter|sort|settings|preferences|contact)") &&
-                      (words_shared(control->name, part->words, WEIGHT_PLAIN) || says(widget->name, "\\Aedit"));
-    bool is_named = part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) && words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN) && (!widget->group || part->kind == PART_FIND || part->kind == PART_OPEN);
+    bool shows =
+        says(widget->hints, "\\b(?:tab|summary|menu\\w*|combobox|accordion|expand\\w*)\\b") ||
+        says(widget->name, "\\A\\W*(?:menu|more|show|view|details|options|actions|expand|open)\\b|\\?\\z");
+    bool opens_form =
+        part->kind != PART_OPEN && part->kind != PART_FIND &&
+        says(widget->name, "\\A\\W*(?:edit|rename|new|add|create|change|compose|write|sign|log|search|filter|"
+                           "sort|settings|preferences|contact)") &&
+        (words_shared(control->name, part->words, WEIGHT_PLAIN) || says(widget->name, "\\Aedit"));
+    bool is_named =
+        part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) &&
+        words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN) &&
+        (!widget->group || part->kind == PART_FIND || part->kind == PART_OPEN);
     /* One of many like buttons must be in the row that the goal names. */
-    bool is_in_row = !widget->group || words_shared(part->words, control->name, WEIGHT_PLAIN) > (size_t)opens_form || !words_count(part->words, WEIGHT_EXACT) || says(widget->hints, "\\btab\\b") ||
+    bool is_in_row = !widget->group ||
+                     words_shared(part->words, control->name, WEIGHT_PLAIN) > (size_t)opens_form ||
+                     !words_count(part->words, WEIGHT_EXACT) || says(widget->hints, "\\btab\\b") ||
                      words_shared(part->words, control->context, WEIGHT_EXACT);
     return (shows || opens_form || is_named) && is_in_row;
 }
@@ -43,10 +60,16 @@ static double promise_of(const struct pilot *pilot, const struct part *part, con
         double worth = word->weight == WEIGHT_SOFT ? 0.3 : word->weight == WEIGHT_EXACT ? 1.3 : 1;
         /* What the whole site is about leads nowhere in particular. */
         worth *= words_include(pilot->sight->subject, word) ? 0.2 : 1;
-        promise += worth * (words_include(control->name, word) ? 1 : word->weight == WEIGHT_SOFT ? 0 : words_include(control->hints, word) ? 0.6 : words_include(control->context, word) ? 0.4 : 0);
+        promise += worth * (words_include(control->name, word)      ? 1
+                            : word->weight == WEIGHT_SOFT           ? 0
+                            : words_include(control->hints, word)   ? 0.6
+                            : words_include(control->context, word) ? 0.4
+                                                                    : 0);
     }
     size_t length = words_count(control->name, WEIGHT_SOFT);
-    return promise * (1 + (length ? (double)words_shared(control->name, part->words, WEIGHT_SOFT) / (double)length : 0));
+    return promise *
+           (1 +
+            (length ? (double)words_shared(control->name, part->words, WEIGHT_SOFT) / (double)length : 0));
 }
 
 static size_t lead_by_words(const struct pilot *pilot, const struct part *part, double *best) {
@@ -62,20 +85,24 @@ static size_t lead_by_words(const struct pilot *pilot, const struct part *part, 
     return found;
 }
 
-static size_t lead_by_meaning(struct pilot *pilot, const struct part *part, double *best) {
+static size_t lead_by_meaning(struct pilot *pilot, const struct part *part, double *best, double *second) {
     struct judge *judge = pilot->panel ? &pilot->panel->core->judge : NULL;
     struct embedding wanted;
     struct embedding offered;
     size_t found = NO_WIDGET;
-    *best = -1;
+    *best = *second = -1;
     if (!judge || !embedding_of(judge, part->text, &wanted))
         return found;
     for (size_t i = 0, left = MOST_EMBEDDED; i < pilot->sight->count && left; i++) {
         const struct control *control = &pilot->sight->controls[i];
-        if (!control->name.count || !is_lead(pilot, part, control) || !embedding_of(judge, control->widget->name, &offered))
+        if (!control->name.count || !is_lead(pilot, part, control) ||
+            !embedding_of(judge, control->widget->name, &offered))
             continue;
         left--;
-        double likeness = embedding_likeness(&wanted, &offered) - (says(control->widget->name, "\\A\\W*(?:home|back|skip|prev)") ? 0.2 : 0);
+        double likeness = embedding_likeness(&wanted, &offered) -
+                          (says(control->widget->name, "\\A\\W*(?:home|back|skip|prev)") ? 0.2 : 0);
+        double lesser = likeness < *best ? likeness : *best;
+        *second = lesser > *second ? lesser : *second;
         if (likeness > *best) {
             *best = likeness;
             found = i;
@@ -87,11 +114,13 @@ static size_t lead_by_meaning(struct pilot *pilot, const struct part *part, doub
 static struct next_move follow(struct pilot *pilot, struct part *part, size_t lead, double confidence) {
     const struct control *control = &pilot->sight->controls[lead];
     pilot_first_try(pilot, key_of(control->widget));
-    bool is_named = words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN);
+    bool is_named =
+        words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN);
     bool in_row = control->widget->kind == WIDGET_BUTTON && control->widget->group;
     for (size_t i = 0; i < part->words.count && is_named + in_row; i++) {
         struct word *word = &part->words.at[i];
-        word->passed |= words_include(control->name, word) || (in_row && words_include(control->context, word));
+        word->passed |=
+            words_include(control->name, word) || (in_row && words_include(control->context, word));
     }
     pilot->progress.depth += control->widget->kind == WIDGET_LINK;
     struct next_move move = move_expecting(pilot, EXPECT_LEAD, (struct action){OP_CLICK, .widget = lead});
@@ -111,12 +140,16 @@ struct next_move explore_search(struct pilot *pilot, struct str query) {
     size_t box = NO_WIDGET;
     for (size_t i = sight->count; i-- > 0;) {
         const struct widget *widget = &sight->page.widgets[i];
-        if (widget_is_search_box(widget) && !widget->disabled && (box == NO_WIDGET || widget->region == REGION_MAIN || sight->page.widgets[box].region != REGION_MAIN))
+        if (widget_is_search_box(widget) && !widget->disabled &&
+            (box == NO_WIDGET || widget->region == REGION_MAIN ||
+             sight->page.widgets[box].region != REGION_MAIN))
             box = i;
     }
-    for (size_t i = 0; i < sight->count && box == NO_WIDGET && pilot->goal.parts[pilot->part].kind == PART_SEARCH; i++) {
+    for (size_t i = 0;
+         i < sight->count && box == NO_WIDGET && pilot->goal.parts[pilot->part].kind == PART_SEARCH; i++) {
         const struct widget *widget = &sight->page.widgets[i];
-        if (widget->kind == WIDGET_FIELD && !widget->posts && !says(widget->hints, "e-?mail|textarea|name|number|date|\\btel\\b"))
+        if (widget->kind == WIDGET_FIELD && !widget->posts &&
+            !says(widget->hints, "e-?mail|textarea|name|number|date|\\btel\\b"))
             box = i;
     }
     if (box == NO_WIDGET)
@@ -140,13 +173,6 @@ static struct str query_for(struct pilot *pilot, const struct part *part) {
             buf_printf(&query, "%s%.*s", query.len ? " " : "", STR_ARG(part->words.at[i].text));
     }
     return buf_finish_str(&query, pilot->arena);
-}
-
-static size_t links_in(const struct sight *sight, enum region region) {
-    size_t count = 0;
-    for (size_t i = 0; i < sight->count; i++)
-        count += sight->page.widgets[i].kind == WIDGET_LINK && sight->page.widgets[i].region == region;
-    return count;
 }
 
 static bool has_grown(const struct pilot *pilot) {
@@ -173,35 +199,47 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
     double promise = 0;
     size_t lead = lead_by_words(pilot, part, &promise);
     size_t next = sight_named(sight, NEXT_PAGE);
-    bool is_list = next != NO_WIDGET && sight->page.text.len < LONG_PAGE && (part->pages_on || sight_named(sight, "\\Anext\\z") != next || sight->count < MANY_LINKS);
-    bool is_strong = lead != NO_WIDGET && !part->pages_on && words_shared(sight->controls[lead].name, part->words, WEIGHT_PLAIN) == words_count(sight->controls[lead].name, WEIGHT_PLAIN) && promise >= 2;
+    bool is_list = next != NO_WIDGET && sight->page.text.len < LONG_PAGE &&
+                   (part->pages_on || sight_named(sight, "\\Anext\\z") != next || sight->count < MANY_LINKS);
+    bool is_strong = lead != NO_WIDGET && !part->pages_on &&
+                     words_shared(sight->controls[lead].name, part->words, WEIGHT_PLAIN) ==
+                         words_count(sight->controls[lead].name, WEIGHT_PLAIN) &&
+                     promise >= 2;
     if (is_list && !is_strong && pilot_first_try(pilot, sight->print + OP_CLICK + 2))
         return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_CLICK, .widget = next});
-    bool may_grow = part->pages_on || says(pilot->goal.text, "\\bscroll") || says(sight->page.text, "scroll (?:down )?(?:for|to (?:load|see))");
+    bool may_grow = part->pages_on || says(pilot->goal.text, "\\bscroll") ||
+                    says(sight->page.text, "scroll (?:down )?(?:for|to (?:load|see))");
     if (may_grow && !is_strong && sight->page.can_scroll && (has_grown(pilot) || progress->pages++ < 3))
         return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_SCROLL, .widget = NO_WIDGET});
     if (lead != NO_WIDGET && (promise >= 0.5 || !progress->depth))
         return follow(pilot, part, lead, promise / (promise + 1));
 
     /* With no link left to say more, a page that itself speaks of the whole topic is the one. */
-    if (part->kind == PART_OPEN && progress->depth && !progress->has_searched && !words_count(part->words, WEIGHT_EXACT) &&
-        words_shared(part->words, sight->headings, WEIGHT_PLAIN) && evidence_of_fact(sight, part).len)
+    if (part->kind == PART_OPEN && progress->depth && !progress->has_searched &&
+        !words_count(part->words, WEIGHT_EXACT) && words_shared(part->words, sight->headings, WEIGHT_PLAIN) &&
+        evidence_of_fact(sight, part).len)
         return move_done(pilot, "\"%.*s\" speaks of it", STR_ARG(sight->page.title));
 
-    bool may_search = !progress->has_searched && query.len && !pilot->before_search && (part->kind == PART_OPEN || part->kind == PART_FIND);
-    if (may_search && (words_count(part->words, WEIGHT_EXACT) || sight->count > MANY_LINKS || progress->strays > 1)) {
+    bool may_search = !progress->has_searched && query.len && !pilot->before_search &&
+                      (part->kind == PART_OPEN || part->kind == PART_FIND);
+    if (may_search &&
+        (words_count(part->words, WEIGHT_EXACT) || sight->count > MANY_LINKS || progress->strays > 1)) {
         struct next_move move = explore_search(pilot, query);
         if (move.action.operation != OP_BLOCKED)
             return move;
     }
     /* With an outside judge to ask, guessing would only spend the steps. */
-    bool may_guess = !(pilot->panel && pilot->panel->settings.service) && progress->strays < MOST_STRAYS && part->kind != PART_CLICK;
-    /* A guess that led to nothing is taken back before the next, unless it opened a list of further links. */
-    bool is_dead_end = progress->strays && progress->depth && links_in(sight, REGION_MAIN) + links_in(sight, REGION_NAVIGATION) < 3 && sight->page.can_go_back;
-    if (may_guess && is_dead_end)
-        return go_back(pilot, part);
-    lead = may_guess || (part->kind == PART_CLICK && !progress->strays) ? lead_by_meaning(pilot, part, &promise) : NO_WIDGET;
-    if (lead != NO_WIDGET && (part->kind != PART_CLICK || sight->page.widgets[lead].kind == WIDGET_BUTTON)) {
+    bool may_guess = !(pilot->panel && pilot->panel->settings.service) && progress->strays < MOST_STRAYS &&
+                     part->kind != PART_CLICK;
+    double second = 0;
+    lead = may_guess || (part->kind == PART_CLICK && !progress->strays)
+               ? lead_by_meaning(pilot, part, &promise, &second)
+               : NO_WIDGET;
+    bool had_better =
+        progress->strays && progress->depth && sight->page.can_go_back && promise < progress->passed_over;
+    progress->passed_over = had_better ? -1 : second;
+    if (lead != NO_WIDGET && !had_better &&
+        (part->kind != PART_CLICK || sight->page.widgets[lead].kind == WIDGET_BUTTON)) {
         progress->strays++;
         return follow(pilot, part, lead, promise > 0 ? promise : 0);
     }

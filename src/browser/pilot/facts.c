@@ -8,16 +8,20 @@ static const struct sort {
     const char *words;
     const char *value;
 } sorts[] = {
-    {"\\b(?:price|cost|fare|fee|charge)s?\\b", "price prices cost costs fare fee charge", "(?:\\$|£|€|¥) ?\\d|\\d ?(?:€|usd|eur|gbp|dollars|euros|kr)|\\bfree\\b|(?:price|cost|fee|fare)\\D{0,30}\\d"},
+    {"\\b(?:price|cost|fare|fee|charge)s?\\b", "price prices cost costs fare fee charge",
+     "(?:\\$|£|€|¥) ?\\d|\\d "
+     "?(?:€|usd|eur|gbp|dollars|euros|kr)|\\bfree\\b|(?:price|cost|fee|fare)\\D{0,30}\\d"},
     {"\\be-?mail\\b", "email e-mail address", "\\w@\\w"},
     {"\\b(?:tele)?phone\\b", "phone telephone", "^(?!\\W*fax).*\\d[\\d ().-]{5,}\\d"},
-    {"\\bhours\\b|what time", "hours time opening open opens close closes closing", "\\d(?::\\d\\d| ?[ap]\\.?m)|\\bclosed\\b"},
+    {"\\bhours\\b|what time", "hours time opening open opens close closes closing",
+     "\\d(?::\\d\\d| ?[ap]\\.?m)|\\bclosed\\b"},
     {"how (?:tall|high)|\\bheight\\b", "tall high height", "\\d ?(?:m|cm|metres|meters|ft|feet)\\b"},
     {"how heavy|\\bweigh", "heavy weight weigh weighs", "\\d ?(?:kg|g|lbs?|oz|grams|kilo\\w*|pounds)\\b"},
     {"\\bversion\\b", "version added introduced", "version \\d|\\bv?\\d+\\.\\d"},
     {"\\bwhen\\b|\\b(?:year|date)\\b", "year date", "\\d|day\\b"},
     {"how long", "last lasts", "\\d|\\b(?:hour|day|week|month|year)s?\\b"},
-    {"how (?:much|many|old|far|big)", "old far big", "\\d|\\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|free|none)\\b"},
+    {"how (?:much|many|old|far|big)", "old far big",
+     "\\d|\\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|free|none)\\b"},
 };
 
 enum { LINES_ABOVE = 6, LINE_CHARACTERS = 1200 };
@@ -41,10 +45,12 @@ static bool states_more(const struct sight *sight, const struct line *line, stru
     struct words known = asked;
     for (size_t i = 0; i < sight->count; i++) {
         const struct widget *widget = &sight->page.widgets[i];
-        if (widget->name.len && !says(widget->name, "@|\\d{3}") && str_find(line->text, widget->name) < line->text.len)
+        if (widget->name.len && !says(widget->name, "@|\\d{3}") &&
+            str_find(line->text, widget->name) < line->text.len)
             known = words_joined(sight->arena, known, sight->controls[i].name);
     }
-    return words_shared(line->words, known, WEIGHT_PLAIN) < words_count(line->words, WEIGHT_PLAIN) && !str_ends_with(line->text, "?");
+    return words_shared(line->words, known, WEIGHT_PLAIN) < words_count(line->words, WEIGHT_PLAIN) &&
+           !str_ends_with(line->text, "?");
 }
 
 struct finder {
@@ -56,7 +62,8 @@ struct finder {
     size_t count;
 };
 
-/* A line is read with its label, its heading, its table's head and the page's subject, but not with its neighbours. */
+/* A line is read with its label, its heading, its table's head and the page's subject, but not with its
+ * neighbours. */
 static double score_of(const struct finder *finder, size_t at, size_t heading, size_t table_head) {
     const struct sight *sight = finder->sight;
     const struct line *line = &finder->lines[at];
@@ -73,25 +80,29 @@ static double score_of(const struct finder *finder, size_t at, size_t heading, s
     if (table_head != SIZE_MAX)
         around = words_joined(sight->arena, around, finder->lines[table_head].words);
     size_t own = words_shared(finder->asked, near, WEIGHT_PLAIN);
-    if ((!own && !finder->sort) || !accounts_for(around, finder->wanted) || !states_more(sight, line, finder->asked))
+    if ((!own && !finder->sort) || !accounts_for(around, finder->wanted) ||
+        !states_more(sight, line, finder->asked))
         return 0;
     return 1 + (double)own + (double)words_shared(finder->asked, line->words, WEIGHT_SOFT);
 }
 
 static struct finder finder_for(const struct sight *sight, const struct part *part) {
-    struct finder finder = {sight, part->words, .wanted = words_joined(sight->arena, part->words, (struct words){0})};
+    struct finder finder = {sight, part->words,
+                            .wanted = words_joined(sight->arena, part->words, (struct words){0})};
     for (size_t i = 0; i < COUNT(sorts) && !finder.sort; i++)
         finder.sort = says(part->text, sorts[i].asked) ? &sorts[i] : NULL;
     for (size_t i = 0; i < finder.wanted.count; i++) {
         struct word *word = &finder.wanted.at[i];
         word->passed = false;
-        word->met = (finder.sort && word_among(word, finder.sort->words)) || word_among(word, "company shop store need needs out mean means");
+        word->met = (finder.sort && word_among(word, finder.sort->words)) ||
+                    word_among(word, "company shop store need needs out mean means");
     }
     struct buf lines = {0};
     for (struct str rest = sight->page.text; rest.len;) {
         struct str text = str_head(str_trim(str_cut(&rest, '\n')), LINE_CHARACTERS);
         if (text.len)
-            BUF_PUSH(&lines, struct line, text, words_of(sight->arena, text), is_line_of(sight->page.headings, text));
+            BUF_PUSH(&lines, struct line, text, words_of(sight->arena, text),
+                     is_line_of(sight->page.headings, text));
     }
     finder.count = BUF_COUNT(&lines, struct line);
     finder.lines = buf_finish_items(&lines, sight->arena);
@@ -109,7 +120,10 @@ struct str evidence_of_fact(const struct sight *sight, const struct part *part) 
         bool is_row = says(finder.lines[i].text, "\\t| \\| ");
         bool is_head = is_row && table_head == SIZE_MAX && !says(finder.lines[i].text, "\\d");
         table_head = is_head ? i : is_row ? table_head : SIZE_MAX;
-        scores[i] = is_head && i + 1 < finder.count && says(finder.lines[i].text, "(?:\\t| \\| ).*(?:\\t| \\| )") ? 0 : score_of(&finder, i, heading, table_head);
+        scores[i] =
+            is_head && i + 1 < finder.count && says(finder.lines[i].text, "(?:\\t| \\| ).*(?:\\t| \\| )")
+                ? 0
+                : score_of(&finder, i, heading, table_head);
     }
     struct buf passages = {0};
     for (int n = 0; n < MOST_PASSAGES && finder.count; n++) {

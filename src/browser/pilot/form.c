@@ -7,7 +7,9 @@
 
 #define EMAIL "\\A[^@\\s]+@[^@\\s]+\\z"
 #define DATE "\\A\\d{4}-\\d\\d-\\d\\d\\z"
-#define LINKING "field box input textbox dropdown menu select list address number code is to of as with be for set saying reading"
+#define LINKING                                                                                          \
+    "field box input textbox dropdown menu select list address number code is to of as with be for set " \
+    "saying reading"
 
 struct binder {
     const struct sight *sight;
@@ -35,20 +37,25 @@ static void use_up(struct binder *binder, struct run run) {
 static void use_up_like(struct binder *binder, struct words said) {
     for (size_t i = 0; i < binder->filling.words.count; i++) {
         struct word *word = &binder->filling.words.at[i];
-        word->met |= !word->literal.len && !word_is_number(word) && word->weight > WEIGHT_MINOR && words_include(said, word);
+        word->met |= !word->literal.len && !word_is_number(word) && word->weight > WEIGHT_MINOR &&
+                     words_include(said, word);
     }
 }
 
 static bool is_free(const struct binder *binder, size_t word) {
-    return word < binder->filling.words.count && !binder->filling.words.at[word].met && binder->label_of[word] == NO_WIDGET;
+    return word < binder->filling.words.count && !binder->filling.words.at[word].met &&
+           binder->label_of[word] == NO_WIDGET;
 }
 
 static bool is_open(const struct binder *binder, size_t index) {
     const struct widget *widget = &binder->sight->page.widgets[index];
-    if (widget_is_search_box(widget) && !says(binder->part->text, "\\b(?:search|filter|find|look|track|check|type|enter)"))
+    if (widget_is_search_box(widget) &&
+        !says(binder->part->text, "\\b(?:search|filter|find|look|track|check|type|enter)"))
         return false;
-    bool is_behind = widget->covered && binder->sight->page.dialog.len && !says(binder->sight->page.dialog, "cookie|newsletter|subscribe");
-    return !widget_is_clickable(widget) && widget->form == binder->filling.form && !binder->is_bound[index] && !is_behind;
+    bool is_behind = widget->covered && binder->sight->page.dialog.len &&
+                     !says(binder->sight->page.dialog, "cookie|newsletter|subscribe");
+    return !widget_is_clickable(widget) && widget->form == binder->filling.form && !binder->is_bound[index] &&
+           !is_behind;
 }
 
 static void bind(struct binder *binder, struct binding binding, struct run run) {
@@ -66,7 +73,8 @@ static bool is_same_piece(const struct word *word) {
     const char *gap = word[-1].text.ptr + word[-1].text.len;
     if (word->literal.len || word[-1].literal.len)
         return word->literal.ptr == word[-1].literal.ptr;
-    return !word->after_break && gap < word->text.ptr && !str_contains((struct str){gap, (size_t)(word->text.ptr - gap)}, " ");
+    return !word->after_break && gap < word->text.ptr &&
+           !str_contains((struct str){gap, (size_t)(word->text.ptr - gap)}, " ");
 }
 
 /* The run of free words that says the most of `name`, and how much that is, from 0 to 1. */
@@ -76,15 +84,23 @@ static double mention_of(const struct binder *binder, struct words name, struct 
     double most = 0;
     for (size_t from = 0; from < words.count; from++) {
         struct run run = {from, from};
-        for (size_t i = from; is_free(binder, i) && words.at[from].weight > WEIGHT_MINOR && (i == from || !words.at[i].after_break); i++) {
+        for (size_t i = from; is_free(binder, i) && words.at[from].weight > WEIGHT_MINOR &&
+                              (i == from || !words.at[i].after_break);
+             i++) {
             if (words.at[i].weight > WEIGHT_MINOR && !words_include(name, &words.at[i]))
                 break;
             run.to = words.at[i].weight > WEIGHT_MINOR ? i + 1 : run.to;
         }
-        bool splits_literal = run.to > from && ((from && words.at[from].literal.len && is_same_piece(&words.at[from])) ||
-                                                (run.to < words.count && words.at[run.to].literal.len && is_same_piece(&words.at[run.to])));
+        bool splits_literal =
+            run.to > from &&
+            ((from && words.at[from].literal.len && is_same_piece(&words.at[from])) ||
+             (run.to < words.count && words.at[run.to].literal.len && is_same_piece(&words.at[run.to])));
         size_t shared = splits_literal ? 0 : words_shared(name, words_in(binder, run), least);
-        double said = shared ? (double)shared / (double)words_count(name, least) + 0.02 * (double)words_count(words_in(binder, run), WEIGHT_SOFT) : 0;
+        double said = shared ? (double)shared / (double)words_count(name, least) +
+                                   0.02 * (double)words_count(words_in(binder, run), WEIGHT_SOFT)
+                             : 0;
+        /* In "send a message with message ...", the first is no label. */
+        said -= said > 0 && from && word_among(&words.at[from - 1], "a an") ? 0.01 : 0;
         if (said > most) {
             most = said;
             *best = run;
@@ -101,7 +117,8 @@ static bool has_open(const struct binder *binder, const char *pattern, size_t *f
     double best = -1;
     for (size_t i = 0; i < binder->sight->count; i++) {
         const struct control *control = &binder->sight->controls[i];
-        if (is_open(binder, i) && control->widget->kind <= WIDGET_SELECT && is_described(control->widget, pattern) && row_fit(binder, control) > best) {
+        if (is_open(binder, i) && control->widget->kind <= WIDGET_SELECT &&
+            is_described(control->widget, pattern) && row_fit(binder, control) > best) {
             best = row_fit(binder, control);
             *found = i;
         }
@@ -121,7 +138,8 @@ static void mark_labels(struct binder *binder) {
                 continue;
             struct run run = {0};
             double said = mention_of(binder, control->name, &run);
-            if (said == 0 && (said = mention_of(binder, control->hints, &run) / 4) > 0 && words_in(binder, run).at->weight == WEIGHT_EXACT)
+            if (said == 0 && (said = mention_of(binder, control->hints, &run) / 4) > 0 &&
+                words_in(binder, run).at->weight == WEIGHT_EXACT)
                 continue;
             bool is_verb = run.to == 1 && binder->part->kind == PART_ACT;
             if (said > 0 && !is_verb && said + row_fit(binder, control) > best) {
@@ -145,7 +163,8 @@ static struct str text_of(const struct binder *binder, struct run run) {
         return first->literal;
     struct str text = words_span(first, last);
     /* The signs that belong to a number lie outside its words. */
-    while (run.from && text.ptr > first->text.ptr - 2 && word_is_number(first) && (text.ptr[-1] == '+' || (text.ptr[-1] == '(' && str_contains(text, ")"))))
+    while (run.from && text.ptr > first->text.ptr - 2 && word_is_number(first) &&
+           (text.ptr[-1] == '+' || (text.ptr[-1] == '(' && str_contains(text, ")"))))
         text = (struct str){text.ptr - 1, text.len + 1};
     return text;
 }
@@ -160,9 +179,12 @@ static size_t option_for(const struct binder *binder, const struct widget *selec
         double score = mention_of(binder, option, &said);
         struct words words = words_in(binder, said);
         bool is_within = within.to > within.from && said.from < within.to && said.to > within.from;
-        if (score < (is_within ? 0.3 : 0.5) || is_near_miss(option, words_in(binder, is_within ? within : said)) || says(select->options[i], "\\A\\W*(?:select|choose|pick|please)\\b"))
+        if (score < (is_within ? 0.3 : 0.5) ||
+            is_near_miss(option, words_in(binder, is_within ? within : said)) ||
+            says(select->options[i], "\\A\\W*(?:select|choose|pick|please)\\b"))
             continue;
-        score += is_within + 0.05 * (double)words.count + 0.2 * (double)words_shared(option, binder->filling.words, WEIGHT_PLAIN);
+        score += is_within + 0.05 * (double)words.count +
+                 0.2 * (double)words_shared(option, binder->filling.words, WEIGHT_PLAIN);
         /* "High to low" and "low to high" differ only in order. */
         for (size_t k = 1; k < words.count; k++)
             score += 0.1 * words_have_pair(option, &words.at[k - 1], &words.at[k]);
@@ -189,12 +211,15 @@ static bool give_value(struct binder *binder, size_t index, struct run run) {
         return false;
     struct str value = text_of(binder, run);
     size_t other = 0;
-    if (is_described(widget, "\\b(?:first|given)[ _-]?name") && str_contains(value, " ") && !says(binder->part->text, "(?:last|sur|family) ?name") &&
+    if (is_described(widget, "\\b(?:first|given)[ _-]?name") && str_contains(value, " ") &&
+        !says(binder->part->text, "(?:last|sur|family) ?name") &&
         has_open(binder, "\\b(?:last|sur|family)[ _-]?name", &other))
         bind(binder, (struct binding){other, .value = str_cut_last(&value, ' ')}, run);
     bind(binder, (struct binding){index, .value = value}, run);
-    if (widget->kind == WIDGET_PASSWORD && !says(binder->part->text, "\\b(?:confirm|repeat)\\w* (?:new )?password") &&
-        !is_described(widget, "\\b(?:current|old)\\b") && has_open(binder, "(?:confirm|repeat|re-?type|again).*password|password.*(?:confirm|again)", &other))
+    if (widget->kind == WIDGET_PASSWORD &&
+        !says(binder->part->text, "\\b(?:confirm|repeat)\\w* (?:new )?password") &&
+        !is_described(widget, "\\b(?:current|old)\\b") &&
+        has_open(binder, "(?:confirm|repeat|re-?type|again).*password|password.*(?:confirm|again)", &other))
         bind(binder, (struct binding){other, .value = value}, run);
     return true;
 }
@@ -205,11 +230,15 @@ static struct run value_from(const struct binder *binder, size_t from, bool is_p
     struct run run = {from, from};
     for (size_t i = from; is_free(binder, i); i++) {
         bool glued = i > from && is_same_piece(&word[i]);
-        bool is_joint = word[i].after_break || word[i].literal.len || word[i - (i > from)].literal.len ||
-                        (!is_prose && word_among(&word[i], "and with in into as for on at from to using then"));
+        bool is_joint =
+            word[i].after_break || word[i].literal.len || word[i - (i > from)].literal.len ||
+            (!is_prose && word_among(&word[i], "and with in into as for on at from to using then"));
         if (i > from && !glued && is_joint)
             break;
-        run.to = glued || word[i].literal.len || word[i].weight > WEIGHT_MINOR || (is_prose && !is_free(binder, i + 1) && i + 1 == binder->filling.words.count) ? i + 1 : run.to;
+        run.to = glued || word[i].literal.len || word[i].weight > WEIGHT_MINOR ||
+                         (is_prose && !is_free(binder, i + 1) && i + 1 == binder->filling.words.count)
+                     ? i + 1
+                     : run.to;
     }
     return run;
 }
@@ -217,15 +246,20 @@ static struct run value_from(const struct binder *binder, size_t from, bool is_p
 static struct run value_before(const struct binder *binder, size_t label) {
     const struct word *word = binder->filling.words.at;
     size_t to = label;
-    while (to && is_free(binder, to - 1) && !word[to - 1].literal.len && word_among(&word[to - 1], "the my your a"))
+    while (to && is_free(binder, to - 1) && !word[to - 1].literal.len &&
+           word_among(&word[to - 1], "the my your a"))
         to--;
-    if (to && to == label && is_free(binder, to - 1) && !word[to].after_break && (word_is_number(&word[to - 1]) || word_among(&word[to - 1], "one two three four five six")))
+    if (to && to == label && is_free(binder, to - 1) && !word[to].after_break &&
+        (word_is_number(&word[to - 1]) || word_among(&word[to - 1], "one two three four five six")))
         return (struct run){to - 1, to};
-    if (to < 2 || !is_free(binder, to - 1) || word[to - 1].literal.len || word[to - 1].after_break || !word_among(&word[to - 1], "in into as for from under"))
+    if (to < 2 || !is_free(binder, to - 1) || word[to - 1].literal.len || word[to - 1].after_break ||
+        !word_among(&word[to - 1], "in into as for from under"))
         return (struct run){0};
     size_t from = --to;
     while (from && is_free(binder, from - 1) &&
-           (from == to || is_same_piece(&word[from]) || !(word[from].after_break || word[from].literal.len || word[from - 1].literal.len || word_among(&word[from - 1], "and with enter type"))))
+           (from == to || is_same_piece(&word[from]) ||
+            !(word[from].after_break || word[from].literal.len || word[from - 1].literal.len ||
+              word_among(&word[from - 1], "and with enter type"))))
         from--;
     return (struct run){from, to};
 }
@@ -235,17 +269,26 @@ static void bind_label(struct binder *binder, struct run label) {
     size_t index = binder->label_of[label.from];
     const struct widget *widget = &binder->sight->page.widgets[index];
     size_t from = label.to;
-    while (is_free(binder, from) && !word[from].literal.len && word[from].weight != WEIGHT_EXACT && word_among(&word[from], LINKING " enter type"))
+    while (is_free(binder, from) && !word[from].literal.len && word[from].weight != WEIGHT_EXACT &&
+           word_among(&word[from], LINKING " enter type"))
         from++;
-    bool ends = !is_free(binder, from) || (word[from].after_break && from == label.to) || (!word[from].literal.len && word_among(&word[from], "and on in at from"));
-    struct run after = ends ? (struct run){0} : value_from(binder, from, is_described(widget, "textarea|message|comment|note|subject|title|descri"));
+    bool ends = !is_free(binder, from) || (word[from].after_break && from == label.to) ||
+                (!word[from].literal.len && word_among(&word[from], "and on in at from"));
+    struct run after =
+        ends ? (struct run){0}
+             : value_from(binder, from,
+                          is_described(widget, "textarea|message|comment|note|subject|title|descri"));
     struct run before = value_before(binder, label.from);
-    bool takes_before = before.to > before.from && (after.to == after.from || (word[before.from].literal.len && !word[after.from].literal.len) || before.to == label.from);
+    bool takes_before =
+        before.to > before.from &&
+        (after.to == after.from || (word[before.from].literal.len && !word[after.from].literal.len) ||
+         before.to == label.from);
     struct run value = takes_before ? before : after;
     if (binder->is_bound[index] || give_value(binder, index, value)) {
         use_up(binder, (struct run){label.from, takes_before ? label.to : from});
     } else if (widget->kind == WIDGET_SELECT && words_count(words_in(binder, value), WEIGHT_EXACT)) {
-        binder->filling.problem = arena_printf(binder->sight->arena, "\"%.*s\" has no option \"%.*s\"", STR_ARG(widget->name), STR_ARG(text_of(binder, value)));
+        binder->filling.problem = arena_printf(binder->sight->arena, "\"%.*s\" has no option \"%.*s\"",
+                                               STR_ARG(widget->name), STR_ARG(text_of(binder, value)));
     }
 }
 
@@ -253,13 +296,17 @@ static void bind_label(struct binder *binder, struct run label) {
 static void bind_joints(struct binder *binder) {
     for (size_t i = 0; i < binder->sight->count; i++) {
         struct words name = binder->sight->controls[i].name;
-        for (size_t k = 0; name.count == 1 && name.at->weight == WEIGHT_MINOR && k < binder->filling.words.count && is_open(binder, i); k++) {
-            if (!is_free(binder, k) || binder->filling.words.at[k].sense != name.at->sense || binder->filling.words.at[k].literal.len)
+        for (size_t k = 0; name.count == 1 && name.at->weight == WEIGHT_MINOR &&
+                           k < binder->filling.words.count && is_open(binder, i);
+             k++) {
+            if (!is_free(binder, k) || binder->filling.words.at[k].sense != name.at->sense ||
+                binder->filling.words.at[k].literal.len)
                 continue;
             struct run value = value_from(binder, k + 1, false);
             struct run option = value;
             const struct widget *widget = binder->sight->controls[i].widget;
-            if (widget->kind != WIDGET_SELECT || (option_for(binder, widget, &option) != SIZE_MAX && option.from == value.from))
+            if (widget->kind != WIDGET_SELECT ||
+                (option_for(binder, widget, &option) != SIZE_MAX && option.from == value.from))
                 give_value(binder, i, value);
             binder->is_bound[i] = true;
         }
@@ -269,10 +316,13 @@ static void bind_joints(struct binder *binder) {
 static bool is_turned_off(const struct binder *binder, struct run run) {
     static const char off[] = "untick uncheck deselect disable off clear out without no not unsubscribe stop";
     struct words words = binder->filling.words;
-    bool is_off = says(binder->part->verb, "\\b(?:un(?:tick|check|subscribe)|deselect|disable|off|clear|out)\\b");
+    bool is_off =
+        says(binder->part->verb, "\\b(?:un(?:tick|check|subscribe)|deselect|disable|off|clear|out)\\b");
     for (size_t i = run.from > 2 ? run.from - 2 : 0; i < words.count && i < run.to + 2; i++) {
-        bool is_beside = i < run.from || (i >= run.to && !words.at[run.to].after_break && !word_among(&words.at[run.to], "and with"));
-        if (is_beside && !words.at[i].met && (word_among(&words.at[i], off) || word_among(&words.at[i], "unchecked unticked disabled"))) {
+        bool is_beside = i < run.from || (i >= run.to && !words.at[run.to].after_break &&
+                                          !word_among(&words.at[run.to], "and with"));
+        if (is_beside && !words.at[i].met &&
+            (word_among(&words.at[i], off) || word_among(&words.at[i], "unchecked unticked disabled"))) {
             words.at[i].met = true;
             is_off = true;
         }
@@ -289,7 +339,9 @@ static void bind_boxes(struct binder *binder) {
         for (size_t i = 0; i < binder->sight->count; i++) {
             const struct control *control = &binder->sight->controls[i];
             struct run run = {0};
-            double score = is_open(binder, i) && control->widget->kind > WIDGET_SELECT ? mention_of(binder, control->name, &run) : 0;
+            double score = is_open(binder, i) && control->widget->kind > WIDGET_SELECT
+                               ? mention_of(binder, control->name, &run)
+                               : 0;
             bool is_choosing = binder->part->kind == PART_SET || run.from > 0;
             if (score < (binder->part->kind == PART_SET ? 0.15 : 0.3) || !is_choosing)
                 continue;
@@ -321,9 +373,10 @@ static const struct {
     {NULL, "\\A\\d\\d?:\\d\\d", "time"},
     {NULL, "\\A\\+?[\\d ()-]{7,}\\z", "phone|\\btel\\b|mobile"},
     {NULL, "\\A\\d{1,3}\\z", "quantity|qty|guests|people|party|amount|seats|tickets|\\bnumber\\b"},
-    {"saying says asking that", ".", "textarea|message|comment"},
+    {"saying says asking that message", ".", "textarea|message|comment"},
     {"as user with using credentials login", "\\A\\S+\\z", "user|login|account"},
-    {"as for from under name named am", "\\A(?-i)[^a-z\\d]\\D*\\z", "(?:full|your|first|given)[ _-]?name|\\Aname"},
+    {"as for from under name named am", "\\A(?-i)[^a-z\\d]\\D*\\z",
+     "(?:full|your|first|given)[ _-]?name|\\Aname"},
     {"as user", "\\A\\S+\\z", "e-?mail"},
 };
 
@@ -331,7 +384,8 @@ static bool is_only_field(const struct binder *binder, size_t *found) {
     size_t count = 0;
     for (size_t i = 0; i < binder->sight->count; i++) {
         const struct widget *widget = &binder->sight->page.widgets[i];
-        if (is_open(binder, i) && widget->kind == WIDGET_FIELD && !is_described(widget, "e-?mail|\\b(?:number|date|tel)\\b")) {
+        if (is_open(binder, i) && widget->kind == WIDGET_FIELD &&
+            !is_described(widget, "e-?mail|\\b(?:number|date|tel)\\b")) {
             count++;
             *found = i;
         }
@@ -342,40 +396,50 @@ static bool is_only_field(const struct binder *binder, size_t *found) {
 static void bind_unlabelled(struct binder *binder) {
     const struct word *word = binder->filling.words.at;
     for (size_t i = binder->part->kind == PART_ACT; i < binder->filling.words.count; i++) {
-        if (!is_free(binder, i) || (word[i].weight == WEIGHT_MINOR && !word[i].literal.len) || (i && is_same_piece(&word[i])))
+        if (!is_free(binder, i) || (word[i].weight == WEIGHT_MINOR && !word[i].literal.len) ||
+            (i && is_same_piece(&word[i])))
             continue;
         struct run run = value_from(binder, i, i && word_among(&word[i - 1], "saying"));
-        if (word_is_number(&word[i]) && !word[i].literal.len && run.to > i + 1 && !is_same_piece(&word[i + 1]) && !word_is_number(&word[i + 1]))
+        if (word_is_number(&word[i]) && !word[i].literal.len && run.to > i + 1 &&
+            !is_same_piece(&word[i + 1]) && !word_is_number(&word[i + 1]))
             run.to = i + 1;
         size_t field = NO_WIDGET;
         for (size_t k = 0; k < COUNT(shapes) && field == NO_WIDGET && run.to > i; k++) {
-            if ((!shapes[k].lead || (i && word_among(&word[i - 1], shapes[k].lead))) && says(text_of(binder, run), shapes[k].value))
+            if ((!shapes[k].lead || (i && word_among(&word[i - 1], shapes[k].lead))) &&
+                says(text_of(binder, run), shapes[k].value))
                 has_open(binder, shapes[k].field, &field);
         }
         bool is_given = word[i].literal.len || (i && word_among(&word[i - 1], "called named titled")) ||
                         (binder->sight->page.dialog.len && i && word_among(&word[i - 1], "to as with")) ||
                         (!i && says(binder->part->verb, "type|enter|input"));
         size_t only = NO_WIDGET;
-        bool only_chooses = says(binder->part->verb, "tick|check|choose|select|pick|able|turn|mark|delete|remove");
-        if (field == NO_WIDGET && is_given && !only_chooses && is_only_field(binder, &only))
+        bool only_chooses =
+            says(binder->part->verb, "tick|check|choose|select|pick|able|turn|mark|delete|remove");
+        if (field == NO_WIDGET && is_given && !only_chooses &&
+            !(i && word_among(&word[i - 1], "message saying")) && is_only_field(binder, &only))
             field = only;
         if (field == NO_WIDGET && word[i].literal.len && binder->filling.count)
             has_open(binder, "textarea", &field);
-        if (field != NO_WIDGET && give_value(binder, field, run) && i && word_among(&word[i - 1], "saying asking user credentials"))
+        if (field != NO_WIDGET && give_value(binder, field, run) && i &&
+            word_among(&word[i - 1], "saying asking user credentials"))
             use_up(binder, (struct run){i - 1, i});
     }
 }
 
 static struct filling filling_in(const struct sight *sight, const struct part *part, int form) {
     struct arena *arena = sight->arena;
-    struct binder binder = {sight, part,
-                            {ARENA_NEW(arena, struct binding, sight->count), .form = form, .words = words_joined(arena, part->words, (struct words){0})},
-                            ARENA_NEW(arena, size_t, part->words.count + 1), ARENA_NEW(arena, bool, sight->count)};
+    struct binder binder = {sight,
+                            part,
+                            {ARENA_NEW(arena, struct binding, sight->count), .form = form,
+                             .words = words_joined(arena, part->words, (struct words){0})},
+                            ARENA_NEW(arena, size_t, part->words.count + 1),
+                            ARENA_NEW(arena, bool, sight->count)};
     for (size_t i = 0; i <= part->words.count; i++)
         binder.label_of[i] = NO_WIDGET;
     mark_labels(&binder);
     for (struct run label = {0}; label.from < part->words.count; label.from = label.to) {
-        for (label.to = label.from + 1; label.to < part->words.count && binder.label_of[label.to] == binder.label_of[label.from];)
+        for (label.to = label.from + 1;
+             label.to < part->words.count && binder.label_of[label.to] == binder.label_of[label.from];)
             label.to++;
         if (binder.label_of[label.from] != NO_WIDGET)
             bind_label(&binder, label);
@@ -404,7 +468,9 @@ struct filling filling_for(const struct sight *sight, const struct part *part) {
         struct filling filling = filling_in(sight, part, last_form);
         size_t button = target_submitting(sight, last_form, part->words);
         size_t score = 1 + words_shared(part->words, control->context, WEIGHT_PLAIN);
-        score += button == NO_WIDGET ? 0 : 2 * words_shared(part->words, sight->controls[button].name, WEIGHT_PLAIN);
+        score += button == NO_WIDGET
+                     ? 0
+                     : 2 * words_shared(part->words, sight->controls[button].name, WEIGHT_PLAIN);
         for (size_t k = 0; k < part->words.count; k++)
             score += filling.words.at[k].met ? 2 : 0;
         if ((filling.count || filling.problem) && score > most) {
@@ -419,10 +485,14 @@ bool binding_holds(const struct sight *sight, const struct binding *binding) {
     const struct widget *widget = &sight->page.widgets[binding->widget];
     if (widget->kind == WIDGET_PASSWORD)
         return widget->chosen;
-    return widget->kind > WIDGET_SELECT ? widget->chosen == binding->on : str_equal(str_trim(widget->value), str_trim(binding->value));
+    return widget->kind > WIDGET_SELECT ? widget->chosen == binding->on
+                                        : str_equal(str_trim(widget->value), str_trim(binding->value));
 }
 
 struct action binding_action(const struct sight *sight, const struct binding *binding) {
     enum widget_kind kind = sight->page.widgets[binding->widget].kind;
-    return (struct action){kind > WIDGET_SELECT ? OP_CLICK : kind == WIDGET_SELECT ? OP_SELECT : OP_TYPE, binding->widget, binding->value};
+    return (struct action){kind > WIDGET_SELECT    ? OP_CLICK
+                           : kind == WIDGET_SELECT ? OP_SELECT
+                                                   : OP_TYPE,
+                           binding->widget, binding->value};
 }

@@ -16,7 +16,7 @@ struct filling {
     struct binding *bindings;
     size_t count;
     int form;
-    struct words words; /* the part's, with those that were used marked as met */
+    struct words words;  /* the part's, with those that were used marked as met */
     const char *problem; /* a value that its control does not offer */
 };
 

@@ -4,28 +4,43 @@
 #include <string.h>
 
 /* Verbs that are seldom anything else, and so begin a clause wherever they follow "and" or a comma. */
-#define SURE_VERBS \
-    "open|go|click|tap|press|hit|visit|navigate|follow|choose|select|pick|tick|untick|uncheck|enable|disable|turn|" \
-    "enter|fill|submit|send|save|apply|confirm|accept|agree|dismiss|decline|reject|wait|scroll|find|tell|give|look|" \
-    "add|remove|delete|buy|sort|expand|subscribe|unsubscribe|register|proceed|continue|keep|read|put|make|create|" \
-    "(?:sign|log)[ -]?(?:in|out|up|on|off)|search (?:for|\")|set|don['’]+t|do not|never|what|how|who|when|which|get|head|come|download"
-#define OTHER_VERBS \
-    "check|type|close|cancel|show|view|report|return|search|filter|change|switch|book|order|post|mark|edit|update|" \
-    "download|archive|star|place|pay|leave|write|use|start|finish|complete|approve|rename|load|request|say|note|see|answer"
-#define VERB \
-    "(?:(?:" SURE_VERBS ")(?!\\w)|(?:" OTHER_VERBS ")(?=\\.?$| (?:the|it|its|them|a|an|my|that|this|to|by|out|back|in|me|what|how)\\b)|" \
-    "(?:type|check|write) (?=\"|\\S+ (?:in|into)\\b))"
-#define DIALOG "(?:dialog(?:ue)?|pop-? ?up|modal|banner|alert|prompt|overlay|confirmation|cookies?|consent|notice|warning)"
-#define KEY "(enter|return|escape|esc|tab|space(?:bar)?|backspace|(?:arrow ?)?(?:up|down|left|right)(?: arrow)?|page ?(?:up|down))"
-#define PAGING \
-    "(?:(?:page|flip|click|go|browse|look|step|move|scroll|keep \\w+) (?:through|on|forward|down)|keep|paginate|page|scroll|load more|" \
+#define SURE_VERBS                                                                                          \
+    "open|go|click|tap|press|hit|visit|navigate|follow|choose|select|pick|tick|untick|uncheck|enable|"      \
+    "disable|turn|"                                                                                         \
+    "enter|fill|submit|send|save|apply|confirm|accept|agree|dismiss|decline|reject|wait|scroll|find|tell|"  \
+    "give|look|"                                                                                            \
+    "add|remove|delete|buy|sort|expand|subscribe|unsubscribe|register|proceed|continue|keep|read|put|make|" \
+    "create|"                                                                                               \
+    "(?:sign|log)[ -]?(?:in|out|up|on|off)|search (?:for|\")|set|don['’]+t|do "                           \
+    "not|never|what|how|who|when|which|get|head|come|download"
+#define OTHER_VERBS                                                                                          \
+    "check|type|close|cancel|show|view|report|return|search|filter|change|switch|book|order|post|mark|edit|" \
+    "update|"                                                                                                \
+    "download|archive|star|place|pay|leave|write|use|start|finish|complete|approve|rename|load|request|say|" \
+    "note|see|answer"
+#define VERB                                                                              \
+    "(?:(?:" SURE_VERBS ")(?!\\w)|(?:" OTHER_VERBS                                        \
+    ")(?=\\.?$| (?:the|it|its|them|a|an|my|that|this|to|by|out|back|in|me|what|how)\\b)|" \
+    "(?:type|check|write) (?=\"|(?:\\S+ ){1,3}(?:in|into|as)\\b))"
+#define DIALOG                \
+    "(?:dialog(?:ue)?|pop-? " \
+    "?up|modal|banner|alert|prompt|overlay|confirmation|cookies?|consent|notice|warning)"
+#define KEY                                                                                       \
+    "(enter|return|escape|esc|tab|space(?:bar)?|backspace|(?:arrow ?)?(?:up|down|left|right)(?: " \
+    "arrow)?|page ?(?:up|down))"
+#define PAGING                                                          \
+    "(?:(?:page|flip|click|go|browse|look|step|move|scroll|keep \\w+) " \
+    "(?:through|on|forward|down)|keep|paginate|page|scroll|load more|"  \
     "(?:click|press|use|follow)\\b)"
 
 static const char clause_end[] =
-    ",? (?=\\d[.)] (?:" VERB "))|(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,? (?:and )?(?:then|after that|afterwards|finally),? "
-    "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB "|(?:if|when|once|after) )|,? (?=without \\w+ing)|(?<=page) to (?=find|see)";
+    ",? (?=\\d[.)] (?:" VERB "))|(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"
+                             " (?:and )?(?:then|after that|afterwards|finally),? "
+    "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB
+    "|(?:if|when|once|after) )|,? (?=without \\w+ing)|(?<=page) to (?=find|see)";
 static const char courtesy[] =
-    "\\A(?:(?:please|first(?:ly)?|next(?=,)|then|now|and|but|also|just|finally|lastly|after that|(?:can|could|would) you|try to|"
+    "\\A(?:(?:please|first(?:ly)?|next(?=,)|then|now|and|but|also|just|finally|lastly|after "
+    "that|(?:can|could|would) you|try to|"
     "i(?: want| need| would like|['’]+d like)(?: you)? to|help me|let['’]+s|\\d[.)]|-)[,:]? +)+";
 
 /* The first that fits says what a clause is. What it matches is the verb; its group is the value. */
@@ -33,39 +48,56 @@ static const struct {
     enum part_kind kind;
     const char *pattern;
 } readings[] = {
-    {PART_BACK, "\\A(?:(?:go|navigate|come|head) back|(?:press|use|hit) the browser\\S* back button|return(?= to )|back$)(?: (?:to )?(?:the |one )?(?:previous |last )?page$| again$)?"},
+    {PART_BACK, "\\A(?:(?:go|navigate|come|head) back|(?:press|use|hit) the browser\\S* back "
+                "button|return(?= to )|back$)(?: (?:to )?(?:the |one )?(?:previous |last )?page$| again$)?"},
     {PART_PRESS, "\\A(?:press|hit|push|tap) (?:the )?" KEY "(?: key)?(?=$| to | in | on )"},
     {PART_PRESS, "\\A(?:press|hit|push|tap) (?:the (\\S+) key|(?:the key )?(\\S|F\\d+|\"_\")(?=$| to ))"},
     {PART_PRESS, "\\A(?:close|dismiss|submit) .*(?:with|using|by pressing) (?:the )?" KEY "(?: key)?$"},
-    {PART_PAGE, "\\A(?:go|jump|skip|move|navigate|turn|page|open|show|view|get|visit|browse)\\b[a-z ]{0,16}? (?:page (?:number )?(\\d+|two|three|four|five|six|seven|eight|nine|ten)\\b|"
+    {PART_PAGE, "\\A(?:go|jump|skip|move|navigate|turn|page|open|show|view|get|visit|browse)\\b[a-z ]{0,16}? "
+                "(?:page (?:number )?(\\d+|two|three|four|five|six|seven|eight|nine|ten)\\b|"
                 "(next|last|final|second|third|fourth|fifth|sixth|\\d+(?:nd|rd|th)) page)"},
     {PART_WAIT, "\\Await(?: (?:for|until|till))?"},
     {PART_SCROLL, "\\Ascroll(?: down)?(?: to the (?:very )?(?:bottom|end|footer)(?: of .*)?)?$"},
-    {PART_DIALOG, "\\A(?:accept|allow|agree to|dismiss|close|decline|reject|refuse|cancel|confirm|ok|acknowledge|get rid of|(?:say|answer) (?:yes|no)(?: to)?)"
-                  "(?=(?: it| that| this)?(?: (?:when|if) .*)?$|.* " DIALOG "\\b| the (?:deletion|removal|action|cancellation)$)"},
+    {PART_DIALOG,
+     "\\A(?:accept|allow|agree to|dismiss|close|decline|reject|refuse|cancel|confirm|ok|acknowledge|get rid "
+     "of|(?:say|answer) (?:yes|no)(?: to)?)"
+     "(?=(?: it| that| this)?(?: (?:when|if) .*)?$|.* " DIALOG
+     "\\b| the (?:deletion|removal|action|cancellation)$)"},
     {PART_SEARCH, "\\A(?:use|using|in|with) the (?:\\w+ )?search\\b.*? (?:find|for|up) (.+)"},
-    {PART_SEARCH, "\\A(?:(?:do|run|perform) a (?:\\w+ )?)?search(?: [^\"]*?)?? for:? (.+?)(?: (?:in|on|using|with|from) (?:the|this) (?:\\w+ )?(?:search.*|site|website|docs|documentation|catalog(?:ue)?|shop|store))?$"},
+    {PART_SEARCH,
+     "\\A(?:(?:do|run|perform) a (?:\\w+ )?)?search(?: [^\"]*?)?? for:? (.+?)(?: (?:in|on|using|with|from) "
+     "(?:the|this) (?:\\w+ )?(?:search.*|site|website|docs|documentation|catalog(?:ue)?|shop|store))?$"},
     {PART_SEARCH, "\\A(?:search (.+)|look up (.+) (?:in|with|using) the .*search.*)"},
-    {PART_FIND, "\\A(?:find(?: out)?|look (?:up|for)|locate|tell me|give me|let me know|report(?: back)?|return|note|say|extract|determine|"
-                "(?:get|read|fetch)(?: me)?(?= (?:the|its) )|(?:check|see)(?= (?:what|how|when|who|whether|if|which)\\b))\\b"},
+    {PART_FIND, "\\A(?:find(?: out)?|look (?:up|for)|locate|tell me|give me|let me know|report(?: "
+                "back)?|return|note|say|extract|determine|"
+                "(?:get|read|fetch)(?: me)?(?= (?:the|its) )|(?:check|see)(?= "
+                "(?:what|how|when|who|whether|if|which)\\b))\\b"},
     {PART_FIND, "\\A(?=(?:(?:in|on|at|for|from|by) )?(?:what|which|who|when|where|how)\\b)"},
-    {PART_SUBMIT, "\\A(?:submit|save|apply|send)(?=(?: (?:it|them|this|that|(?:the |my |your )?(?:\\w+ )?(?:form|changes?|settings|preferences|filters?|message|selection)))?$)"},
+    {PART_SUBMIT, "\\A(?:submit|save|apply|send)(?=(?: (?:it|them|this|that|(?:the |my |your )?(?:\\w+ "
+                  ")?(?:form|changes?|settings|preferences|filters?|message|selection)))?$)"},
     {PART_SUBMIT, "\\Asubmit(?= the \\w+$)"},
     {PART_CLICK, "\\A(?:click|press|tap|hit|push|expand|use(?= the .*(?:button|link)$))\\b(?: on\\b)?"},
-    {PART_OPEN, "\\A(?:open(?: up)?|(?:go|navigate|head|get|browse|jump|switch|take me|proceed)(?: over| on)? to|visit|follow(?= .*link)|view|show(?: me)?|see|read|reach|display|"
+    {PART_OPEN, "\\A(?:open(?: up)?|(?:go|navigate|head|get|browse|jump|switch|take me|proceed)(?: over| "
+                "on)? to|visit|follow(?= .*link)|view|show(?: me)?|see|read|reach|display|"
                 "(?:bring|pull) up|look at)\\b"},
-    {PART_SET, "\\A(?:fill(?: in| out)?|complete|enter|type(?: in)?|input|put(?!.* (?:cart|basket|bag))|set|change|update|choose|select|pick|tick|untick|check(?! ?out)|uncheck|deselect|clear|"
-               "enable|disable|(?:turn|switch|toggle)(?: on| off)?|opt (?:in|out)|(?:sort|filter)(?=.* by )|use|agree(?: to)?|accept(?= the terms)|make sure|ensure)\\b"},
+    {PART_SET, "\\A(?:fill(?: in| out)?|complete|enter|type(?: in)?|input|put(?!.* "
+               "(?:cart|basket|bag))|set|change|update|choose|select|pick|tick|untick|check(?! "
+               "?out)|uncheck|deselect|clear|"
+               "enable|disable|(?:turn|switch|toggle)(?: on| off)?|opt (?:in|out)|(?:sort|filter)(?=.* by "
+               ")|use|agree(?: to)?|accept(?= the terms)|make sure|ensure)\\b"},
 };
 
 static int ordinal_of(struct arena *arena, struct str text) {
-    static const char *const names[] = {"first top one", "second two", "third three", "fourth four", "fifth five", "sixth six", "seventh seven", "eighth eight", "ninth nine", "tenth ten"};
+    static const char *const names[] = {"first top one", "second two", "third three",   "fourth four",
+                                        "fifth five",    "sixth six",  "seventh seven", "eighth eight",
+                                        "ninth nine",    "tenth ten"};
     struct word word = {.text = text};
     for (size_t i = 0; i < COUNT(names); i++) {
         if (word_among(&word, names[i]))
             return (int)i + 1;
     }
-    return word_among(&word, "last final") ? ORDINAL_LAST : (int)strtol(arena_copy(arena, str_head(text, 6)), NULL, 10);
+    return word_among(&word, "last final") ? ORDINAL_LAST
+                                           : (int)strtol(arena_copy(arena, str_head(text, 6)), NULL, 10);
 }
 
 /* A clause, and the same with its quotations blanked. */
@@ -84,7 +116,9 @@ static struct clause narrowed(struct clause clause, struct str piece) {
 
 static struct clause without_start(struct clause clause, const char *pattern) {
     struct phrase found;
-    return phrase_find(clause.blanked, pattern, &found) ? narrowed(clause, text_after(clause.blanked, found.whole)) : clause;
+    return phrase_find(clause.blanked, pattern, &found)
+               ? narrowed(clause, text_after(clause.blanked, found.whole))
+               : clause;
 }
 
 static struct clause without_end(struct clause clause, const char *pattern) {
@@ -96,22 +130,30 @@ static struct clause without_end(struct clause clause, const char *pattern) {
 
 static void take_ordinal(struct arena *arena, struct part *part, struct clause about) {
     struct phrase found;
-    if (!phrase_find(about.blanked, "(?:\\A ?|\\bthe (?:very )?)(?-i)(first|top(?= (?:search )?(?:result|hit|match|story))|second|third|fourth|fifth|last|\\d+(?:st|nd|rd|th))\\b(?! name)", &found))
+    if (!phrase_find(
+            about.blanked,
+            "(?:\\A ?|\\bthe (?:very )?)(?-i)(first|top(?= (?:search "
+            ")?(?:result|hit|match|story))|second|third|fourth|fifth|last|\\d+(?:st|nd|rd|th))\\b(?! name)",
+            &found))
         return;
     part->ordinal = ordinal_of(arena, found.group);
     for (size_t i = 0; i < part->words.count; i++) {
         struct word *word = &part->words.at[i];
-        if (word->text.ptr == original(about, found.group).ptr || word_among(word, "very search hit match results"))
+        if (word->text.ptr == original(about, found.group).ptr ||
+            word_among(word, "very search hit match results"))
             word->weight = WEIGHT_MINOR;
     }
 }
 
-/* Soft words must be found after all if they are capitalised, or all that says what is meant ("open the user guide"). */
+/* Soft words must be found after all if they are capitalised, or all that says what is meant ("open the user
+ * guide"). */
 static void firm_up(struct part *part) {
     bool has_plain = words_count(part->words, WEIGHT_PLAIN);
     for (size_t i = 0; i < part->words.count; i++) {
         struct word *word = &part->words.at[i];
-        if (word->weight == WEIGHT_SOFT && (says(word->text, "\\A(?-i)[A-Z]") || (!has_plain && !word_among(word, "page link button one result tab section menu"))))
+        if (word->weight == WEIGHT_SOFT &&
+            (says(word->text, "\\A(?-i)[A-Z]") ||
+             (!has_plain && !word_among(word, "page link button one result tab section menu"))))
             word->weight = WEIGHT_PLAIN;
     }
     for (size_t i = 0; i < part->words.count && !words_count(part->words, WEIGHT_PLAIN); i++) {
@@ -131,17 +173,23 @@ static struct part read_part(struct arena *arena, struct clause clause) {
         part.verb = original(clause, found.whole);
         about = narrowed(clause, text_after(clause.blanked, found.whole));
         if (found.group.len)
-            part.value = unquoted(without_start(narrowed(clause, found.group), "\\Athe (?:word|term|phrase|keyword) |\\A(?:the|an?) ").text);
+            part.value = unquoted(without_start(narrowed(clause, found.group),
+                                                "\\Athe (?:word|term|phrase|keyword) |\\A(?:the|an?) ")
+                                      .text);
     }
     if (part.kind == PART_WAIT)
-        about = without_end(about, " (?:to|has|have|is|are) (?:finish|load|appear|show|complete|be |been|ready|done|visible).*| (?:appears?|loads?|finishes|shows up)$");
+        about = without_end(about, " (?:to|has|have|is|are) (?:finish|load|appear|show|complete|be "
+                                   "|been|ready|done|visible).*| (?:appears?|loads?|finishes|shows up)$");
     if (part.kind == PART_CLICK || part.kind == PART_OPEN)
-        about = without_end(about, " to (?:see|reveal|show|continue|open|expand) .*| (?:when|once|as soon as|after) (?:it|they)\\b.*| in a new (?:tab|window)");
+        about = without_end(about, " to (?:see|reveal|show|continue|open|expand) .*| (?:when|once|as soon "
+                                   "as|after) (?:it|they)\\b.*| in a new (?:tab|window)");
     part.words = words_of(arena, about.text);
-    if (part.kind != PART_ACT && part.words.count && part.words.at[0].weight == WEIGHT_PLAIN && says(about.text, "\\A ?(?-i)[A-Z]"))
+    if (part.kind != PART_ACT && part.words.count && part.words.at[0].weight == WEIGHT_PLAIN &&
+        says(about.text, "\\A ?(?-i)[A-Z]"))
         part.words.at[0].weight = WEIGHT_EXACT;
     for (size_t i = 1; i < part.words.count; i++) {
-        if (!part.words.at[i].literal.len && says(words_span(&part.words.at[i - 1], &part.words.at[i]), "\\Anext to\\z"))
+        if (!part.words.at[i].literal.len &&
+            says(words_span(&part.words.at[i - 1], &part.words.at[i]), "\\Anext to\\z"))
             part.words.at[i - 1].weight = WEIGHT_MINOR;
     }
     if (part.kind == PART_ACT && part.words.count)
@@ -178,18 +226,21 @@ static void resolve_pronoun(struct reader *reader, struct part *part) {
     } else if (last->kind == PART_FIND) {
         part->words = words_joined(reader->arena, part->words, last->words);
         part->pages_on |= last->pages_on;
-        part->text = str_from(arena_printf(reader->arena, "%.*s, and %.*s", STR_ARG(last->text), STR_ARG(part->text)));
+        part->text =
+            str_from(arena_printf(reader->arena, "%.*s, and %.*s", STR_ARG(last->text), STR_ARG(part->text)));
         buf_truncate(&reader->parts, reader->parts.len - sizeof(*last));
     }
 }
 
 static void add_part(struct reader *reader, struct part part) {
     struct part *last = last_part(reader);
-    if (part.kind == PART_FIND && last && last->kind == PART_FIND && says(part.text, "\\b(?:it|its|their|his|her)\\b"))
+    if (part.kind == PART_FIND && last && last->kind == PART_FIND &&
+        says(part.text, "\\b(?:it|its|their|his|her)\\b"))
         part.words = words_joined(reader->arena, part.words, last->words);
     if (reader->place.count && part.kind != PART_DIALOG) {
         part.words = words_joined(reader->arena, part.words, reader->place);
-        part.text = str_from(arena_printf(reader->arena, "%.*s (%.*s)", STR_ARG(part.text), STR_ARG(reader->place_text)));
+        part.text = str_from(
+            arena_printf(reader->arena, "%.*s (%.*s)", STR_ARG(part.text), STR_ARG(reader->place_text)));
     }
     part.pages_on = reader->pages_on;
     reader->place = (struct words){0};
@@ -208,7 +259,8 @@ static void add_details(struct reader *reader, struct clause clause) {
     struct words words = words_of(reader->arena, clause.text);
     if (last && (last->kind == PART_ACT || last->kind == PART_SET)) {
         last->words = words_joined(reader->arena, last->words, words);
-        last->text = str_from(arena_printf(reader->arena, "%.*s; %.*s", STR_ARG(last->text), STR_ARG(clause.text)));
+        last->text =
+            str_from(arena_printf(reader->arena, "%.*s; %.*s", STR_ARG(last->text), STR_ARG(clause.text)));
     } else {
         reader->place = words_joined(reader->arena, reader->place, words);
         reader->place_text = clause.text;
@@ -227,27 +279,43 @@ static void add_path(struct reader *reader, struct clause path) {
 }
 
 static void read_clause(struct reader *reader, struct clause clause) {
-    clause = without_end(without_start(clause, courtesy), "(?:,? (?:please|for me|thanks|first|before \\w+ing(?: in| it| the form)?))?[\\s.?!]*\\z");
+    clause = without_end(
+        without_start(clause, courtesy),
+        "(?:,? (?:please|for me|thanks|first|before \\w+ing(?: in| it| the form)?))?[\\s.?!]*\\z");
     struct phrase found;
-    if (!clause.text.len || says(clause.blanked, "\\A(?:thanks?(?: you)?|cheers|hi|hello|stop(?: there)?)\\z"))
+    if (!clause.text.len ||
+        says(clause.blanked, "\\A(?:thanks?(?: you)?|cheers|hi|hello|stop(?: there)?)\\z"))
         return;
     if (phrase_find(clause.blanked, "\\A(?:do not|don['’]+t|never|without|avoid) (.*)", &found)) {
         buf_printf(&reader->forbidden, "%.*s\n", STR_ARG(original(clause, found.group)));
-    } else if (says(clause.blanked, "\\A(?:when|once|after|if) (?:it|they|the|you|an?|asked|prompted|there)\\b.*(?:" DIALOG "|load|appear|ask|prompt|ready|open|finish|done|there|signed|logged)|\\A(?:when|if) (?:asked|prompted)$")) {
+    } else if (says(clause.blanked,
+                    "\\A(?:when|once|after|if) (?:it|they|the|you|an?|asked|prompted|there)\\b.*(?:" DIALOG
+                    "|load|appear|ask|prompt|ready|open|finish|done|there|signed|logged)|\\A(?:when|if) "
+                    "(?:asked|prompted)$")) {
         return; /* says only when; the pilot waits by itself */
-    } else if (says(clause.blanked, "\\A(?:in|on|from|under|inside|within|for|at|as|using|with) ") && !says(clause.blanked, "\\bsearch\\b|\\A\\w+ (?:which|what)\\b")) {
+    } else if (says(clause.blanked, "\\A(?:in|on|from|under|inside|within|for|at|as|using|with) ") &&
+               !says(clause.blanked, "\\bsearch\\b|\\A\\w+ (?:which|what)\\b")) {
         reader->place = words_of(reader->arena, clause.text);
         reader->place_text = clause.text;
-    } else if (phrase_find(clause.blanked, "\\A" PAGING ".*? (?:until|till|to find|looking for) (?:you (?:can )?(?:find|see|reach|get to) )?(.+?)(?: (?:appears|shows up|is \\w+))?$", &found)) {
+    } else if (phrase_find(clause.blanked,
+                           "\\A" PAGING
+                           ".*? (?:until|till|to find|looking for) (?:you (?:can )?(?:find|see|reach|get to) "
+                           ")?(.+?)(?: (?:appears|shows up|is \\w+))?$",
+                           &found)) {
         reader->pages_on = true;
-        add_part(reader, (struct part){PART_FIND, clause.text, .words = words_of(reader->arena, original(clause, found.group))});
-    } else if (says(clause.blanked, "\\A(?!search)(?:[\\w-]+ ?){1,2}[:=] |\\A(?:my|the|our) [\\w -]{1,24} (?:is|are) |\\Ai(?: am|['’]+m) ") && !says(clause.blanked, "\\A(?:" SURE_VERBS ")\\b")) {
+        add_part(reader, (struct part){PART_FIND, clause.text,
+                                       .words = words_of(reader->arena, original(clause, found.group))});
+    } else if (says(clause.blanked, "\\A(?!search)(?:[\\w-]+ ?){1,2}[:=] |\\A(?:my|the|our) [\\w -]{1,24} "
+                                    "(?:is|are) |\\Ai(?: am|['’]+m) ") &&
+               !says(clause.blanked, "\\A(?:" SURE_VERBS ")\\b")) {
         add_details(reader, clause);
     } else if (says(clause.blanked, " (?:>|->|→|›|») ")) {
         add_path(reader, clause);
-    } else if (phrase_find(clause.blanked, "\\Ascroll(?: down)? to (?!the (?:very )?(?:bottom|end|footer))(.+)", &found)) {
+    } else if (phrase_find(clause.blanked,
+                           "\\Ascroll(?: down)? to (?!the (?:very )?(?:bottom|end|footer))(.+)", &found)) {
         reader->pages_on = true;
-        add_part(reader, (struct part){PART_FIND, clause.text, .words = words_of(reader->arena, original(clause, found.group))});
+        add_part(reader, (struct part){PART_FIND, clause.text,
+                                       .words = words_of(reader->arena, original(clause, found.group))});
     } else if (says(clause.blanked, "\\A(?:page|flip|browse|go|look) through ")) {
         reader->pages_on = true;
     } else {

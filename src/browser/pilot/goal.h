@@ -7,10 +7,10 @@
 /* A goal as the parts that must each be carried out, in order. */
 
 enum part_kind {
-    PART_OPEN,   /* reach a page */
-    PART_CLICK,  /* a named control */
-    PART_ACT,    /* any other verb, which is among the words: "sign in as ann", "archive the second note" */
-    PART_SET,    /* give controls their values */
+    PART_OPEN,  /* reach a page */
+    PART_CLICK, /* a named control */
+    PART_ACT,   /* any other verb, which is among the words: "sign in as ann", "archive the second note" */
+    PART_SET,   /* give controls their values */
     PART_SUBMIT,
     PART_SEARCH, /* for `value` */
     PART_FIND,   /* a fact */
@@ -18,7 +18,7 @@ enum part_kind {
     PART_DIALOG, /* answer one */
     PART_WAIT,
     PART_BACK,
-    PART_PRESS,  /* the key `value` */
+    PART_PRESS, /* the key `value` */
     PART_SCROLL,
     PART_KIND_COUNT
 };

@@ -23,13 +23,16 @@ static bool is_within(struct site site, struct site home, bool any_port) {
     if (!home.host.len || site.host.len < home.host.len || !(any_port || str_equal(site.port, home.port)))
         return false;
     size_t extra = site.host.len - home.host.len;
-    return strncasecmp(site.host.ptr + extra, home.host.ptr, home.host.len) == 0 && (!extra || site.host.ptr[extra - 1] == '.');
+    return strncasecmp(site.host.ptr + extra, home.host.ptr, home.host.len) == 0 &&
+           (!extra || site.host.ptr[extra - 1] == '.');
 }
 
 static bool goal_names(struct str goal, struct site site) {
     /* A host in an email address, or in what the goal forbids, is passed over. */
-    static const char named[] = "(?:\\b(?:not|never|avoid|without)\\b|n['’]+t\\b)(?:[^.,;]|\\.\\S)*(*SKIP)(*F)|"
-                                "(?<![\\w@.-])(?:https?://[\\w.:\\[\\]-]*[\\w\\]]|(?:[\\w-]++(?:\\.[\\w-]++)++|localhost)(?::\\d++)?(?!@))";
+    static const char named[] =
+        "(?:\\b(?:not|never|avoid|without)\\b|n['’]+t\\b)(?:[^.,;]|\\.\\S)*(*SKIP)(*F)|"
+        "(?<![\\w@.-])(?:https?://"
+        "[\\w.:\\[\\]-]*[\\w\\]]|(?:[\\w-]++(?:\\.[\\w-]++)++|localhost)(?::\\d++)?(?!@))";
     struct phrase found;
     for (; phrase_find(goal, named, &found); goal = text_after(goal, found.whole)) {
         if (is_within(site, site_of(found.whole), false))
@@ -52,8 +55,13 @@ bool guard_allows_visit(const struct bounds *bounds, struct str url) {
     return allowed;
 }
 
-#define BUYS "buy|purchase|pay|(?:place|confirm|complete|submit) (?:\\w+ )?(?:order|purchase|payment)|(?:pre-?)?order(?= now|$)|donate|upgrade"
-#define DELETES "delete|remove|erase|destroy|discard|trash|wipe|purge|empty (?:the |my )?\\w+|clear (?:all|history|data)|deactivate|revoke|(?:close|cancel|terminate) (?:\\w+ )?(?:account|order|subscription|booking|plan)"
+#define BUYS                                                      \
+    "buy|purchase|pay|(?:place|confirm|complete|submit) (?:\\w+ " \
+    ")?(?:order|purchase|payment)|(?:pre-?)?order(?= now|$)|donate|upgrade"
+#define DELETES                                                                           \
+    "delete|remove|erase|destroy|discard|trash|wipe|purge|empty (?:the |my )?\\w+|clear " \
+    "(?:all|history|data)|deactivate|revoke|(?:close|cancel|terminate) (?:\\w+ "          \
+    ")?(?:account|order|subscription|booking|plan)"
 #define SENDS "send|post|publish|reply|forward|share|invite|transfer"
 
 static const struct risk {
@@ -62,10 +70,13 @@ static const struct risk {
     const char *link;    /* "How to delete a file" is only something to read */
     const char *leave;   /* the start of a part of the goal */
 } risks[] = {
-    {"buy", "\\b(?:" BUYS ")\\b", "\\A(?:" BUYS ")\\b(?! (?:history|guide))", "\\A\\W*(?:" BUYS "|order|check ?out)\\b"},
-    {"delete", "\\b(?:" DELETES ")\\b", "\\A(?:" DELETES ")\\b(?![(_.])", "\\A\\W*(?:" DELETES "|cancel|clear|get rid of|confirm the (?:deletion|removal))\\b"},
+    {"buy", "\\b(?:" BUYS ")\\b", "\\A(?:" BUYS ")\\b(?! (?:history|guide))",
+     "\\A\\W*(?:" BUYS "|order|check ?out)\\b"},
+    {"delete", "\\b(?:" DELETES ")\\b", "\\A(?:" DELETES ")\\b(?![(_.])",
+     "\\A\\W*(?:" DELETES "|cancel|clear|get rid of|confirm the (?:deletion|removal))\\b"},
     {"send", "\\b(?:" SENDS ")\\b", "\\A(?:send|publish)\\b(?![(_.])",
-     "\\A\\W*(?:" SENDS "|submit|e-?mail|message|contact|write to|ask|request|leave an?|comment|subscribe|register|sign ?up|book|reserve|apply|report|reset)\\b"},
+     "\\A\\W*(?:" SENDS "|submit|e-?mail|message|contact|write to|ask|request|leave "
+                        "an?|comment|subscribe|register|sign ?up|book|reserve|apply|report|reset)\\b"},
 };
 
 static bool runs_risk(const struct widget *widget, const struct risk *risk) {
@@ -78,7 +89,8 @@ static bool runs_risk(const struct widget *widget, const struct risk *risk) {
 static bool leads_to_risk(const struct widget *widget, const struct risk *risk) {
     struct phrase found;
     return (widget->submits || widget->kind == WIDGET_LINK) &&
-           phrase_find(widget->address, "[/=](delete|remove|destroy|buy|purchase|pay)(?:/\\d*)?(?:[?&]|\\z)", &found) &&
+           phrase_find(widget->address, "[/=](delete|remove|destroy|buy|purchase|pay)(?:/\\d*)?(?:[?&]|\\z)",
+                       &found) &&
            says(found.group, risk->control);
 }
 
@@ -96,10 +108,17 @@ static bool gives_leave(const struct goal *goal, const struct risk *risk) {
         struct phrase found;
         if (part->kind == PART_FIND || part->kind == PART_OPEN || part->kind == PART_SEARCH)
             continue;
-        bool names_control = part->kind == PART_CLICK && phrase_find(part->text, "\\b(?:click|press|tap|hit|push|use) (?:on )?(?:the |its )?(?:\\w+(?: \\w+)?['’]+s )?(.*)", &found);
-        if (names_control ? says(found.group, risk->link) || says(found.group, risk->leave) : says(part->text, risk->leave) || says(part->verb, risk->leave))
+        bool names_control =
+            part->kind == PART_CLICK &&
+            phrase_find(
+                part->text,
+                "\\b(?:click|press|tap|hit|push|use) (?:on )?(?:the |its )?(?:\\w+(?: \\w+)?['’]+s )?(.*)",
+                &found);
+        if (names_control ? says(found.group, risk->link) || says(found.group, risk->leave)
+                          : says(part->text, risk->leave) || says(part->verb, risk->leave))
             return true;
-        if (phrase_find(part->text, ", and (.*)", &found) && part->kind == PART_ACT && says(found.group, risk->leave))
+        if (phrase_find(part->text, ", and (.*)", &found) && part->kind == PART_ACT &&
+            says(found.group, risk->leave))
             return true;
     }
     return false;
@@ -111,9 +130,11 @@ static bool is_forbidden(struct arena *arena, const struct goal *goal, const str
     for (struct str rest = goal->forbidden; rest.len;) {
         struct str line = str_cut(&rest, '\n');
         struct words words = words_of(arena, line);
-        bool names_it = words_shared(words, name, WEIGHT_PLAIN) || (widget->submits && says(line, "\\b(?:submit|send|sav(?:e|ing))"));
+        bool names_it = words_shared(words, name, WEIGHT_PLAIN) ||
+                        (widget->submits && says(line, "\\b(?:submit|send|sav(?:e|ing))"));
         if (names_it && words_shared(words, around, WEIGHT_EXACT) == words_count(words, WEIGHT_EXACT) &&
-            (widget->kind != WIDGET_LINK || widget_is_risky(widget) || words_shared(name, words, WEIGHT_PLAIN) == words_count(name, WEIGHT_PLAIN)))
+            (widget->kind != WIDGET_LINK || widget_is_risky(widget) ||
+             words_shared(name, words, WEIGHT_PLAIN) == words_count(name, WEIGHT_PLAIN)))
             return true;
     }
     return false;
@@ -133,21 +154,25 @@ static const struct widget *widget_pressed(const struct page *page, const struct
     return widget;
 }
 
-const char *guard_objection(struct arena *arena, const struct goal *goal, const struct page *page, const struct action *action) {
+const char *guard_objection(struct arena *arena, const struct goal *goal, const struct page *page,
+                            const struct action *action) {
     if (action->operation == OP_TYPE && secrets_behind(&goal->secrets, action->value).len &&
-        page->widgets[action->widget].kind != WIDGET_PASSWORD && !says(page->widgets[action->widget].name, "pass|\\bpin\\b"))
+        page->widgets[action->widget].kind != WIDGET_PASSWORD &&
+        !says(page->widgets[action->widget].name, "pass|\\bpin\\b"))
         return "a password is typed only into a password field";
     const struct widget *widget = widget_pressed(page, action);
     if (!widget)
         return NULL;
     if (is_forbidden(arena, goal, widget))
         return arena_printf(arena, "the goal forbids \"%.*s\"", STR_ARG(widget->name));
-    bool agrees = widget->region == REGION_DIALOG && says(widget->name, "\\A(?:ok|yes|confirm|continue|proceed)\\b");
+    bool agrees =
+        widget->region == REGION_DIALOG && says(widget->name, "\\A(?:ok|yes|confirm|continue|proceed)\\b");
     for (size_t i = 0; i < COUNT(risks); i++) {
         const struct risk *risk = &risks[i];
         bool is_asked = agrees && says(page->dialog, "\\?") && says(page->dialog, risk->control);
         if ((is_asked || runs_risk(widget, risk) || leads_to_risk(widget, risk)) && !gives_leave(goal, risk))
-            return arena_printf(arena, "\"%.*s\" would %s something, and the goal does not say to", STR_ARG(widget->name), risk->name);
+            return arena_printf(arena, "\"%.*s\" would %s something, and the goal does not say to",
+                                STR_ARG(widget->name), risk->name);
     }
     return NULL;
 }

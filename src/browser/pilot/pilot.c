@@ -16,7 +16,10 @@ struct next_move move_stop(struct pilot *pilot, bool is_unsure, const char *form
     va_start(args, format);
     buf_vprintf(&reason, format, args);
     va_end(args);
-    return (struct next_move){{OP_BLOCKED, .widget = NO_WIDGET}, buf_finish(&reason, pilot->arena), .confidence = !is_unsure, .is_unsure = is_unsure};
+    return (struct next_move){{OP_BLOCKED, .widget = NO_WIDGET},
+                              buf_finish(&reason, pilot->arena),
+                              .confidence = !is_unsure,
+                              .is_unsure = is_unsure};
 }
 
 bool pilot_first_try(struct pilot *pilot, uint64_t key) {
@@ -65,11 +68,15 @@ static bool is_in_the_way(const struct pilot *pilot, const struct part *part) {
     for (size_t i = 0; i < sight->count; i++) {
         const struct control *control = &sight->controls[i];
         covers |= control->widget->covered;
-        if (control->widget->region == REGION_DIALOG && words_shared(part->words, control->name, WEIGHT_PLAIN) && part->kind != PART_FIND && part->kind != PART_SEARCH)
+        if (control->widget->region == REGION_DIALOG &&
+            words_shared(part->words, control->name, WEIGHT_PLAIN) && part->kind != PART_FIND &&
+            part->kind != PART_SEARCH)
             return false;
     }
-    bool is_unasked = says(sight->page.dialog, "cookie|consent|newsletter|subscribe|offer|% off") || !pilot->part;
-    return covers && is_unasked && pilot->progress.expects <= EXPECT_LEAD && part->kind != PART_DIALOG && part->kind != PART_PRESS &&
+    bool is_unasked =
+        says(sight->page.dialog, "cookie|consent|newsletter|subscribe|offer|% off") || !pilot->part;
+    return covers && is_unasked && pilot->progress.expects <= EXPECT_LEAD && part->kind != PART_DIALOG &&
+           part->kind != PART_PRESS &&
            (!pilot->progress.pressed || pilot->progress.pressed->kind == WIDGET_LINK);
 }
 
@@ -78,10 +85,12 @@ static struct next_move choose(struct pilot *pilot) {
     if (!goal->part_count)
         return move_stop(pilot, false, "the goal names nothing to do");
     if (pilot->sight->page.refused_url.len)
-        return move_stop(pilot, false, "that leads to %.*s, which is on another site", STR_ARG(pilot->sight->page.refused_url));
+        return move_stop(pilot, false, "that leads to %.*s, which is on another site",
+                         STR_ARG(pilot->sight->page.refused_url));
     for (;; pilot->part++) {
         struct part *part = pilot->part < goal->part_count ? &goal->parts[pilot->part] : NULL;
-        size_t closer = part && is_in_the_way(pilot, part) ? target_in_dialog(pilot->sight, STR("")) : NO_WIDGET;
+        size_t closer =
+            part && is_in_the_way(pilot, part) ? target_in_dialog(pilot->sight, STR("")) : NO_WIDGET;
         if (closer != NO_WIDGET && pilot_first_try(pilot, pilot->sight->print)) {
             pilot->has_cleared = true;
             return move_of(OP_CLICK, closer, STR(""));
@@ -117,7 +126,8 @@ struct next_move move_done(struct pilot *pilot, const char *format, ...) {
     va_start(args, format);
     buf_vprintf(&reason, format, args);
     va_end(args);
-    return (struct next_move){{OP_DONE, .widget = NO_WIDGET}, buf_finish(&reason, pilot->arena), .confidence = 1};
+    return (struct next_move){
+        {OP_DONE, .widget = NO_WIDGET}, buf_finish(&reason, pilot->arena), .confidence = 1};
 }
 
 struct next_move move_expecting(struct pilot *pilot, enum expectation expects, struct action action) {

@@ -17,11 +17,18 @@ struct next_move {
     const char *reason; /* for done and blocked */
     const char *judge;  /* unset for the built-in one */
     double confidence;
-    bool is_unsure;     /* blocked for want of a choice, and not by what the page said */
+    bool is_unsure; /* blocked for want of a choice, and not by what the page said */
 };
 
 /** What the last move should have brought about. */
-enum expectation { EXPECT_NOTHING, EXPECT_LEAD, EXPECT_ARRIVAL, EXPECT_CHANGE, EXPECT_EFFECT, EXPECT_RESULTS };
+enum expectation {
+    EXPECT_NOTHING,
+    EXPECT_LEAD,
+    EXPECT_ARRIVAL,
+    EXPECT_CHANGE,
+    EXPECT_EFFECT,
+    EXPECT_RESULTS
+};
 
 /** How far the current part has come. */
 struct progress {
@@ -33,11 +40,12 @@ struct progress {
     int strays; /* leads followed that shared no word with the part */
     int depth;  /* leads followed and not gone back on */
     int pages;
+    double passed_over; /* how close in meaning the runner-up to the last guess was */
     bool has_filled;
     bool has_searched;
     bool has_confirmed;
     const struct sight *referred; /* where an outside judge last chose a step */
-    bool is_settling; /* the last move sent an earlier part's form */
+    bool is_settling;             /* the last move sent an earlier part's form */
 };
 
 struct pilot {
@@ -75,7 +83,8 @@ const struct part *pilot_next_part(const struct pilot *pilot);
 bool pilot_first_try(struct pilot *pilot, uint64_t key);
 
 struct next_move part_advance(struct pilot *pilot, struct part *part);
-/** Sends a form that was left filled in, if its values count for nothing until then. OP_DONE if there is none. */
+/** Sends a form that was left filled in, if its values count for nothing until then. OP_DONE if there is
+ * none. */
 struct next_move part_settle(struct pilot *pilot);
 /** Judges the last move by what it was expected to do. OP_COUNT if the part goes on. */
 struct next_move outcome_of(struct pilot *pilot, struct part *part);

@@ -9,17 +9,22 @@
 #define NAME "(?:pass(?:word|phrase|code|wd)?|pwd?|pin)"
 #define VALUE "(\"_*\"|[^\\s\"]+?(?=[,.;)]?(?:\\s|$)))"
 #define SIGN_IN "\\b(?:(?:sign|log)[ -]?(?:in|on)|credentials)\\b[^.;]*?"
-#define NO_VALUE \
-    "(?!(?:and|or|then|to|is|for|of|in|on|as|with|the|a|my|field|box|link|page|button|reset|policy|form|settings?|" \
-    "blank|empty|help|rules|requirements|recovery|manager|change|confirmation|again|statement|user\\w*|e-?mail|" NAME ")[,.;:]?(?:\\s|$))"
+#define NO_VALUE                                                                                            \
+    "(?!(?:and|or|then|to|is|for|of|in|on|as|with|the|a|my|field|box|link|page|button|reset|policy|form|"   \
+    "settings?|"                                                                                            \
+    "blank|empty|help|rules|requirements|recovery|manager|change|confirmation|again|statement|user\\w*|e-?" \
+    "mail|" NAME ")[,.;:]?(?:\\s|$))"
 
 /* Where a goal puts a password. */
 static const char places[] =
     "(?<!\\S)" NO_VALUE VALUE " (?:as|for|in|into) (?:the |my |both )?(?:new |current |old |confirm )?" NAME
     "\\b(?! (?:reset|page|policy|\"))"
-    "|\\b" NAME "\\b(?: field| box| confirmation)?(?: ?[:=] ?| (?:is:? |of |to |as |with |from )?)" NO_VALUE VALUE
-    "|" SIGN_IN "(?:as|with|using|credentials:?) [^\\s/:]+(?<!http|https|user|name|mail)(?: ?/ ?|:)" NO_VALUE VALUE
-    "|" SIGN_IN "(?:as \\S+ (?:with|using)|(?:with|using|credentials) \\S+ and) " NO_VALUE VALUE "(?=[,.;]|$| and | then )";
+    "|\\b" NAME
+    "\\b(?: field| box| confirmation)?(?: ?[:=] ?| (?:is:? |of |to |as |with |from )?)" NO_VALUE VALUE
+    "|" SIGN_IN
+    "(?:as|with|using|credentials:?) [^\\s/:]+(?<!http|https|user|name|mail)(?: ?/ ?|:)" NO_VALUE VALUE
+    "|" SIGN_IN "(?:as \\S+ (?:with|using)|(?:with|using|credentials) \\S+ and) " NO_VALUE VALUE
+    "(?=[,.;]|$| and | then )";
 
 void secrets_add(struct secrets *secrets, struct str value) {
     if (value.len && secrets->count < MOST_SECRETS)
@@ -50,7 +55,8 @@ struct str secrets_behind(const struct secrets *secrets, struct str value) {
 
 struct str secrets_starred(struct arena *arena, struct str text) {
     struct buf out = {0};
-    for (size_t at; (at = str_find(text, STR(STAND_IN))) < text.len; text = str_skip(text, at + sizeof(STAND_IN)))
+    for (size_t at; (at = str_find(text, STR(STAND_IN))) < text.len;
+         text = str_skip(text, at + sizeof(STAND_IN)))
         buf_printf(&out, "%.*s****", STR_ARG(str_slice(text, 0, at)));
     buf_add(&out, text);
     return buf_finish_str(&out, arena);
@@ -65,7 +71,8 @@ static size_t spelling_length(struct str text, struct str secret) {
             snprintf(escape, sizeof(escape), "%%%02x", (unsigned char)secret.ptr[i]) > 0 &&
             strncasecmp(text.ptr + at, escape, 3) == 0)
             at += 3;
-        else if (at < text.len && (text.ptr[at] == secret.ptr[i] || (text.ptr[at] == '+' && secret.ptr[i] == ' ')))
+        else if (at < text.len &&
+                 (text.ptr[at] == secret.ptr[i] || (text.ptr[at] == '+' && secret.ptr[i] == ' ')))
             at++;
         else
             return 0;
@@ -90,14 +97,16 @@ struct str secrets_masked(struct arena *arena, const struct secrets *secrets, st
 }
 
 void secrets_mask_page(struct arena *arena, const struct secrets *secrets, struct page *page) {
-    struct str *texts[] = {&page->url, &page->title, &page->headings, &page->text, &page->notices, &page->dialog, &page->refused_url};
+    struct str *texts[] = {&page->url,     &page->title,  &page->headings,   &page->text,
+                           &page->notices, &page->dialog, &page->refused_url};
     for (size_t i = 0; i < COUNT(texts); i++)
         *texts[i] = secrets_masked(arena, secrets, *texts[i]);
     struct widget *widgets = ARENA_NEW(arena, struct widget, page->widget_count);
     for (size_t i = 0; i < page->widget_count; i++) {
         struct widget *widget = &widgets[i];
         *widget = page->widgets[i];
-        struct str *own[] = {&widget->name, &widget->hints, &widget->context, &widget->value, &widget->address};
+        struct str *own[] = {&widget->name, &widget->hints, &widget->context, &widget->value,
+                             &widget->address};
         for (size_t k = 0; k < COUNT(own); k++)
             *own[k] = secrets_masked(arena, secrets, *own[k]);
     }

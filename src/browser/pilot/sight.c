@@ -8,32 +8,37 @@ struct str document_of(struct str url) {
 
 static struct str path_of(struct str url) {
     struct phrase found;
-    return phrase_find(url, "\\A\\w+://[^/]*/([^?#]*?)(?:\\.html?)?(?:[?#]|\\z)", &found) ? found.group : (struct str){0};
+    return phrase_find(url, "\\A\\w+://[^/]*/([^?#]*?)(?:\\.html?)?(?:[?#]|\\z)", &found) ? found.group
+                                                                                          : (struct str){0};
 }
 
 struct sight *sight_of(struct arena *arena, const struct page *page) {
     enum { CONTEXT_CHARACTERS = 400, HEADING_CHARACTERS = 4000 };
     struct sight *sight = ARENA_NEW(arena, struct sight, 1);
-    *sight = (struct sight){arena, *page, ARENA_NEW(arena, struct control, page->widget_count), .count = page->widget_count};
+    *sight = (struct sight){arena, *page, ARENA_NEW(arena, struct control, page->widget_count),
+                            .count = page->widget_count};
     sight->print = str_mix(str_mix(str_mix(str_mix(0, page->url), page->text), page->dialog), page->notices);
     for (size_t i = 0; i < sight->count; i++) {
         const struct widget *widget = &page->widgets[i];
         bool shares_context = i && str_equal(widget->context, widget[-1].context);
         sight->controls[i] = (struct control){
             widget, words_of(arena, widget->name),
-            shares_context ? sight->controls[i - 1].context : words_of(arena, str_head(widget->context, CONTEXT_CHARACTERS)),
+            shares_context ? sight->controls[i - 1].context
+                           : words_of(arena, str_head(widget->context, CONTEXT_CHARACTERS)),
             words_of(arena, widget->kind == WIDGET_LINK ? path_of(widget->address) : widget->hints)};
         sight->print = str_mix(str_mix(sight->print + widget->chosen, widget->name), widget->value);
     }
     struct str headings = str_head(page->headings, HEADING_CHARACTERS);
-    sight->subject = words_joined(arena, words_of(arena, page->title), words_of(arena, str_cut(&headings, '\n')));
+    sight->subject =
+        words_joined(arena, words_of(arena, page->title), words_of(arena, str_cut(&headings, '\n')));
     sight->headings = words_joined(arena, sight->subject, words_of(arena, headings));
     return sight;
 }
 
 struct words sight_words(const struct sight *sight) {
     enum { CHARACTERS = 8000 };
-    return words_joined(sight->arena, sight->headings, words_of(sight->arena, str_head(sight->page.text, CHARACTERS)));
+    return words_joined(sight->arena, sight->headings,
+                        words_of(sight->arena, str_head(sight->page.text, CHARACTERS)));
 }
 
 bool widget_is_clickable(const struct widget *widget) {

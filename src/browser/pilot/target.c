@@ -18,7 +18,8 @@ bool accounts_for(struct words words, struct words wanted) {
             continue;
         if (!words_include(words, word))
             return false;
-        if (i && continues_name(word) && !word[-1].passed && !words_have_pair(words, word - 1, word) && !words_have_pair(words, word, word - 1))
+        if (i && continues_name(word) && !word[-1].passed && !words_have_pair(words, word - 1, word) &&
+            !words_have_pair(words, word, word - 1))
             return false;
     }
     return true;
@@ -49,7 +50,8 @@ static bool abbreviates(struct words name, struct words words) {
         size_t at = 0;
         for (size_t i = 0; i < words.count && at <= letters.len; i++) {
             if (word_is_wanted(&words.at[i]))
-                at = at < letters.len && (words.at[i].text.ptr[0] & ~' ') == letters.ptr[at] ? at + 1 : SIZE_MAX;
+                at = at < letters.len && (words.at[i].text.ptr[0] & ~' ') == letters.ptr[at] ? at + 1
+                                                                                             : SIZE_MAX;
         }
         if (at == letters.len && at > 2)
             return true;
@@ -62,16 +64,21 @@ static double score_of(const struct sight *sight, const struct part *part, const
     const struct widget *widget = control->widget;
     struct words wanted = part->words;
     bool is_link = widget->kind == WIDGET_LINK;
-    bool is_generic = says(widget->name, "\\A\\W*(?:view|open|details|read|(?:read|learn|see|view|show) (?:more|details|\\w+)|more(?: info\\w*)?|select|choose)\\W*\\z") &&
+    bool is_generic = says(widget->name, "\\A\\W*(?:view|open|details|read|(?:read|learn|see|view|show) "
+                                         "(?:more|details|\\w+)|more(?: info\\w*)?|select|choose)\\W*\\z") &&
                       part->kind != PART_ACT && part->kind != PART_CLICK;
     struct words name = control->name.count || is_link ? control->name : control->hints;
     if (part->kind == PART_OPEN && abbreviates(name, wanted))
         return 1;
-    if ((!is_generic && !words_shared(wanted, name, words_count(name, WEIGHT_SOFT) ? WEIGHT_SOFT : WEIGHT_MINOR)) || is_near_miss(name, wanted))
+    if ((!is_generic &&
+         !words_shared(wanted, name, words_count(name, WEIGHT_SOFT) ? WEIGHT_SOFT : WEIGHT_MINOR)) ||
+        is_near_miss(name, wanted))
         return 0;
-    if (part->kind == PART_ACT && !wanted.at[0].met && !words_include(name, &wanted.at[0]) && !word_among(&wanted.at[0], "mark answer make give leave put place do get"))
+    if (part->kind == PART_ACT && !wanted.at[0].met && !words_include(name, &wanted.at[0]) &&
+        !word_among(&wanted.at[0], "mark answer make give leave put place do get"))
         return 0;
-    double fit = is_generic ? 1 : share(name, wanted, words_count(name, WEIGHT_PLAIN) ? WEIGHT_PLAIN : WEIGHT_MINOR);
+    double fit =
+        is_generic ? 1 : share(name, wanted, words_count(name, WEIGHT_PLAIN) ? WEIGHT_PLAIN : WEIGHT_MINOR);
     struct words around = words_joined(sight->arena, name, sight->subject);
     if (part->kind == PART_ACT)
         around = words_joined(sight->arena, around, (struct words){wanted.at, 1});
@@ -83,11 +90,13 @@ static double score_of(const struct sight *sight, const struct part *part, const
     bool says_enough = is_generic ? words_shared(wanted, control->context, WEIGHT_PLAIN) : fit > 0;
     if (!says_enough || !accounts_for(around, wanted))
         return 0;
-    double score = 2 * share(wanted, name, WEIGHT_PLAIN) + 2 * fit + 0.3 * share(wanted, name, WEIGHT_SOFT) + 0.2 * share(name, wanted, WEIGHT_MINOR);
+    double score = 2 * share(wanted, name, WEIGHT_PLAIN) + 2 * fit + 0.3 * share(wanted, name, WEIGHT_SOFT) +
+                   0.2 * share(name, wanted, WEIGHT_MINOR);
     if (words_shared(wanted, name, WEIGHT_PLAIN) < words_count(wanted, WEIGHT_PLAIN))
         score += share(wanted, control->context, WEIGHT_PLAIN);
     score += is_link == (part->kind == PART_OPEN) ? 0.1 : 0;
-    return score + (widget->covered || widget->disabled ? 0 : 0.05) + (widget->region == REGION_DIALOG ? 0.05 : 0);
+    return score + (widget->covered || widget->disabled ? 0 : 0.05) +
+           (widget->region == REGION_DIALOG ? 0.05 : 0);
 }
 
 static bool was_there(const struct sight *earlier, const struct widget *widget) {
@@ -99,18 +108,24 @@ static bool was_there(const struct sight *earlier, const struct widget *widget) 
     return false;
 }
 
-static bool is_item(const struct sight *sight, const struct part *part, const struct control *control, const struct sight *earlier) {
+static bool is_item(const struct sight *sight, const struct part *part, const struct control *control,
+                    const struct sight *earlier) {
     const struct widget *widget = control->widget;
-    if (!widget_is_clickable(widget) || widget->region != REGION_MAIN || says(widget->name, NEXT_PAGE) || says(widget->name, "\\A\\W*(?:\\d*|prev\\w*|back\\b.*|home)\\W*\\z"))
+    if (!widget_is_clickable(widget) || widget->region != REGION_MAIN || says(widget->name, NEXT_PAGE) ||
+        says(widget->name, "\\A\\W*(?:\\d*|prev\\w*|back\\b.*|home)\\W*\\z"))
         return false;
     if (part->kind != PART_OPEN && score_of(sight, part, control) > 0)
         return true;
     if (part->kind == PART_ACT || widget->kind != WIDGET_LINK || was_there(earlier, widget))
         return false;
-    return earlier || accounts_for(words_joined(sight->arena, words_joined(sight->arena, control->name, control->context), sight->headings), part->words);
+    return earlier || accounts_for(words_joined(sight->arena,
+                                                words_joined(sight->arena, control->name, control->context),
+                                                sight->headings),
+                                   part->words);
 }
 
-/* The list is the largest group of like items; of equals, that with the longest names, as those are its titles. */
+/* The list is the largest group of like items; of equals, that with the longest names, as those are its
+ * titles. */
 static size_t nth_item(const struct sight *sight, const struct part *part, const struct sight *earlier) {
     struct buf items = {0};
     int most = 0;
@@ -132,7 +147,8 @@ static size_t nth_item(const struct sight *sight, const struct part *part, const
     size_t found = NO_WIDGET;
     int seen = 0;
     for (size_t i = 0; i < count; i++) {
-        if (sight->page.widgets[item[i]].group == list && (++seen == part->ordinal || part->ordinal == ORDINAL_LAST))
+        if (sight->page.widgets[item[i]].group == list &&
+            (++seen == part->ordinal || part->ordinal == ORDINAL_LAST))
             found = item[i];
     }
     return found;
@@ -152,15 +168,19 @@ struct target target_named(const struct sight *sight, const struct part *part, c
         } else if (score > 0 && fabs(score - best) <= 1e-6) {
             const struct widget *first = &sight->page.widgets[target.widget];
             bool is_link = first->kind == WIDGET_LINK;
-            target.is_ambiguous |= is_link ? !str_equal(document_of(first->address), document_of(control->widget->address)) && first->group && first->group == control->widget->group
-                                           : !str_equal(first->context, control->widget->context);
+            target.is_ambiguous |=
+                is_link ? !str_equal(document_of(first->address), document_of(control->widget->address)) &&
+                              first->group && first->group == control->widget->group
+                        : !str_equal(first->context, control->widget->context);
         }
     }
     return target;
 }
 
-#define ACCEPTS "\\b(?:accept|allow|agree|ok(?:ay)?|yes|confirm|got it|continue|proceed|understood|acknowledge)\\b"
-#define DECLINES "\\b(?:reject|decline|refuse|deny|no|cancel|(?:necessary|essential)|not now|later|keep|stay)\\b"
+#define ACCEPTS \
+    "\\b(?:accept|allow|agree|ok(?:ay)?|yes|confirm|got it|continue|proceed|understood|acknowledge)\\b"
+#define DECLINES \
+    "\\b(?:reject|decline|refuse|deny|no|cancel|(?:necessary|essential)|not now|later|keep|stay)\\b"
 #define CLOSES "\\b(?:close|dismiss|skip|got it)\\b|\\A\\s*(?:x|×|✕|✖)\\s*\\z"
 
 size_t target_in_dialog(const struct sight *sight, struct str wording) {
@@ -172,9 +192,10 @@ size_t target_in_dialog(const struct sight *sight, struct str wording) {
     for (size_t i = 0; i < sight->count; i++) {
         const struct widget *widget = sight->controls[i].widget;
         bool in_banner = says(widget->context, "cookie|consent") || says(widget->name, "cookie");
-        if (!widget_is_clickable(widget) || widget->covered || widget->disabled || (widget->region != REGION_DIALOG && !(in_banner && widget->kind == WIDGET_BUTTON)))
+        if (!widget_is_clickable(widget) || widget->covered || widget->disabled ||
+            (widget->region != REGION_DIALOG && !(in_banner && widget->kind == WIDGET_BUTTON)))
             continue;
-        bool no = says(widget->name, DECLINES);
+        bool no = says(widget->name, DECLINES) && !says(widget->name, "\\Ayes\\b");
         bool closes = says(widget->name, CLOSES);
         bool yes = !no && says(widget->name, ACCEPTS);
         size_t score = 0;
@@ -199,11 +220,13 @@ size_t target_submitting(const struct sight *sight, int form, struct words words
     for (size_t i = 0; i < sight->count; i++) {
         const struct control *control = &sight->controls[i];
         const struct widget *widget = control->widget;
-        if (widget->kind != WIDGET_BUTTON || widget->form != form || (widget->covered && sight->page.dialog.len && !form))
+        if (widget->kind != WIDGET_BUTTON || widget->form != form ||
+            (widget->covered && sight->page.dialog.len && !form))
             continue;
         size_t score = 4 * words_shared(control->name, words, WEIGHT_PLAIN) + (widget->submits ? 2 : 0) +
                        says(widget->name, "\\A(?:submit|save|apply|update|ok|go|continue|next|done|send)\\b");
-        if (says(widget->name, "\\A(?:cancel|reset form|clear|back|show|hide|forgot)\\b") && !words_include(words, &control->name.at[0]))
+        if (says(widget->name, "\\A(?:cancel|reset form|clear|back|show|hide|forgot)\\b") &&
+            !words_include(words, &control->name.at[0]))
             score = 0;
         score = score ? 8 * score + words_shared(words, control->context, WEIGHT_EXACT) : 0;
         if (score > best) {

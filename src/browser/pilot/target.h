@@ -6,7 +6,9 @@
 
 /* Which control a part of the goal names. */
 
-#define NEXT_PAGE "\\A(?:(?:go to )?next(?: page| results| chapter| \\d+)?|older(?: \\w+)?|(?:load|show|view|see) (?:\\d+ )?(?:more|older)(?: \\w+)?|more results|›|»|→|>)\\W*\\z"
+#define NEXT_PAGE                                                                                     \
+    "\\A(?:(?:go to )?next(?: page| results| chapter| \\d+)?|older(?: \\w+)?|(?:load|show|view|see) " \
+    "(?:\\d+ )?(?:more|older)(?: \\w+)?|more results|›|»|→|>)\\W*\\z"
 
 struct target {
     size_t widget;     /* NO_WIDGET if none accounts for every word */
@@ -23,7 +25,8 @@ bool accounts_for(struct words words, struct words wanted);
 /** Whether the control has a number where the goal has another, as "2021 report" has for "2019 report". */
 bool is_near_miss(struct words name, struct words wanted);
 
-/** The button that answers the open dialog or cookie banner. `wording` is the goal's, or empty to be rid of it. */
+/** The button that answers the open dialog or cookie banner. `wording` is the goal's, or empty to be rid of
+ * it. */
 size_t target_in_dialog(const struct sight *sight, struct str wording);
 
 /** The best of a form's buttons for these words. */

@@ -12,35 +12,84 @@
 #include <pcre2.h>
 
 static const char minor_words[] =
-    "a an the of to in into on onto at for from by with and or as is are was were be been being it its this that these "
-    "those my me i we our us you your s t please do does did has have had can could will would should there their "
+    "a an the of to in into on onto at for from by with and or as is are was were be been being it its this "
+    "that these "
+    "those my me i we our us you your s t please do does did has have had can could will would should there "
+    "their "
     "them they what which who whom whose when where why how using use via then also just so than any some if "
     "under within inside beside called named titled labelled labeled whether his her";
 static const char soft_words[] =
-    "page link button tab section row card item entry result article post documentation docs doc site website "
-    "field box checkbox option menu dropdown list form about details information info one module product screen "
+    "page link button tab section row card item entry result article post documentation docs doc site "
+    "website "
+    "field box checkbox option menu dropdown list form about details information info one module product "
+    "screen "
     "view area panel table frame iframe widget embedded control toggle switch radio input value text number "
     "much many long take say says said listed shown displayed current currently explains describes covers "
-    "regarding belonging read more learn see open show go get full now here top bottom navigation nav footer header "
-    "sidebar main function class chapter topic setting guide reference appears loads loaded openings overview instructions story user club restaurant museum hotel school business";
+    "regarding belonging read more learn see open show go get full now here top bottom navigation nav footer "
+    "header "
+    "sidebar main function class chapter topic setting guide reference appears loads loaded openings "
+    "overview instructions story user club restaurant museum hotel school business";
 
-/* The first of each line stands for the rest. Only words that are as good as each other on a button or label. */
+/* The first of each line stands for the rest. Only words that are as good as each other on a button or label.
+ */
 static const char *const synonyms[] = {
-    "delete remove erase trash discard", "buy purchase", "cart basket bag trolley", "price cost fee pricing priced",
-    "phone telephone tel mobile", "login signin logon", "logout signout logoff", "register signup registration",
-    "settings preferences", "edit modify", "book reserve booking reservation", "quantity qty",
-    "colour color", "favourite favorite", "catalogue catalog", "centre center", "licence license",
-    "job career vacancy", "shipping delivery", "postcode zip zipcode postalcode", "surname lastname familyname",
-    "firstname forename givenname", "username userid", "company organisation organization employer",
-    "weight weigh heavy", "author wrote written", "city town", "agree accept", "begin start",
-    "message comment", "contact touch", "maximum max", "minimum min", "lowest low", "highest high", "guest people person",
-    "founded established", "home homepage", "cancel cancellation", "install installation", "subscribe subscription",
-    "1 one", "2 two", "3 three", "4 four", "5 five", "6 six", "7 seven", "8 eight", "9 nine", "10 ten",
+    "delete remove erase trash discard",
+    "buy purchase",
+    "cart basket bag trolley",
+    "price cost fee pricing priced",
+    "phone telephone tel mobile",
+    "login signin logon",
+    "logout signout logoff",
+    "register signup registration",
+    "settings preferences",
+    "edit modify",
+    "book reserve booking reservation",
+    "quantity qty",
+    "colour color",
+    "favourite favorite",
+    "catalogue catalog",
+    "centre center",
+    "licence license",
+    "job career vacancy",
+    "shipping delivery",
+    "postcode zip zipcode postalcode",
+    "surname lastname familyname",
+    "firstname forename givenname",
+    "username userid",
+    "company organisation organization employer",
+    "weight weigh heavy",
+    "author wrote written",
+    "city town",
+    "agree accept",
+    "begin start",
+    "message comment",
+    "contact touch",
+    "maximum max",
+    "minimum min",
+    "lowest low",
+    "highest high",
+    "guest people person",
+    "founded established",
+    "home homepage",
+    "cancel cancellation",
+    "install installation",
+    "subscribe subscription",
+    "1 one",
+    "2 two",
+    "3 three",
+    "4 four",
+    "5 five",
+    "6 six",
+    "7 seven",
+    "8 eight",
+    "9 nine",
+    "10 ten",
 };
 
 /* Written as two words or as one. */
-static const char compounds[] = "signin login logon signout logout logoff signup email username firstname lastname "
-                                "familyname givenname zipcode postcode postalcode checkout dropdown checkbox homepage popup";
+static const char compounds[] =
+    "signin login logon signout logout logoff signup email username firstname lastname "
+    "familyname givenname zipcode postcode postalcode checkout dropdown checkbox homepage popup";
 
 enum { LONGEST_WORD = 48 };
 
@@ -64,7 +113,8 @@ static uint64_t stem_of(struct str text) {
             drop_suffix(&stem, "e", 3);
         if (stem.len > 3 && lower[stem.len - 1] == 'y')
             lower[stem.len - 1] = 'i';
-        if (stem.len > 3 && lower[stem.len - 1] == lower[stem.len - 2] && isalpha((unsigned char)lower[stem.len - 1]))
+        if (stem.len > 3 && lower[stem.len - 1] == lower[stem.len - 2] &&
+            isalpha((unsigned char)lower[stem.len - 1]))
             stem.len--;
     }
     return str_hash(stem);
@@ -172,7 +222,8 @@ struct words words_of(struct arena *arena, struct str text) {
 }
 
 struct words words_joined(struct arena *arena, struct words first, struct words second) {
-    struct words both = {ARENA_NEW(arena, struct word, first.count + second.count), first.count + second.count};
+    struct words both = {ARENA_NEW(arena, struct word, first.count + second.count),
+                         first.count + second.count};
     for (size_t i = 0; i < both.count; i++)
         both.at[i] = i < first.count ? first.at[i] : second.at[i - first.count];
     if (second.count)
@@ -241,7 +292,8 @@ bool phrase_find(struct str text, const char *pattern, struct phrase *found) {
     if (!code) {
         int problem = 0;
         PCRE2_SIZE at = 0;
-        code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_CASELESS | PCRE2_MULTILINE, &problem, &at, NULL);
+        code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_CASELESS | PCRE2_MULTILINE,
+                             &problem, &at, NULL);
         assert(code);
         pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
         map_put(&compiled, (uintptr_t)pattern, code);

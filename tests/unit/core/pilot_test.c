@@ -10,7 +10,9 @@ static struct goal goal_of(const char *text) {
 }
 
 static const char *kinds_in(const char *text) {
-    static const char *const names[PART_KIND_COUNT] = {"open", "click", "act", "set", "submit", "search", "find", "page", "dialog", "wait", "back", "press", "scroll"};
+    static const char *const names[PART_KIND_COUNT] = {"open",   "click", "act",   "set",    "submit",
+                                                       "search", "find",  "page",  "dialog", "wait",
+                                                       "back",   "press", "scroll"};
     struct goal goal = goal_of(text);
     struct buf kinds = {0};
     for (size_t i = 0; i < goal.part_count; i++)
@@ -21,7 +23,8 @@ static const char *kinds_in(const char *text) {
 TEST(a_goal_is_split_at_its_verbs) {
     assert_string_equal(kinds_in("Open the Terms and Conditions"), "open");
     assert_string_equal(kinds_in("Search for \"wait and see\", then open the first result."), "search open");
-    assert_string_equal(kinds_in("1. Accept the cookies\r\n2. Go to page 3\r\n3. go back"), "dialog page back");
+    assert_string_equal(kinds_in("1. Accept the cookies\r\n2. Go to page 3\r\n3. go back"),
+                        "dialog page back");
     assert_string_equal(kinds_in("Tick Gift wrap, save, and tell me the total"), "set submit find");
     assert_string_equal(kinds_in("Find the blue mug and add it to the cart"), "act");
     assert_string_equal(kinds_in("Do not delete anything"), "");
@@ -34,18 +37,25 @@ TEST(a_part_has_its_value_and_its_ordinal) {
 }
 
 TEST(passwords_are_taken_out) {
-    static const char *const goals[] = {"Log in as ann with password s3c!ret", "sign in (user: ann, password: \"s3c!ret\")", "Log in as ann / s3c!ret", "type s3c!ret into the password field", "Sign in as ann with s3c!ret, then open Settings", "My password is s3c!ret. Log in."};
+    static const char *const goals[] = {"Log in as ann with password s3c!ret",
+                                        "sign in (user: ann, password: \"s3c!ret\")",
+                                        "Log in as ann / s3c!ret",
+                                        "type s3c!ret into the password field",
+                                        "Sign in as ann with s3c!ret, then open Settings",
+                                        "My password is s3c!ret. Log in."};
     for (size_t i = 0; i < COUNT(goals); i++) {
         struct goal goal = goal_of(goals[i]);
         assert_false(str_contains(goal.text, "s3c"));
         assert_int_equal(goal.secrets.count, 1);
-        assert_true(str_is(secrets_masked(&arena, &goal.secrets, STR("?p=s3c%21ret s3c!ret")), "?p=**** ****"));
+        assert_true(
+            str_is(secrets_masked(&arena, &goal.secrets, STR("?p=s3c%21ret s3c!ret")), "?p=**** ****"));
     }
     assert_int_equal(goal_of("Open the password reset page").secrets.count, 0);
 }
 
 static bool may_visit(const char *goal, const char *url) {
-    return guard_allows_visit(&(struct bounds){STR("https://www.shop.example/a"), .goal = str_from(goal)}, str_from(url));
+    return guard_allows_visit(&(struct bounds){STR("https://www.shop.example/a"), .goal = str_from(goal)},
+                              str_from(url));
 }
 
 TEST(visits_stay_on_the_site) {
@@ -63,7 +73,8 @@ TEST(visits_stay_on_the_site) {
 static bool may_press(const char *text, const char *name) {
     struct goal goal = goal_of(text);
     struct widget button = {WIDGET_BUTTON, .name = str_from(name), .context = STR("Draft 7")};
-    return !guard_objection(&arena, &goal, &(struct page){.widgets = &button, .widget_count = 1}, &(struct action){.operation = OP_CLICK});
+    return !guard_objection(&arena, &goal, &(struct page){.widgets = &button, .widget_count = 1},
+                            &(struct action){.operation = OP_CLICK});
 }
 
 TEST(only_the_goal_gives_leave_to_buy_delete_or_send) {
@@ -80,8 +91,11 @@ TEST(only_the_goal_gives_leave_to_buy_delete_or_send) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_goal_is_split_at_its_verbs), cmocka_unit_test(a_part_has_its_value_and_its_ordinal), cmocka_unit_test(passwords_are_taken_out),
-        cmocka_unit_test(visits_stay_on_the_site), cmocka_unit_test(only_the_goal_gives_leave_to_buy_delete_or_send),
+        cmocka_unit_test(a_goal_is_split_at_its_verbs),
+        cmocka_unit_test(a_part_has_its_value_and_its_ordinal),
+        cmocka_unit_test(passwords_are_taken_out),
+        cmocka_unit_test(visits_stay_on_the_site),
+        cmocka_unit_test(only_the_goal_gives_leave_to_buy_delete_or_send),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     arena_free(&arena);
