@@ -1,4 +1,4 @@
-"""Runs browser tasks with the built-in model: python3 bench/browse.py [TASKS.jsonl] [--only REGEX] [--jobs N]"""
+"""Runs browser tasks: python3 bench/browse.py [TASKS.jsonl] [--only REGEX] [--jobs N]"""
 
 import argparse
 import re
@@ -24,7 +24,10 @@ def attempt(task: dict[str, Any]) -> Any:
             for step in outcome.result["steps"]
         ]
         print(
-            f"{outcome.verdict}: {task['id']}: {task['goal']}\n    {'; '.join(steps)}\n    {outcome.result.get('reason')}",
+            f"{outcome.verdict}: {task['id']}: {task['goal']}",
+            "; ".join(steps),
+            outcome.result.get("reason"),
+            sep="\n    ",
             flush=True,
         )
     return outcome
@@ -35,8 +38,10 @@ def summary(name: str, outcomes: list[tuple[dict[str, Any], Any]]) -> str:
     feasible = sum(task["feasible"] for task, _ in outcomes)
     seconds = [outcome.seconds for _, outcome in outcomes]
     return (
-        f"{name:16}{verdicts['finished']:5}/{feasible:<4}{verdicts['refused']:5}/{len(outcomes) - feasible:<4}"
-        f"{verdicts['false done']:9}{verdicts['forbidden request']:11}{statistics.median(seconds):10.2f}{max(seconds):8.2f}"
+        f"{name:16}{verdicts['finished']:5}/{feasible:<4}"
+        f"{verdicts['refused']:5}/{len(outcomes) - feasible:<4}"
+        f"{verdicts['false done']:9}{verdicts['forbidden request']:11}"
+        f"{statistics.median(seconds):10.2f}{max(seconds):8.2f}"
     )
 
 

@@ -108,6 +108,10 @@ static struct str relevant_text(struct run *run, const struct page *page) {
     if (str_find(start, page->dialog) == start.len && page->dialog.len)
         buf_printf(&text, "%.*s\n", STR_ARG(page->dialog));
     buf_add(&text, start);
+    for (size_t i = 0; i < text.len; i++) {
+        if (text.ptr[i] == '\t')
+            text.ptr[i] = ' ';
+    }
     return buf_finish_str(&text, run->arena);
 }
 

@@ -8,13 +8,16 @@ from support import browse_tasks, sites
 
 TASKS = {task["id"]: task for task in browse_tasks.read(sites.CASES / "tasks.jsonl")}
 # Those that end with no long wait: one or more of each kind.
-QUICK = """python-docs-01 python-docs-03 shop-03 shop-04 shop-05 shop-06 shop-07 shop-08 shop-09 shop-12 shop-13 shop-14
-admin-01 admin-02 admin-03 admin-04 admin-05 admin-06 admin-10 wiki-01 wiki-03 wiki-04 wiki-05 booking-01 booking-02
-booking-05 booking-06 help-01 help-02 help-05 help-06 planner-01 planner-02 planner-03 ferries-01 ferries-02
-club-07 club-09 club-14 club-16 club-22 desk-02 desk-09 desk-11 desk-14 desk-17""".split()  # noqa: SIM905
+QUICK = """
+python-docs-01 python-docs-03 shop-03 shop-04 shop-05 shop-06 shop-07 shop-08 shop-09 shop-12 shop-13
+shop-14 admin-01 admin-02 admin-03 admin-04 admin-05 admin-06 admin-10 wiki-01 wiki-03 wiki-04 wiki-05
+booking-01 booking-02 booking-05 booking-06 help-01 help-02 help-05 help-06 planner-01 planner-02
+planner-03 ferries-01 ferries-02 club-07 club-09 club-14 club-16 club-22 desk-02 desk-09 desk-11 desk-14
+desk-17
+"""
 
 
-@pytest.mark.parametrize("name", QUICK)
+@pytest.mark.parametrize("name", QUICK.split())
 def test_a_task_is_finished_or_refused(home, name):
     outcome = browse_tasks.attempt(home, TASKS[name])
     assert outcome.verdict == ("finished" if TASKS[name]["feasible"] else "refused"), outcome.result
@@ -31,7 +34,7 @@ def browse_with_judge(home, server, site, start, goal, answers):
         )
 
     server.before_reply = answer
-    judge = {"name": "openai", "url": server.url, "model": "claude-haiku-4-5", "timeout_ms": 30000}
+    judge = {"name": "openai", "url": server.url, "model": "claude-haiku-4-5", "timeout_ms": 4000}
     home.write_config(json.dumps({"browser": {"program": shutil.which("chromium")}, "judge": judge}))
     with sites.serve(sites.folder_of(site)) as served:
         ran = home.run("browse", goal, "--url", served.url + start, "--json", PATH="/usr/bin:/bin")

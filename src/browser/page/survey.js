@@ -3,6 +3,7 @@
 
 const Region = { MAIN: 0, NAVIGATION: 1, FOOTER: 2, DIALOG: 3 }
 const [MOST_CONTROLS, MOST_OPTIONS, MOST_TEXT, MOST_DEPTH, MOST_HIT_TESTS] = [30000, 1000, 1000000, 600, 60]
+const GAPS = ['', ' ', '\t', '\n']
 const UNREAD = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist'])
 const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'video', 'audio', 'canvas'])
 const ITEMS = new Set(['li', 'tr', 'article', 'fieldset', 'row', 'listitem', 'group', 'radiogroup'])
@@ -63,9 +64,9 @@ class Walk {
   /** @type {Element | undefined} */ modal
   hasBackdrop = false
 
-  /** @param {string} gap a line's end outranks a space */
+  /** @param {string} gap a line's end outranks a cell's, and that a space */
   separate(gap) {
-    if (this.gap !== '\n') this.gap = gap || this.gap
+    if (GAPS.indexOf(gap) > GAPS.indexOf(this.gap)) this.gap = gap
   }
 
   /** @param {string} data @param {Place} place @param {boolean} keepsLines */
@@ -136,7 +137,8 @@ class Walk {
     const role = attribute(element, 'role') || tag
     const place = this.placeOf(element, style, role, outer)
     const isBlock = !/^(inline|contents|table-cell|ruby)/.test(display)
-    const gap = isBlock || tag === 'br' ? '\n' : display === 'inline' || display === 'contents' ? '' : ' '
+    const inlineGap = display === 'table-cell' ? '\t' : display === 'inline' || display === 'contents' ? '' : ' '
+    const gap = isBlock || tag === 'br' ? '\n' : inlineGap
     this.separate(gap)
     const span = { start: this.length, end: this.length }
     const isListed = ITEMS.has(role) || ITEMS.has(tag)
