@@ -45,7 +45,8 @@ struct page {
     struct str url;
     struct str title;
     struct str headings; /* one a line */
-    struct str text;     /* all that is visible, up to a generous limit; a block or row to a line, with tabs between cells */
+    struct str text;     /* all that is visible, up to a generous limit; a block or row to a line, with tabs
+                            between cells */
     struct str notices;  /* of alert and status regions, and of failed validation */
     struct str dialog;   /* the text of an open dialog; alert, confirm and prompt have their widgets too */
     const struct widget *widgets; /* in the document's order */

@@ -34,8 +34,20 @@ def browse_with_judge(home, server, site, start, goal, answers):
         )
 
     server.before_reply = answer
-    judge = {"name": "openai", "url": server.url, "model": "claude-haiku-4-5", "timeout_ms": 4000}
-    home.write_config(json.dumps({"browser": {"program": shutil.which("chromium")}, "judge": judge}))
+    home.ok(
+        "init",
+        "--host",
+        "claude",
+        "--judge",
+        "openai",
+        "--url",
+        server.url,
+        "--model",
+        "claude-haiku-4-5",
+        stdin="y\nmade-up-key\n",
+    )
+    home.ok("config", "judge.timeout_ms", "4000")
+    home.ok("config", "browser.program", shutil.which("chromium"))
     with sites.serve(sites.folder_of(site)) as served:
         ran = home.run("browse", goal, "--url", served.url + start, "--json", PATH="/usr/bin:/bin")
     return json.loads(ran.stdout), "\n".join(served.requests)

@@ -5,7 +5,7 @@
 #include "browser/pilot/target.h"
 #include "judge/embedding.h"
 
-enum { MOST_WAITS = 6, MOST_STRAYS = 6, MOST_EMBEDDED = 40 };
+enum { MOST_WAITS = 6, MOST_STRAYS = 6, MOST_EMBEDDED = 40, LONG_PAGE = 20000, MANY_LINKS = 30 };
 
 static uint64_t key_of(const struct widget *widget) {
     bool goes_somewhere =
@@ -51,6 +51,14 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
     return (shows || opens_form || is_named) && is_in_row;
 }
 
+static double nearness(const struct control *control, const struct word *word) {
+    if (words_include(control->name, word))
+        return 1;
+    if (word->weight == WEIGHT_SOFT)
+        return 0;
+    return words_include(control->hints, word) ? 0.6 : words_include(control->context, word) ? 0.4 : 0;
+}
+
 static double promise_of(const struct pilot *pilot, const struct part *part, const struct control *control) {
     double promise = 0;
     for (size_t i = 0; i < part->words.count; i++) {
@@ -60,11 +68,7 @@ static double promise_of(const struct pilot *pilot, const struct part *part, con
         double worth = word->weight == WEIGHT_SOFT ? 0.3 : word->weight == WEIGHT_EXACT ? 1.3 : 1;
         /* What the whole site is about leads nowhere in particular. */
         worth *= words_include(pilot->sight->subject, word) ? 0.2 : 1;
-        promise += worth * (words_include(control->name, word)      ? 1
-                            : word->weight == WEIGHT_SOFT           ? 0
-                            : words_include(control->hints, word)   ? 0.6
-                            : words_include(control->context, word) ? 0.4
-                                                                    : 0);
+        promise += worth * nearness(control, word);
     }
     size_t length = words_count(control->name, WEIGHT_SOFT);
     return promise *
@@ -179,8 +183,33 @@ static bool has_grown(const struct pilot *pilot) {
     return !pilot->progress.before || pilot->progress.before->print != pilot->sight->print;
 }
 
+static struct next_move guess(struct pilot *pilot, struct part *part) {
+    struct progress *progress = &pilot->progress;
+    const struct sight *sight = pilot->sight;
+    /* With an outside judge to ask, guessing would only spend the steps. */
+    bool may_guess = !(pilot->panel && pilot->panel->settings.service) && progress->strays < MOST_STRAYS &&
+                     part->kind != PART_CLICK;
+    double second = 0;
+    double promise = 0;
+    size_t lead = may_guess || (part->kind == PART_CLICK && !progress->strays)
+                      ? lead_by_meaning(pilot, part, &promise, &second)
+                      : NO_WIDGET;
+    bool had_better =
+        progress->strays && progress->depth && sight->page.can_go_back && promise < progress->passed_over;
+    progress->passed_over = had_better ? -1 : second;
+    if (lead != NO_WIDGET && !had_better &&
+        (part->kind != PART_CLICK || sight->page.widgets[lead].kind == WIDGET_BUTTON)) {
+        progress->strays++;
+        return follow(pilot, part, lead, promise > 0 ? promise : 0);
+    }
+    if (may_guess && progress->depth && sight->page.can_go_back)
+        return go_back(pilot, part);
+    if (!progress->waits++ && !progress->depth)
+        return move_of(OP_WAIT, NO_WIDGET, STR(""));
+    return move_stop(pilot, true, "found nothing that fits \"%.*s\"", STR_ARG(part->text));
+}
+
 struct next_move explore(struct pilot *pilot, struct part *part) {
-    enum { LONG_PAGE = 20000, MANY_LINKS = 30 };
     struct progress *progress = &pilot->progress;
     const struct sight *sight = pilot->sight;
     pilot_first_try(pilot, str_hash(document_of(sight->page.url)));
@@ -228,24 +257,5 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
         if (move.action.operation != OP_BLOCKED)
             return move;
     }
-    /* With an outside judge to ask, guessing would only spend the steps. */
-    bool may_guess = !(pilot->panel && pilot->panel->settings.service) && progress->strays < MOST_STRAYS &&
-                     part->kind != PART_CLICK;
-    double second = 0;
-    lead = may_guess || (part->kind == PART_CLICK && !progress->strays)
-               ? lead_by_meaning(pilot, part, &promise, &second)
-               : NO_WIDGET;
-    bool had_better =
-        progress->strays && progress->depth && sight->page.can_go_back && promise < progress->passed_over;
-    progress->passed_over = had_better ? -1 : second;
-    if (lead != NO_WIDGET && !had_better &&
-        (part->kind != PART_CLICK || sight->page.widgets[lead].kind == WIDGET_BUTTON)) {
-        progress->strays++;
-        return follow(pilot, part, lead, promise > 0 ? promise : 0);
-    }
-    if (may_guess && progress->depth && sight->page.can_go_back)
-        return go_back(pilot, part);
-    if (!progress->waits++ && !progress->depth)
-        return move_of(OP_WAIT, NO_WIDGET, STR(""));
-    return move_stop(pilot, true, "found nothing that fits \"%.*s\"", STR_ARG(part->text));
+    return guess(pilot, part);
 }

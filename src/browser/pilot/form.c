@@ -393,6 +393,29 @@ static bool is_only_field(const struct binder *binder, size_t *found) {
     return count == 1;
 }
 
+static size_t field_for(const struct binder *binder, struct run run) {
+    const struct word *word = binder->filling.words.at;
+    size_t i = run.from;
+    size_t field = NO_WIDGET;
+    for (size_t k = 0; k < COUNT(shapes) && field == NO_WIDGET && run.to > i; k++) {
+        if ((!shapes[k].lead || (i && word_among(&word[i - 1], shapes[k].lead))) &&
+            says(text_of(binder, run), shapes[k].value))
+            has_open(binder, shapes[k].field, &field);
+    }
+    bool is_given = word[i].literal.len || (i && word_among(&word[i - 1], "called named titled")) ||
+                    (binder->sight->page.dialog.len && i && word_among(&word[i - 1], "to as with")) ||
+                    (!i && says(binder->part->verb, "type|enter|input"));
+    size_t only = NO_WIDGET;
+    bool only_chooses =
+        says(binder->part->verb, "tick|check|choose|select|pick|able|turn|mark|delete|remove");
+    if (field == NO_WIDGET && is_given && !only_chooses &&
+        !(i && word_among(&word[i - 1], "message saying")) && is_only_field(binder, &only))
+        field = only;
+    if (field == NO_WIDGET && word[i].literal.len && binder->filling.count)
+        has_open(binder, "textarea", &field);
+    return field;
+}
+
 static void bind_unlabelled(struct binder *binder) {
     const struct word *word = binder->filling.words.at;
     for (size_t i = binder->part->kind == PART_ACT; i < binder->filling.words.count; i++) {
@@ -403,23 +426,7 @@ static void bind_unlabelled(struct binder *binder) {
         if (word_is_number(&word[i]) && !word[i].literal.len && run.to > i + 1 &&
             !is_same_piece(&word[i + 1]) && !word_is_number(&word[i + 1]))
             run.to = i + 1;
-        size_t field = NO_WIDGET;
-        for (size_t k = 0; k < COUNT(shapes) && field == NO_WIDGET && run.to > i; k++) {
-            if ((!shapes[k].lead || (i && word_among(&word[i - 1], shapes[k].lead))) &&
-                says(text_of(binder, run), shapes[k].value))
-                has_open(binder, shapes[k].field, &field);
-        }
-        bool is_given = word[i].literal.len || (i && word_among(&word[i - 1], "called named titled")) ||
-                        (binder->sight->page.dialog.len && i && word_among(&word[i - 1], "to as with")) ||
-                        (!i && says(binder->part->verb, "type|enter|input"));
-        size_t only = NO_WIDGET;
-        bool only_chooses =
-            says(binder->part->verb, "tick|check|choose|select|pick|able|turn|mark|delete|remove");
-        if (field == NO_WIDGET && is_given && !only_chooses &&
-            !(i && word_among(&word[i - 1], "message saying")) && is_only_field(binder, &only))
-            field = only;
-        if (field == NO_WIDGET && word[i].literal.len && binder->filling.count)
-            has_open(binder, "textarea", &field);
+        size_t field = field_for(binder, run);
         if (field != NO_WIDGET && give_value(binder, field, run) && i &&
             word_among(&word[i - 1], "saying asking user credentials"))
             use_up(binder, (struct run){i - 1, i});

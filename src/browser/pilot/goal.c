@@ -35,7 +35,7 @@
 
 static const char clause_end[] =
     ",? (?=\\d[.)] (?:" VERB "))|(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"
-                             " (?:and )?(?:then|after that|afterwards|finally),? "
+    " (?:and )?(?:then|after that|afterwards|finally),? "
     "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB
     "|(?:if|when|once|after) )|,? (?=without \\w+ing)|(?<=page) to (?=find|see)";
 static const char courtesy[] =
@@ -301,7 +301,9 @@ static void read_clause(struct reader *reader, struct clause clause) {
                            "\\A" PAGING
                            ".*? (?:until|till|to find|looking for) (?:you (?:can )?(?:find|see|reach|get to) "
                            ")?(.+?)(?: (?:appears|shows up|is \\w+))?$",
-                           &found)) {
+                           &found) ||
+               phrase_find(clause.blanked,
+                           "\\Ascroll(?: down)? to (?!the (?:very )?(?:bottom|end|footer))(.+)", &found)) {
         reader->pages_on = true;
         add_part(reader, (struct part){PART_FIND, clause.text,
                                        .words = words_of(reader->arena, original(clause, found.group))});
@@ -311,11 +313,6 @@ static void read_clause(struct reader *reader, struct clause clause) {
         add_details(reader, clause);
     } else if (says(clause.blanked, " (?:>|->|→|›|») ")) {
         add_path(reader, clause);
-    } else if (phrase_find(clause.blanked,
-                           "\\Ascroll(?: down)? to (?!the (?:very )?(?:bottom|end|footer))(.+)", &found)) {
-        reader->pages_on = true;
-        add_part(reader, (struct part){PART_FIND, clause.text,
-                                       .words = words_of(reader->arena, original(clause, found.group))});
     } else if (says(clause.blanked, "\\A(?:page|flip|browse|go|look) through ")) {
         reader->pages_on = true;
     } else {

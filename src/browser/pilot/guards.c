@@ -76,7 +76,7 @@ static const struct risk {
      "\\A\\W*(?:" DELETES "|cancel|clear|get rid of|confirm the (?:deletion|removal))\\b"},
     {"send", "\\b(?:" SENDS ")\\b", "\\A(?:send|publish)\\b(?![(_.])",
      "\\A\\W*(?:" SENDS "|submit|e-?mail|message|contact|write to|ask|request|leave "
-                        "an?|comment|subscribe|register|sign ?up|book|reserve|apply|report|reset)\\b"},
+     "an?|comment|subscribe|register|sign ?up|book|reserve|apply|report|reset)\\b"},
 };
 
 static bool runs_risk(const struct widget *widget, const struct risk *risk) {
@@ -129,12 +129,12 @@ static bool is_forbidden(struct arena *arena, const struct goal *goal, const str
     struct words around = words_joined(arena, name, words_of(arena, widget->context));
     for (struct str rest = goal->forbidden; rest.len;) {
         struct str line = str_cut(&rest, '\n');
-        struct words words = words_of(arena, line);
-        bool names_it = words_shared(words, name, WEIGHT_PLAIN) ||
+        struct words banned = words_of(arena, line);
+        bool names_it = words_shared(banned, name, WEIGHT_PLAIN) ||
                         (widget->submits && says(line, "\\b(?:submit|send|sav(?:e|ing))"));
-        if (names_it && words_shared(words, around, WEIGHT_EXACT) == words_count(words, WEIGHT_EXACT) &&
+        if (names_it && words_shared(banned, around, WEIGHT_EXACT) == words_count(banned, WEIGHT_EXACT) &&
             (widget->kind != WIDGET_LINK || widget_is_risky(widget) ||
-             words_shared(name, words, WEIGHT_PLAIN) == words_count(name, WEIGHT_PLAIN)))
+             words_shared(name, banned, WEIGHT_PLAIN) == words_count(name, WEIGHT_PLAIN)))
             return true;
     }
     return false;

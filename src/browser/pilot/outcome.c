@@ -116,7 +116,8 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
                         count_kind(before, WIDGET_PASSWORD) <= count_kind(now, WIDGET_PASSWORD)) ||
                        (same_page && opens_form && !progress->has_filled)) &&
                       part && part->kind == PART_ACT;
-    if ((stays || is_only_a_page || is_halfway || (same_page && !shows_effect(pilot, part, news))) &&
+    if (pressed &&
+        (stays || is_only_a_page || is_halfway || (same_page && !shows_effect(pilot, part, news))) &&
         !evidence_of_success(news))
         return move_stop(pilot, true, "nothing confirms that \"%.*s\" took effect%s%.*s",
                          STR_ARG(pressed->name), news.len ? "; the page says: " : "",

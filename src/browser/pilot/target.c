@@ -183,9 +183,19 @@ struct target target_named(const struct sight *sight, const struct part *part, c
     "\\b(?:reject|decline|refuse|deny|no|cancel|(?:necessary|essential)|not now|later|keep|stay)\\b"
 #define CLOSES "\\b(?:close|dismiss|skip|got it)\\b|\\A\\s*(?:x|×|✕|✖)\\s*\\z"
 
+static size_t answer_score(const struct sight *sight, const struct widget *widget, struct str wording,
+                           bool in_banner) {
+    bool no = says(widget->name, DECLINES) && !says(widget->name, "\\Ayes\\b");
+    bool closes = says(widget->name, CLOSES);
+    bool yes = !no && says(widget->name, ACCEPTS);
+    if (says(wording, DECLINES))
+        return no ? 3 : closes;
+    if (says(wording, ACCEPTS))
+        return yes ? 3 : !no && !closes && widget->kind == WIDGET_BUTTON && !in_banner;
+    return closes ? 3 : no ? 2 : yes && (in_banner || !says(sight->page.dialog, "\\?"));
+}
+
 size_t target_in_dialog(const struct sight *sight, struct str wording) {
-    bool accepts = says(wording, ACCEPTS) && !says(wording, DECLINES);
-    bool declines = says(wording, DECLINES);
     struct words words = words_of(sight->arena, wording);
     size_t found = NO_WIDGET;
     size_t best = 0;
@@ -195,16 +205,7 @@ size_t target_in_dialog(const struct sight *sight, struct str wording) {
         if (!widget_is_clickable(widget) || widget->covered || widget->disabled ||
             (widget->region != REGION_DIALOG && !(in_banner && widget->kind == WIDGET_BUTTON)))
             continue;
-        bool no = says(widget->name, DECLINES) && !says(widget->name, "\\Ayes\\b");
-        bool closes = says(widget->name, CLOSES);
-        bool yes = !no && says(widget->name, ACCEPTS);
-        size_t score = 0;
-        if (accepts)
-            score = yes ? 3 : !no && !closes && widget->kind == WIDGET_BUTTON && !in_banner;
-        else if (declines)
-            score = no ? 3 : closes;
-        else
-            score = closes ? 3 : no ? 2 : yes && (in_banner || !says(sight->page.dialog, "\\?"));
+        size_t score = answer_score(sight, widget, wording, in_banner);
         score += score ? words_shared(sight->controls[i].name, words, WEIGHT_PLAIN) : 0;
         if (score > best) {
             best = score;
