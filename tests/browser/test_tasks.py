@@ -56,7 +56,7 @@ def browse_with_judge(home, server, site, start, goal, answers):
 def test_the_judge_chooses_and_writes_what_the_goal_leaves_open(home, server):
     goal = "Send a complaint with name Li Wei and email li@example.com"
     result, requests = browse_with_judge(
-        home, server, "desk", "/support.html", goal, ["type into [Message]", "It is late."]
+        home, server, "desk", "/support.html", goal, ["type into [Message] (", "It is late."]
     )
     assert result["status"] == "done"
     assert "m=It is late." in requests
