@@ -1,4 +1,4 @@
-"""Runs browser tasks with the built-in model: python3 bench/browse.py [TASKS.jsonl] [--only REGEX] [--jobs N]"""
+"""Runs browser tasks: python3 bench/browse.py [TASKS.jsonl] [--only REGEX] [--jobs N]"""
 
 import argparse
 import re
@@ -19,8 +19,17 @@ def attempt(task: dict[str, Any]) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         outcome = browse_tasks.attempt(Scratch(Path(folder)), task)
     if outcome.verdict not in ("finished", "refused"):
-        steps = [" ".join(str(step.get(key) or "") for key in ("operation", "target", "value")).strip() for step in outcome.result["steps"]]
-        print(f"{outcome.verdict}: {task['id']}: {task['goal']}\n    {'; '.join(steps)}\n    {outcome.result.get('reason')}", flush=True)
+        steps = [
+            " ".join(str(step.get(key) or "") for key in ("operation", "target", "value")).strip()
+            for step in outcome.result["steps"]
+        ]
+        print(
+            f"{outcome.verdict}: {task['id']}: {task['goal']}",
+            "; ".join(steps),
+            outcome.result.get("reason"),
+            sep="\n    ",
+            flush=True,
+        )
     return outcome
 
 
@@ -29,8 +38,10 @@ def summary(name: str, outcomes: list[tuple[dict[str, Any], Any]]) -> str:
     feasible = sum(task["feasible"] for task, _ in outcomes)
     seconds = [outcome.seconds for _, outcome in outcomes]
     return (
-        f"{name:16}{verdicts['finished']:5}/{feasible:<4}{verdicts['refused']:5}/{len(outcomes) - feasible:<4}"
-        f"{verdicts['false done']:9}{verdicts['forbidden request']:11}{statistics.median(seconds):10.2f}{max(seconds):8.2f}"
+        f"{name:16}{verdicts['finished']:5}/{feasible:<4}"
+        f"{verdicts['refused']:5}/{len(outcomes) - feasible:<4}"
+        f"{verdicts['false done']:9}{verdicts['forbidden request']:11}"
+        f"{statistics.median(seconds):10.2f}{max(seconds):8.2f}"
     )
 
 
@@ -40,7 +51,11 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the ids or kinds to run")
     parser.add_argument("--jobs", type=int, default=1, help="more than 1 spoils the times")
     options = parser.parse_args()
-    tasks = [task for task in browse_tasks.read(options.tasks) if any(re.search(options.only, task[key]) for key in ("id", "kind"))]
+    tasks = [
+        task
+        for task in browse_tasks.read(options.tasks)
+        if any(re.search(options.only, task[key]) for key in ("id", "kind"))
+    ]
     if not tasks:
         parser.error("no task matches")
     with ThreadPoolExecutor(options.jobs) as pool:
