@@ -8,7 +8,7 @@ import { FINDER } from './shared/terms.js'
  * @returns {string[]} those that the call added to the list
  */
 export function toolsLoadedBy(tool, output) {
-  return (tool === FINDER.name && /^Loaded: (.*)\./.exec(output ?? '')?.[1].split(', ')) || []
+  return (tool === FINDER.name && /^Loaded: (.*)\./.exec(output ?? '')?.[1]?.split(', ')) || []
 }
 
 export class Trimming {

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "cli/file_rows.h"
 #include "cli/judge_setup.h"
 #include "cli/replay.h"
 #include "host/install.h"
@@ -71,6 +72,7 @@ static size_t show_plan(struct call *call, const struct installation *plan, cons
     static const char *const verbs[] = {
         [ITEM_MISSING] = "create", [ITEM_DIFFERENT] = "update", [ITEM_FOREIGN] = "leave"};
     struct view *table = view_table(call->report, "changes", "Changes");
+    struct file_rows rows[COUNT(verbs)] = {0};
     size_t changes = 0;
     for (const struct item *item = plan->planned; item; item = item->next) {
         bool setting = item->kind == ITEM_SETTING;
@@ -81,7 +83,9 @@ static size_t show_plan(struct call *call, const struct installation *plan, cons
         struct view *row = view_row(table);
         const char *adding = call_option(call, "--yes") || !asks ? "add to" : "offer";
         view_text(row, "action", NULL, setting ? adding : verbs[item->state]);
-        view_text(row, "path", NULL, item->path)->text = paths_shorten(call->arena, plan->paths, item->path);
+        struct view *path = view_text(row, "path", NULL, item->path);
+        path->text = paths_shorten(call->arena, plan->paths, item->path);
+        file_rows_fold(&rows[item->state], row, path);
         view_text(row, "about", NULL, item->state == ITEM_FOREIGN ? "something else is there" : item->about)
             ->tone = TONE_DIM;
         if (setting && !asks)

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/file_rows.h"
 #include "host/install.h"
 
 static int uninstall(struct call *call, struct installation *plan) {
@@ -14,11 +15,16 @@ static int uninstall(struct call *call, struct installation *plan) {
         return COMMAND_DONE;
     }
     struct view *table = view_table(call->report, "removed", "To remove");
+    struct file_rows rows = {0};
     for (const struct item *item = plan->recorded; item; item = item->next) {
-        if (item->kind != ITEM_FOLDER && installation_owns(plan, item))
-            view_text(view_row(table), "path", NULL, item->path)->text =
-                arena_printf(call->arena, "%s%s", item->kind == ITEM_SETTING ? "what Farebox added to " : "",
-                             paths_shorten(call->arena, paths, item->path));
+        if (item->kind == ITEM_FOLDER || !installation_owns(plan, item))
+            continue;
+        struct view *row = view_row(table);
+        struct view *path = view_text(row, "path", NULL, item->path);
+        path->text =
+            arena_printf(call->arena, "%s%s", item->kind == ITEM_SETTING ? "what Farebox added to " : "",
+                         paths_shorten(call->arena, paths, item->path));
+        file_rows_fold(&rows, row, path);
     }
     int go_ahead = call_option(call, "--yes") ? 1 : call_confirm(call, "Go ahead?", false);
     if (go_ahead <= 0)

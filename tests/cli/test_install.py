@@ -82,11 +82,7 @@ def test_init_is_safe_to_repeat_and_repairs(home, host):
 )
 def test_init_shows_its_plan_asks_and_offers_auto(home, host, answers, preset):
     output = home.ok("init", stdin=answers)
-    assert (
-        output.index("~/.claude/skills/farebox/hooks/mod.js")
-        < output.index("Go ahead?")
-        < output.index("Use auto?")
-    )
+    assert output.index("~/.claude/skills/farebox/ (") < output.index("Go ahead?") < output.index("Use auto?")
     assert home.report("status")["preset"] == preset
 
 
