@@ -77,6 +77,7 @@ need_test_tools() {
     want npm node command -v npm
     want tmux tmux command -v tmux
     want chromium chromium command -v chromium
+    want python3-doc "" test -e /usr/share/doc/python3/html -o ! -e /etc/debian_version
     need_build_tools
     need_python_packages tests/requirements.txt
 }

@@ -90,7 +90,8 @@ static void write_line(struct launch_line *line) {
         line_add_variable(line, start_mark_write(line->arena, words, true, is_set(order->seat.effort)));
     }
     /* Version 1 prints a bare number. */
-    bool is_2 = str_starts_with(line_probe(line, (const char *[]){"opencode", "--version", NULL}), "opencode v");
+    bool is_2 =
+        str_starts_with(line_probe(line, (const char *[]){"opencode", "--version", NULL}), "opencode v");
     (is_2 ? add_choices_for_2 : add_choices_for_1)(line, runs);
     if (runs && !is_2) {
         line_finish(line, order->prompt);

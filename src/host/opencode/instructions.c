@@ -48,7 +48,8 @@ static void add_configured(struct rulebook *book, const char *folder, const char
         if (json_file_read(book->arena, arena_printf(book->arena, "%s/%s", folder, names[i]), &settings,
                            &opencode_reports_it) < 0)
             continue;
-        for (struct json_cursor each = json_walk(json_get(settings.root, "instructions")); json_next(&each);) {
+        for (struct json_cursor each = json_walk(json_get(settings.root, "instructions"));
+             json_next(&each);) {
             const char *pattern = json_string(book->arena, each.value);
             if (is_set(pattern))
                 add_matches(book, pattern, or_else(root, book->repository), root);

@@ -13,7 +13,8 @@ const char *pi_folder(struct arena *arena, const struct paths *paths) {
 
 /* Pi loads every folder here, so its settings stay as they are. */
 void pi_plan_adapter(struct installation *plan) {
-    const char *root = arena_printf(plan->arena, "%s/extensions/farebox", pi_folder(plan->arena, plan->paths));
+    const char *root =
+        arena_printf(plan->arena, "%s/extensions/farebox", pi_folder(plan->arena, plan->paths));
     installation_add_adapter(plan, "pi", root, "the extension for Pi");
 }
 
@@ -23,7 +24,8 @@ static void check_version(struct checkup *checkup) {
         checkup_add(checkup, pi_host.title, HEALTH_OK, "%s", version);
     else if (is_set(version))
         checkup_add(checkup, pi_host.title, HEALTH_PROBLEM,
-                    "%s may lack events that the extension needs; run `pi update` for 1.11 or later", version);
+                    "%s may lack events that the extension needs; run `pi update` for 1.11 or later",
+                    version);
 }
 
 /* `pi config` turns an extension off with a "-" or "!" before its path. */
