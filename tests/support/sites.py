@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from urllib.parse import parse_qs, unquote_plus, urlsplit
 
 CASES = Path(__file__).parents[1] / "cases" / "browse"
-PYTHON_DOCS = Path("/usr/share/doc/python3.11/html")
+PYTHON_DOCS = Path("/usr/share/doc/python3/html")
 
 
 def folder_of(site):
