@@ -135,8 +135,15 @@ static void on_request_ended(const struct notice *notice) {
 }
 
 static void on_response(const struct notice *notice) {
-    if (json_is(member(notice, "type"), "Document") && is_main(notice, member(notice, "frameId")))
-        notice->tab->coming_status = (int)json_integer(json_get(member(notice, "response"), "status"), 0);
+    struct tab *tab = notice->tab;
+    struct json type = member(notice, "type");
+    struct json response = member(notice, "response");
+    int status = (int)json_integer(json_get(response, "status"), 0);
+    bool is_document = json_is(type, "Document");
+    if (is_document && is_main(notice, member(notice, "frameId")))
+        tab->coming_status = status;
+    else if (status >= 400 && (is_document || json_is(type, "XHR") || json_is(type, "Fetch")))
+        tab->failures += events_may_visit(tab, json_text(notice->arena, json_get(response, "url")));
 }
 
 static void on_navigated(const struct notice *notice) {

@@ -9,8 +9,8 @@ enum { KIND, REGION, FLAGS, FORM, GROUP, NAME, HINTS, CONTEXT, VALUE, ADDRESS, O
 enum { SUBMITS = 1, POSTS = 2, CHOSEN = 4, DISABLED = 8, REQUIRED = 16, INVALID = 32, COVERED = 64 };
 enum { KIND_FRAME = WIDGET_KIND_COUNT };
 
-enum { HEADINGS, TEXT, NOTICES, DIALOG, TEXT_COUNT };
-static const char *const text_names[TEXT_COUNT] = {"headings", "text", "notices", "dialog"};
+enum { HEADINGS, TEXT, NOTICES, WARNINGS, DIALOG, TEXT_COUNT };
+static const char *const text_names[TEXT_COUNT] = {"headings", "text", "notices", "warnings", "dialog"};
 
 struct reading {
     struct tab *tab;
@@ -196,11 +196,13 @@ int survey(struct tab *tab, struct arena *arena, struct page *page, struct error
     page->headings = buf_finish_str(&reading.texts[HEADINGS], arena);
     page->text = buf_finish_str(&reading.texts[TEXT], arena);
     page->notices = buf_finish_str(&reading.texts[NOTICES], arena);
+    page->warnings = buf_finish_str(&reading.texts[WARNINGS], arena);
     page->dialog = buf_finish_str(&reading.texts[DIALOG], arena);
     page->widget_count = BUF_COUNT(&reading.widgets, struct widget);
     page->widgets = buf_finish_items(&reading.widgets, arena);
     page->status = tab->status;
     page->requests = tab->requests;
+    page->failures = tab->failures;
     page->can_go_back = previous != 0;
     return status;
 }

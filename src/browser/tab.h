@@ -48,11 +48,13 @@ struct page {
     struct str text;     /* all that is visible, up to a generous limit; a block or row to a line, with tabs
                             between cells */
     struct str notices;  /* of alert and status regions, and of failed validation */
+    struct str warnings; /* what is styled as an error: in red, or by its class */
     struct str dialog;   /* the text of an open dialog; alert, confirm and prompt have their widgets too */
     const struct widget *widgets; /* in the document's order */
     size_t widget_count;
     int status;       /* of HTTP */
     int64_t requests; /* that the tab has made for documents and data, so far */
+    int64_t failures; /* of those for data, that the site answered with an error */
     bool can_scroll;
     bool can_go_back;
     bool is_busy;           /* still loading, or showing that it is */

@@ -58,6 +58,7 @@ struct tab {
     struct buf flights; /* struct flight: the requests that may yet change the page */
     struct script_dialog dialog;
     int64_t requests;
+    int64_t failures;
     int64_t awaited_us;
     int64_t stirred_us;  /* when an action, a request or a navigation last began or ended */
     int64_t promised_us; /* when a page asked for a navigation or a window; 0 once that has begun */

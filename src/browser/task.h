@@ -36,6 +36,7 @@ struct browser_result {
 };
 
 /** Fails only if the browser does, or the first page never comes. Being blocked is a result. */
-int task_run(struct arena *arena, const struct browser_task *task, struct browser_result *result, struct error *err);
+int task_run(struct arena *arena, const struct browser_task *task, struct browser_result *result,
+             struct error *err);
 
 #endif

@@ -3,6 +3,7 @@
 
 const Region = { MAIN: 0, NAVIGATION: 1, FOOTER: 2, DIALOG: 3 }
 const [MOST_CONTROLS, MOST_OPTIONS, MOST_TEXT, MOST_DEPTH, MOST_HIT_TESTS] = [30000, 1000, 1000000, 600, 60]
+const LONGEST_WARNING = 400
 const GAPS = ['', ' ', '\t', '\n']
 const UNREAD = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist'])
 const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'video', 'audio', 'canvas'])
@@ -53,6 +54,13 @@ function isOutOfSight(element) {
   return box.right + scrollX < -500 || box.bottom + scrollY < -2000
 }
 
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function looksLikeWarning(element, style) {
+  const [red = 0, green = 0, blue = 0] = (style.color.match(/\d+/g) ?? []).map(Number)
+  const isRed = red > 130 && Math.max(green, blue) < red * 0.4
+  return isRed || /(\b|_)(err(or)?|danger|invalid|warn(ing)?|fail(ed|ure)?)(\b|_)/i.test(attribute(element, 'class'))
+}
+
 class Walk {
   /** @type {string[]} */ pieces = []
   length = 0
@@ -60,6 +68,7 @@ class Walk {
   /** @type {Found[]} */ found = []
   /** @type {Span[]} */ headings = []
   /** @type {Span[]} */ notices = []
+  /** @type {Span[]} */ warnings = []
   /** @type {Span[]} */ dialogs = []
   /** @type {Element | undefined} */ modal
   hasBackdrop = false
@@ -157,6 +166,8 @@ class Walk {
     if (/^(h[1-6]|heading)$/.test(role)) this.headings.push(span)
     if (/^(alert|status|output)$/.test(role) || /^[pa]/.test(attribute(element, 'aria-live')))
       this.notices.push(span)
+    if (!place.inControl && span.end - span.start < LONGEST_WARNING && looksLikeWarning(element, style))
+      this.warnings.push(span)
     if (place.region === Region.DIALOG && outer.region !== Region.DIALOG) this.dialogs.push(span)
   }
 
@@ -281,6 +292,7 @@ function survey() {
     scrolls: scroller() !== undefined,
     headings: quotes(walk.headings, 200).join('\n'),
     notices: [...new Set(quotes(walk.notices, 500)), ...found.flatMap(complaintOf)].join('\n'),
+    warnings: [...new Set(quotes(walk.warnings, LONGEST_WARNING))].join('\n'),
     dialog: quotes(walk.dialogs, 2000).join('\n'),
     text: description.text,
     widgets: found.map((one) => description.widget(one)),

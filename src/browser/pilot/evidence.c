@@ -86,12 +86,21 @@ struct str evidence_of_refusal(const struct sight *before, const struct sight *n
     struct str line = line_with(now->page.notices, LINE_WITH(FAILS));
     if (!line.len)
         line = line_with(news, "^(?!if |.*\\bundone|.*\\?$)[^\\n]{0,200}?" FAILS "[^\\n]*");
+    if (!line.len && now->page.failures > before->page.failures && str_equal(before->page.url, now->page.url))
+        return STR("a request was answered with an HTTP error");
+    for (struct str rest = now->page.warnings; rest.len && !line.len;) {
+        struct str warning = str_cut(&rest, '\n');
+        if (str_find(news, warning) < news.len && says(warning, "[a-z]{2} \\S+ [a-z]") &&
+            !evidence_of_success(news) && !says(warning, "\\?|undone"))
+            line = warning;
+    }
     for (size_t i = 0; i < now->count && !line.len; i++) {
         const struct widget *widget = &now->page.widgets[i];
         if (widget->invalid && !evidence_of_success(news) && str_equal(before->page.url, now->page.url) &&
-            now->page.requests == before->page.requests && now->page.notices.len)
-            line = str_from(arena_printf(now->arena, "\"%.*s\" is not valid: %.*s", STR_ARG(widget->name),
-                                         STR_ARG(now->page.notices)));
+            (now->page.notices.len || news.len))
+            line =
+                str_from(arena_printf(now->arena, "\"%.*s\" is not valid: %.*s", STR_ARG(widget->name),
+                                      STR_ARG(now->page.notices.len ? now->page.notices : str_trim(news))));
     }
     return line;
 }

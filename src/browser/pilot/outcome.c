@@ -1,6 +1,7 @@
 #include "browser/pilot/pilot.h"
 
 #include "browser/pilot/evidence.h"
+#include "browser/pilot/reply.h"
 #include "browser/pilot/target.h"
 
 static const struct next_move goes_on = {.action = {OP_COUNT, .widget = NO_WIDGET}};
@@ -58,27 +59,91 @@ static struct next_move confirmation(struct pilot *pilot) {
     return move_of(OP_CLICK, yes, STR(""));
 }
 
-/* Short of a confirmation: the page repeats what was asked for, or it changed the control or its data and
- * raised no notice. */
+/* Whether a field that was filled in still holds its text. A form that is taken is cleared or goes. */
+static bool keeps_values(const struct sight *before, const struct sight *now, int form) {
+    for (size_t i = 0; i < before->count; i++) {
+        const struct widget *old = &before->page.widgets[i];
+        if (old->form != form || old->kind != WIDGET_FIELD || !old->value.len)
+            continue;
+        for (size_t k = 0; k < now->count; k++) {
+            if (str_equal(now->page.widgets[k].value, old->value) &&
+                str_equal(now->page.widgets[k].name, old->name))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the news has the part's verb in the past tense, as "Renewed until May" has. */
+static bool reports_verb(const struct part *part, const struct widget *pressed, struct words said,
+                         struct arena *arena) {
+    struct words verbs =
+        words_joined(arena, words_of(arena, pressed->name), words_of(arena, part ? part->verb : STR("")));
+    for (size_t i = 0; i < said.count; i++) {
+        if (str_ends_with(said.at[i].text, "ed") && words_include(verbs, &said.at[i]))
+            return true;
+    }
+    return false;
+}
+
+/* The less that the page itself has changed, the more plainly its reply must say yes. */
 static bool shows_effect(const struct pilot *pilot, const struct part *part, struct str news) {
     const struct sight *now = pilot->sight;
     const struct sight *before = pilot->progress.before;
     const struct widget *pressed = pilot->progress.pressed;
-    struct words said = words_of(pilot->arena, str_head(news, 600));
-    if (!pressed || !part || !still_shows(now, pressed) || !str_equal(now->page.url, before->page.url))
-        return true;
-    if (says(news, "\\A.*(?:\\b(?:not|no|only|but|until|first|needs?|requires?)\\b|n['’]+t\\b)"))
-        return false;
-    size_t echoes = words_shared(part->words, said, WEIGHT_PLAIN);
-    bool echoes_names =
-        words_count(part->words, WEIGHT_EXACT) &&
-        words_shared(part->words, said, WEIGHT_EXACT) == words_count(part->words, WEIGHT_EXACT);
-    bool has_notice = now->page.notices.len && !str_equal(now->page.notices, before->page.notices);
+    enum reply reply = reply_in(pilot->panel, now, news);
+    if (reply == REPLY_YES || !pressed)
+        return reply != REPLY_DOUBTFUL;
+    bool has_moved = !str_equal(now->page.url, before->page.url);
     bool has_asked = now->page.requests > before->page.requests;
-    return echoes > words_shared(part->words, said, WEIGHT_EXACT) ||
-           (echoes_names && (has_asked || pilot->progress.has_filled)) ||
-           (!has_notice && (has_asked || !news.len || now->count != before->count ||
-                            says(news, "\\A\\D{0,24}\\d+\\D{0,24}$")));
+    bool remains = still_shows(now, pressed);
+    if (count_kind(before, WIDGET_PASSWORD) && pressed->form && !count_kind(now, WIDGET_PASSWORD) &&
+        sight_named(now, "(?:sign|log) ?(?:out|off)") != NO_WIDGET)
+        return true;
+    if (reply == REPLY_DOUBTFUL)
+        return false;
+    struct words said = words_of(pilot->arena, str_head(news, 600));
+    if (reports_verb(part, pressed, said, pilot->arena))
+        return true;
+    if (pressed->kind == WIDGET_LINK && !str_equal(document_of(now->page.url), document_of(before->page.url)))
+        return says(now->page.url, "\\?") || says(pressed->name, "(?:sign|log) ?out") || reply == REPLY_WARM;
+    if (!remains)
+        return true;
+    if (pressed->submits && count_kind(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
+        return false;
+    bool is_query = pressed->submits && !pressed->posts && has_moved;
+    bool was_cleared =
+        keeps_values(before, before, pressed->form) && !keeps_values(before, now, pressed->form);
+    bool has_figure = says(news, "(?:\\$|£|€) ?\\d|\\d\\.\\d|^[^.\\n]{1,30}: \\S");
+    if (reply == REPLY_NONE)
+        return is_query || has_asked || was_cleared || has_figure || !news.len ||
+               now->count != before->count || says(news, "\\t|\\A\\D{0,24}\\d+\\D{0,24}$") ||
+               (part && words_shared(part->words, said, WEIGHT_PLAIN));
+    if (is_query || was_cleared ||
+        (!pressed->posts && pressed->form && has_figure && !says(news, "\\A.*\\.$")))
+        return true;
+    return reply == REPLY_WARM && (has_asked || says(news, "\\bthank"));
+}
+
+/* What the search box holds, if it is all that the button sends. */
+static struct str query_sent(const struct sight *before, const struct widget *pressed) {
+    struct str query = {0};
+    for (size_t i = 0; pressed && pressed->form && i < before->count; i++) {
+        const struct widget *widget = &before->page.widgets[i];
+        if (widget->form != pressed->form || widget->kind != WIDGET_FIELD || !widget->value.len)
+            continue;
+        if (!widget_is_search_box(widget))
+            return STR("");
+        query = widget->value;
+    }
+    return query;
+}
+
+static struct next_move results(struct pilot *pilot, struct str query, struct str news) {
+    pilot->before_search = pilot->before_search ? pilot->before_search : pilot->progress.before;
+    return !evidence_of_no_results(news).len && reply_lists(pilot->progress.before, pilot->sight, query)
+               ? move_done(pilot, "the page shows results")
+               : move_stop(pilot, false, "the page lists no results: %.*s", STR_ARG(first_line(news)));
 }
 
 static struct next_move effect(struct pilot *pilot, const struct part *part, struct str news) {
@@ -101,47 +166,25 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
                    : move_done(pilot, "the page changed: %.*s", STR_ARG(first_line(news)));
     if (asks && !opens_form)
         return confirmation(pilot);
+    struct str query = query_sent(before, pressed);
+    if (query.len)
+        return results(pilot, query, news);
     struct str empty =
         pressed && pressed->form && !evidence_of_success(news) ? evidence_of_no_results(news) : STR("");
     if (empty.len)
         return move_stop(pilot, false, "the page says: %.*s", STR_ARG(empty));
     bool same_page = str_equal(document_of(now->page.url), document_of(before->page.url));
-    bool stays = pressed && pressed->submits && still_shows(now, pressed) &&
-                 (pressed->posts || count_kind(now, WIDGET_PASSWORD) ||
-                  (same_page && now->page.requests == before->page.requests && now->page.notices.len));
-    bool is_only_a_page = pressed && pressed->kind == WIDGET_LINK && !same_page &&
-                          !says(now->page.url, "\\?") && !says(pressed->name, "(?:sign|log) ?out");
     bool is_halfway = pressed &&
                       ((says(pressed->name, "\\A(?:next|continue)\\b") &&
                         count_kind(before, WIDGET_PASSWORD) <= count_kind(now, WIDGET_PASSWORD)) ||
                        (same_page && opens_form && !progress->has_filled)) &&
                       part && part->kind == PART_ACT;
-    if (pressed &&
-        (stays || is_only_a_page || is_halfway || (same_page && !shows_effect(pilot, part, news))) &&
-        !evidence_of_success(news))
+    if ((is_halfway && !evidence_of_success(news)) || !shows_effect(pilot, part, news))
         return move_stop(pilot, true, "nothing confirms that \"%.*s\" took effect%s%.*s",
-                         STR_ARG(pressed->name), news.len ? "; the page says: " : "",
+                         STR_ARG(pressed ? pressed->name : STR("it")), news.len ? "; the page says: " : "",
                          STR_ARG(first_line(news)));
     buf_add(&pilot->findings, str_head(news, 600));
     return move_done(pilot, "the page changed%s%.*s", news.len ? ": " : "", STR_ARG(first_line(news)));
-}
-
-/* A new link in the body of the page, or a line that has a word of the query and does not merely repeat it.
- */
-static bool lists_results(const struct pilot *pilot, const struct part *part) {
-    const struct sight *now = pilot->sight;
-    if (target_named(now, &(struct part){PART_OPEN, .ordinal = 1}, pilot->progress.before).widget !=
-        NO_WIDGET)
-        return true;
-    struct words query =
-        words_of(pilot->arena, part->kind == PART_SEARCH ? part->value : pilot->progress.pressed->value);
-    for (struct str rest = now->page.text; rest.len;) {
-        struct str line = str_cut(&rest, '\n');
-        if (!says(line, "\\b(?:search\\w*|results?|match\\w*|no|nothing)\\b") &&
-            words_shared(query, words_of(pilot->arena, line), WEIGHT_SOFT))
-            return true;
-    }
-    return false;
 }
 
 struct next_move outcome_of(struct pilot *pilot, struct part *part) {
@@ -177,8 +220,6 @@ struct next_move outcome_of(struct pilot *pilot, struct part *part) {
     if (evidence_of_waiting(now))
         return move_stop(pilot, false, "the page is still loading");
     if (expects == EXPECT_RESULTS)
-        return lists_results(pilot, part)
-                   ? move_done(pilot, "the page shows results")
-                   : move_stop(pilot, false, "the page lists no results: %.*s", STR_ARG(first_line(news)));
+        return results(pilot, part->kind == PART_SEARCH || !pressed ? part->value : pressed->value, news);
     return expects == EXPECT_ARRIVAL ? arrival(pilot, part) : effect(pilot, part, news);
 }

@@ -2,6 +2,7 @@
 
 #include "browser/pilot/evidence.h"
 #include "browser/pilot/guards.h"
+#include "browser/pilot/reply.h"
 #include "browser/pilot/target.h"
 #include "money/price.h"
 
@@ -170,8 +171,9 @@ static bool bears_out_done(struct pilot *pilot, const struct part *part) {
     }
     if (only_reads)
         return before || words_shared(part->words, shown, WEIGHT_PLAIN);
-    return evidence_of_success(evidence_news(before, now)) ||
-           (pressed && pressed->kind != WIDGET_LINK && !pressed->form && pressed->kind != WIDGET_FIELD);
+    enum reply reply = reply_in(pilot->panel, now, evidence_news(before, now));
+    return reply >= REPLY_WARM || (reply != REPLY_DOUBTFUL && pressed && pressed->kind != WIDGET_LINK &&
+                                   !pressed->form && pressed->kind != WIDGET_FIELD);
 }
 
 struct next_move refer(struct pilot *pilot, const struct part *part, struct next_move unsure) {
