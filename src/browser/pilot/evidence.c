@@ -51,14 +51,14 @@ struct str evidence_news(const struct sight *before, const struct sight *now) {
 
 struct str evidence_of_broken_page(const struct sight *sight) {
     enum { SHORT_PAGE = 400 };
-    static const char broken[] =
-        LINE_WITH("\\b(?:(?:error|http) [45]\\d\\d|^[45]0[0-4]\\b|not found|access denied|forbidden|went "
-                  "wrong|server error|unavailable|(?:under|for) (?:maintenance|construction)|coming soon|"
-                  "no longer (?:available|exists)|(?:does" NOT "|could" NOT
-                  "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has "
-                  "been|was) (?:removed|withdrawn)|"
-                  "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
-                  " have (?:permission|access))\\b");
+    static const char broken[] = LINE_WITH(
+        "\\b(?:(?:error|http) [45]\\d\\d|^[45]0[0-4](?! ?\\w|[.,]\\d)|not found|access denied|forbidden|went "
+        "wrong|server error|unavailable|(?:under|for) (?:maintenance|construction)|coming soon|"
+        "no longer (?:available|exists)|(?:does" NOT "|could" NOT
+        "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has "
+        "been|was) (?:removed|withdrawn)|"
+        "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
+        " have (?:permission|access))\\b");
     const struct page *page = &sight->page;
     if (page->status >= 400)
         return str_from(arena_printf(sight->arena, "HTTP %d", page->status));

@@ -14,6 +14,23 @@ static uint64_t key_of(const struct widget *widget) {
                           : str_mix(str_hash(widget->name), widget->context);
 }
 
+/* "Apply for Pastry Chef with name ...": the button says the verb, in the row that has the first name given,
+ * and values are left for the form that it opens. */
+static bool opens_row_form(const struct part *part, const struct control *control) {
+    struct words name = part->words;
+    if (part->kind != PART_ACT || !name.count || !words_include(control->name, name.at))
+        return false;
+    for (name.at++, name.count--; name.count && name.at->weight != WEIGHT_EXACT; name.count--)
+        name.at++;
+    size_t length = 0;
+    while (length < name.count && name.at[length].weight == WEIGHT_EXACT &&
+           name.at[length].literal.ptr == name.at->literal.ptr)
+        length++;
+    return length && words_count((struct words){name.at + length, name.count - length}, WEIGHT_EXACT) &&
+           says(part->text, "\\b(?:with|using|as|name|e-?mail|saying)\\b|:") &&
+           accounts_for(control->context, (struct words){name.at, length});
+}
+
 /* Looking around must change nothing, so a button is a lead only if it says that it shows something, or the
  * goal names it. */
 static bool is_lead(const struct pilot *pilot, const struct part *part, const struct control *control) {
@@ -21,7 +38,8 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
     if (!widget_is_clickable(widget) || widget->disabled || widget->submits || widget_is_risky(widget) ||
         map_get(&pilot->progress.tried, key_of(widget)) ||
         says(widget->name,
-             "(?:sign|log) ?(?:out|off)|unsubscribe|\\A(?:add to|approve|reject|archive|cancel|reset)\\b") ||
+             "(?:sign|log) ?(?:out|off)|unsubscribe|\\A(?:add to|approve|reject|cancel|reset)\\b") ||
+        (says(widget->name, "\\Aarchive\\b") && widget->region != REGION_NAVIGATION) ||
         is_near_miss(control->name, part->words))
         return false;
     if (widget->kind == WIDGET_LINK) {
@@ -39,6 +57,8 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
         says(widget->name, "\\A\\W*(?:edit|rename|new|add|create|change|compose|write|sign|log|search|filter|"
                            "sort|settings|preferences|contact)") &&
         (words_shared(control->name, part->words, WEIGHT_PLAIN) || says(widget->name, "\\Aedit"));
+    if (opens_row_form(part, control))
+        return true;
     bool is_named =
         part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) &&
         words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN) &&
@@ -183,6 +203,16 @@ static bool has_grown(const struct pilot *pilot) {
     return !pilot->progress.before || pilot->progress.before->print != pilot->sight->print;
 }
 
+/* A page with next to nothing on it may have its form still to come. */
+static bool awaits_form(const struct sight *sight, const struct part *part) {
+    enum { BARE_PAGE = 120 };
+    for (size_t i = 0; i < sight->count; i++) {
+        if (sight->page.widgets[i].kind != WIDGET_LINK)
+            return false;
+    }
+    return (part->kind == PART_SET || part->kind == PART_ACT) && sight->page.text.len < BARE_PAGE;
+}
+
 static struct next_move guess(struct pilot *pilot, struct part *part) {
     struct progress *progress = &pilot->progress;
     const struct sight *sight = pilot->sight;
@@ -227,6 +257,8 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
 
     double promise = 0;
     size_t lead = lead_by_words(pilot, part, &promise);
+    if (lead == NO_WIDGET && awaits_form(sight, part) && !progress->strays && !progress->waits++)
+        return move_of(OP_WAIT, NO_WIDGET, STR(""));
     size_t next = sight_named(sight, NEXT_PAGE);
     bool is_list = next != NO_WIDGET && sight->page.text.len < LONG_PAGE &&
                    (part->pages_on || sight_named(sight, "\\Anext\\z") != next || sight->count < MANY_LINKS);

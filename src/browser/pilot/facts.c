@@ -97,6 +97,13 @@ static struct finder finder_for(const struct sight *sight, const struct part *pa
         word->met = (finder.sort && word_among(word, finder.sort->words)) ||
                     word_among(word, "company shop store need needs out mean means");
     }
+    /* In "the Slow startup ticket", the last word says what sort of page this is. */
+    struct word *last = finder.wanted.count > 2 ? &finder.wanted.at[finder.wanted.count - 1] : NULL;
+    for (size_t i = 0; last && last->weight == WEIGHT_PLAIN && i < sight->count; i++)
+        last->met |= sight->page.widgets[i].kind == WIDGET_LINK &&
+                     says(part->text, "\\b(?:of|for|on|in) the ") &&
+                     words_include(sight->controls[i].name, last) &&
+                     words_have_pair(sight->subject, last - 2, last - 1);
     struct buf lines = {0};
     for (struct str rest = sight->page.text; rest.len;) {
         struct str text = str_head(str_trim(str_cut(&rest, '\n')), LINE_CHARACTERS);

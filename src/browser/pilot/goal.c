@@ -18,9 +18,10 @@
     "update|"                                                                                                \
     "download|archive|star|place|pay|leave|write|use|start|finish|complete|approve|rename|load|request|say|" \
     "note|see|answer"
-#define VERB                                                                              \
-    "(?:(?:" SURE_VERBS ")(?!\\w)|(?:" OTHER_VERBS                                        \
-    ")(?=\\.?$| (?:the|it|its|them|a|an|my|that|this|to|by|out|back|in|me|what|how)\\b)|" \
+#define VERB                                                                                             \
+    "(?:(?:" SURE_VERBS                                                                                  \
+    ")(?!\\w| (?:type|date|time|number|name|code|method|size)\\b[:=]? (?-i:[A-Z\\d\"]))|(?:" OTHER_VERBS \
+    ")(?=\\.?$| (?:the|it|its|them|a|an|my|that|this|to|by|out|back|in|me|what|how)\\b)|"                \
     "(?:type|check|write) (?=\"|(?:\\S+ ){1,3}(?:in|into|as)\\b))"
 #define DIALOG                \
     "(?:dialog(?:ue)?|pop-? " \
@@ -33,14 +34,18 @@
     "(?:through|on|forward|down)|keep|paginate|page|scroll|load more|"  \
     "(?:click|press|use|follow)\\b)"
 
-static const char clause_end[] =
-    ",? (?=\\d[.)] (?:" VERB "))|(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"
-    " (?:and )?(?:then|after that|afterwards|finally),? "
-    "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB
-    "|(?:if|when|once|after) )|,? (?=without \\w+ing)|(?<=page) to (?=find|see)";
+#define CLAUSE_END                                                                                           \
+    "(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"                           \
+    " (?:and )?(?:then|after that|afterwards|finally),? "                                                    \
+    "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB                                                         \
+    "|(?:if|when|once|after|please|it(?:['’]+s| is| should)) )|[,;] so |,? (?=without \\w+ing)|(?<=page) " \
+    "to (?=find|see)"
+static const char clause_end[] = CLAUSE_END;
+static const char listed_clause_end[] = ",? (?=\\d[.)] (?:" VERB "))|" CLAUSE_END;
 static const char courtesy[] =
-    "\\A(?:(?:please|first(?:ly)?|next(?=,)|then|now|and|but|also|just|finally|lastly|after "
-    "that|(?:can|could|would) you|try to|"
+    "\\A(?:(?:please|pls|kindly|hey|hi|hello|ok(?:ay)?(?=,)|so|go ahead "
+    "and|quickly|first(?:ly)?|next(?=,)|then|now|and|but|also|just|finally|lastly|after "
+    "that|(?:can|could|would|will) (?:you|u)|(?:can|could|may) i|try (?:to|and)|"
     "i(?: want| need| would like|['’]+d like)(?: you)? to|help me|let['’]+s|\\d[.)]|-)[,:]? +)+";
 
 /* The first that fits says what a clause is. What it matches is the verb; its group is the value. */
@@ -68,7 +73,7 @@ static const struct {
      "\\A(?:(?:do|run|perform) a (?:\\w+ )?)?search(?: [^\"]*?)?? for:? (.+?)(?: (?:in|on|using|with|from) "
      "(?:the|this) (?:\\w+ )?(?:search.*|site|website|docs|documentation|catalog(?:ue)?|shop|store))?$"},
     {PART_SEARCH, "\\A(?:search (.+)|look up (.+) (?:in|with|using) the .*search.*)"},
-    {PART_FIND, "\\A(?:find(?: out)?|look (?:up|for)|locate|tell me|give me|let me know|report(?: "
+    {PART_FIND, "\\A(?:find(?: out| me)?|look (?:up|for)|locate|tell me|give me|let me know|report(?: "
                 "back)?|return|note|say|extract|determine|"
                 "(?:get|read|fetch)(?: me)?(?= (?:the|its) )|(?:check|see)(?= "
                 "(?:what|how|when|who|whether|if|which)\\b))\\b"},
@@ -76,6 +81,12 @@ static const struct {
     {PART_SUBMIT, "\\A(?:submit|save|apply|send)(?=(?: (?:it|them|this|that|(?:the |my |your )?(?:\\w+ "
                   ")?(?:form|changes?|settings|preferences|filters?|message|selection)))?$)"},
     {PART_SUBMIT, "\\Asubmit(?= the \\w+$)"},
+    {PART_SET, "\\A(?:(?:show|list|display)(?: me)? (?:only|just)|only (?:show|list|display))\\b"},
+    {PART_CLICK, "\\A(?=\"_*\"$)"},
+    {PART_FIND, "\\A(?:i (?:need|want)|i['’]+d like|i would like)(?= (?:the|their|its) "
+                ".*\\b(?:number|price|address|e-?mail|date|time|hours|name)\\b)|\\Aknow\\b"},
+    {PART_OPEN, "\\A(?:i(?:['’]+m| am) (?:after|looking for|interested in)|(?:i (?:need|want)|i['’]+d like|i "
+                "would like)(?= the )|check out(?= the )|have a look at|load(?= the .*page))"},
     {PART_CLICK, "\\A(?:click|press|tap|hit|push|expand|use(?= the .*(?:button|link)$))\\b(?: on\\b)?"},
     {PART_OPEN, "\\A(?:open(?: up)?|(?:go|navigate|head|get|browse|jump|switch|take me|proceed)(?: over| "
                 "on)? to|visit|follow(?= .*link)|view|show(?: me)?|see|read|reach|display|"
@@ -191,6 +202,10 @@ static struct part read_part(struct arena *arena, struct clause clause) {
         if (!part.words.at[i].literal.len &&
             says(words_span(&part.words.at[i - 1], &part.words.at[i]), "\\Anext to\\z"))
             part.words.at[i - 1].weight = WEIGHT_MINOR;
+        /* A serial number says what it is the number of. */
+        if (part.kind == PART_OPEN && part.words.at[i - 1].weight == WEIGHT_PLAIN &&
+            says(words_span(&part.words.at[i - 1], &part.words.at[i]), " (?:#\\d+|(?!19|20)\\d{3,})\\z"))
+            part.words.at[i - 1].weight = WEIGHT_SOFT;
     }
     if (part.kind == PART_ACT && part.words.count)
         part.verb = part.words.at[0].text;
@@ -207,6 +222,7 @@ struct reader {
     struct buf forbidden;
     struct words place; /* "In Ann's row, ...": it belongs to the next part */
     struct str place_text;
+    struct words remark; /* the names in the last sentence that asked for nothing */
     bool pages_on;
 };
 
@@ -219,6 +235,15 @@ static struct part *last_part(struct reader *reader) {
 static void resolve_pronoun(struct reader *reader, struct part *part) {
     struct part *last = last_part(reader);
     bool refers = says(part->text, "\\b(?:it|its|them|their|that (?:one|\\w+$))\\b");
+    refers |= last && last->kind == PART_SEARCH && part->kind == PART_OPEN &&
+              says(part->text, "\\bthe \\w+['’]+s \\w+\\z") && !words_count(part->words, WEIGHT_PLAIN);
+    if (refers && part->kind <= PART_SET && (!last || says(part->text, "that one")) && reader->remark.count) {
+        for (size_t i = 0; i < part->words.count; i++)
+            part->words.at[i].weight =
+                word_among(&part->words.at[i], "one") ? WEIGHT_MINOR : part->words.at[i].weight;
+        part->words = words_joined(reader->arena, part->words, reader->remark);
+        return;
+    }
     if (!last || !refers || part->kind > PART_ACT)
         return;
     if (last->kind == PART_SEARCH && !part->ordinal) {
@@ -237,6 +262,11 @@ static void add_part(struct reader *reader, struct part part) {
     if (part.kind == PART_FIND && last && last->kind == PART_FIND &&
         says(part.text, "\\b(?:it|its|their|his|her)\\b"))
         part.words = words_joined(reader->arena, part.words, last->words);
+    if (last &&
+        (last->kind == PART_SET || (last->kind == PART_ACT && says(last->text, "[@\":]|\\bwith\\b"))) &&
+        says(part.text,
+             "\\A(?:(?:update|create|add|book|post|finish|register)(?: it| them)?|send the \\w+)\\z"))
+        part.kind = PART_SUBMIT;
     if (reader->place.count && part.kind != PART_DIALOG) {
         part.words = words_joined(reader->arena, part.words, reader->place);
         part.text = str_from(
@@ -248,6 +278,7 @@ static void add_part(struct reader *reader, struct part part) {
     if (last && last->kind == PART_OPEN && says(part.text, "\\A(?:open|read|view) it\\z"))
         return;
     resolve_pronoun(reader, &part);
+    reader->remark = (struct words){0};
     if (!part.ordinal && part.kind <= PART_CLICK)
         firm_up(&part);
     buf_add(&reader->parts, (struct str){(const char *)&part, sizeof(part)});
@@ -278,13 +309,49 @@ static void add_path(struct reader *reader, struct clause path) {
     }
 }
 
+/* "I've moved house" gives a reason. "I'm Ann Lee" and "we are 4" give values. */
+static bool is_remark(struct clause clause) {
+    return says(clause.blanked, "\\A(?:i|we|it|they|there|this|someone)(?:['’]+\\w+)? (?:\\S+ "
+                                "){2}|\\Ai['’]+ve |\\Amy \\w+ (?:has|have|keeps|\\w+ed) ") &&
+           !says(clause.blanked,
+                 "[\\d\"@]|\\A\\w+(?:['’]+m| am| are) "
+                 "(?:(?-i:[A-Z])|after|looking|interested)|\\b(?:need|want|like|prefer|agree|accept)\\b");
+}
+
+static void add_remark(struct reader *reader, struct clause clause) {
+    struct words words = words_of(reader->arena, clause.text);
+    reader->remark = (struct words){words.at, 0};
+    for (size_t i = 0; i < words.count; i++) {
+        if (words.at[i].weight == WEIGHT_EXACT)
+            words.at[reader->remark.count++] = words.at[i];
+    }
+    /* "It is under Contact" says where to look. */
+    struct part *last = last_part(reader);
+    if (last && (last->kind == PART_FIND || last->kind == PART_OPEN)) {
+        for (size_t i = 0; i < reader->remark.count; i++)
+            words.at[i].weight = WEIGHT_SOFT;
+        last->words = words_joined(reader->arena, last->words, reader->remark);
+    }
+}
+
+static void add_repeated(struct reader *reader, struct clause clause) {
+    enum { MOST_TIMES = 10 };
+    static const char repeats[] = " (?:twice|(\\d|two|three|four|five) times)\\z";
+    struct phrase found;
+    int times = !phrase_find(clause.blanked, repeats, &found) ? 1
+                : found.group.len                             ? ordinal_of(reader->arena, found.group)
+                                                              : 2;
+    for (int i = 0; i < times && i < MOST_TIMES; i++)
+        add_part(reader, read_part(reader->arena, without_end(clause, repeats)));
+}
+
 static void read_clause(struct reader *reader, struct clause clause) {
-    clause = without_end(
-        without_start(clause, courtesy),
-        "(?:,? (?:please|for me|thanks|first|before \\w+ing(?: in| it| the form)?))?[\\s.?!]*\\z");
+    clause = without_end(without_start(clause, courtesy),
+                         "(?:,? (?:right now|please|pls|plz|for me|thanks|thx|thank you|first|before "
+                         "\\w+ing(?: in| it| the form)?))?[\\s.?!]*\\z");
     struct phrase found;
     if (!clause.text.len ||
-        says(clause.blanked, "\\A(?:thanks?(?: you)?|cheers|hi|hello|stop(?: there)?)\\z"))
+        says(clause.blanked, "\\A(?:thanks?(?: you)?|cheers|hi|hey|hello|ok|okay|stop(?: there)?)\\z"))
         return;
     if (phrase_find(clause.blanked, "\\A(?:do not|don['’]+t|never|without|avoid) (.*)", &found)) {
         buf_printf(&reader->forbidden, "%.*s\n", STR_ARG(original(clause, found.group)));
@@ -293,6 +360,8 @@ static void read_clause(struct reader *reader, struct clause clause) {
                     "|load|appear|ask|prompt|ready|open|finish|done|there|signed|logged)|\\A(?:when|if) "
                     "(?:asked|prompted)$")) {
         return; /* says only when; the pilot waits by itself */
+    } else if (is_remark(clause)) {
+        add_remark(reader, clause);
     } else if (says(clause.blanked, "\\A(?:in|on|from|under|inside|within|for|at|as|using|with) ") &&
                !says(clause.blanked, "\\bsearch\\b|\\A\\w+ (?:which|what)\\b")) {
         reader->place = words_of(reader->arena, clause.text);
@@ -308,7 +377,7 @@ static void read_clause(struct reader *reader, struct clause clause) {
         add_part(reader, (struct part){PART_FIND, clause.text,
                                        .words = words_of(reader->arena, original(clause, found.group))});
     } else if (says(clause.blanked, "\\A(?!search)(?:[\\w-]+ ?){1,2}[:=] |\\A(?:my|the|our) [\\w -]{1,24} "
-                                    "(?:is|are) |\\Ai(?: am|['’]+m) ") &&
+                                    "(?:is|are) |\\Ai(?: am|['’]+m) (?!after|looking|interested)") &&
                !says(clause.blanked, "\\A(?:" SURE_VERBS ")\\b")) {
         add_details(reader, clause);
     } else if (says(clause.blanked, " (?:>|->|→|›|») ")) {
@@ -316,8 +385,13 @@ static void read_clause(struct reader *reader, struct clause clause) {
     } else if (says(clause.blanked, "\\A(?:page|flip|browse|go|look) through ")) {
         reader->pages_on = true;
     } else {
-        add_part(reader, read_part(reader->arena, clause));
+        add_repeated(reader, clause);
     }
+}
+
+bool goal_knows_verb(struct str word) {
+    return says(word, "\\A(?:" SURE_VERBS "|" OTHER_VERBS
+                      "|join|reserve|checkout|contact|renew|export|print|upload|reset)\\z");
 }
 
 struct goal goal_read(struct arena *arena, struct str text) {
@@ -325,12 +399,13 @@ struct goal goal_read(struct arena *arena, struct str text) {
     goal.text = secrets_take(arena, &goal.secrets, str_trim(str_without_bom(text)));
     struct reader reader = {.arena = arena};
     struct clause rest = {goal.text, quotes_blanked(arena, goal.text)};
+    const char *end = says(rest.blanked, "(?:^|: )1[.)] ") ? listed_clause_end : clause_end;
     for (; rest.text.len; rest = narrowed(rest, str_trim(rest.blanked))) {
-        struct clause clause = without_end(rest, clause_end);
+        struct clause clause = without_end(rest, end);
         read_clause(&reader, clause);
         if (clause.text.len == rest.text.len)
             break;
-        rest = without_start(rest, clause_end);
+        rest = without_start(rest, end);
     }
     if (reader.place.count)
         add_part(&reader, (struct part){PART_SET, STR("use"), .verb = {0}});

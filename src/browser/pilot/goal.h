@@ -45,4 +45,7 @@ struct goal {
 
 struct goal goal_read(struct arena *arena, struct str text);
 
+/** Whether a clause that begins with this word asks for an act, and does not merely name a page. */
+bool goal_knows_verb(struct str word);
+
 #endif

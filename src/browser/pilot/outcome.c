@@ -4,6 +4,8 @@
 #include "browser/pilot/reply.h"
 #include "browser/pilot/target.h"
 
+#define CONFIRMS "\\A(?:yes(?=,| \\w)|confirm)\\b"
+
 static const struct next_move goes_on = {.action = {OP_COUNT, .widget = NO_WIDGET}};
 
 static struct str first_line(struct str text) {
@@ -52,7 +54,7 @@ static struct next_move arrival(struct pilot *pilot, const struct part *part) {
 static struct next_move confirmation(struct pilot *pilot) {
     const struct sight *now = pilot->sight;
     size_t yes = now->page.dialog.len ? target_in_dialog(now, STR("confirm"))
-                                      : sight_named(now, "\\A(?:yes|confirm)\\b");
+                                      : sight_named(now, CONFIRMS "|\\Ayes\\b");
     if (yes == NO_WIDGET || pilot->progress.has_confirmed)
         return move_stop(pilot, true, "the page asks: %.*s", STR_ARG(first_line(now->page.dialog)));
     pilot->progress.has_confirmed = true;
@@ -107,28 +109,31 @@ static bool shows_effect(const struct pilot *pilot, const struct part *part, str
         return true;
     if (pressed->kind == WIDGET_LINK && !str_equal(document_of(now->page.url), document_of(before->page.url)))
         return says(now->page.url, "\\?") || says(pressed->name, "(?:sign|log) ?out") || reply == REPLY_WARM;
+    bool has_figure = says(news, "(?:\\$|£|€) ?\\d|\\d\\.\\d|^[^.\\n]{1,30}: \\S.*[^.]$");
+    /* With nothing sent, a sentence that is no yes is as likely a refusal. */
     if (!remains)
-        return true;
+        return has_asked || has_moved || has_figure || reply != REPLY_NEUTRAL;
     if (pressed->submits && count_kind(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
         return false;
     bool is_query = pressed->submits && !pressed->posts && has_moved;
     bool was_cleared =
         keeps_values(before, before, pressed->form) && !keeps_values(before, now, pressed->form);
-    bool has_figure = says(news, "(?:\\$|£|€) ?\\d|\\d\\.\\d|^[^.\\n]{1,30}: \\S");
     if (reply == REPLY_NONE)
         return is_query || has_asked || was_cleared || has_figure || !news.len ||
                now->count != before->count || says(news, "\\t|\\A\\D{0,24}\\d+\\D{0,24}$") ||
                (part && words_shared(part->words, said, WEIGHT_PLAIN));
-    if (is_query || was_cleared ||
+    if (is_query || (was_cleared && (has_asked || reply == REPLY_WARM)) ||
         (!pressed->posts && pressed->form && has_figure && !says(news, "\\A.*\\.$")))
         return true;
-    return reply == REPLY_WARM && (has_asked || says(news, "\\bthank"));
+    return reply == REPLY_WARM && (has_asked || says(news, "\\A\\W*thank[^.!\\n]*\\W*\\z"));
 }
 
 /* What the search box holds, if it is all that the button sends. */
 static struct str query_sent(const struct sight *before, const struct widget *pressed) {
     struct str query = {0};
-    for (size_t i = 0; pressed && pressed->form && i < before->count; i++) {
+    bool searches = pressed && pressed->form &&
+                    says(pressed->name, "\\b(?:search|go|find|filter|apply|look)\\b|\\A\\W*\\z");
+    for (size_t i = 0; searches && i < before->count; i++) {
         const struct widget *widget = &before->page.widgets[i];
         if (widget->form != pressed->form || widget->kind != WIDGET_FIELD || !widget->value.len)
             continue;
@@ -152,9 +157,11 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
     const struct sight *before = progress->before;
     const struct widget *pressed = progress->pressed;
     const struct part *next = pilot_next_part(pilot);
-    bool asks = now->page.dialog.len ? !str_equal(now->page.dialog, before->page.dialog) &&
-                                           says(now->page.dialog, "\\?|\\bconfirm\\b|undone")
-                                     : says(news, "are you sure");
+    bool asks = now->page.dialog.len
+                    ? !str_equal(now->page.dialog, before->page.dialog) &&
+                          says(now->page.dialog, "\\?|\\bconfirm\\b|undone")
+                    : says(news, "are you sure") || (sight_named(now, CONFIRMS) != NO_WIDGET &&
+                                                     sight_named(before, CONFIRMS) == NO_WIDGET);
     bool opens_form =
         count_kind(now, WIDGET_FIELD) > count_kind(before, WIDGET_FIELD) && !evidence_of_success(news);
     if ((asks || opens_form) && next &&

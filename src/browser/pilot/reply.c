@@ -7,7 +7,9 @@
 /* The grammar of denial, condition and limit, and the telling of the reader to do otherwise. */
 #define HEDGE                                                                                             \
     "n['’]+t\\b|\\b(?:not|no(?!\\.)|none|nothing|nobody|never|cannot|but|however|although|though|alas|" \
-    "afraid|regret|already|only|must|needs?|needed|requires?|unless|instead|another|else|different|too|"  \
+    "your "                                                                                               \
+    "(?:interest|patience|understanding)|afraid|regret|already|only|must|needs?|needed|requires?|unless|" \
+    "instead|another|else|different|too|"                                                                 \
     "still|yet|stays|remains|at (?:least|most)|limit\\w*|maximum|minimum|exceeds?|try|trying|declined|"   \
     "rejected|refused|suspended|paused|blocked|missing|closed|ended|full(?! name)|filled up|waiting "     \
     "list)\\b|\\bfirst\\W*\\z|\\A(?:please )?(?:pick|choose|select|enter|use|tick|give|ask|call|ring)\\b"

@@ -28,7 +28,7 @@ static const char soft_words[] =
     "regarding belonging read more learn see open show go get full now here top bottom navigation nav footer "
     "header "
     "sidebar main function class chapter topic setting guide reference appears loads loaded openings "
-    "overview instructions story user club restaurant museum hotel school business";
+    "headline listing thing overview instructions story user club restaurant museum hotel school business";
 
 /* The first of each line stands for the rest. Only words that are as good as each other on a button or label.
  */

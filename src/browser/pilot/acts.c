@@ -1,0 +1,259 @@
+#include "browser/pilot/parts.h"
+
+#include "browser/pilot/evidence.h"
+#include "browser/pilot/meaning.h"
+
+struct next_move part_send_form(struct pilot *pilot, size_t button) {
+    const struct sight *sight = pilot->sight;
+    const struct widget *pressed = &sight->page.widgets[button];
+    for (size_t i = 0; i < sight->count && pressed->form && pressed->submits; i++) {
+        const struct widget *widget = &sight->page.widgets[i];
+        if (widget->form == pressed->form && widget->required && widget->kind == WIDGET_FIELD &&
+            !widget->value.len && !widget->disabled)
+            return move_stop(pilot, true, "the goal gives no value for \"%.*s\"", STR_ARG(widget->name));
+    }
+    pilot->filled = NULL;
+    pilot->owes_submit = false;
+    return move_expecting(pilot, EXPECT_EFFECT, click(button));
+}
+
+bool has_unsent_form(const struct pilot *pilot) {
+    return pilot->filled && str_equal(pilot->filled->page.url, pilot->sight->page.url);
+}
+
+struct next_move part_settle(struct pilot *pilot) {
+    size_t button =
+        has_unsent_form(pilot) ? target_submitting(pilot->sight, pilot->form, (struct words){0}) : NO_WIDGET;
+    bool is_held_back = says(pilot->goal.forbidden, "submit|send|sav|appl");
+    if (button != NO_WIDGET && !is_held_back &&
+        (pilot->owes_submit || says(pilot->sight->page.widgets[button].name, SETTLES)))
+        return part_send_form(pilot, button);
+    if (pilot->owes_submit && !is_held_back)
+        return move_stop(pilot, true, "the form has no button to send it");
+    return move_of(OP_DONE, NO_WIDGET, STR(""));
+}
+
+/* The form's button says the verb; or else the verb undoes nothing, and the form says it or what it is done
+ * to. */
+static bool suits_verb(const struct sight *sight, const struct filling *filling, size_t button,
+                       struct words near) {
+    const struct word *verb = &filling->words.at[0];
+    if (button != NO_WIDGET && words_include(sight->controls[button].name, verb))
+        return true;
+    if (says(verb->text, "\\A(?:delete|remove|cancel|un\\w+|archive|close|reset|buy|pay)\\z"))
+        return false;
+    for (size_t i = 0; i < filling->words.count; i++) {
+        if (word_is_wanted(&filling->words.at[i]) && words_include(near, &filling->words.at[i]))
+            return true;
+    }
+    return word_among(verb, "add rename change update edit post email") ||
+           (says(verb->text, "(?:sign|log).?(?:in|on)") && says(sight->page.text, "password"));
+}
+
+/* What no control took must be said by the page, and a name by the row or form that was filled in. */
+const struct word *unaccounted_word(const struct pilot *pilot, const struct part *part,
+                                    const struct filling *filling) {
+    static const char harmless[] =
+        "send submit make create request leave write put give new form fill enter type select choose pick "
+        "tick check set "
+        "following name named address user account credentials guest people person order sure agree accept "
+        "done complete completed off mark only both";
+    const struct sight *sight = pilot->sight;
+    struct words near = sight->subject;
+    for (size_t i = 0; i < filling->count; i++) {
+        const struct control *control = &sight->controls[filling->bindings[i].widget];
+        near = words_joined(pilot->arena, near, words_joined(pilot->arena, control->name, control->context));
+    }
+    size_t button = target_submitting(sight, filling->form, part->words);
+    if (button != NO_WIDGET)
+        near = words_joined(
+            pilot->arena, near,
+            words_joined(pilot->arena, sight->controls[button].name, sight->controls[button].context));
+    struct words shown = words_joined(pilot->arena, near, sight_words(sight));
+    size_t spare = part->kind == PART_ACT && filling->count > 1;
+    for (size_t i = 0; i < filling->words.count; i++) {
+        const struct word *word = &filling->words.at[i];
+        bool is_exact = word->weight == WEIGHT_EXACT;
+        if (!word_is_wanted(word) || word->passed || (!word->literal.len && word_among(word, harmless)))
+            continue;
+        if (!i && part->kind == PART_ACT
+                ? !suits_verb(sight, filling, button, near)
+                : !words_include(is_exact ? near : shown, word) && (is_exact || !spare--))
+            return word;
+    }
+    return NULL;
+}
+
+static bool next_goes_on_with(const struct pilot *pilot, int form) {
+    const struct part *next = pilot_next_part(pilot);
+    if (!next || next->kind == PART_SUBMIT || next->kind == PART_PRESS)
+        return next;
+    if (next->kind == PART_SET) {
+        struct filling filling = filling_for(pilot->sight, next);
+        return filling.count && filling.form == form;
+    }
+    size_t widget = next->kind == PART_CLICK ? target_named(pilot->sight, next, NULL).widget : NO_WIDGET;
+    return widget != NO_WIDGET && pilot->sight->page.widgets[widget].kind == WIDGET_BUTTON &&
+           pilot->sight->page.widgets[widget].form == form;
+}
+
+static struct next_move finish_filling(struct pilot *pilot, struct part *part,
+                                       const struct filling *filling) {
+    const struct sight *sight = pilot->sight;
+    size_t button = target_submitting(sight, filling->form, part->words);
+    pilot->filled = sight;
+    pilot->form = filling->form;
+    if (unaccounted_word(pilot, part, filling)) {
+        part->words = filling->words;
+        return pilot_first_try(pilot, sight->print + 1) ? move_expecting(pilot, EXPECT_LEAD, click(button))
+                                                        : move_stop(pilot, true, "the form does not go on");
+    }
+    bool only_ticks = !filling->form && sight->page.widgets[filling->bindings[0].widget].kind > WIDGET_SELECT;
+    bool sends = (part->kind != PART_SET || says(part->verb, "complete")) && !only_ticks;
+    if (!sends || next_goes_on_with(pilot, filling->form) || says(pilot->goal.forbidden, "submit|send")) {
+        pilot->owes_submit |= sends;
+        return move_done(pilot, "\"%.*s\" is set",
+                         STR_ARG(sight->page.widgets[filling->bindings[0].widget].name));
+    }
+    if (button != NO_WIDGET)
+        return part_send_form(pilot, button);
+    pilot->filled = NULL;
+    return move_expecting(pilot, EXPECT_EFFECT,
+                          (struct action){OP_PRESS, filling->bindings[0].widget, STR("Enter")});
+}
+
+static bool has_next_stage(const struct sight *sight, const struct part *part, int form) {
+    size_t button = target_submitting(sight, form, part->words);
+    return button != NO_WIDGET && says(sight->page.widgets[button].name, "\\A(?:next|continue)\\b");
+}
+
+/* Gives the next control its value. A password field hides what it holds, so it is typed into once whatever
+ * it shows. */
+struct next_move part_fill(struct pilot *pilot, struct part *part, const struct filling *filling) {
+    const struct sight *sight = pilot->sight;
+    for (size_t i = 0; i < filling->count; i++) {
+        const struct binding *binding = &filling->bindings[i];
+        const struct widget *widget = &sight->page.widgets[binding->widget];
+        bool is_new = pilot_first_try(pilot, str_mix(str_mix(binding->widget, widget->name), binding->value));
+        if (binding_holds(sight, binding) && !(is_new && widget->kind == WIDGET_PASSWORD))
+            continue;
+        if (!is_new && widget->kind == WIDGET_FIELD && widget->value.len &&
+            says(widget->value, "\\A[\\d ()+./-]+\\z") && says(widget->hints, "\\btel\\b"))
+            continue;
+        if (!is_new)
+            return move_stop(pilot, false, "\"%.*s\" did not take its value", STR_ARG(widget->name));
+        if (widget->kind == WIDGET_PASSWORD && !secrets_behind(&pilot->goal.secrets, binding->value).len)
+            secrets_add(&pilot->goal.secrets, binding->value);
+        pilot->progress.has_filled = true;
+        return move_expecting(pilot, EXPECT_NOTHING, binding_action(sight, binding));
+    }
+    return finish_filling(pilot, part, filling);
+}
+
+/* Giving a value may itself be answered: with an error, a question, or a page without the control. */
+static struct next_move answer_to_value(struct pilot *pilot, struct part *part,
+                                        const struct filling *filling) {
+    struct progress *progress = &pilot->progress;
+    const struct sight *sight = pilot->sight;
+    if (!progress->has_filled || progress->expects != EXPECT_NOTHING || !progress->pressed ||
+        progress->pressed->kind < WIDGET_SELECT)
+        return move_of(OP_COUNT, NO_WIDGET, STR(""));
+    bool asks = sight->page.dialog.len && !str_equal(sight->page.dialog, progress->before->page.dialog);
+    bool is_refused = !progress->pressed->form && evidence_of_refusal(progress->before, sight).len;
+    bool was_last = !filling->count && filling_for(progress->before, part).count == 1;
+    if (!asks && !is_refused && !was_last)
+        return move_of(OP_COUNT, NO_WIDGET, STR(""));
+    progress->expects = EXPECT_EFFECT;
+    return outcome_of(pilot, part);
+}
+
+/* In "save the Pastry Chef job", the last word only says what the name is, and the row need not repeat it. */
+static void pass_category(const struct sight *sight, struct part *part) {
+    struct word *word = part->words.at;
+    for (size_t i = 2; i < part->words.count && part->kind == PART_ACT; i++) {
+        bool ends_phrase = i + 1 == part->words.count || word[i + 1].weight == WEIGHT_MINOR;
+        if (word[i].weight == WEIGHT_PLAIN && word[i - 1].weight == WEIGHT_EXACT &&
+            !word_is_number(&word[i - 1]) && !word[i].after_break && ends_phrase &&
+            says(part->text, "\\A\\w+ (?:\\w+ )?(?:the|my) "))
+            word[i].passed |= words_include(sight_words(sight), &word[i]);
+    }
+}
+
+/* A word before a value that is no label on the page is taken for the unnamed field closest to it in meaning.
+ */
+static void adopt_labels(const struct pilot *pilot, struct part *part) {
+    enum { MOST_FIELDS = 24 };
+    static const double least_likeness = 0.52;
+    const struct sight *sight = pilot->sight;
+    for (size_t i = part->kind == PART_ACT; i + 1 < part->words.count; i++) {
+        struct word *word = &part->words.at[i];
+        size_t value = i + 1 + (i + 2 < part->words.count && word_among(word + 1, "to is as of"));
+        if (word->weight != WEIGHT_PLAIN || part->words.at[value].weight != WEIGHT_EXACT ||
+            words_include(sight_words(sight), word))
+            continue;
+        double best = least_likeness;
+        const struct word *label = NULL;
+        for (size_t k = 0, left = MOST_FIELDS; k < sight->count && left; k++) {
+            const struct control *field = &sight->controls[k];
+            if (widget_is_clickable(field->widget) || field->widget->kind > WIDGET_SELECT ||
+                !field->name.count)
+                continue;
+            if (words_include(field->name, word) || words_include(field->hints, word)) {
+                label = NULL;
+                break;
+            }
+            left--;
+            double likeness = words_shared(field->name, part->words, WEIGHT_PLAIN)
+                                  ? 0
+                                  : meaning_likeness(pilot->panel, word->text, field->widget->name);
+            label = likeness > best ? field->name.at : label;
+            best = likeness > best ? likeness : best;
+        }
+        word->sense = label ? label->sense : word->sense;
+    }
+}
+
+struct next_move part_act(struct pilot *pilot, struct part *part) {
+    const struct sight *sight = pilot->sight;
+    adopt_labels(pilot, part);
+    if (target_named(sight, part, pilot->before_search).widget == NO_WIDGET)
+        pass_category(sight, part);
+    struct filling filling = filling_for(sight, part);
+    struct next_move answer = answer_to_value(pilot, part, &filling);
+    if (answer.action.operation != OP_COUNT)
+        return answer;
+    struct target target = target_named(sight, part, pilot->before_search);
+    const struct word *stray = filling.count ? unaccounted_word(pilot, part, &filling) : NULL;
+    bool fills = filling.count && !part->ordinal && (!stray || has_next_stage(sight, part, filling.form));
+    bool is_elsewhere = target.widget != NO_WIDGET && part->kind == PART_ACT && !pilot->progress.has_filled &&
+                        (sight->page.widgets[target.widget].form != filling.form || !filling.form) &&
+                        sight->page.widgets[target.widget].kind == WIDGET_BUTTON &&
+                        !(fills && words_shared(part->words, sight->controls[target.widget].context,
+                                                WEIGHT_EXACT) < words_count(part->words, WEIGHT_EXACT));
+    if (filling.problem && target.widget == NO_WIDGET)
+        return move_stop(pilot, true, "%s", filling.problem);
+    if (fills && !is_elsewhere)
+        return part_fill(pilot, part, &filling);
+    if (target.widget != NO_WIDGET && part->kind == PART_SET &&
+        says(sight->page.widgets[target.widget].hints, "switch") &&
+        sight->page.widgets[target.widget].chosen != says(part->text, "\\b(?:off|disable)\\b"))
+        return move_done(pilot, "\"%.*s\" is already so", STR_ARG(sight->page.widgets[target.widget].name));
+    if (target.widget != NO_WIDGET &&
+        (part->kind == PART_ACT || !says(part->verb, "type|enter|fill|input|un|dis|off")))
+        return part_follow(pilot, part, target);
+    size_t button = stray ? target_submitting(sight, filling.form, part->words) : NO_WIDGET;
+    if (button != NO_WIDGET && filling.count > 1 &&
+        words_shared(part->words, sight->controls[button].name, WEIGHT_PLAIN))
+        return move_stop(pilot, true, "the form has no place for \"%.*s\"",
+                         STR_ARG(stray->literal.len ? stray->literal : stray->text));
+    return explore(pilot, part);
+}
+
+struct next_move part_submit(struct pilot *pilot, struct part *part) {
+    struct words words = words_of(pilot->arena, part->text);
+    size_t button = target_submitting(pilot->sight, pilot->form, words);
+    if (button == NO_WIDGET || !pilot->filled)
+        button = sight_named(pilot->sight, "\\A(?:submit|save|apply|send)\\b");
+    return button == NO_WIDGET ? move_stop(pilot, true, "no button fits \"%.*s\"", STR_ARG(part->text))
+                               : part_send_form(pilot, button);
+}
