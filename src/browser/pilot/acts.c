@@ -47,6 +47,8 @@ static bool suits_verb(const struct sight *sight, const struct filling *filling,
             return true;
     }
     return word_among(verb, "add rename change update edit post email") ||
+           (word_among(verb, "contact message ask tell write") && button != NO_WIDGET &&
+            says(sight->page.widgets[button].name, "\\Asend\\b")) ||
            (says(verb->text, "(?:sign|log).?(?:in|on)") && says(sight->page.text, "password"));
 }
 
@@ -71,6 +73,8 @@ const struct word *unaccounted_word(const struct pilot *pilot, const struct part
             words_joined(pilot->arena, sight->controls[button].name, sight->controls[button].context));
     struct words shown = words_joined(pilot->arena, near, sight_words(sight));
     size_t spare = part->kind == PART_ACT && filling->count > 1;
+    /* What is signed in to is the site, whatever the goal calls it. */
+    spare += spare && says(part->verb, "(?:sign|log).?(?:in|on)") ? 2 : 0;
     for (size_t i = 0; i < filling->words.count; i++) {
         const struct word *word = &filling->words.at[i];
         bool is_exact = word->weight == WEIGHT_EXACT;
@@ -109,12 +113,18 @@ static struct next_move finish_filling(struct pilot *pilot, struct part *part,
                                                         : move_stop(pilot, true, "the form does not go on");
     }
     bool only_ticks = !filling->form && sight->page.widgets[filling->bindings[0].widget].kind > WIDGET_SELECT;
-    bool sends = (part->kind != PART_SET || says(part->verb, "complete")) && !only_ticks;
+    bool looks_up =
+        says(part->verb, "\\Acheck") && sight->page.widgets[filling->bindings[0].widget].kind == WIDGET_FIELD;
+    bool sends = (part->kind != PART_SET || says(part->verb, "complete") || looks_up) && !only_ticks;
     if (!sends || next_goes_on_with(pilot, filling->form) || says(pilot->goal.forbidden, "submit|send")) {
-        pilot->owes_submit |= sends;
+        pilot->owes_submit |=
+            sends || (says(part->verb, "change|update") && button != NO_WIDGET &&
+                      says(sight->page.widgets[button].name, "\\A(?:submit|confirm|rename)\\b"));
         return move_done(pilot, "\"%.*s\" is set",
                          STR_ARG(sight->page.widgets[filling->bindings[0].widget].name));
     }
+    if (button == NO_WIDGET && says(part->verb, "search"))
+        button = sight_named(sight, "\\A(?:find|show|look)\\b");
     if (button != NO_WIDGET)
         return part_send_form(pilot, button);
     pilot->filled = NULL;
@@ -171,6 +181,8 @@ static struct next_move answer_to_value(struct pilot *pilot, struct part *part,
 static void pass_category(const struct sight *sight, struct part *part) {
     struct word *word = part->words.at;
     for (size_t i = 2; i < part->words.count && part->kind == PART_ACT; i++) {
+        word[i].passed |= word_among(&word[i - 1], "s") &&
+                          word_among(&word[i], "account application record request membership");
         bool ends_phrase = i + 1 == part->words.count || word[i + 1].weight == WEIGHT_MINOR;
         if (word[i].weight == WEIGHT_PLAIN && word[i - 1].weight == WEIGHT_EXACT &&
             !word_is_number(&word[i - 1]) && !word[i].after_break && ends_phrase &&
@@ -238,7 +250,10 @@ struct next_move part_act(struct pilot *pilot, struct part *part) {
         says(sight->page.widgets[target.widget].hints, "switch") &&
         sight->page.widgets[target.widget].chosen != says(part->text, "\\b(?:off|disable)\\b"))
         return move_done(pilot, "\"%.*s\" is already so", STR_ARG(sight->page.widgets[target.widget].name));
-    if (target.widget != NO_WIDGET &&
+    /* The link "Password" is only the way to "change my password". */
+    bool only_leads = part->kind == PART_SET && says(part->verb, "change|update|set|complete") &&
+                      !words_count(part->words, WEIGHT_EXACT) && !says(part->text, " to ");
+    if (target.widget != NO_WIDGET && !only_leads &&
         (part->kind == PART_ACT || !says(part->verb, "type|enter|fill|input|un|dis|off")))
         return part_follow(pilot, part, target);
     size_t button = stray ? target_submitting(sight, filling.form, part->words) : NO_WIDGET;

@@ -1,5 +1,6 @@
 #include "browser/pilot/evidence.h"
 
+#include "base/map.h"
 #include "browser/pilot/target.h"
 
 /* A question's word that the page need not repeat, if it shows a value of that sort. */
@@ -31,14 +32,6 @@ struct line {
     struct words words;
     bool is_heading;
 };
-
-static bool is_line_of(struct str text, struct str line) {
-    while (text.len) {
-        if (str_equal(str_trim(str_cut(&text, '\n')), line))
-            return true;
-    }
-    return false;
-}
 
 /* What is left of a line without its links' and buttons' names is what it states. */
 static bool states_more(const struct sight *sight, const struct line *line, struct words asked) {
@@ -104,13 +97,17 @@ static struct finder finder_for(const struct sight *sight, const struct part *pa
                      says(part->text, "\\b(?:of|for|on|in) the ") &&
                      words_include(sight->controls[i].name, last) &&
                      words_have_pair(sight->subject, last - 2, last - 1);
+    struct map headings = {0};
+    for (struct str rest = sight->page.headings; rest.len;)
+        map_put(&headings, str_hash(str_trim(str_cut(&rest, '\n'))), &headings);
     struct buf lines = {0};
     for (struct str rest = sight->page.text; rest.len;) {
         struct str text = str_head(str_trim(str_cut(&rest, '\n')), LINE_CHARACTERS);
         if (text.len)
             BUF_PUSH(&lines, struct line, text, words_of(sight->arena, text),
-                     is_line_of(sight->page.headings, text));
+                     map_get(&headings, str_hash(text)) != NULL);
     }
+    map_free(&headings);
     finder.count = BUF_COUNT(&lines, struct line);
     finder.lines = buf_finish_items(&lines, sight->arena);
     return finder;

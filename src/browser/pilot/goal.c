@@ -1,5 +1,7 @@
 #include "browser/pilot/goal.h"
 
+#include "browser/pilot/idioms.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +37,7 @@
     "(?:click|press|use|follow)\\b)"
 
 #define CLAUSE_END                                                                                           \
+    "\\A(?:on|in|from|under) the [\\w ]{1,30} (?:page|tab|section|screen|menu)\\K, |"                        \
     "(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"                           \
     " (?:and )?(?:then|after that|afterwards|finally),? "                                                    \
     "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB                                                         \
@@ -378,7 +381,8 @@ static void read_clause(struct reader *reader, struct clause clause) {
                                        .words = words_of(reader->arena, original(clause, found.group))});
     } else if (says(clause.blanked, "\\A(?!search)(?:[\\w-]+ ?){1,2}[:=] |\\A(?:my|the|our) [\\w -]{1,24} "
                                     "(?:is|are) |\\Ai(?: am|['’]+m) (?!after|looking|interested)") &&
-               !says(clause.blanked, "\\A(?:" SURE_VERBS ")\\b")) {
+               !says(clause.blanked,
+                     "\\A(?:(?:" SURE_VERBS ")\\b|(?:contact|message|ask) (?:support|us|them):)")) {
         add_details(reader, clause);
     } else if (says(clause.blanked, " (?:>|->|→|›|») ")) {
         add_path(reader, clause);
@@ -398,7 +402,8 @@ struct goal goal_read(struct arena *arena, struct str text) {
     struct goal goal = {0};
     goal.text = secrets_take(arena, &goal.secrets, str_trim(str_without_bom(text)));
     struct reader reader = {.arena = arena};
-    struct clause rest = {goal.text, quotes_blanked(arena, goal.text)};
+    struct str plain = idioms_plain(arena, goal.text);
+    struct clause rest = {plain, quotes_blanked(arena, plain)};
     const char *end = says(rest.blanked, "(?:^|: )1[.)] ") ? listed_clause_end : clause_end;
     for (; rest.text.len; rest = narrowed(rest, str_trim(rest.blanked))) {
         struct clause clause = without_end(rest, end);

@@ -48,6 +48,14 @@ static struct next_move open_target(struct pilot *pilot, struct part *part) {
         return move_done(pilot, "the page is \"%.*s\"", STR_ARG(sight->page.title));
     if (target.widget != NO_WIDGET)
         return part_follow(pilot, part, target);
+    if (part->kind == PART_CLICK && has_unsent_form(pilot) &&
+        says(part->text, "\\A\\w+ (?:the )?(?:search|submit|go)(?: button| icon)?\\z")) {
+        size_t button = target_submitting(sight, pilot->form, part->words);
+        if (button != NO_WIDGET)
+            return part_send_form(pilot, button);
+        *part = (struct part){PART_PRESS, part->text, .value = STR("Enter")};
+        return part_advance(pilot, part);
+    }
     if (part->kind == PART_OPEN && pilot->before_search && !words_count(part->words, WEIGHT_EXACT) &&
         says(part->text, "\\bthe (?:\\w+ing )?(?:article|result|page|product|item|match|entry)$")) {
         part->ordinal = 1;
@@ -57,6 +65,14 @@ static struct next_move open_target(struct pilot *pilot, struct part *part) {
 }
 
 static struct next_move search(struct pilot *pilot, struct part *part) {
+    /* A search with several values is a form's. */
+    struct part asked = {PART_ACT, part->text, STR("search"), .words = words_of(pilot->arena, part->text)};
+    struct filling filling = filling_for(pilot->sight, &asked);
+    if (filling.count > 1 && !pilot->sight->page.widgets[filling.bindings[0].widget].posts) {
+        *part = asked;
+        part->words.at[0].passed = true;
+        return part_act(pilot, part);
+    }
     struct next_move move = explore_search(pilot, part->value);
     if (move.action.operation == OP_PRESS)
         pilot->progress.expects = EXPECT_RESULTS;

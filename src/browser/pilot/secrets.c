@@ -8,7 +8,7 @@
 #define STAND_IN "hidden#"
 #define NAME "(?:pass(?:word|phrase|code|wd)?|pwd?|pin)"
 #define VALUE "(\"_*\"|[^\\s\"]+?(?=[,.;)]?(?:\\s|$)))"
-#define SIGN_IN "\\b(?:(?:sign|log)[ -]?(?:in|on)|credentials)\\b[^.;]*?"
+#define SIGN_IN "\\b(?:(?:sign|log)(?: me | us |[ -])?(?:in|on)\\b|authenticate|(?=credentials))[^.;]*?"
 #define NO_VALUE                                                                                            \
     "(?!(?:and|or|then|to|is|for|of|in|on|as|with|the|a|my|field|box|link|page|button|reset|policy|form|"   \
     "settings?|"                                                                                            \

@@ -6,7 +6,6 @@
 #include <assert.h>
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -134,14 +133,23 @@ static uint64_t sense_of(struct str text) {
     return sense ? *sense : stem;
 }
 
+static uint64_t key_in(const char *list, struct str text) {
+    char lower[LONGEST_WORD];
+    size_t len = 0;
+    for (; len < text.len && len < sizeof(lower); len++)
+        lower[len] = (char)tolower((unsigned char)text.ptr[len]);
+    return str_mix((uintptr_t)list, (struct str){lower, len});
+}
+
+/* Every word of a page is looked up in the long lists, so each list is indexed when it is first used. */
 static bool is_listed(struct str text, const char *list) {
-    for (const char *at = list; *at; at += *at == ' ') {
-        size_t len = strcspn(at, " ");
-        if (len == text.len && strncasecmp(at, text.ptr, len) == 0)
-            return true;
-        at += len;
+    static struct map index;
+    if (!map_get(&index, (uintptr_t)list)) {
+        map_put(&index, (uintptr_t)list, &index);
+        for (struct str rest = str_from(list); rest.len;)
+            map_put(&index, key_in(list, str_cut(&rest, ' ')), &index);
     }
-    return false;
+    return map_get(&index, key_in(list, text));
 }
 
 bool word_among(const struct word *word, const char *list) {

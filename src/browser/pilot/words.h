@@ -40,7 +40,7 @@ size_t words_shared(struct words words, struct words others, enum weight least);
 /** The text from the first word to the last. */
 struct str words_span(const struct word *first, const struct word *last);
 
-/** `list` is in lower case, with spaces between its words. */
+/** `list` is a literal in lower case, with spaces between its words. */
 bool word_among(const struct word *word, const char *list);
 bool word_is_number(const struct word *word);
 /** Whether a page has yet to account for it. */
