@@ -9,11 +9,12 @@ from support import browse_tasks, sites
 TASKS = {task["id"]: task for task in browse_tasks.read(sites.CASES / "tasks.jsonl")}
 # Those that end with no long wait: one or more of each kind.
 QUICK = """
-python-docs-01 python-docs-03 shop-03 shop-04 shop-05 shop-06 shop-07 shop-08 shop-09 shop-12 shop-13
-shop-14 admin-01 admin-02 admin-03 admin-04 admin-05 admin-06 admin-10 wiki-01 wiki-03 wiki-04 wiki-05
-booking-01 booking-02 booking-05 booking-06 help-01 help-02 help-05 help-06 planner-01 planner-02
+python-docs-01 python-docs-03 shop-03 shop-04 shop-06 shop-07 shop-08 shop-09 shop-12 shop-13
+shop-14 admin-02 admin-03 admin-04 admin-05 admin-10 wiki-01 wiki-03 wiki-04
+booking-01 booking-05 booking-06 help-01 help-05 help-06 planner-01
 planner-03 ferries-01 ferries-02 club-07 club-09 club-14 club-16 club-22 desk-02 desk-09 desk-11 desk-14
-desk-17
+desk-17 bank-two-step-3 clinic-two-step-17 clinic-cart-20 clinic-cart-21 jobs-dialog-26 finding-25 finding-34
+reworded-26
 """
 
 

@@ -26,8 +26,8 @@ bool binder_is_free(const struct binder *binder, size_t word) {
 
 bool binder_is_open(const struct binder *binder, size_t index) {
     const struct widget *widget = &binder->sight->page.widgets[index];
-    if (widget_is_search_box(widget) &&
-        !words_shared(binder->sight->controls[index].name, binder->part->words, WEIGHT_PLAIN) &&
+    struct words name = binder->sight->controls[index].name;
+    if (widget_is_search_box(widget) && !(name.count && accounts_for(binder->part->words, name)) &&
         !says(binder->part->text, "\\b(?:search|filter|find|look|track|check|type|enter)"))
         return false;
     bool is_behind = widget->covered && binder->sight->page.dialog.len &&

@@ -4,6 +4,7 @@
 #include "browser/pilot/reply.h"
 #include "browser/pilot/target.h"
 
+#define FIGURE "(?:\\$|£|€) ?\\d|\\d\\.\\d|^[^.\\n]{1,30}: \\S.*[^.\\n]$"
 #define CONFIRMS "\\A(?:yes(?=,| \\w)|confirm)\\b"
 
 static const struct next_move goes_on = {.action = {OP_COUNT, .widget = NO_WIDGET}};
@@ -88,6 +89,28 @@ static bool reports_verb(const struct part *part, const struct widget *pressed, 
     return false;
 }
 
+/* The control that was pressed is still there, and the reply is no plain yes. */
+static bool answers_in_place(const struct pilot *pilot, enum reply reply, struct str news, bool echoes) {
+    const struct sight *now = pilot->sight;
+    const struct sight *before = pilot->progress.before;
+    const struct widget *pressed = pilot->progress.pressed;
+    bool has_asked = now->page.requests > before->page.requests;
+    if (pressed->submits && count_kind(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
+        return false;
+    bool is_query = pressed->submits && !pressed->posts && !str_equal(now->page.url, before->page.url);
+    bool was_cleared =
+        keeps_values(before, before, pressed->form) && !keeps_values(before, now, pressed->form);
+    bool is_only_a_note = pressed->form && !is_query && !was_cleared && now->count == before->count &&
+                          says(news, "\\A[^\\d\\t\\n]+\\n\\z");
+    if (reply == REPLY_NONE && !is_only_a_note)
+        return is_query || has_asked || was_cleared || says(news, FIGURE) || !news.len ||
+               now->count != before->count || says(news, "\\t|\\A\\D{0,24}\\d+\\D{0,24}$") || echoes;
+    if (is_query || (was_cleared && (has_asked || reply == REPLY_WARM)) ||
+        (!pressed->posts && pressed->form && says(news, FIGURE) && !says(news, "\\A.*\\.$")))
+        return true;
+    return reply == REPLY_WARM && (has_asked || says(news, "\\A\\W*thank[^.!\\n]*\\W*\\z"));
+}
+
 /* The less that the page itself has changed, the more plainly its reply must say yes. */
 static bool shows_effect(const struct pilot *pilot, const struct part *part, struct str news) {
     const struct sight *now = pilot->sight;
@@ -109,23 +132,15 @@ static bool shows_effect(const struct pilot *pilot, const struct part *part, str
         return true;
     if (pressed->kind == WIDGET_LINK && !str_equal(document_of(now->page.url), document_of(before->page.url)))
         return says(now->page.url, "\\?") || says(pressed->name, "(?:sign|log) ?out") || reply == REPLY_WARM;
-    bool has_figure = says(news, "(?:\\$|£|€) ?\\d|\\d\\.\\d|^[^.\\n]{1,30}: \\S.*[^.]$");
-    /* With nothing sent, a sentence that is no yes is as likely a refusal. */
+    /* A sentence that is no yes is as likely a refusal, unless something was sent and the page says it back.
+     */
+    bool echoes = part && words_shared(part->words, said, WEIGHT_EXACT);
+    bool only_leads = has_moved && (!pressed->posts ||
+                                    count_kind(before, WIDGET_PASSWORD) > count_kind(now, WIDGET_PASSWORD));
     if (!remains)
-        return has_asked || has_moved || has_figure || reply != REPLY_NEUTRAL;
-    if (pressed->submits && count_kind(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
-        return false;
-    bool is_query = pressed->submits && !pressed->posts && has_moved;
-    bool was_cleared =
-        keeps_values(before, before, pressed->form) && !keeps_values(before, now, pressed->form);
-    if (reply == REPLY_NONE)
-        return is_query || has_asked || was_cleared || has_figure || !news.len ||
-               now->count != before->count || says(news, "\\t|\\A\\D{0,24}\\d+\\D{0,24}$") ||
-               (part && words_shared(part->words, said, WEIGHT_PLAIN));
-    if (is_query || (was_cleared && (has_asked || reply == REPLY_WARM)) ||
-        (!pressed->posts && pressed->form && has_figure && !says(news, "\\A.*\\.$")))
-        return true;
-    return reply == REPLY_WARM && (has_asked || says(news, "\\A\\W*thank[^.!\\n]*\\W*\\z"));
+        return reply != REPLY_NEUTRAL || says(news, FIGURE) || only_leads ||
+               (has_asked && (echoes || says(news, "\\d{3}")));
+    return answers_in_place(pilot, reply, news, part && words_shared(part->words, said, WEIGHT_PLAIN));
 }
 
 /* What the search box holds, if it is all that the button sends. */

@@ -79,7 +79,8 @@ static bool bears(struct arena *arena, struct str line, struct words query) {
     for (size_t i = 0; i < words.count; i++) {
         const struct word *word = &words.at[i];
         if (word->weight > WEIGHT_MINOR && words_include(query, word))
-            return !word->literal.len && !says(line, "\\b(?:search\\w*|results?|match\\w*)\\b") &&
+            return !word->literal.len && accounts_for(words, query) &&
+                   !says(line, "\\b(?:search\\w*|results?|match\\w*)\\b") &&
                    !(i && word_among(word - 1, "for about like called named any on of to with"));
     }
     return false;
