@@ -191,11 +191,32 @@ static void pass_category(const struct sight *sight, struct part *part) {
     }
 }
 
+static const struct word *label_like(const struct pilot *pilot, const struct part *part,
+                                     const struct word *word) {
+    enum { MOST_FIELDS = 24 };
+    static const double least_likeness = 0.52;
+    const struct sight *sight = pilot->sight;
+    double best = least_likeness;
+    const struct word *label = NULL;
+    for (size_t k = 0, left = MOST_FIELDS; k < sight->count && left; k++) {
+        const struct control *field = &sight->controls[k];
+        if (widget_is_clickable(field->widget) || field->widget->kind > WIDGET_SELECT || !field->name.count)
+            continue;
+        if (words_include(field->name, word) || words_include(field->hints, word))
+            return NULL;
+        left--;
+        double likeness = words_shared(field->name, part->words, WEIGHT_PLAIN)
+                              ? 0
+                              : meaning_likeness(pilot->panel, word->text, field->widget->name);
+        label = likeness > best ? field->name.at : label;
+        best = likeness > best ? likeness : best;
+    }
+    return label;
+}
+
 /* A word before a value that is no label on the page is taken for the unnamed field closest to it in meaning.
  */
 static void adopt_labels(const struct pilot *pilot, struct part *part) {
-    enum { MOST_FIELDS = 24 };
-    static const double least_likeness = 0.52;
     const struct sight *sight = pilot->sight;
     for (size_t i = part->kind == PART_ACT; i + 1 < part->words.count; i++) {
         struct word *word = &part->words.at[i];
@@ -203,24 +224,7 @@ static void adopt_labels(const struct pilot *pilot, struct part *part) {
         if (word->weight != WEIGHT_PLAIN || part->words.at[value].weight != WEIGHT_EXACT ||
             words_include(sight_words(sight), word))
             continue;
-        double best = least_likeness;
-        const struct word *label = NULL;
-        for (size_t k = 0, left = MOST_FIELDS; k < sight->count && left; k++) {
-            const struct control *field = &sight->controls[k];
-            if (widget_is_clickable(field->widget) || field->widget->kind > WIDGET_SELECT ||
-                !field->name.count)
-                continue;
-            if (words_include(field->name, word) || words_include(field->hints, word)) {
-                label = NULL;
-                break;
-            }
-            left--;
-            double likeness = words_shared(field->name, part->words, WEIGHT_PLAIN)
-                                  ? 0
-                                  : meaning_likeness(pilot->panel, word->text, field->widget->name);
-            label = likeness > best ? field->name.at : label;
-            best = likeness > best ? likeness : best;
-        }
+        const struct word *label = label_like(pilot, part, word);
         word->sense = label ? label->sense : word->sense;
     }
 }

@@ -204,13 +204,20 @@ static bool has_grown(const struct pilot *pilot) {
 }
 
 /* A page with next to nothing on it may have its form still to come. */
-static bool awaits_form(const struct sight *sight, const struct part *part) {
+static bool awaits_form(struct pilot *pilot, const struct part *part, size_t lead) {
     enum { BARE_PAGE = 120 };
+    const struct sight *sight = pilot->sight;
     for (size_t i = 0; i < sight->count; i++) {
         if (sight->page.widgets[i].kind != WIDGET_LINK)
             return false;
     }
-    return (part->kind == PART_SET || part->kind == PART_ACT) && sight->page.text.len < BARE_PAGE;
+    return (part->kind == PART_SET || part->kind == PART_ACT) && sight->page.text.len < BARE_PAGE &&
+           lead == NO_WIDGET && !pilot->progress.strays && !pilot->progress.waits++;
+}
+
+static bool may_grow(const struct pilot *pilot, const struct part *part) {
+    return part->pages_on || says(pilot->goal.text, "\\bscroll") ||
+           says(pilot->sight->page.text, "scroll (?:down )?(?:for|to (?:load|see))");
 }
 
 static struct next_move guess(struct pilot *pilot, struct part *part) {
@@ -257,7 +264,7 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
 
     double promise = 0;
     size_t lead = lead_by_words(pilot, part, &promise);
-    if (lead == NO_WIDGET && awaits_form(sight, part) && !progress->strays && !progress->waits++)
+    if (awaits_form(pilot, part, lead))
         return move_of(OP_WAIT, NO_WIDGET, STR(""));
     size_t next = sight_named(sight, NEXT_PAGE);
     bool is_list = next != NO_WIDGET && sight->page.text.len < LONG_PAGE &&
@@ -268,9 +275,8 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
                      promise >= 2;
     if (is_list && !is_strong && pilot_first_try(pilot, sight->print + OP_CLICK + 2))
         return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_CLICK, .widget = next});
-    bool may_grow = part->pages_on || says(pilot->goal.text, "\\bscroll") ||
-                    says(sight->page.text, "scroll (?:down )?(?:for|to (?:load|see))");
-    if (may_grow && !is_strong && sight->page.can_scroll && (has_grown(pilot) || progress->pages++ < 3))
+    if (may_grow(pilot, part) && !is_strong && sight->page.can_scroll &&
+        (has_grown(pilot) || progress->pages++ < 3))
         return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_SCROLL, .widget = NO_WIDGET});
     if (lead != NO_WIDGET && (promise >= 0.5 || !progress->depth))
         return follow(pilot, part, lead, promise / (promise + 1));

@@ -135,8 +135,9 @@ static bool shows_effect(const struct pilot *pilot, const struct part *part, str
     /* A sentence that is no yes is as likely a refusal, unless something was sent and the page says it back.
      */
     bool echoes = part && words_shared(part->words, said, WEIGHT_EXACT);
-    bool only_leads = has_moved && (!pressed->posts ||
-                                    count_kind(before, WIDGET_PASSWORD) > count_kind(now, WIDGET_PASSWORD));
+    bool only_leads =
+        (has_moved && !pressed->posts) ||
+        ((has_moved || has_asked) && count_kind(before, WIDGET_PASSWORD) > count_kind(now, WIDGET_PASSWORD));
     if (!remains)
         return reply != REPLY_NEUTRAL || says(news, FIGURE) || only_leads ||
                (has_asked && (echoes || says(news, "\\d{3}")));

@@ -59,6 +59,26 @@ static bool abbreviates(struct words name, struct words words) {
     return false;
 }
 
+/* "Data Analyst" is the row that begins so, sooner than "Senior Data Analyst". */
+static bool begins_with_name(struct words row, struct words wanted) {
+    for (size_t i = 1; i < wanted.count && row.count > 1; i++) {
+        if (continues_name(&wanted.at[i]) && (i < 2 || !continues_name(&wanted.at[i - 1])) &&
+            words_have_pair((struct words){row.at, 2}, &wanted.at[i - 1], &wanted.at[i]))
+            return true;
+    }
+    return false;
+}
+
+/* The page's subject narrows a link down, but cannot be all that is asked for: the link leaves it. */
+static bool leaves_subject(const struct sight *sight, const struct control *control, struct words wanted) {
+    return control->widget->kind == WIDGET_LINK && words_count(wanted, WEIGHT_PLAIN) &&
+           !words_shared(wanted, words_joined(sight->arena, control->name, control->context), WEIGHT_PLAIN);
+}
+
+static double prominence_of(const struct widget *widget) {
+    return (widget->covered || widget->disabled ? 0 : 0.05) + (widget->region == REGION_DIALOG ? 0.05 : 0);
+}
+
 /* Above 0 only if the control, with what is around it, accounts for all of the part. */
 static double score_of(const struct sight *sight, const struct part *part, const struct control *control) {
     const struct widget *widget = control->widget;
@@ -84,30 +104,18 @@ static double score_of(const struct sight *sight, const struct part *part, const
         around = words_joined(sight->arena, around, (struct words){wanted.at, 1});
     /* A link that says something else is not made right by its neighbours. */
     if (fit == 1 || !is_link)
-        around = words_joined(sight->arena, around, control->context);
-    if (fit == 1 || !is_link)
-        around = words_joined(sight->arena, around, control->hints);
+        around =
+            words_joined(sight->arena, around, words_joined(sight->arena, control->context, control->hints));
     bool says_enough = is_generic ? words_shared(wanted, control->context, WEIGHT_PLAIN) : fit > 0;
-    /* The page's subject narrows a link down, but cannot be all that is asked for: the link leaves it. */
-    if (is_link && words_count(wanted, WEIGHT_PLAIN) &&
-        !words_shared(wanted, words_joined(sight->arena, name, control->context), WEIGHT_PLAIN))
-        return 0;
-    if (!says_enough || !accounts_for(around, wanted))
+    if (!says_enough || leaves_subject(sight, control, wanted) || !accounts_for(around, wanted))
         return 0;
     double score = 2 * share(wanted, name, WEIGHT_PLAIN) + 2 * fit + 0.3 * share(wanted, name, WEIGHT_SOFT) +
                    0.2 * share(name, wanted, WEIGHT_MINOR);
     if (words_shared(wanted, name, WEIGHT_PLAIN) < words_count(wanted, WEIGHT_PLAIN))
         score += share(wanted, control->context, WEIGHT_PLAIN);
-    /* "Data Analyst" is the row that begins so, sooner than "Senior Data Analyst". */
-    for (size_t i = 1; i < wanted.count && control->context.count > 1; i++) {
-        if (continues_name(&wanted.at[i]) &&
-            words_have_pair((struct words){control->context.at, 2}, &wanted.at[i - 1], &wanted.at[i]) &&
-            (i < 2 || !continues_name(&wanted.at[i - 1])))
-            score += 0.02;
-    }
+    score += begins_with_name(control->context, wanted) ? 0.02 : 0;
     score += is_link == (part->kind == PART_OPEN) ? 0.1 : 0;
-    return score + (widget->covered || widget->disabled ? 0 : 0.05) +
-           (widget->region == REGION_DIALOG ? 0.05 : 0);
+    return score + prominence_of(widget);
 }
 
 static bool was_there(const struct sight *earlier, const struct widget *widget) {
