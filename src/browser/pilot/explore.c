@@ -220,6 +220,11 @@ static bool may_grow(const struct pilot *pilot, const struct part *part) {
            says(pilot->sight->page.text, "scroll (?:down )?(?:for|to (?:load|see))");
 }
 
+static bool is_paged(const struct sight *sight, const struct part *part, size_t next) {
+    return next != NO_WIDGET && sight->page.text.len < LONG_PAGE &&
+           (part->pages_on || sight_named(sight, "\\Anext\\z") != next || sight->count < MANY_LINKS);
+}
+
 static struct next_move guess(struct pilot *pilot, struct part *part) {
     struct progress *progress = &pilot->progress;
     const struct sight *sight = pilot->sight;
@@ -267,13 +272,11 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
     if (awaits_form(pilot, part, lead))
         return move_of(OP_WAIT, NO_WIDGET, STR(""));
     size_t next = sight_named(sight, NEXT_PAGE);
-    bool is_list = next != NO_WIDGET && sight->page.text.len < LONG_PAGE &&
-                   (part->pages_on || sight_named(sight, "\\Anext\\z") != next || sight->count < MANY_LINKS);
     bool is_strong = lead != NO_WIDGET && !part->pages_on &&
                      words_shared(sight->controls[lead].name, part->words, WEIGHT_PLAIN) ==
                          words_count(sight->controls[lead].name, WEIGHT_PLAIN) &&
                      promise >= 2;
-    if (is_list && !is_strong && pilot_first_try(pilot, sight->print + OP_CLICK + 2))
+    if (is_paged(sight, part, next) && !is_strong && pilot_first_try(pilot, sight->print + OP_CLICK + 2))
         return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_CLICK, .widget = next});
     if (may_grow(pilot, part) && !is_strong && sight->page.can_scroll &&
         (has_grown(pilot) || progress->pages++ < 3))
