@@ -225,6 +225,14 @@ static bool is_paged(const struct sight *sight, const struct part *part, size_t 
            (part->pages_on || sight_named(sight, "\\Anext\\z") != next || sight->count < MANY_LINKS);
 }
 
+static bool is_worth_searching(const struct pilot *pilot, const struct part *part, struct str query) {
+    const struct progress *progress = &pilot->progress;
+    return !progress->has_searched && query.len && !pilot->before_search &&
+           (part->kind == PART_OPEN || part->kind == PART_FIND) &&
+           (words_count(part->words, WEIGHT_EXACT) || pilot->sight->count > MANY_LINKS ||
+            progress->strays > 1);
+}
+
 static struct next_move guess(struct pilot *pilot, struct part *part) {
     struct progress *progress = &pilot->progress;
     const struct sight *sight = pilot->sight;
@@ -290,10 +298,7 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
         evidence_of_fact(sight, part).len)
         return move_done(pilot, "\"%.*s\" speaks of it", STR_ARG(sight->page.title));
 
-    bool may_search = !progress->has_searched && query.len && !pilot->before_search &&
-                      (part->kind == PART_OPEN || part->kind == PART_FIND);
-    if (may_search &&
-        (words_count(part->words, WEIGHT_EXACT) || sight->count > MANY_LINKS || progress->strays > 1)) {
+    if (is_worth_searching(pilot, part, query)) {
         struct next_move move = explore_search(pilot, query);
         if (move.action.operation != OP_BLOCKED)
             return move;
