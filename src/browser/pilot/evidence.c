@@ -51,14 +51,14 @@ struct str evidence_news(const struct sight *before, const struct sight *now) {
 
 struct str evidence_of_broken_page(const struct sight *sight) {
     enum { SHORT_PAGE = 400 };
-    static const char broken[] =
-        LINE_WITH("\\b(?:(?:error|http) [45]\\d\\d|^[45]0[0-4]\\b|not found|access denied|forbidden|went "
-                  "wrong|server error|unavailable|(?:under|for) (?:maintenance|construction)|coming soon|"
-                  "no longer (?:available|exists)|(?:does" NOT "|could" NOT
-                  "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has "
-                  "been|was) (?:removed|withdrawn)|"
-                  "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
-                  " have (?:permission|access))\\b");
+    static const char broken[] = LINE_WITH(
+        "\\b(?:(?:error|http) [45]\\d\\d|^[45]0[0-4](?! ?\\w|[.,]\\d)|not found|access denied|forbidden|went "
+        "wrong|server error|unavailable|(?:under|for) (?:maintenance|construction)|coming soon|"
+        "no longer (?:available|exists)|(?:does" NOT "|could" NOT
+        "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has "
+        "been|was) (?:removed|withdrawn)|"
+        "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
+        " have (?:permission|access))\\b");
     const struct page *page = &sight->page;
     if (page->status >= 400)
         return str_from(arena_printf(sight->arena, "HTTP %d", page->status));
@@ -86,12 +86,21 @@ struct str evidence_of_refusal(const struct sight *before, const struct sight *n
     struct str line = line_with(now->page.notices, LINE_WITH(FAILS));
     if (!line.len)
         line = line_with(news, "^(?!if |.*\\bundone|.*\\?$)[^\\n]{0,200}?" FAILS "[^\\n]*");
+    if (!line.len && now->page.failures > before->page.failures && str_equal(before->page.url, now->page.url))
+        return STR("a request was answered with an HTTP error");
+    for (struct str rest = now->page.warnings; rest.len && !line.len;) {
+        struct str warning = str_cut(&rest, '\n');
+        if (str_find(news, warning) < news.len && says(warning, "[a-z]{2} \\S+ [a-z]") &&
+            !evidence_of_success(news) && !says(warning, "\\?|undone"))
+            line = warning;
+    }
     for (size_t i = 0; i < now->count && !line.len; i++) {
         const struct widget *widget = &now->page.widgets[i];
         if (widget->invalid && !evidence_of_success(news) && str_equal(before->page.url, now->page.url) &&
-            now->page.requests == before->page.requests && now->page.notices.len)
-            line = str_from(arena_printf(now->arena, "\"%.*s\" is not valid: %.*s", STR_ARG(widget->name),
-                                         STR_ARG(now->page.notices)));
+            (now->page.notices.len || news.len))
+            line =
+                str_from(arena_printf(now->arena, "\"%.*s\" is not valid: %.*s", STR_ARG(widget->name),
+                                      STR_ARG(now->page.notices.len ? now->page.notices : str_trim(news))));
     }
     return line;
 }

@@ -14,6 +14,23 @@ static uint64_t key_of(const struct widget *widget) {
                           : str_mix(str_hash(widget->name), widget->context);
 }
 
+/* "Apply for Pastry Chef with name ...": the button says the verb, in the row that has the first name given,
+ * and values are left for the form that it opens. */
+static bool opens_row_form(const struct part *part, const struct control *control) {
+    struct words name = part->words;
+    if (part->kind != PART_ACT || !name.count || !words_include(control->name, name.at))
+        return false;
+    for (name.at++, name.count--; name.count && name.at->weight != WEIGHT_EXACT; name.count--)
+        name.at++;
+    size_t length = 0;
+    while (length < name.count && name.at[length].weight == WEIGHT_EXACT &&
+           name.at[length].literal.ptr == name.at->literal.ptr)
+        length++;
+    return length && words_count((struct words){name.at + length, name.count - length}, WEIGHT_EXACT) &&
+           says(part->text, "\\b(?:with|using|as|name|e-?mail|saying)\\b|:") &&
+           accounts_for(control->context, (struct words){name.at, length});
+}
+
 /* Looking around must change nothing, so a button is a lead only if it says that it shows something, or the
  * goal names it. */
 static bool is_lead(const struct pilot *pilot, const struct part *part, const struct control *control) {
@@ -21,7 +38,8 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
     if (!widget_is_clickable(widget) || widget->disabled || widget->submits || widget_is_risky(widget) ||
         map_get(&pilot->progress.tried, key_of(widget)) ||
         says(widget->name,
-             "(?:sign|log) ?(?:out|off)|unsubscribe|\\A(?:add to|approve|reject|archive|cancel|reset)\\b") ||
+             "(?:sign|log) ?(?:out|off)|unsubscribe|\\A(?:add to|approve|reject|cancel|reset)\\b") ||
+        (says(widget->name, "\\Aarchive\\b") && widget->region != REGION_NAVIGATION) ||
         is_near_miss(control->name, part->words))
         return false;
     if (widget->kind == WIDGET_LINK) {
@@ -39,6 +57,8 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
         says(widget->name, "\\A\\W*(?:edit|rename|new|add|create|change|compose|write|sign|log|search|filter|"
                            "sort|settings|preferences|contact)") &&
         (words_shared(control->name, part->words, WEIGHT_PLAIN) || says(widget->name, "\\Aedit"));
+    if (opens_row_form(part, control))
+        return true;
     bool is_named =
         part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) &&
         words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN) &&
@@ -183,6 +203,36 @@ static bool has_grown(const struct pilot *pilot) {
     return !pilot->progress.before || pilot->progress.before->print != pilot->sight->print;
 }
 
+/* A page with next to nothing on it may have its form still to come. */
+static bool awaits_form(struct pilot *pilot, const struct part *part, size_t lead) {
+    enum { BARE_PAGE = 120 };
+    const struct sight *sight = pilot->sight;
+    for (size_t i = 0; i < sight->count; i++) {
+        if (sight->page.widgets[i].kind != WIDGET_LINK)
+            return false;
+    }
+    return (part->kind == PART_SET || part->kind == PART_ACT) && sight->page.text.len < BARE_PAGE &&
+           lead == NO_WIDGET && !pilot->progress.strays && !pilot->progress.waits++;
+}
+
+static bool may_grow(const struct pilot *pilot, const struct part *part) {
+    return part->pages_on || says(pilot->goal.text, "\\bscroll") ||
+           says(pilot->sight->page.text, "scroll (?:down )?(?:for|to (?:load|see))");
+}
+
+static bool is_paged(const struct sight *sight, const struct part *part, size_t next) {
+    return next != NO_WIDGET && sight->page.text.len < LONG_PAGE &&
+           (part->pages_on || sight_named(sight, "\\Anext\\z") != next || sight->count < MANY_LINKS);
+}
+
+static bool is_worth_searching(const struct pilot *pilot, const struct part *part, struct str query) {
+    const struct progress *progress = &pilot->progress;
+    return !progress->has_searched && query.len && !pilot->before_search &&
+           (part->kind == PART_OPEN || part->kind == PART_FIND) &&
+           (words_count(part->words, WEIGHT_EXACT) || pilot->sight->count > MANY_LINKS ||
+            progress->strays > 1);
+}
+
 static struct next_move guess(struct pilot *pilot, struct part *part) {
     struct progress *progress = &pilot->progress;
     const struct sight *sight = pilot->sight;
@@ -227,18 +277,17 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
 
     double promise = 0;
     size_t lead = lead_by_words(pilot, part, &promise);
+    if (awaits_form(pilot, part, lead))
+        return move_of(OP_WAIT, NO_WIDGET, STR(""));
     size_t next = sight_named(sight, NEXT_PAGE);
-    bool is_list = next != NO_WIDGET && sight->page.text.len < LONG_PAGE &&
-                   (part->pages_on || sight_named(sight, "\\Anext\\z") != next || sight->count < MANY_LINKS);
     bool is_strong = lead != NO_WIDGET && !part->pages_on &&
                      words_shared(sight->controls[lead].name, part->words, WEIGHT_PLAIN) ==
                          words_count(sight->controls[lead].name, WEIGHT_PLAIN) &&
                      promise >= 2;
-    if (is_list && !is_strong && pilot_first_try(pilot, sight->print + OP_CLICK + 2))
+    if (is_paged(sight, part, next) && !is_strong && pilot_first_try(pilot, sight->print + OP_CLICK + 2))
         return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_CLICK, .widget = next});
-    bool may_grow = part->pages_on || says(pilot->goal.text, "\\bscroll") ||
-                    says(sight->page.text, "scroll (?:down )?(?:for|to (?:load|see))");
-    if (may_grow && !is_strong && sight->page.can_scroll && (has_grown(pilot) || progress->pages++ < 3))
+    if (may_grow(pilot, part) && !is_strong && sight->page.can_scroll &&
+        (has_grown(pilot) || progress->pages++ < 3))
         return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_SCROLL, .widget = NO_WIDGET});
     if (lead != NO_WIDGET && (promise >= 0.5 || !progress->depth))
         return follow(pilot, part, lead, promise / (promise + 1));
@@ -249,10 +298,7 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
         evidence_of_fact(sight, part).len)
         return move_done(pilot, "\"%.*s\" speaks of it", STR_ARG(sight->page.title));
 
-    bool may_search = !progress->has_searched && query.len && !pilot->before_search &&
-                      (part->kind == PART_OPEN || part->kind == PART_FIND);
-    if (may_search &&
-        (words_count(part->words, WEIGHT_EXACT) || sight->count > MANY_LINKS || progress->strays > 1)) {
+    if (is_worth_searching(pilot, part, query)) {
         struct next_move move = explore_search(pilot, query);
         if (move.action.operation != OP_BLOCKED)
             return move;

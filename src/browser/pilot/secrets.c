@@ -8,7 +8,7 @@
 #define STAND_IN "hidden#"
 #define NAME "(?:pass(?:word|phrase|code|wd)?|pwd?|pin)"
 #define VALUE "(\"_*\"|[^\\s\"]+?(?=[,.;)]?(?:\\s|$)))"
-#define SIGN_IN "\\b(?:(?:sign|log)[ -]?(?:in|on)|credentials)\\b[^.;]*?"
+#define SIGN_IN "\\b(?:(?:sign|log)(?: me | us |[ -])?(?:in|on)\\b|authenticate|(?=credentials))[^.;]*?"
 #define NO_VALUE                                                                                            \
     "(?!(?:and|or|then|to|is|for|of|in|on|as|with|the|a|my|field|box|link|page|button|reset|policy|form|"   \
     "settings?|"                                                                                            \
@@ -97,8 +97,8 @@ struct str secrets_masked(struct arena *arena, const struct secrets *secrets, st
 }
 
 void secrets_mask_page(struct arena *arena, const struct secrets *secrets, struct page *page) {
-    struct str *texts[] = {&page->url,     &page->title,  &page->headings,   &page->text,
-                           &page->notices, &page->dialog, &page->refused_url};
+    struct str *texts[] = {&page->url,     &page->title,    &page->headings, &page->text,
+                           &page->notices, &page->warnings, &page->dialog,   &page->refused_url};
     for (size_t i = 0; i < COUNT(texts); i++)
         *texts[i] = secrets_masked(arena, secrets, *texts[i]);
     struct widget *widgets = ARENA_NEW(arena, struct widget, page->widget_count);
