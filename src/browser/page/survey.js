@@ -58,7 +58,8 @@ function isOutOfSight(element) {
 function looksLikeWarning(element, style) {
   const [red = 0, green = 0, blue = 0] = (style.color.match(/\d+/g) ?? []).map(Number)
   const isRed = red > 130 && Math.max(green, blue) < red * 0.4
-  return isRed || /(\b|_)(err(or)?|danger|invalid|warn(ing)?|fail(ed|ure)?)(\b|_)/i.test(attribute(element, 'class'))
+  const classes = attribute(element, 'class')
+  return isRed || /(\b|_)(err(or)?|danger|invalid|warn(ing)?|fail(ed|ure)?)(\b|_)/i.test(classes)
 }
 
 class Walk {
@@ -146,7 +147,8 @@ class Walk {
     const role = attribute(element, 'role') || tag
     const place = this.placeOf(element, style, role, outer)
     const isBlock = !/^(inline|contents|table-cell|ruby)/.test(display)
-    const inlineGap = display === 'table-cell' ? '\t' : display === 'inline' || display === 'contents' ? '' : ' '
+    const boxGap = display === 'table-cell' ? '\t' : ' '
+    const inlineGap = display === 'inline' || display === 'contents' ? '' : boxGap
     const gap = isBlock || tag === 'br' ? '\n' : inlineGap
     this.separate(gap)
     const span = { start: this.length, end: this.length }
