@@ -179,6 +179,11 @@ static bool bears_out_done(struct pilot *pilot, const struct part *part) {
 struct next_move refer(struct pilot *pilot, const struct part *part, struct next_move unsure) {
     if (!pilot->panel || !pilot->panel->settings.service)
         return unsure;
+    if (secrets_may_remain(&pilot->goal.secrets, pilot->goal.text))
+        return move_stop(
+            pilot, true,
+            "%s; no judge was asked, as the goal may hold a password. Give one as: password \"...\"",
+            unsure.reason);
     struct shortlist shortlist = shortlist_for(pilot, part);
     struct outcome outcomes[MAX_OUTCOMES];
     struct buf choices = {0};

@@ -47,6 +47,10 @@ struct str secrets_take(struct arena *arena, struct secrets *secrets, struct str
     return buf_finish_str(&out, arena);
 }
 
+bool secrets_may_remain(const struct secrets *secrets, struct str goal) {
+    return !secrets->count && says(goal, SIGN_IN "|\\b" NAME "\\b(?! (?:reset|page|policy))");
+}
+
 struct str secrets_behind(const struct secrets *secrets, struct str value) {
     bool stands_in = value.len == sizeof(STAND_IN) && str_starts_with(value, STAND_IN);
     size_t index = stands_in ? (size_t)(value.ptr[value.len - 1] - 'p') : SIZE_MAX;

@@ -17,6 +17,9 @@ struct secrets {
 struct str secrets_take(struct arena *arena, struct secrets *secrets, struct str goal);
 void secrets_add(struct secrets *secrets, struct str value);
 
+/** Whether `goal`, as secrets_take left it, may still hold one in words that were not understood. */
+bool secrets_may_remain(const struct secrets *secrets, struct str goal);
+
 /** The password that `value` stands in for; empty if it is no stand-in. */
 struct str secrets_behind(const struct secrets *secrets, struct str value);
 

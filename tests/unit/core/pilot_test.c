@@ -42,6 +42,7 @@ TEST(passwords_are_taken_out) {
                                         "Log in as ann / s3c!ret",
                                         "type s3c!ret into the password field",
                                         "Sign in as ann with s3c!ret, then open Settings",
+                                        "Authenticate using the credentials ann / s3c!ret",
                                         "My password is s3c!ret. Log in."};
     for (size_t i = 0; i < COUNT(goals); i++) {
         struct goal goal = goal_of(goals[i]);
@@ -51,6 +52,15 @@ TEST(passwords_are_taken_out) {
             str_is(secrets_masked(&arena, &goal.secrets, STR("?p=s3c%21ret s3c!ret")), "?p=**** ****"));
     }
     assert_int_equal(goal_of("Open the password reset page").secrets.count, 0);
+}
+
+TEST(a_password_that_was_not_found_is_suspected) {
+    struct goal odd = goal_of("Log in: it is ann, and s3c!ret gets you through");
+    struct goal plain = goal_of("Open the password reset page");
+    struct goal understood = goal_of("Log in as ann / s3c!ret");
+    assert_true(secrets_may_remain(&odd.secrets, odd.text));
+    assert_false(secrets_may_remain(&plain.secrets, plain.text));
+    assert_false(secrets_may_remain(&understood.secrets, understood.text));
 }
 
 static bool may_visit(const char *goal, const char *url) {
@@ -94,6 +104,7 @@ int main(void) {
         cmocka_unit_test(a_goal_is_split_at_its_verbs),
         cmocka_unit_test(a_part_has_its_value_and_its_ordinal),
         cmocka_unit_test(passwords_are_taken_out),
+        cmocka_unit_test(a_password_that_was_not_found_is_suspected),
         cmocka_unit_test(visits_stay_on_the_site),
         cmocka_unit_test(only_the_goal_gives_leave_to_buy_delete_or_send),
     };
