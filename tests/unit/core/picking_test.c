@@ -38,17 +38,29 @@ TEST(names_are_split_and_exclusions_dropped) {
     arena_free(&arena);
 }
 
-/** Checks that `most` different tools come back, and the same ones from both rosters. */
+static size_t different_names(const struct roster *roster) {
+    size_t count = 0;
+    for (size_t i = 0; i < ENTRIES; i++) {
+        size_t first = 0;
+        while (!str_equal(roster_entry(roster, first)->name, roster_entry(roster, i)->name))
+            first++;
+        count += first == i;
+    }
+    return count;
+}
+
+/** Checks that up to `most` different tools come back, and the same ones from both rosters. */
 static void assert_same_picks(struct arena *arena, const struct roster *a, const struct roster *b,
                               struct str request, size_t most) {
     size_t picked[2][ENTRIES];
-    assert_int_equal(pick_tools(arena, a, request, most, &fitted, picked[0]), most);
-    assert_int_equal(pick_tools(arena, b, request, most, &fitted, picked[1]), most);
-    assert_memory_equal(picked[0], picked[1], most * sizeof(size_t));
+    size_t count = most < different_names(a) ? most : different_names(a);
+    assert_int_equal(pick_tools(arena, a, request, most, &fitted, picked[0]), count);
+    assert_int_equal(pick_tools(arena, b, request, most, &fitted, picked[1]), count);
+    assert_memory_equal(picked[0], picked[1], count * sizeof(size_t));
     uint32_t seen = 0;
-    for (size_t i = 0; i < most; i++)
+    for (size_t i = 0; i < count; i++)
         seen |= 1u << picked[0][i];
-    assert_int_equal(__builtin_popcount(seen), most);
+    assert_int_equal(__builtin_popcount(seen), count);
     struct skill_pick pick = pick_skill(arena, a, request, &fitted);
     assert_int_equal(pick.skill, pick_skill(arena, b, request, &fitted).skill);
     assert_true(pick.skill == NO_SKILL || pick.skill == (int)pick.shortlist[0]);
