@@ -3,11 +3,10 @@
 import json
 
 import pytest
+from support import npm
 from support.offers import ACME, LARGE, MIDDLE, SMALL, dispatch, offer, serve
+from support.pi import PI
 from support.prompts import HARD, STANDARD, TINY
-from support.scratch import BUILD
-
-PI_DATA = BUILD / "hosts/pi-coding-agent-1.11.0/node_modules/@earendil-works/pi-ai/dist/providers/data"
 
 
 def tiers(home, models, own, **settings):
@@ -22,9 +21,8 @@ def tiers(home, models, own, **settings):
 
 
 def whole_range(provider):
-    if not PI_DATA.exists():
-        pytest.skip("Pi is installed by the host tests")
-    apis = json.loads((PI_DATA / f"{provider}.json").read_text()).values()
+    data = npm.installed("@earendil-works/pi-coding-agent", PI).with_name("pi-ai") / "dist/providers/data"
+    apis = json.loads((data / f"{provider}.json").read_text()).values()
     models = [model for api in apis for model in api.values() if model.get("type", "chat") == "chat"]
     return [offer(f"{provider}/{model['id']}", model["cost"]["output"]) for model in models]
 
