@@ -2,11 +2,13 @@
 
 #include "base/json_write.h"
 #include "base/process.h"
+#include "guard/rulebook.h"
 #include "host/checkup.h"
 #include "launch/mark.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct prompt usual_read_prompt(struct arena *arena, struct str text) {
@@ -80,6 +82,20 @@ const char *usual_originals_folder(struct arena *arena, const struct paths *path
                                    const struct event *event) {
     return arena_printf(arena, "%s/%s-%016" PRIx64, paths->set_aside, event->host->name,
                         str_hash(str_from(event->session)));
+}
+
+bool usual_can_defer(const struct tool_form *forms, const char *tool) {
+    return !same_text(tool, USUAL_TOOL_FINDER) &&
+           tool_form_of(forms, str_from(tool), (struct json){0})->kind == TOOL_OTHER;
+}
+
+bool usual_add_if_there(struct rulebook *book, const char *path, const char *root, bool counts_if_empty) {
+    struct stat status;
+    bool is_there =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) && (counts_if_empty || status.st_size > 0);
+    if (is_there)
+        rulebook_add(book, path, root);
+    return is_there;
 }
 
 struct str usual_version(struct checkup *checkup, const struct host *host) {

@@ -23,9 +23,18 @@ const char *usual_write_listing(struct arena *arena, struct skills skills);
 /** Among Farebox's own data, where `stats clear` erases it. */
 const char *usual_originals_folder(struct arena *arena, const struct paths *paths, const struct event *event);
 
-#define USUAL_MEMBERS                                                                     \
-    .launch = usual_launch, .read_deed = usual_read_deed, .project_of = paths_repository, \
-    .read_listing = usual_read_listing, .write_listing = usual_write_listing
+/** The tool that an adapter registers, to get a deferred one back. */
+#define USUAL_TOOL_FINDER "load_tools"
+
+/** Any tool but that one and those among `forms`. */
+bool usual_can_defer(const struct tool_form *forms, const char *tool);
+
+/** For a host that reads the first of several files. Returns whether `path` is there, and so was added. */
+bool usual_add_if_there(struct rulebook *book, const char *path, const char *root, bool counts_if_empty);
+
+#define USUAL_MEMBERS                                                                                 \
+    .read_deed = usual_read_deed, .project_of = paths_repository, .read_listing = usual_read_listing, \
+    .write_listing = usual_write_listing
 
 /** Adds a note to the checkup if the host's program is not on PATH, and else returns what --version prints.
  */

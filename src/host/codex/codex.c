@@ -29,11 +29,7 @@ struct toml codex_config(struct arena *arena, const struct paths *paths) {
 static bool add_if_there(struct rulebook *book, const char *under, const char *name) {
     const char *path =
         arena_printf(book->arena, "%s/%s", under ? under : codex_folder(book->arena, book->paths), name);
-    struct stat status;
-    bool is_there = stat(path, &status) == 0 && S_ISREG(status.st_mode) && (under || status.st_size);
-    if (is_there)
-        rulebook_add(book, path, under);
-    return is_there;
+    return usual_add_if_there(book, path, under, under != NULL);
 }
 
 /* Codex reads one file in a folder, and none above the repository. */
@@ -80,6 +76,7 @@ const struct host codex_host = {
         "Codex will ask you to approve Farebox's hooks when it next starts, and runs none until you do. "
         "There, type `route:` for /route.",
     USUAL_MEMBERS,
+    .launch = usual_launch,
     .read_prompt = usual_read_prompt,
     .originals_folder = usual_originals_folder,
     .add_instructions = add_instructions,

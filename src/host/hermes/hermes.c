@@ -29,10 +29,9 @@ static const struct tool_form tools[] = {
 
 static bool can_defer(const char *tool) {
     /* The system prompt or other tools' results tell the model to call these. */
-    static const char *const needed[] = {"load_tools",   "process",     "clarify",       "memory",
-                                         "skill_manage", "tool_search", "tool_describe", "tool_call"};
-    return str_index(str_from(tool), needed, COUNT(needed)) < 0 &&
-           tool_form_of(tools, str_from(tool), (struct json){0})->kind == TOOL_OTHER;
+    static const char *const needed[] = {"process",     "clarify",       "memory",   "skill_manage",
+                                         "tool_search", "tool_describe", "tool_call"};
+    return str_index(str_from(tool), needed, COUNT(needed)) < 0 && usual_can_defer(tools, tool);
 }
 
 static struct prompt read_prompt(struct arena *arena, struct str text) {
@@ -61,14 +60,6 @@ static struct launch launch(struct arena *arena, const struct event *event) {
     return usual_launch_with(arena, buf_finish_str(&marked, arena));
 }
 
-static bool add_if_written(struct rulebook *book, const char *path, const char *root) {
-    struct stat status;
-    bool written = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
-    if (written)
-        rulebook_add(book, path, root);
-    return written;
-}
-
 struct cursor_rules {
     struct rulebook *book;
     const char *root;
@@ -94,7 +85,7 @@ static void add_instructions(struct rulebook *book, const char *folder) {
     if (!path_within(book->repository, folder))
         return;
     for (size_t i = 0; i < COUNT(names); i++) {
-        if (add_if_written(book, arena_printf(arena, "%s/%s", folder, names[i]), folder))
+        if (usual_add_if_there(book, arena_printf(arena, "%s/%s", folder, names[i]), folder, false))
             return;
     }
     rulebook_add(book, arena_printf(arena, "%s/.cursorrules", folder), folder);
@@ -110,14 +101,11 @@ const struct host hermes_host = {
     .clear_command = "/new",
     .compact_command = "/compress",
     .takes_any_model = true,
-    .tool_finder = "load_tools",
+    .tool_finder = USUAL_TOOL_FINDER,
     .read_prompt = read_prompt,
     .launch = launch,
-    .read_deed = usual_read_deed,
-    .project_of = paths_repository,
+    USUAL_MEMBERS,
     .add_instructions = add_instructions,
-    .read_listing = usual_read_listing,
-    .write_listing = usual_write_listing,
     .originals_folder = usual_originals_folder,
     .folder = hermes_folder,
     .plan_adapter = hermes_plan_adapter,

@@ -27,13 +27,10 @@ static const struct tool_form tools[] = {
     {0},
 };
 
-#define FINDER "load_tools"
-
 /* OpenCode calls "invalid" itself, for a call that it cannot read, and its prompts count on the others. */
 static bool can_defer(const char *tool) {
-    static const char *const needed[] = {FINDER, "invalid", "question", "plan_exit", "execute"};
-    return str_index(str_from(tool), needed, COUNT(needed)) < 0 &&
-           tool_form_of(tools, str_from(tool), (struct json){0})->kind == TOOL_OTHER;
+    static const char *const needed[] = {"invalid", "question", "plan_exit", "execute"};
+    return str_index(str_from(tool), needed, COUNT(needed)) < 0 && usual_can_defer(tools, tool);
 }
 
 bool opencode_flag(const char *variable) {
@@ -76,14 +73,11 @@ const struct host opencode_host = {
     .history = &opencode_history,
     .tools = tools,
     .clear_command = "/new",
-    .tool_finder = FINDER,
+    .tool_finder = USUAL_TOOL_FINDER,
     .read_prompt = read_prompt,
     .launch = launch,
-    .read_deed = usual_read_deed,
-    .project_of = paths_repository,
+    USUAL_MEMBERS,
     .add_instructions = opencode_add_instructions,
-    .read_listing = usual_read_listing,
-    .write_listing = usual_write_listing,
     .originals_folder = usual_originals_folder,
     .folder = opencode_folder,
     .plan_adapter = opencode_plan_adapter,

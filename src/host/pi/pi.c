@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-#define FINDER "load_tools"
-
 static const struct tool_form tools[] = {
     {"bash", TOOL_COMMAND, .text = "command"},
     {"write", TOOL_WRITE, "path", .text = "content"},
@@ -25,9 +23,8 @@ static const struct tool_form tools[] = {
 
 /* These lead to other tools, or pi-subagents turns them on and off itself. */
 static bool can_defer(const char *tool) {
-    return tool_form_of(tools, str_from(tool), (struct json){0})->kind == TOOL_OTHER &&
-           !str_starts_with(str_from(tool), "subagent") &&
-           !word_is_in(str_from(tool), FINDER " tool_search codemode powershell bg_wait contact_supervisor");
+    return usual_can_defer(tools, tool) && !str_starts_with(str_from(tool), "subagent") &&
+           !word_is_in(str_from(tool), "tool_search codemode powershell bg_wait contact_supervisor");
 }
 
 /* Pi writes a skill out before the words that followed its command. */
@@ -87,12 +84,8 @@ static void add_instructions(struct rulebook *book, const char *folder) {
                                         "CLAUDE.MD"};
     const char *place = folder ? folder : pi_folder(book->arena, book->paths);
     for (size_t i = 0; i < COUNT(names); i++) {
-        const char *path = arena_printf(book->arena, "%s/%s", place, names[i]);
-        struct stat status;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-            rulebook_add(book, path, folder);
+        if (usual_add_if_there(book, arena_printf(book->arena, "%s/%s", place, names[i]), folder, true))
             return;
-        }
     }
 }
 
@@ -104,14 +97,11 @@ const struct host pi_host = {
     .tools = tools,
     .clear_command = "/new",
     .agent_tool = "subagent",
-    .tool_finder = FINDER,
+    .tool_finder = USUAL_TOOL_FINDER,
     .read_prompt = read_prompt,
     .launch = read_launch,
-    .read_deed = usual_read_deed,
-    .project_of = paths_repository,
+    USUAL_MEMBERS,
     .add_instructions = add_instructions,
-    .read_listing = usual_read_listing,
-    .write_listing = usual_write_listing,
     .originals_folder = usual_originals_folder,
     .folder = pi_folder,
     .plan_adapter = pi_plan_adapter,
