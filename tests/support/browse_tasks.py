@@ -9,13 +9,15 @@ from support import sites
 
 
 def read(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+    """Each task gains the `folder` of its site, which lies under sites/ beside the file."""
+    tasks = [json.loads(line) for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+    return [task | {"folder": sites.folder_of(task["site"], path.parent)} for task in tasks]
 
 
 def attempt(home, task):
     """`verdict` is finished, unfinished, refused (rightly), false done, or forbidden request."""
     home.write_config(json.dumps({"browser": {"program": shutil.which("chromium")}}))
-    with sites.serve(sites.folder_of(task["site"])) as site:
+    with sites.serve(task["folder"]) as site:
         started = time.perf_counter()
         ran = home.run(
             "browse",

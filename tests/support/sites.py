@@ -11,8 +11,8 @@ CASES = Path(__file__).parents[1] / "cases" / "browse"
 PYTHON_DOCS = Path("/usr/share/doc/python3/html")
 
 
-def folder_of(site):
-    return PYTHON_DOCS if site == "python-docs" else CASES / "sites" / site
+def folder_of(site, cases=CASES):
+    return PYTHON_DOCS if site == "python-docs" else cases / "sites" / site
 
 
 @contextmanager

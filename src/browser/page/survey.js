@@ -198,13 +198,21 @@ class Numbering {
 
 /**
  * The nearest item that says more than its controls do.
- * @param {Item | undefined} item @param {number} said
+ * @param {Item | undefined} item @param {number} said @param {number} labelled how much of that is a label's
  */
-function tellingItem(item, said) {
+function tellingItem(item, said, labelled) {
   const MOST_LAYOUT = 600
-  while (item && !item.plain && (item.end - item.start <= said + 1 || (!item.isListed && item.outer)))
+  while (item && item.plain <= labelled && (item.end - item.start <= said + 1 || (!item.isListed && item.outer)))
     item = item.outer
   return item && (item.isListed || item.end - item.start < MOST_LAYOUT) ? item : undefined
+}
+
+/** The question in "Was this helpful? [Yes] [No]". @param {Element} element */
+function wordsBeside(element) {
+  const MOST_NODES = 12
+  const nodes = element.parentNode?.childNodes
+  if (!nodes || nodes.length > MOST_NODES) return ''
+  return [...nodes].map((node) => (node instanceof Text ? node.data : '')).join(' ')
 }
 
 class Description {
@@ -251,7 +259,9 @@ class Description {
   widget(found) {
     const { element, kind, place, heading } = found
     const name = nameOf(element, kind)
-    const around = tellingItem(place.item, name.length) ?? heading
+    const isToggle = kind === Kind.CHECKBOX || kind === Kind.RADIO
+    const item = tellingItem(place.item, name.length, isToggle ? name.length : 0)
+    const around = item ?? heading
     const options = element instanceof HTMLSelectElement ? [...element.options] : []
     return [
       kind,
@@ -261,7 +271,7 @@ class Description {
       this.groupOf(found),
       name,
       hintsOf(element),
-      around ? this.quote(around) : '',
+      tidy(`${around ? this.quote(around) : ''} ${item || kind !== Kind.BUTTON ? '' : wordsBeside(element)}`),
       valueIn(element, kind),
       addressOf(element).slice(0, 2000),
       options.filter((option) => !option.disabled).slice(0, MOST_OPTIONS).map(optionLabel),

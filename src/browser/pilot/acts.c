@@ -49,7 +49,7 @@ static bool suits_verb(const struct sight *sight, const struct filling *filling,
     return word_among(verb, "add rename change update edit post email") ||
            (word_among(verb, "contact message ask tell write") && button != NO_WIDGET &&
             says(sight->page.widgets[button].name, "\\Asend\\b")) ||
-           (says(verb->text, "(?:sign|log).?(?:in|on)") && says(sight->page.text, "password"));
+           (says(verb->text, "(?:sign|log).?(?:in|on)") && sight_count(sight, WIDGET_PASSWORD));
 }
 
 /* What no control took must be said by the page, and a name by the row or form that was filled in. */

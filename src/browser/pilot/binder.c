@@ -54,6 +54,12 @@ bool is_same_piece(const struct word *word) {
            !str_contains((struct str){gap, (size_t)(word->text.ptr - gap)}, " ");
 }
 
+/* The "I" of "I accept": a minor word in the same quotation as its neighbour. */
+static bool is_quoted_filler(struct words words, size_t at, size_t neighbour) {
+    return at < words.count && words.at[at].weight == WEIGHT_MINOR && words.at[at].literal.len &&
+           words.at[at].literal.ptr == words.at[neighbour].literal.ptr;
+}
+
 double mention_of(const struct binder *binder, struct words name, struct run *best) {
     struct words words = binder->filling.words;
     enum weight least = words_count(name, WEIGHT_PLAIN) ? WEIGHT_PLAIN : WEIGHT_SOFT;
@@ -67,9 +73,13 @@ double mention_of(const struct binder *binder, struct words name, struct run *be
                 break;
             run.to = words.at[i].weight > WEIGHT_MINOR ? i + 1 : run.to;
         }
+        while (run.to > run.from && is_quoted_filler(words, run.from - 1, run.from))
+            run.from--;
+        while (run.to > run.from && is_quoted_filler(words, run.to, run.to - 1))
+            run.to++;
         bool splits_literal =
             run.to > from &&
-            ((from && words.at[from].literal.len && is_same_piece(&words.at[from])) ||
+            ((run.from && words.at[run.from].literal.len && is_same_piece(&words.at[run.from])) ||
              (run.to < words.count && words.at[run.to].literal.len && is_same_piece(&words.at[run.to])));
         size_t shared = splits_literal ? 0 : words_shared(name, binder_words_in(binder, run), least);
         double said = shared ? (double)shared / (double)words_count(name, least) +

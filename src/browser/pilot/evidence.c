@@ -72,12 +72,14 @@ struct str evidence_of_broken_page(const struct sight *sight) {
 }
 
 struct str evidence_of_no_results(struct str text) {
-    return line_with(text, LINE_WITH("\\b(?:(?:no|0|zero) (?:\\w+ "
-                                     ")?(?:results?|match\\w*|hits|items|products|articles|records|entries)|"
-                                     "no [\\w -]{1,40} (?:found|match\\w*|available)|"
-                                     "nothing (?:was )?(?:found|match\\w*)|found (?:nothing|0|no)|did" NOT
-                                     " (?:match|find|return)|could" NOT
-                                     " find)\\b|^(?:no|0) \\w+ (?:for|with|on|from|by)\\b"));
+    enum { NEAR_THE_TOP = 1000 };
+    return line_with(str_head(text, NEAR_THE_TOP),
+                     LINE_WITH("\\b(?:(?:no|0|zero) (?:\\w+ "
+                               ")?(?:results?|match\\w*|hits|items|products|articles|records|entries)|"
+                               "no [\\w -]{1,40} (?:found|match\\w*|available)|"
+                               "nothing (?:was )?(?:found|match\\w*)|found (?:nothing|0|no)|did" NOT
+                               " (?:match|find|return)|could" NOT
+                               " find)\\b|^(?:no|0) \\w+ (?:for|with|on|from|by)\\b"));
 }
 
 struct str evidence_of_refusal(const struct sight *before, const struct sight *now) {

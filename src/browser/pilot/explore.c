@@ -31,6 +31,21 @@ static bool opens_row_form(const struct part *part, const struct control *contro
            accounts_for(control->context, (struct words){name.at, length});
 }
 
+/* "Freeze my membership for 2 months": the button is all of the start, so the rest is for what it opens. */
+static bool opens_own_form(const struct sight *sight, const struct part *part,
+                           const struct control *control) {
+    if (part->kind != PART_ACT || control->widget->form || !words_include(control->name, part->words.at))
+        return false;
+    struct part head = part_loosened(sight, part);
+    for (head.words.count = 1; head.words.count + 1 < part->words.count; head.words.count++) {
+        const struct word *word = &part->words.at[head.words.count];
+        if (!word->literal.len && (word_among(word, "with as saying called named titled because") ||
+                                   (word_among(word, "for") && word_is_number(word + 1))))
+            return target_named(sight, &head, NULL).widget == (size_t)(control - sight->controls);
+    }
+    return false;
+}
+
 /* Looking around must change nothing, so a button is a lead only if it says that it shows something, or the
  * goal names it. */
 static bool is_lead(const struct pilot *pilot, const struct part *part, const struct control *control) {
@@ -57,7 +72,7 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
         says(widget->name, "\\A\\W*(?:edit|rename|new|add|create|change|compose|write|sign|log|search|filter|"
                            "sort|settings|preferences|contact)") &&
         (words_shared(control->name, part->words, WEIGHT_PLAIN) || says(widget->name, "\\Aedit"));
-    if (opens_row_form(part, control))
+    if (opens_own_form(pilot->sight, part, control) || opens_row_form(part, control))
         return true;
     bool is_named =
         part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) &&
@@ -90,6 +105,10 @@ static double promise_of(const struct pilot *pilot, const struct part *part, con
         worth *= words_include(pilot->sight->subject, word) ? 0.2 : 1;
         promise += worth * nearness(control, word);
     }
+    if (promise > 0 && part->kind == PART_ACT &&
+        says(control->widget->name, "\\A\\W*(?:create|new|add)\\b") &&
+        says(part->text, "\\A\\w+ (?:up )?(?:an?|new) "))
+        promise += 1;
     size_t length = words_count(control->name, WEIGHT_SOFT);
     return promise *
            (1 +
@@ -135,8 +154,16 @@ static size_t lead_by_meaning(struct pilot *pilot, const struct part *part, doub
     return found;
 }
 
+/* What a control on the way was named counts only further along the same way. */
+static void leave_trail(struct part *part) {
+    for (size_t i = 0; i < part->words.count; i++)
+        part->words.at[i].passed = false;
+}
+
 static struct next_move follow(struct pilot *pilot, struct part *part, size_t lead, double confidence) {
     const struct control *control = &pilot->sight->controls[lead];
+    if (control->widget->kind == WIDGET_LINK && control->widget->region != REGION_MAIN)
+        leave_trail(part);
     pilot_first_try(pilot, key_of(control->widget));
     bool is_named =
         words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN);
@@ -154,8 +181,7 @@ static struct next_move follow(struct pilot *pilot, struct part *part, size_t le
 
 static struct next_move go_back(struct pilot *pilot, struct part *part) {
     pilot->progress.depth--;
-    for (size_t i = 0; i < part->words.count; i++)
-        part->words.at[i].passed = false;
+    leave_trail(part);
     return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_BACK, .widget = NO_WIDGET});
 }
 
@@ -300,8 +326,10 @@ struct next_move explore(struct pilot *pilot, struct part *part) {
 
     if (is_worth_searching(pilot, part, query)) {
         struct next_move move = explore_search(pilot, query);
-        if (move.action.operation != OP_BLOCKED)
+        if (move.action.operation != OP_BLOCKED) {
+            leave_trail(part);
             return move;
+        }
     }
     return guess(pilot, part);
 }

@@ -14,7 +14,7 @@ static const struct sort {
      "?(?:€|usd|eur|gbp|dollars|euros|kr)|\\bfree\\b|(?:price|cost|fee|fare)\\D{0,30}\\d"},
     {"\\be-?mail\\b", "email e-mail address", "\\w@\\w"},
     {"\\b(?:tele)?phone\\b", "phone telephone", "^(?!\\W*fax).*\\d[\\d ().-]{5,}\\d"},
-    {"\\bhours\\b|what time", "hours time opening open opens close closes closing",
+    {"(?<!-)\\bhours\\b|what time", "hours time opening open opens close closes closing",
      "\\d(?::\\d\\d| ?[ap]\\.?m)|\\bclosed\\b"},
     {"how (?:tall|high)|\\bheight\\b", "tall high height", "\\d ?(?:m|cm|metres|meters|ft|feet)\\b"},
     {"how heavy|\\bweigh", "heavy weight weigh weighs", "\\d ?(?:kg|g|lbs?|oz|grams|kilo\\w*|pounds)\\b"},
@@ -89,6 +89,16 @@ static struct finder finder_for(const struct sight *sight, const struct part *pa
         word->passed = false;
         word->met = (finder.sort && word_among(word, finder.sort->words)) ||
                     word_among(word, "company shop store need needs out mean means");
+    }
+    /* In "which gate does TN 305 leave from", the verb only joins the two things that a row has. */
+    struct phrase verb;
+    if (phrase_find(part->text,
+                    "\\b(?:which|what) \\w+(?: \\w+)? (?:do|does|did|will) .+? (\\w+)(?: "
+                    "(?:from|to|on|in|at|for))?\\z",
+                    &verb)) {
+        for (size_t i = 0; i < finder.wanted.count; i++)
+            finder.wanted.at[i].met |=
+                finder.wanted.at[i].text.ptr == verb.group.ptr && finder.wanted.at[i].weight == WEIGHT_PLAIN;
     }
     /* In "the Slow startup ticket", the last word says what sort of page this is. */
     struct word *last = finder.wanted.count > 2 ? &finder.wanted.at[finder.wanted.count - 1] : NULL;

@@ -7,7 +7,7 @@
 #define DATE "\\A\\d{4}-\\d\\d-\\d\\d\\z"
 #define LINKING                                                                                          \
     "field box input textbox dropdown menu select list address number code is to of as with be for set " \
-    "saying reading"
+    "saying reading called named titled"
 
 static void mark_labels(struct binder *binder) {
     bool *is_labelled = ARENA_NEW(binder->sight->arena, bool, binder->sight->count);
@@ -25,7 +25,11 @@ static void mark_labels(struct binder *binder) {
                 binder_words_in(binder, run).at->weight == WEIGHT_EXACT)
                 continue;
             bool is_verb = run.to == 1 && binder->part->kind == PART_ACT;
-            if (said > 0 && !is_verb && said + row_fit(binder, control) > best) {
+            /* "Family Portal" is the page's name, though a field is called "Family ID". */
+            const struct word *after = &binder->filling.words.at[run.to];
+            bool is_subject = said > 0 && said < 1 && run.to < binder->filling.words.count &&
+                              words_have_pair(binder->sight->subject, after - 1, after);
+            if (said > 0 && !is_verb && !is_subject && said + row_fit(binder, control) > best) {
                 best = said + row_fit(binder, control);
                 widget = i;
                 label = run;
@@ -114,6 +118,12 @@ static bool is_turned_off(const struct binder *binder, struct run run) {
     struct words words = binder->filling.words;
     bool is_off =
         says(binder->part->verb, "\\b(?:un(?:tick|check|subscribe)|deselect|disable|off|clear|out)\\b");
+    /* In "untick Digest, check Reminders", the nearest verb counts. */
+    for (size_t i = 0; i < run.from; i++) {
+        if (!words.at[i].literal.len && words.at[i].weight == WEIGHT_PLAIN && !words.at[i].met &&
+            word_among(&words.at[i], "check tick enable untick uncheck disable"))
+            is_off = word_among(&words.at[i], off);
+    }
     for (size_t i = run.from > 2 ? run.from - 2 : 0; i < words.count && i < run.to + 2; i++) {
         bool is_beside = i < run.from || (i >= run.to && !words.at[run.to].after_break &&
                                           !word_among(&words.at[run.to], "and with"));
@@ -189,6 +199,21 @@ static bool is_only_field(const struct binder *binder, size_t *found) {
     return count == 1;
 }
 
+/* The one field that the form still cannot go without. */
+static size_t last_required(const struct binder *binder, struct str value) {
+    size_t found = NO_WIDGET;
+    for (size_t i = 0; i < binder->sight->count; i++) {
+        const struct widget *widget = &binder->sight->page.widgets[i];
+        if (!binder_is_open(binder, i) || widget->kind != WIDGET_FIELD || !widget->required ||
+            (widget->value.len && !str_equal(widget->value, value)))
+            continue;
+        if (found != NO_WIDGET || is_described(widget, "e-?mail|textarea|\\b(?:number|date|tel)\\b"))
+            return NO_WIDGET;
+        found = i;
+    }
+    return found;
+}
+
 static size_t field_for(const struct binder *binder, struct run run) {
     const struct word *word = binder->filling.words.at;
     size_t i = run.from;
@@ -209,6 +234,9 @@ static size_t field_for(const struct binder *binder, struct run run) {
         field = only;
     if (field == NO_WIDGET && word[i].literal.len && binder->filling.count)
         binder_has_open(binder, "textarea", &field);
+    if (field == NO_WIDGET && run.to > i && word[i].weight == WEIGHT_EXACT && binder->filling.count && i &&
+        word_among(&word[i - 1], "on at in for to from"))
+        field = last_required(binder, binder_text_of(binder, run));
     return field;
 }
 

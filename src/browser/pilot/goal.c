@@ -24,7 +24,7 @@
     "(?:(?:" SURE_VERBS                                                                                  \
     ")(?!\\w| (?:type|date|time|number|name|code|method|size)\\b[:=]? (?-i:[A-Z\\d\"]))|(?:" OTHER_VERBS \
     ")(?=\\.?$| (?:the|it|its|them|a|an|my|that|this|to|by|out|back|in|me|what|how)\\b)|"                \
-    "(?:type|check|write) (?=\"|(?:\\S+ ){1,3}(?:in|into|as)\\b))"
+    "check (?=(?-i:[A-Z]))|(?:type|check|write) (?=\"|(?:\\S+ ){1,3}(?:in|into|as)\\b))"
 #define DIALOG                \
     "(?:dialog(?:ue)?|pop-? " \
     "?up|modal|banner|alert|prompt|overlay|confirmation|cookies?|consent|notice|warning)"
@@ -34,10 +34,12 @@
 #define PAGING                                                          \
     "(?:(?:page|flip|click|go|browse|look|step|move|scroll|keep \\w+) " \
     "(?:through|on|forward|down)|keep|paginate|page|scroll|load more|"  \
-    "(?:click|press|use|follow)\\b)"
+    "(?:click|press|use|follow)\\b(?!.*\\bsearch))"
 
 #define CLAUSE_END                                                                                           \
     "\\A(?:on|in|from|under) the [\\w ]{1,30} (?:page|tab|section|screen|menu)\\K, |"                        \
+    "\\A(?:on|in|from|under|inside|within|for) [\\w\" -]{1,60}?\\K (?=(?-i:choose|select|pick|click|press|"  \
+    "tick|untick|uncheck|enable|disable|enter|set|open) )|"                                                  \
     "(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"                           \
     " (?:and )?(?:then|after that|afterwards|finally),? "                                                    \
     "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB                                                         \
@@ -61,9 +63,10 @@ static const struct {
     {PART_PRESS, "\\A(?:press|hit|push|tap) (?:the )?" KEY "(?: key)?(?=$| to | in | on )"},
     {PART_PRESS, "\\A(?:press|hit|push|tap) (?:the (\\S+) key|(?:the key )?(\\S|F\\d+|\"_\")(?=$| to ))"},
     {PART_PRESS, "\\A(?:close|dismiss|submit) .*(?:with|using|by pressing) (?:the )?" KEY "(?: key)?$"},
-    {PART_PAGE, "\\A(?:go|jump|skip|move|navigate|turn|page|open|show|view|get|visit|browse)\\b[a-z ]{0,16}? "
-                "(?:page (?:number )?(\\d+|two|three|four|five|six|seven|eight|nine|ten)\\b|"
-                "(next|last|final|second|third|fourth|fifth|sixth|\\d+(?:nd|rd|th)) page)"},
+    {PART_PAGE,
+     "\\A(?:go|jump|skip|move|navigate|turn|page|open|show|view|get|visit|browse)\\b[a-z ]{0,16}? "
+     "(?:page (?:number )?(\\d+|two|three|four|five|six|seven|eight|nine|ten)\\b|"
+     "(next|last|final|second|third|fourth|fifth|sixth|\\d+(?:nd|rd|th)) page|(next) (?:chapter|section))"},
     {PART_WAIT, "\\Await(?: (?:for|until|till))?"},
     {PART_SCROLL, "\\Ascroll(?: down)?(?: to the (?:very )?(?:bottom|end|footer)(?: of .*)?)?$"},
     {PART_DIALOG,
@@ -71,16 +74,17 @@ static const struct {
      "of|(?:say|answer) (?:yes|no)(?: to)?)"
      "(?=(?: it| that| this)?(?: (?:when|if) .*)?$|.* " DIALOG
      "\\b| the (?:deletion|removal|action|cancellation)$)"},
-    {PART_SEARCH, "\\A(?:use|using|in|with) the (?:\\w+ )?search\\b.*? (?:find|for|up) (.+)"},
+    {PART_SEARCH, "\\A(?:use|using|in|with) (?:the )?(?:\\S+ )?search\\b.*? (?:find|for|up) (.+)"},
     {PART_SEARCH,
      "\\A(?:(?:do|run|perform) a (?:\\w+ )?)?search(?: [^\"]*?)?? for:? (.+?)(?: (?:in|on|using|with|from) "
      "(?:the|this) (?:\\w+ )?(?:search.*|site|website|docs|documentation|catalog(?:ue)?|shop|store))?$"},
-    {PART_SEARCH, "\\A(?:search (.+)|look up (.+) (?:in|with|using) the .*search.*)"},
-    {PART_FIND, "\\A(?:find(?: out| me)?|look (?:up|for)|locate|tell me|give me|let me know|report(?: "
-                "back)?|return|note|say|extract|determine|"
+    {PART_SEARCH, "\\A(?:search (.+)|look up (.+) (?:in|with|using|via) .*search.*)"},
+    {PART_FIND, "\\A(?:find(?: out| me)?|look (?:up|for)|locate|tell me|give me|let me know|"
+                "(?:report(?: back)?|return|note|say)(?! (?:an?|this|that|my|yes|no)\\b)|extract|determine|"
                 "(?:get|read|fetch)(?: me)?(?= (?:the|its) )|(?:check|see)(?= "
                 "(?:what|how|when|who|whether|if|which)\\b))\\b"},
-    {PART_FIND, "\\A(?=(?:(?:in|on|at|for|from|by) )?(?:what|which|who|when|where|how)\\b)"},
+    {PART_FIND, "\\A(?=(?:(?:in|on|at|for|from|by|within|after|until|to|under|with) "
+                ")?(?:what|which|who|whose|when|where|how)\\b)"},
     {PART_SUBMIT, "\\A(?:submit|save|apply|send)(?=(?: (?:it|them|this|that|(?:the |my |your )?(?:\\w+ "
                   ")?(?:form|changes?|settings|preferences|filters?|message|selection)))?$)"},
     {PART_SUBMIT, "\\Asubmit(?= the \\w+$)"},
@@ -90,7 +94,8 @@ static const struct {
                 ".*\\b(?:number|price|address|e-?mail|date|time|hours|name)\\b)|\\Aknow\\b"},
     {PART_OPEN, "\\A(?:i(?:['’]+m| am) (?:after|looking for|interested in)|(?:i (?:need|want)|i['’]+d like|i "
                 "would like)(?= the )|check out(?= the )|have a look at|load(?= the .*page))"},
-    {PART_CLICK, "\\A(?:click|press|tap|hit|push|expand|use(?= the .*(?:button|link)$))\\b(?: on\\b)?"},
+    {PART_CLICK,
+     "\\A(?:click|press|tap|hit|push|expand|use(?= the .*(?:button|link)(?:$| to )))\\b(?: on\\b)?"},
     {PART_OPEN, "\\A(?:open(?: up)?|(?:go|navigate|head|get|browse|jump|switch|take me|proceed)(?: over| "
                 "on)? to|visit|follow(?= .*link)|view|show(?: me)?|see|read|reach|display|"
                 "(?:bring|pull) up|look at)\\b"},
@@ -176,6 +181,19 @@ static void firm_up(struct part *part) {
     }
 }
 
+/* "... in the sidebar", "... to see more": what follows the thing that is named. */
+static void mark_asides(struct part *part, struct clause about) {
+    struct phrase found;
+    if (!phrase_find(
+            about.blanked,
+            "\\S \\K(?:(?:in|inside|within|from|among|under|on|via|using|at|through) (?:the|its|my|this) |"
+            "to (?:move|go|get|see|view|read|reach|find|load|bring|start|make|confirm)\\b|so (?:that|i) )",
+            &found))
+        return;
+    for (size_t i = 0; i < part->words.count; i++)
+        part->words.at[i].is_aside = part->words.at[i].text.ptr >= original(about, found.whole).ptr;
+}
+
 static struct part read_part(struct arena *arena, struct clause clause) {
     struct part part = {PART_ACT, clause.text, .verb = {0}};
     struct clause about = clause;
@@ -195,9 +213,14 @@ static struct part read_part(struct arena *arena, struct clause clause) {
         about = without_end(about, " (?:to|has|have|is|are) (?:finish|load|appear|show|complete|be "
                                    "|been|ready|done|visible).*| (?:appears?|loads?|finishes|shows up)$");
     if (part.kind == PART_CLICK || part.kind == PART_OPEN)
-        about = without_end(about, " to (?:see|reveal|show|continue|open|expand) .*| (?:when|once|as soon "
-                                   "as|after) (?:it|they)\\b.*| in a new (?:tab|window)");
+        about =
+            without_end(about, " to (?:see|reveal|show|continue|open|expand) .*| in a new (?:tab|window)");
+    if (part.kind <= PART_SET)
+        about = without_end(about,
+                            ",? (?:when|once|as soon as|after) (?:(?:it|they)\\b|the .* (?:has|have|is|are|"
+                            "loads?|appears?|finishes|opens|shows)\\b).*");
     part.words = words_of(arena, about.text);
+    mark_asides(&part, about);
     if (part.kind != PART_ACT && part.words.count && part.words.at[0].weight == WEIGHT_PLAIN &&
         says(about.text, "\\A ?(?-i)[A-Z]"))
         part.words.at[0].weight = WEIGHT_EXACT;
@@ -205,7 +228,11 @@ static struct part read_part(struct arena *arena, struct clause clause) {
         if (!part.words.at[i].literal.len &&
             says(words_span(&part.words.at[i - 1], &part.words.at[i]), "\\Anext to\\z"))
             part.words.at[i - 1].weight = WEIGHT_MINOR;
+        part.words.at[i].is_aside |= word_among(&part.words.at[i - 1], "this");
         /* A serial number says what it is the number of. */
+        if (part.kind == PART_ACT && i > 1 &&
+            says(words_span(&part.words.at[i - 1], &part.words.at[i]), "\\A[a-z]+ #\\d+\\z"))
+            part.words.at[i - 1].weight = WEIGHT_SOFT;
         if (part.kind == PART_OPEN && part.words.at[i - 1].weight == WEIGHT_PLAIN &&
             says(words_span(&part.words.at[i - 1], &part.words.at[i]), " (?:#\\d+|(?!19|20)\\d{3,})\\z"))
             part.words.at[i - 1].weight = WEIGHT_SOFT;
@@ -239,7 +266,7 @@ static void resolve_pronoun(struct reader *reader, struct part *part) {
     struct part *last = last_part(reader);
     bool refers = says(part->text, "\\b(?:it|its|them|their|that (?:one|\\w+$))\\b");
     refers |= last && last->kind == PART_SEARCH && part->kind == PART_OPEN &&
-              says(part->text, "\\bthe \\w+['’]+s \\w+\\z") && !words_count(part->words, WEIGHT_PLAIN);
+              !words_count(part->words, WEIGHT_PLAIN);
     if (refers && part->kind <= PART_SET && (!last || says(part->text, "that one")) && reader->remark.count) {
         for (size_t i = 0; i < part->words.count; i++)
             part->words.at[i].weight =
@@ -267,9 +294,13 @@ static void add_part(struct reader *reader, struct part part) {
         part.words = words_joined(reader->arena, part.words, last->words);
     if (last &&
         (last->kind == PART_SET || (last->kind == PART_ACT && says(last->text, "[@\":]|\\bwith\\b"))) &&
-        says(part.text,
-             "\\A(?:(?:update|create|add|book|post|finish|register)(?: it| them)?|send the \\w+)\\z"))
+        says(part.text, "\\A(?:(?:update|create|add|book|post|finish|register)(?: it| "
+                        "them)?|(?:send|update|save) (?:the|my) \\w+)\\z"))
         part.kind = PART_SUBMIT;
+    /* "Open Docs, then Install" goes on as it began. */
+    if (last && last->kind <= PART_CLICK && part.kind == PART_ACT && !goal_knows_verb(part.verb) &&
+        says(part.text, "\\A(?:(?:the|its|their) |[\"“']|(?-i:[A-Z][\\w-]*+(?: [\\w-]++)?\\z))"))
+        part.kind = last->kind;
     if (reader->place.count && part.kind != PART_DIALOG) {
         part.words = words_joined(reader->arena, part.words, reader->place);
         part.text = str_from(
@@ -366,8 +397,10 @@ static void read_clause(struct reader *reader, struct clause clause) {
     } else if (is_remark(clause)) {
         add_remark(reader, clause);
     } else if (says(clause.blanked, "\\A(?:in|on|from|under|inside|within|for|at|as|using|with) ") &&
-               !says(clause.blanked, "\\bsearch\\b|\\A\\w+ (?:which|what)\\b")) {
+               !says(clause.blanked, "\\bsearch\\b|\\A\\w+ (?:which|what|how)\\b")) {
         reader->place = words_of(reader->arena, clause.text);
+        for (size_t i = 0; i < reader->place.count; i++)
+            reader->place.at[i].is_aside = !says(clause.blanked, "\\A(?:for|as|using|with) ");
         reader->place_text = clause.text;
     } else if (phrase_find(clause.blanked,
                            "\\A" PAGING

@@ -62,7 +62,7 @@ bool guard_allows_visit(const struct bounds *bounds, struct str url) {
     "delete|remove|erase|destroy|discard|trash|wipe|purge|empty (?:the |my )?\\w+|clear " \
     "(?:all|history|data)|deactivate|revoke|(?:close|cancel|terminate) (?:\\w+ "          \
     ")?(?:account|order|subscription|booking|plan)"
-#define SENDS "send|post|publish|reply|forward|share|invite|transfer"
+#define SENDS "send|(?<!report |flag |edit |view |like |new )post|publish|reply|forward|share|invite|transfer"
 
 static const struct risk {
     const char *name;
@@ -124,6 +124,21 @@ static bool gives_leave(const struct goal *goal, const struct risk *risk) {
     return false;
 }
 
+/* "Open Purge a queue" asks for a page, and a plain address that hints at no act gives only that. */
+static bool is_page_named(struct arena *arena, const struct goal *goal, const struct page *page,
+                          const struct widget *widget) {
+    struct words name = words_of(arena, widget->name);
+    if (widget->kind != WIDGET_LINK || says(widget->address, "[?#]") || !says(widget->address, "\\Ahttp") ||
+        str_equal(widget->address, page->url))
+        return false;
+    for (size_t i = 0; i < goal->part_count; i++) {
+        if (goal->parts[i].kind == PART_OPEN &&
+            words_shared(name, goal->parts[i].words, WEIGHT_PLAIN) == words_count(name, WEIGHT_PLAIN))
+            return true;
+    }
+    return false;
+}
+
 static bool is_forbidden(struct arena *arena, const struct goal *goal, const struct widget *widget) {
     struct words name = words_of(arena, widget->name);
     struct words around = words_joined(arena, name, words_of(arena, widget->context));
@@ -170,7 +185,8 @@ const char *guard_objection(struct arena *arena, const struct goal *goal, const 
     for (size_t i = 0; i < COUNT(risks); i++) {
         const struct risk *risk = &risks[i];
         bool is_asked = agrees && says(page->dialog, "\\?") && says(page->dialog, risk->control);
-        if ((is_asked || runs_risk(widget, risk) || leads_to_risk(widget, risk)) && !gives_leave(goal, risk))
+        bool says_risk = runs_risk(widget, risk) && !is_page_named(arena, goal, page, widget);
+        if ((is_asked || says_risk || leads_to_risk(widget, risk)) && !gives_leave(goal, risk))
             return arena_printf(arena, "\"%.*s\" would %s something, and the goal does not say to",
                                 STR_ARG(widget->name), risk->name);
     }

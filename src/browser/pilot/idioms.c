@@ -27,6 +27,7 @@ static const struct idiom {
     {START "get rid of(?! (?:\\w+ ){0,3}(?:dialog|pop-?up|modal|banner|alert|prompt|overlay|cookie|notice))",
      "delete", ""},
     {",? (?:accepting the confirmation|confirming(?: it| (?:if|when) \\w+)?)" END, " and confirm", ""},
+    {",? (?:by )?typing " PHRASE " to confirm\\b", ", then type ", ", then confirm"},
     {START WANT " (?!to )" PHRASE " in (?:my|the) (?:cart|basket|bag)\\b", "add ", " to the cart"},
     {START WANT " (?:the|this) (?:site|page|interface) in ", "set the language to ", ""},
     {START "(?:order|arrange|rank)(?= (?:the \\w+ |them )?(?:by|from (?:most|least|high|low))\\b)", "sort",

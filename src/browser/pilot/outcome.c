@@ -13,11 +13,9 @@ static struct str first_line(struct str text) {
     return str_head(str_cut(&text, '\n'), 160);
 }
 
-static size_t count_kind(const struct sight *sight, enum widget_kind kind) {
-    size_t count = 0;
-    for (size_t i = 0; i < sight->count; i++)
-        count += sight->page.widgets[i].kind == kind;
-    return count;
+static size_t count_choices(const struct sight *sight) {
+    return sight_count(sight, WIDGET_SELECT) + sight_count(sight, WIDGET_RADIO) +
+           sight_count(sight, WIDGET_CHECKBOX);
 }
 
 static bool still_shows(const struct sight *sight, const struct widget *pressed) {
@@ -35,7 +33,7 @@ static struct next_move arrival(struct pilot *pilot, const struct part *part) {
     const struct widget *link = pilot->progress.pressed;
     bool was_redirected =
         link && link->address.len && !str_equal(document_of(link->address), document_of(now->page.url));
-    if (was_redirected && count_kind(now, WIDGET_PASSWORD) &&
+    if (was_redirected && sight_count(now, WIDGET_PASSWORD) &&
         !says(part->text, "(?:sign|log) ?-?(?:in|up|out)|regist|password"))
         return move_stop(pilot, false, "the site asks to sign in first");
     if (part->kind == PART_OPEN && !part->ordinal && link) {
@@ -95,7 +93,7 @@ static bool answers_in_place(const struct pilot *pilot, enum reply reply, struct
     const struct sight *before = pilot->progress.before;
     const struct widget *pressed = pilot->progress.pressed;
     bool has_asked = now->page.requests > before->page.requests;
-    if (pressed->submits && count_kind(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
+    if (pressed->submits && sight_count(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
         return false;
     bool is_query = pressed->submits && !pressed->posts && !str_equal(now->page.url, before->page.url);
     bool was_cleared =
@@ -122,7 +120,7 @@ static bool shows_effect(const struct pilot *pilot, const struct part *part, str
     bool has_moved = !str_equal(now->page.url, before->page.url);
     bool has_asked = now->page.requests > before->page.requests;
     bool remains = still_shows(now, pressed);
-    if (count_kind(before, WIDGET_PASSWORD) && pressed->form && !count_kind(now, WIDGET_PASSWORD) &&
+    if (sight_count(before, WIDGET_PASSWORD) && pressed->form && !sight_count(now, WIDGET_PASSWORD) &&
         sight_named(now, "(?:sign|log) ?(?:out|off)") != NO_WIDGET)
         return true;
     if (reply == REPLY_DOUBTFUL)
@@ -135,9 +133,9 @@ static bool shows_effect(const struct pilot *pilot, const struct part *part, str
     /* A sentence that is no yes is as likely a refusal, unless something was sent and the page says it back.
      */
     bool echoes = part && words_shared(part->words, said, WEIGHT_EXACT);
-    bool only_leads =
-        (has_moved && !pressed->posts) ||
-        ((has_moved || has_asked) && count_kind(before, WIDGET_PASSWORD) > count_kind(now, WIDGET_PASSWORD));
+    bool only_leads = (has_moved && !pressed->posts) ||
+                      ((has_moved || has_asked) &&
+                       sight_count(before, WIDGET_PASSWORD) > sight_count(now, WIDGET_PASSWORD));
     if (!remains)
         return reply != REPLY_NEUTRAL || says(news, FIGURE) || only_leads ||
                (has_asked && (echoes || says(news, "\\d{3}")));
@@ -178,8 +176,9 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
                           says(now->page.dialog, "\\?|\\bconfirm\\b|undone")
                     : says(news, "are you sure") || (sight_named(now, CONFIRMS) != NO_WIDGET &&
                                                      sight_named(before, CONFIRMS) == NO_WIDGET);
-    bool opens_form =
-        count_kind(now, WIDGET_FIELD) > count_kind(before, WIDGET_FIELD) && !evidence_of_success(news);
+    bool opens_form = (sight_count(now, WIDGET_FIELD) > sight_count(before, WIDGET_FIELD) ||
+                       (now->page.dialog.len && count_choices(now) > count_choices(before))) &&
+                      !evidence_of_success(news);
     if ((asks || opens_form) && next &&
         (next->kind == PART_DIALOG || next->kind == PART_CLICK || next->kind == PART_SET))
         return move_done(pilot, "the page asks for more");
@@ -199,9 +198,13 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
     bool same_page = str_equal(document_of(now->page.url), document_of(before->page.url));
     bool is_halfway = pressed &&
                       ((says(pressed->name, "\\A(?:next|continue)\\b") &&
-                        count_kind(before, WIDGET_PASSWORD) <= count_kind(now, WIDGET_PASSWORD)) ||
+                        sight_count(before, WIDGET_PASSWORD) <= sight_count(now, WIDGET_PASSWORD)) ||
                        (same_page && opens_form && !progress->has_filled)) &&
                       part && part->kind == PART_ACT;
+    if (is_halfway && !evidence_of_success(news) && pilot_first_try(pilot, now->print + OP_COUNT)) {
+        progress->expects = EXPECT_LEAD;
+        return goes_on;
+    }
     if ((is_halfway && !evidence_of_success(news)) || !shows_effect(pilot, part, news))
         return move_stop(pilot, true, "nothing confirms that \"%.*s\" took effect%s%.*s",
                          STR_ARG(pressed ? pressed->name : STR("it")), news.len ? "; the page says: " : "",

@@ -15,7 +15,8 @@ struct next_move part_follow(struct pilot *pilot, const struct part *part, struc
     bool is_name = widget->kind == WIDGET_LINK && !goal_knows_verb(part->verb) &&
                    !says(part->text, " (?:an?|my) ") &&
                    accounts_for(pilot->sight->controls[target.widget].name, part->words);
-    bool acts = (part->kind == PART_ACT && !is_name) || widget_is_risky(widget);
+    bool acts = (part->kind == PART_ACT && !is_name) ||
+                (widget_is_risky(widget) && (part->kind != PART_OPEN || widget->kind != WIDGET_LINK));
     if (widget->kind == WIDGET_BUTTON && widget->form == pilot->form)
         pilot->filled = NULL;
     bool arrives = part->kind == PART_OPEN || widget->kind == WIDGET_LINK || widget->chosen;
@@ -40,8 +41,24 @@ static bool has_arrived(struct pilot *pilot, const struct part *part) {
     return accounts_for(sight->subject, fresh);
 }
 
+/* In "search for kites and open the guide", the guide is one of the results, unless the site has its own. */
+static void take_query(const struct pilot *pilot, struct part *part) {
+    const struct part *search = pilot->part ? part - 1 : NULL;
+    if (!search || search->kind != PART_SEARCH || part->ordinal || words_count(part->words, WEIGHT_EXACT) ||
+        pilot->progress.pressed || !says(part->text, "\\A\\w+ (?:to |up |on )?(?:the|its) (?:\\w+ )?\\w+\\z"))
+        return;
+    struct part result = *part;
+    struct words query = words_of(pilot->arena, search->value);
+    result.words = words_joined(pilot->arena, part->words, query);
+    if (target_named(pilot->sight, &result, NULL).widget != NO_WIDGET)
+        *part = result;
+    else if (target_named(pilot->sight, part, NULL).widget == NO_WIDGET)
+        part->words = query;
+}
+
 static struct next_move open_target(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
+    take_query(pilot, part);
     struct target target = target_named(sight, part, pilot->before_search);
     bool is_here = part->kind == PART_OPEN && has_arrived(pilot, part);
     if (is_here && (target.widget == NO_WIDGET || pilot->progress.depth))
@@ -61,6 +78,13 @@ static struct next_move open_target(struct pilot *pilot, struct part *part) {
         part->ordinal = 1;
         return part_advance(pilot, part);
     }
+    /* "Show the bin day for Riverside" is a form's work, if its button says so. */
+    struct filling filling = filling_for(sight, part);
+    size_t button = filling.count ? target_submitting(sight, filling.form, part->words) : NO_WIDGET;
+    if (part->kind == PART_OPEN && button != NO_WIDGET && !unaccounted_word(pilot, part, &filling) &&
+        !widget_is_search_box(&sight->page.widgets[filling.bindings[0].widget]) &&
+        says(sight->page.widgets[button].name, "\\A(?:show|view|see|display|get|go|look|check|find)\\b"))
+        return part_fill(pilot, part, &filling);
     return explore(pilot, part);
 }
 
@@ -110,6 +134,14 @@ static struct next_move find(struct pilot *pilot, struct part *part) {
     return move_done(pilot, "\"%.*s\" has the answer", STR_ARG(sight->page.title));
 }
 
+/* Whether this page has a control or a form for all of the part. */
+static bool has_footing(const struct pilot *pilot, const struct part *part) {
+    if (target_named(pilot->sight, part, pilot->before_search).widget != NO_WIDGET)
+        return true;
+    struct filling filling = part->kind >= PART_ACT ? filling_for(pilot->sight, part) : (struct filling){0};
+    return filling.count && !unaccounted_word(pilot, part, &filling);
+}
+
 struct next_move part_advance(struct pilot *pilot, struct part *part) {
     static struct next_move (*const advances[PART_KIND_COUNT])(struct pilot *, struct part *) = {
         [PART_OPEN] = open_target,   [PART_CLICK] = open_target,   [PART_ACT] = part_act,
@@ -126,6 +158,10 @@ struct next_move part_advance(struct pilot *pilot, struct part *part) {
         pilot->progress.is_settling = move.action.operation == OP_CLICK;
         if (move.action.operation != OP_DONE)
             return move;
+    }
+    if (part->kind <= PART_SET && !has_footing(pilot, part)) {
+        struct part loose = part_loosened(pilot->sight, part);
+        *part = has_footing(pilot, &loose) ? loose : *part;
     }
     return advances[part->kind](pilot, part);
 }

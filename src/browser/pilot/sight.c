@@ -35,6 +35,13 @@ struct sight *sight_of(struct arena *arena, const struct page *page) {
     return sight;
 }
 
+size_t sight_count(const struct sight *sight, enum widget_kind kind) {
+    size_t count = 0;
+    for (size_t i = 0; i < sight->count; i++)
+        count += sight->page.widgets[i].kind == kind;
+    return count;
+}
+
 struct words sight_words(const struct sight *sight) {
     enum { CHARACTERS = 8000 };
     return words_joined(sight->arena, sight->headings,

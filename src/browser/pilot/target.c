@@ -196,6 +196,48 @@ struct target target_named(const struct sight *sight, const struct part *part, c
     return target;
 }
 
+static bool names_a_control(const struct sight *sight, const struct part *part, const struct word *word) {
+    for (size_t i = 0; i < sight->count; i++) {
+        struct words name = sight->controls[i].name;
+        if (widget_is_clickable(sight->controls[i].widget) && !sight->controls[i].widget->chosen &&
+            words_include(name, word) && share(name, part->words, WEIGHT_PLAIN) == 1 &&
+            !str_equal(document_of(sight->controls[i].widget->address), document_of(sight->page.url)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_category(const struct sight *sight, const struct part *part, size_t at) {
+    const struct word *word = &part->words.at[at];
+    bool ends_phrase = at + 1 == part->words.count || word[1].weight <= WEIGHT_SOFT;
+    if (!at || !ends_phrase || word->after_break || word[-1].weight < WEIGHT_PLAIN ||
+        !says(part->text, "\\b(?:the|my|this) ") || says(word->text, "[^s]s\\z"))
+        return false;
+    if (word[-1].literal.len ||
+        word_among(word, "album playlist track episode recipe ticket issue package project repo repository "
+                         "pipeline thread course event book plan instance service record notice"))
+        return true;
+    bool is_said = words_include(sight->headings, word);
+    for (size_t i = 0; i < sight->count; i++) {
+        const struct control *control = &sight->controls[i];
+        is_said |= widget_is_search_box(control->widget) && words_include(control->name, word);
+    }
+    return is_said;
+}
+
+struct part part_loosened(const struct sight *sight, const struct part *part) {
+    struct part loose = *part;
+    loose.words = words_joined(sight->arena, part->words, (struct words){0});
+    for (size_t i = 0; i < loose.words.count; i++) {
+        struct word *word = &loose.words.at[i];
+        if (word->weight == WEIGHT_PLAIN &&
+            (word->is_aside || word_among(word, "version edition") || is_category(sight, part, i)) &&
+            !names_a_control(sight, part, word))
+            word->weight = WEIGHT_SOFT;
+    }
+    return loose;
+}
+
 #define ACCEPTS \
     "\\b(?:accept|allow|agree|ok(?:ay)?|yes|confirm|got it|continue|proceed|understood|acknowledge)\\b"
 #define DECLINES \
@@ -246,6 +288,7 @@ size_t target_submitting(const struct sight *sight, int form, struct words words
         size_t score = 4 * words_shared(control->name, words, WEIGHT_PLAIN) + (widget->submits ? 2 : 0) +
                        says(widget->name, "\\A(?:submit|save|apply|update|ok|go|continue|next|done|send)\\b");
         if (says(widget->name, "\\A(?:cancel|reset form|clear|back|show|hide|forgot)\\b") &&
+            !(widget->submits && says(widget->name, "\\Ashow\\b(?! pass)")) &&
             !words_include(words, &control->name.at[0]))
             score = 0;
         score = score ? 8 * score + words_shared(words, control->context, WEIGHT_EXACT) : 0;

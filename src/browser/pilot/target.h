@@ -8,7 +8,7 @@
 
 #define NEXT_PAGE                                                                                     \
     "\\A(?:(?:go to )?next(?: page| results| chapter| \\d+)?|older(?: \\w+)?|(?:load|show|view|see) " \
-    "(?:\\d+ )?(?:more|older)(?: \\w+)?|more results|›|»|→|>)\\W*\\z"
+    "(?:\\d+ )?(?:more|older|earlier|further)(?: \\w+)?|more results|›|»|→|>)\\W*\\z"
 
 struct target {
     size_t widget;     /* NO_WIDGET if none accounts for every word */
@@ -18,6 +18,12 @@ struct target {
 
 /** `earlier`, if any, is the page before a search: its links are not results. */
 struct target target_named(const struct sight *sight, const struct part *part, const struct sight *earlier);
+
+/**
+ * `part` without what only describes: its asides, and a noun after a name that says what sort of thing it is.
+ * Names and numbers stay, and so does a word that another control is named by.
+ */
+struct part part_loosened(const struct sight *sight, const struct part *part);
 
 /** Whether `words` has every wanted word of `wanted`, with names such as "Ann Lee" in one piece. */
 bool accounts_for(struct words words, struct words wanted);

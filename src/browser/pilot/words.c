@@ -16,7 +16,7 @@ static const char minor_words[] =
     "those my me i we our us you your s t please do does did has have had can could will would should there "
     "their "
     "them they what which who whom whose when where why how using use via then also just so than any some if "
-    "under within inside beside called named titled labelled labeled whether his her";
+    "per under within inside beside called named titled labelled labeled whether his her";
 static const char soft_words[] =
     "page link button tab section row card item entry result article post documentation docs doc site "
     "website "
@@ -59,6 +59,9 @@ static const char *const synonyms[] = {
     "weight weigh heavy",
     "author wrote written",
     "city town",
+    "month monthly",
+    "year yearly annual annually",
+    "week weekly",
     "agree accept",
     "begin start",
     "message comment",
@@ -87,7 +90,7 @@ static const char *const synonyms[] = {
 
 /* Written as two words or as one. */
 static const char compounds[] =
-    "signin login logon signout logout logoff signup email username firstname lastname "
+    "checkin signin login logon signout logout logoff signup email username firstname lastname "
     "familyname givenname zipcode postcode postalcode checkout dropdown checkbox homepage popup";
 
 enum { LONGEST_WORD = 48 };

@@ -18,6 +18,7 @@ struct word {
     enum weight weight;
     struct str literal; /* the quotation or address that it is in */
     bool after_break;   /* a comma or the like comes before it */
+    bool is_aside;      /* a goal's: it says where, when or why, which a page need not repeat */
     bool met;           /* a goal's: a control has taken it */
     bool passed;        /* a goal's: a control on the way here was named so */
 };
