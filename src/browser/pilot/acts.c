@@ -1,6 +1,7 @@
 #include "browser/pilot/parts.h"
 
 #include "browser/pilot/evidence.h"
+#include "browser/pilot/guards.h"
 #include "browser/pilot/meaning.h"
 
 struct next_move part_send_form(struct pilot *pilot, size_t button) {
@@ -59,7 +60,7 @@ const struct word *unaccounted_word(const struct pilot *pilot, const struct part
         "send submit make create request leave write put give new form fill enter type select choose pick "
         "tick check set "
         "following name named address user account credentials guest people person order sure agree accept "
-        "done complete completed off mark only both";
+        "done complete completed off mark only both checked ticked selected enabled turned switched";
     const struct sight *sight = pilot->sight;
     struct words near = sight->subject;
     for (size_t i = 0; i < filling->count; i++) {
@@ -101,6 +102,27 @@ static bool next_goes_on_with(const struct pilot *pilot, int form) {
            pilot->sight->page.widgets[widget].form == form;
 }
 
+/* "Enter 18 and calculate". */
+static bool ends_with_button(const struct sight *sight, const struct filling *filling, size_t button) {
+    for (size_t i = 1; i < filling->words.count && button != NO_WIDGET; i++) {
+        const struct word *word = &filling->words.at[i];
+        if (word_is_wanted(word) && (word->after_break || word_among(word - 1, "and")) &&
+            words_include(sight->controls[button].name, word))
+            return true;
+    }
+    return false;
+}
+
+/* A form that holds nothing but the values given is there to put them into force. */
+static bool is_for_these_values(const struct sight *sight, const struct filling *filling, size_t button) {
+    size_t inputs = 0;
+    for (size_t i = 0; i < sight->count; i++)
+        inputs +=
+            sight->page.widgets[i].form == filling->form && !widget_is_clickable(&sight->page.widgets[i]);
+    return sight->page.widgets[button].submits && inputs == filling->count &&
+           !widget_is_risky(&sight->page.widgets[button]);
+}
+
 static struct next_move finish_filling(struct pilot *pilot, struct part *part,
                                        const struct filling *filling) {
     const struct sight *sight = pilot->sight;
@@ -116,10 +138,13 @@ static struct next_move finish_filling(struct pilot *pilot, struct part *part,
     bool looks_up =
         says(part->verb, "\\Acheck") && sight->page.widgets[filling->bindings[0].widget].kind == WIDGET_FIELD;
     bool sends = (part->kind != PART_SET || says(part->verb, "complete") || looks_up) && !only_ticks;
+    sends |= ends_with_button(sight, filling, button);
     if (!sends || next_goes_on_with(pilot, filling->form) || says(pilot->goal.forbidden, "submit|send")) {
+        bool changes = button != NO_WIDGET && says(part->verb, "change|update|switch|set");
         pilot->owes_submit |=
-            sends || (says(part->verb, "change|update") && button != NO_WIDGET &&
-                      says(sight->page.widgets[button].name, "\\A(?:submit|confirm|rename)\\b"));
+            sends || (changes && (is_for_these_values(sight, filling, button) ||
+                                  (!says(part->verb, "set") && says(sight->page.widgets[button].name,
+                                                                    "\\A(?:submit|confirm|rename)\\b"))));
         return move_done(pilot, "\"%.*s\" is set",
                          STR_ARG(sight->page.widgets[filling->bindings[0].widget].name));
     }

@@ -60,7 +60,10 @@ struct finder {
 static double score_of(const struct finder *finder, size_t at, size_t heading, size_t table_head) {
     const struct sight *sight = finder->sight;
     const struct line *line = &finder->lines[at];
-    if (line->is_heading || (finder->sort && !says(line->text, finder->sort->value)))
+    /* A figure under a label that is the whole question is the answer, whatever it looks like. */
+    bool is_labelled = at && says(line->text, "\\d") && accounts_for(finder->asked, line[-1].words) &&
+                       words_count(line[-1].words, WEIGHT_PLAIN) > 1;
+    if (line->is_heading || (finder->sort && !is_labelled && !says(line->text, finder->sort->value)))
         return 0;
     struct words near = line->words;
     const struct line *above = at ? line - 1 : line;
@@ -88,7 +91,7 @@ static struct finder finder_for(const struct sight *sight, const struct part *pa
         struct word *word = &finder.wanted.at[i];
         word->passed = false;
         word->met = (finder.sort && word_among(word, finder.sort->words)) ||
-                    word_among(word, "company shop store need needs out mean means");
+                    word_among(word, "company shop store need needs out mean means equal equals");
     }
     /* In "which gate does TN 305 leave from", the verb only joins the two things that a row has. */
     struct phrase verb;

@@ -31,9 +31,9 @@
 #define KEY                                                                                       \
     "(enter|return|escape|esc|tab|space(?:bar)?|backspace|(?:arrow ?)?(?:up|down|left|right)(?: " \
     "arrow)?|page ?(?:up|down))"
-#define PAGING                                                          \
-    "(?:(?:page|flip|click|go|browse|look|step|move|scroll|keep \\w+) " \
-    "(?:through|on|forward|down)|keep|paginate|page|scroll|load more|"  \
+#define PAGING                                                                                    \
+    "(?:(?:page|flip|click|go|browse|look|step|move|scroll|keep \\w+) "                           \
+    "(?:through|on|forward|down)|keep|paginate|page|scroll|(?:load|show) (?:more|older|earlier)|" \
     "(?:click|press|use|follow)\\b(?!.*\\bsearch))"
 
 #define CLAUSE_END                                                                                           \
@@ -297,6 +297,13 @@ static void add_part(struct reader *reader, struct part part) {
         says(part.text, "\\A(?:(?:update|create|add|book|post|finish|register)(?: it| "
                         "them)?|(?:send|update|save) (?:the|my) \\w+)\\z"))
         part.kind = PART_SUBMIT;
+    /* What is looked up for its results is searched for. */
+    struct phrase query;
+    if (last && last->kind == PART_FIND && part.kind == PART_OPEN &&
+        says(part.text, "\\b(?:result|hit|match)\\z") &&
+        phrase_find(text_after(last->text, last->verb), "\\S.*?(?= (?:in|on) the \\w+\\z|\\z)", &query))
+        *last =
+            (struct part){PART_SEARCH, last->text, last->verb, last->words, .value = unquoted(query.whole)};
     /* "Open Docs, then Install" goes on as it began. */
     if (last && last->kind <= PART_CLICK && part.kind == PART_ACT && !goal_knows_verb(part.verb) &&
         says(part.text, "\\A(?:(?:the|its|their) |[\"“']|(?-i:[A-Z][\\w-]*+(?: [\\w-]++)?\\z))"))
@@ -394,6 +401,11 @@ static void read_clause(struct reader *reader, struct clause clause) {
                     "|load|appear|ask|prompt|ready|open|finish|done|there|signed|logged)|\\A(?:when|if) "
                     "(?:asked|prompted)$")) {
         return; /* says only when; the pilot waits by itself */
+    } else if (says(clause.blanked, "\\Aaccording to ")) {
+        reader->place = words_of(reader->arena, reader->place_text = clause.text);
+        for (size_t i = 0; i < reader->place.count; i++)
+            reader->place.at[i].weight =
+                reader->place.at[i].weight > WEIGHT_MINOR ? WEIGHT_SOFT : WEIGHT_MINOR;
     } else if (is_remark(clause)) {
         add_remark(reader, clause);
     } else if (says(clause.blanked, "\\A(?:in|on|from|under|inside|within|for|at|as|using|with) ") &&
@@ -412,7 +424,10 @@ static void read_clause(struct reader *reader, struct clause clause) {
         reader->pages_on = true;
         add_part(reader, (struct part){PART_FIND, clause.text,
                                        .words = words_of(reader->arena, original(clause, found.group))});
-    } else if (says(clause.blanked, "\\A(?!search)(?:[\\w-]+ ?){1,2}[:=] |\\A(?:my|the|our) [\\w -]{1,24} "
+    } else if (says(clause.blanked, "\\A(?:user ?name|password) |\\A(?!search|where)(?:[\\w'’-]+ ){1,3}is "
+                                    "(?=(?-i:[A-Z\\d\"])|\\S+@)|"
+                                    "\\A(?!search)(?:[\\w-]+ ?){1,2}[:=] "
+                                    "|\\A(?:my|the|our) [\\w -]{1,24} "
                                     "(?:is|are) |\\Ai(?: am|['’]+m) (?!after|looking|interested)") &&
                !says(clause.blanked,
                      "\\A(?:(?:" SURE_VERBS ")\\b|(?:contact|message|ask) (?:support|us|them):)")) {

@@ -54,6 +54,15 @@ static struct next_move confirmation(struct pilot *pilot) {
     const struct sight *now = pilot->sight;
     size_t yes = now->page.dialog.len ? target_in_dialog(now, STR("confirm"))
                                       : sight_named(now, CONFIRMS "|\\Ayes\\b");
+    /* Asked whether to cancel, "Cancel appointment" is the yes. */
+    struct words verb =
+        words_of(pilot->arena, pilot->progress.pressed ? pilot->progress.pressed->name : STR(""));
+    for (size_t i = 0; yes == NO_WIDGET && verb.count && i < now->count; i++) {
+        const struct control *control = &now->controls[i];
+        if (control->widget->region == REGION_DIALOG && control->widget->kind == WIDGET_BUTTON &&
+            control->name.count > 1 && control->name.at->sense == verb.at->sense)
+            yes = i;
+    }
     if (yes == NO_WIDGET || pilot->progress.has_confirmed)
         return move_stop(pilot, true, "the page asks: %.*s", STR_ARG(first_line(now->page.dialog)));
     pilot->progress.has_confirmed = true;

@@ -87,6 +87,9 @@ static double score_of(const struct sight *sight, const struct part *part, const
     bool is_generic = says(widget->name, "\\A\\W*(?:view|open|details|read|(?:read|learn|see|view|show) "
                                          "(?:more|details|\\w+)|more(?: info\\w*)?|select|choose)\\W*\\z") &&
                       part->kind != PART_ACT && part->kind != PART_CLICK;
+    /* A row's serial number says no more than "View" would. */
+    is_generic |= part->kind == PART_OPEN && is_link && widget->group &&
+                  says(widget->name, "\\A(?:[a-z]{1,5}-|#)\\d+\\z");
     struct words name = control->name.count || is_link ? control->name : control->hints;
     if (part->kind == PART_OPEN && abbreviates(name, wanted))
         return 1;
@@ -215,7 +218,7 @@ static bool is_category(const struct sight *sight, const struct part *part, size
         return false;
     if (word[-1].literal.len ||
         word_among(word, "album playlist track episode recipe ticket issue package project repo repository "
-                         "pipeline thread course event book plan instance service record notice"))
+                         "pipeline thread course event book plan instance service record notice slot claim"))
         return true;
     bool is_said = words_include(sight->headings, word);
     for (size_t i = 0; i < sight->count; i++) {
