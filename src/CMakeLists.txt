@@ -5,6 +5,7 @@ file(GLOB_RECURSE embedded FOLLOW_SYMLINKS CONFIGURE_DEPENDS RELATIVE ${PROJECT_
 list(FILTER embedded EXCLUDE REGEX "__pycache__|node_modules|tsconfig|/types/|\\.d\\.ts$")
 list(APPEND embedded
     model/weights/briefs.f32
+    model/weights/replies.f32
     model/weights/rules.f32
     model/weights/picking.bin
     src/money/prices.json
@@ -32,7 +33,10 @@ target_link_libraries(brief-features farebox_core)
 add_executable(rule-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/rules/features.c
     ${PROJECT_SOURCE_DIR}/model/feed.c)
 target_link_libraries(rule-features farebox_core)
+add_executable(reply-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/replies/features.c
+    ${PROJECT_SOURCE_DIR}/model/feed.c)
+target_link_libraries(reply-features farebox_core)
 add_executable(picking-gists EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/picking/gists.c)
 target_link_libraries(picking-gists farebox_core)
-set_target_properties(farebox brief-features rule-features picking-gists
+set_target_properties(farebox brief-features rule-features reply-features picking-gists
     PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,14 +1,15 @@
 #ifndef FAREBOX_BROWSER_PILOT_MEANING_H
 #define FAREBOX_BROWSER_PILOT_MEANING_H
 
+#include "browser/pilot/assent.h"
 #include "session/panel.h"
 
-/* What the encoder makes of short texts. With no panel or no model, each of these gives 0. */
+/* What the encoder makes of short texts. `panel` may be NULL. */
 
-/** The cosine of the two. */
+/** The cosine of the two, or 0 with no model. */
 double meaning_likeness(struct panel *panel, struct str first, struct str second);
 
-/** Above 0 if a site's message is more like a confirmation than a refusal, and below 0 if it is less. */
-double meaning_assent(struct arena *arena, struct panel *panel, struct str message);
+/** Whether a site's sentence confirms or refuses. With no model, only plain words of success confirm. */
+struct assent meaning_assent(struct arena *arena, struct panel *panel, struct str sentence);
 
 #endif

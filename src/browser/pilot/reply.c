@@ -4,17 +4,6 @@
 #include "browser/pilot/meaning.h"
 #include "browser/pilot/target.h"
 
-/* The grammar of denial, condition and limit, and the telling of the reader to do otherwise. */
-#define HEDGE                                                                                             \
-    "n['’]+t\\b|\\b(?:not|no(?!\\.)|none|nothing|nobody|never|cannot|but|however|although|though|alas|" \
-    "your "                                                                                               \
-    "(?:interest|patience|understanding)|afraid|regret|already|only|must|needs?|needed|requires?|unless|" \
-    "instead|another|else|different|too|"                                                                 \
-    "still|yet|stays|remains|at (?:least|most)|limit\\w*|maximum|minimum|exceeds?|try|trying|declined|"   \
-    "rejected|refused|suspended|paused|blocked|missing|closed|ended|full(?! name)|filled up|waiting "     \
-    "list)\\b|\\bfirst\\W*\\z|\\A(?:please )?(?:pick|choose|select|enter|use|tick|give|ask|call|ring)\\b"
-#define UNDOES "\\b(?:deleted|removed|cancell?ed|archived|unsubscribed|(?:signed|logged) out)\\b"
-
 static bool is_control(const struct sight *sight, struct str line) {
     size_t named = 0;
     for (size_t i = 0; i < sight->count; i++) {
@@ -27,26 +16,27 @@ static bool is_control(const struct sight *sight, struct str line) {
 }
 
 static enum reply reply_of(struct panel *panel, const struct sight *now, struct str sentence) {
-    /* On a scale where a plain confirmation has about 0.08, and a plain refusal -0.03. */
-    static const double cold = 0.005;
-    static const double warm = 0.04;
+    /* Passing a refusal costs this many missed confirmations. */
+    static const float refusal_cost = 10;
+    static const float sure = 0.85f;
     sentence = str_trim(sentence);
     /* A quotation is most often the user's own words. */
     struct str own = quotes_blanked(now->arena, sentence);
     bool confirms = evidence_of_success(own);
-    if (says(own, HEDGE) && (confirms || says(own, "\\S \\S")))
-        return REPLY_DOUBTFUL;
-    if (confirms && (says(own, UNDOES) || !says(own, "(?:\\S+ ){4}")))
-        return says(own, "\\A\\W*thank") ? REPLY_WARM : REPLY_YES;
-    if (!confirms &&
-        (str_contains(sentence, "\t") || !says(own, "[a-z]{2}\\S* .*[.!]\\z|(?:[a-z]\\S* ){3}|!")))
+    if (!confirms && (str_contains(sentence, "\t") || !says(own, "[a-z]{2}")))
         return REPLY_NONE;
-    if (!confirms && str_find(now->page.warnings, sentence) < now->page.warnings.len)
-        return REPLY_DOUBTFUL;
-    double assent = meaning_assent(now->arena, panel, sentence);
-    if (confirms && assent > -cold)
+    struct assent odds = meaning_assent(now->arena, panel, own);
+    bool is_safe = odds.confirmation > refusal_cost * odds.refusal;
+    bool is_warning = !confirms && str_find(now->page.warnings, sentence) < now->page.warnings.len;
+    /* Thanks may lead up to a refusal, so what follows them is read too. */
+    if (is_safe && !is_warning && odds.confirmation > (confirms ? odds.neutral : sure))
         return says(own, "\\A\\W*thank(?!.*(?:ed|sent)\\b)") ? REPLY_WARM : REPLY_YES;
-    return assent < cold ? REPLY_DOUBTFUL : assent < warm ? REPLY_NEUTRAL : REPLY_WARM;
+    /* Most scraps are headings, names and figures. */
+    if (!confirms && !says(own, "[a-z]{2}\\S* .*[.!]\\z|(?:[a-z]\\S* ){3}|!"))
+        return odds.refusal > (says(own, HEDGE) ? odds.neutral : sure) ? REPLY_DOUBTFUL : REPLY_NONE;
+    if (is_warning || refusal_cost * odds.refusal > 1 - odds.refusal)
+        return REPLY_DOUBTFUL;
+    return is_safe && odds.confirmation > odds.neutral ? REPLY_WARM : REPLY_NEUTRAL;
 }
 
 enum reply reply_in(struct panel *panel, const struct sight *now, struct str news) {
