@@ -20,7 +20,7 @@ MARKS = "+-="
 CONFIRMATION, REFUSAL, NEUTRAL = range(len(MARKS))
 REFUSAL_COST = 10  # as in reply.c
 # For each part of `struct assent_features`. Scaling a feature up weakens the penalty on its weight.
-SCALES = np.repeat([0.17, 1.05, 0.33, 0.8, 1], [2 * 384, 384, 4096, 5, 1]).astype(np.float32)
+SCALES = np.repeat([0.17, 1.05, 0.33, 0.8, 1], [2 * 384, 384, 4096, 15, 1]).astype(np.float32)
 PENALTY = 2.5
 
 Floats = NDArray[np.float32]

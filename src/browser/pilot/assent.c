@@ -11,6 +11,24 @@
 enum { CONFIRMATION, REFUSAL, NEUTRAL, HEADS }; /* the rows of the weights */
 enum { FEATURE_WIDTH = sizeof(struct assent_features) / sizeof(float), MOST_TOKENS = 64 };
 
+#define PARTICIPLE "(?:\\w{2,}ed|sent|set|paid|sold|done)"
+
+/* Kinds of wording, which carry over to words that training never saw. */
+static const char *const cues[ASSENT_CUES] = {
+    "\\?\\z",
+    "n['’]+t\\b|\\b(?:not|no|cannot|never|nothing)\\b",
+    "\\A(?:\\S+ ){0,2}(?<!not )" PARTICIPLE "(?:\\W*\\z|:| (?:to|for|from|until|as|on|at|with)\\b)",
+    "\\A" PARTICIPLE " (?:[1-9$£€\"“]|the\\b|your\\b)",
+    "(?:(?:has|have) been|was|were|['’]ve|(?:we|you) have) " PARTICIPLE,
+    "(?:\\bis|\\bare|['’]re) now\\b|\\bon (?:its|the) way|\\bsee you\\b|\\bwe['’]ll\\b",
+    "(?:won['’]t|will not|no longer|no more) .*(?:again|e?mails?|charged|billed)|any ?more|no further",
+    "\\b(?:fail\\w*|errors?|invalid|incorrect|wrong|denied|declined|re(?:jected|fused)|expired|lapsed|"
+    "unable|un(?:available|known|successful|supported)|sorry|unfortunately|sadly|taken|exceeded|aborted|"
+    "(?:timed|sold|run|ran) out|out of)\\b",
+    "(?:…|\\.\\.\\.)\\z|\\A\\w+ing\\b",
+    "(?<![\\d.,:])0 [a-z]|\\bzero\\b",
+};
+
 static void add_scaled(float *sum, const float *vector, float scale) {
     for (size_t i = 0; i < ENCODER_WIDTH; i++)
         sum[i] += scale * vector[i];
@@ -18,6 +36,16 @@ static void add_scaled(float *sum, const float *vector, float scale) {
 
 static size_t hash_of(const uint16_t *tokens, size_t count) {
     return str_hash((struct str){(const char *)tokens, count * sizeof *tokens}) % ASSENT_HASHES;
+}
+
+static void read_cues(struct assent_features *features, struct str sentence) {
+    for (size_t i = 0; i < ASSENT_CUES; i++)
+        features->cues[i] = (float)says(sentence, cues[i]);
+    features->hedges = (float)says(sentence, HEDGE);
+    features->succeeds = (float)evidence_of_success(sentence);
+    features->finds_nothing = (float)(evidence_of_no_results(sentence).len > 0);
+    features->plainly_succeeds = features->succeeds * (1 - features->hedges);
+    features->tersely_succeeds = features->plainly_succeeds * (float)!says(sentence, "(?:\\S+ ){4}");
 }
 
 const struct assent_features *assent_features_of(struct arena *arena, struct encoder *encoder,
@@ -39,11 +67,7 @@ const struct assent_features *assent_features_of(struct arena *arena, struct enc
         features->hashes[hash_of(&tokens[i], 1)] = 1;
         features->hashes[hash_of(&tokens[i - 1], 2)] = 1;
     }
-    features->hedges = (float)says(sentence, HEDGE);
-    features->succeeds = (float)evidence_of_success(sentence);
-    features->finds_nothing = (float)(evidence_of_no_results(sentence).len > 0);
-    features->asks = (float)str_ends_with(sentence, "?");
-    features->denies = (float)says(sentence, "n['’]+t\\b|\\b(?:not|no|cannot|never|nothing)\\b");
+    read_cues(features, sentence);
     features->one = 1;
     return features;
 }

@@ -16,14 +16,16 @@
     "rejected|refused|suspended|paused|blocked|missing|closed|ended|full(?! name)|filled up|waiting "     \
     "list)\\b|\\bfirst\\W*\\z|\\A(?:please )?(?:pick|choose|select|enter|use|tick|give|ask|call|ring)\\b"
 
-enum { ASSENT_HASHES = 4096 };
+enum { ASSENT_HASHES = 4096, ASSENT_CUES = 10 };
 
 /** Training gets these from this code too, through model/replies/features.c. */
 struct assent_features {
     float states[ENCODER_STACK_COUNT][ENCODER_WIDTH]; /* the mean over the tokens */
     float words[ENCODER_WIDTH];  /* the tokens' own embeddings: the states blur small words such as "not" */
     float hashes[ASSENT_HASHES]; /* of each token, and each pair of neighbours */
-    float hedges, succeeds, finds_nothing, asks, denies;
+    float cues[ASSENT_CUES];
+    float hedges, succeeds, finds_nothing;
+    float plainly_succeeds, tersely_succeeds; /* with no hedge */
     float one;
 };
 
