@@ -25,10 +25,12 @@ static enum reply reply_of(struct panel *panel, const struct sight *now, struct 
     bool confirms = evidence_of_success(own);
     if (!confirms && (str_contains(sentence, "\t") || !says(own, "[a-z]{2}")))
         return REPLY_NONE;
+    /* Thanks may lead up to a refusal, so they are no more than warm, and what follows them is read too. */
+    if (says(own, "\\A\\W*thank(?:s| you)(?:, \\w+)?\\W*\\z"))
+        return REPLY_WARM;
     struct assent odds = meaning_assent(now->arena, panel, own);
     bool is_safe = odds.confirmation > refusal_cost * odds.refusal;
     bool is_warning = !confirms && str_find(now->page.warnings, sentence) < now->page.warnings.len;
-    /* Thanks may lead up to a refusal, so what follows them is read too. */
     if (is_safe && !is_warning && odds.confirmation > (confirms ? odds.neutral : sure))
         return says(own, "\\A\\W*thank(?!.*(?:ed|sent)\\b)") ? REPLY_WARM : REPLY_YES;
     /* Most scraps are headings, names and figures. */

@@ -25,6 +25,10 @@ TEST(a_refusal_may_be_terse_or_follow_thanks) {
     assert_int_equal(reply_to(&panel, "Thanks for your interest! We've filled every place."), REPLY_DOUBTFUL);
 }
 
+TEST(bare_thanks_are_only_warm) {
+    assert_int_equal(reply_to(&panel, "Thank you, Ann!"), REPLY_WARM);
+}
+
 TEST(headings_and_rows_are_no_reply) {
     assert_int_equal(reply_to(&panel, "Opening hours\nLamp\t£12.00\n42"), REPLY_NONE);
 }
@@ -47,6 +51,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_confirmation_may_be_terse_or_have_negative_words),
         cmocka_unit_test(a_refusal_may_be_terse_or_follow_thanks),
+        cmocka_unit_test(bare_thanks_are_only_warm),
         cmocka_unit_test(headings_and_rows_are_no_reply),
         cmocka_unit_test(with_no_model_only_plain_words_confirm),
         cmocka_unit_test(any_bytes_give_probabilities),
