@@ -18,6 +18,7 @@ static bool is_control(const struct sight *sight, struct str line) {
 static enum reply reply_of(struct panel *panel, const struct sight *now, struct str sentence) {
     /* Passing a refusal costs this many missed confirmations. */
     static const float refusal_cost = 10;
+    static const float likely = 0.6f;
     static const float sure = 0.85f;
     sentence = str_trim(sentence);
     /* A quotation is most often the user's own words. */
@@ -36,7 +37,9 @@ static enum reply reply_of(struct panel *panel, const struct sight *now, struct 
     /* Most scraps are headings, names and figures. */
     if (!confirms && !says(own, "[a-z]{2}\\S* .*[.!]\\z|(?:[a-z]\\S* ){3}|!"))
         return odds.refusal > (says(own, HEDGE) ? odds.neutral : sure) ? REPLY_DOUBTFUL : REPLY_NONE;
-    if (is_warning || refusal_cost * odds.refusal > 1 - odds.refusal)
+    /* A likely yes that is not safe is left for the page's other evidence to settle. */
+    bool is_likely = odds.confirmation > likely && !says(own, HEDGE);
+    if (is_warning || (!is_likely && refusal_cost * odds.refusal > 1 - odds.refusal))
         return REPLY_DOUBTFUL;
     return is_safe && odds.confirmation > odds.neutral ? REPLY_WARM : REPLY_NEUTRAL;
 }
