@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/json_file.h"
 #include "base/path.h"
 #include "base/process.h"
 
@@ -45,7 +46,7 @@ static const char disabled_features[] =
     "AutofillServerCommunication,NetworkTimeServiceQuerying,OptimizationHints,Translate,MediaRouter,"
     "AimEnabled,SafeBrowsingHashPrefixRealTimeLookups,"
     /* These load what nobody asked for, or show a page with no request to refuse. */
-    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Prerender2,BackForwardCache,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Prerender2,"
     /* These start more processes, or hold input back. */
     "IsolateSandboxedIframes,OriginKeyedProcessesByDefault,SpareRendererForSitePerProcess,PaintHolding,"
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI";
@@ -56,6 +57,7 @@ static const char *const usual_flags[] = {
     "--no-first-run",
     "--no-default-browser-check",
     "--no-pings",
+    "--profile-directory=Default",
     "--deny-permission-prompts",
     "--disable-background-networking",
     "--disable-breakpad",
@@ -86,8 +88,10 @@ static const char *const usual_flags[] = {
 static const char *const headless_flags[] = {"--headless", "--disable-gpu", "--hide-scrollbars"};
 static const char *const fresh_profile_flags[] = {"--password-store=basic", "--use-mock-keychain"};
 
+#define NO_PRELOADING "2"
+
 static const char fresh_preferences[] =
-    "{\"net\":{\"network_prediction_options\":2},\"credentials_enable_service\":false,"
+    "{\"net\":{\"network_prediction_options\":" NO_PRELOADING "},\"credentials_enable_service\":false,"
     "\"profile\":{\"password_manager_leak_detection\":false},\"safebrowsing\":{\"enabled\":false},"
     "\"autofill\":{\"profile_enabled\":false,\"credit_card_enabled\":false},"
     "\"alternate_error_pages\":{\"enabled\":false},\"search\":{\"suggest_enabled\":false},"
@@ -132,14 +136,32 @@ static int make_folder(struct arena *arena, struct chromium *browser, struct err
     return browser->folder ? 0 : fail_errno(err, "make the browser's folder in", root);
 }
 
+static const char *preferences_path(struct arena *arena, const char *profile) {
+    return arena_printf(arena, "%s/Default/Preferences", profile);
+}
+
 static int make_fresh_profile(struct arena *arena, const char *profile, struct error *err) {
-    int fd = file_open_private(arena_printf(arena, "%s/Default/Preferences", profile), err);
+    int fd = file_open_private(preferences_path(arena, profile), err);
     if (fd < 0)
         return -1;
     int status =
         file_write_fd(fd, str_from(fresh_preferences)) < 0 ? fail_errno(err, "write in", profile) : 0;
     close(fd);
     return status;
+}
+
+/* What is preloaded is asked for, and later shown, with no request to refuse. No switch turns that off. */
+static int prepare_named_profile(struct arena *arena, const char *profile, struct error *err) {
+    struct json_path preloading = JSON_PATH("net", "network_prediction_options");
+    struct json_file file;
+    const char *path = preferences_path(arena, profile);
+    if (file_make_folder(file_folder(arena, path), err) < 0 || json_file_read(arena, path, &file, err) < 0)
+        return -1;
+    if (str_is(json_at(file.root, preloading).span, NO_PRELOADING))
+        return 0;
+    if (json_file_set(arena, &file, preloading, STR(NO_PRELOADING), err) < 0)
+        return -1;
+    return file_replace(file.path, file.text, S_IRUSR | S_IWUSR, err);
 }
 
 static void add_words(struct buf *list, const char *const *words, size_t count) {
@@ -228,7 +250,7 @@ int chromium_start(struct arena *arena, const struct tab_options *options, struc
     bool is_named = is_set(options->profile);
     const char *profile = is_named ? path_resolve(arena, ".", options->profile)
                                    : arena_printf(arena, "%s/profile", browser->folder);
-    if ((is_named ? file_make_folder(profile, err) : make_fresh_profile(arena, profile, err)) < 0)
+    if ((is_named ? prepare_named_profile(arena, profile, err) : make_fresh_profile(arena, profile, err)) < 0)
         return -1;
     /* A browser that another thread started meanwhile could inherit the lifeline, and hold it open. */
     static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;

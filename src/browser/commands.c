@@ -1,13 +1,17 @@
 #include "browser/tab_state.h"
 
 #include "base/clock.h"
+#include "base/embedded.h"
 #include "base/json_write.h"
 
-#include <event2/http.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
-enum { TICK_MS = 20 };
+enum { TICK_MS = 20, MOST_ARRIVALS = 20 };
+
+static const char *const world_scripts[] = {
+    "src/browser/page/tree.js",   "src/browser/page/signs.js", "src/browser/page/controls.js",
+    "src/browser/page/survey.js", "src/browser/page/reach.js",
+};
 
 const char *tab_quote(struct tab *tab, struct str text) {
     struct buf quoted = {0};
@@ -15,38 +19,19 @@ const char *tab_quote(struct tab *tab, struct str text) {
     return buf_finish(&quoted, &tab->scratch);
 }
 
-static bool is_password(const struct tab *tab, struct arena *arena, struct str encoded) {
-    char *value = evhttp_uridecode(arena_copy(arena, encoded), true, NULL);
-    bool found = str_index(str_from(value), BUF_ITEMS(&tab->passwords, const char *),
-                           BUF_COUNT(&tab->passwords, const char *)) >= 0;
-    free(value);
-    return found;
+const char *tab_shown(struct tab *tab, struct str url) {
+    return arena_copy(&tab->scratch, str_head(masking_apply(tab, &tab->scratch, url), 300));
 }
 
-struct str tab_mask(const struct tab *tab, struct arena *arena, struct str url) {
-    struct buf masked = {0};
-    for (size_t at = 0; at < url.len;) {
-        size_t end = at;
-        while (end < url.len && url.ptr[end] != '&' && url.ptr[end] != '#' && url.ptr[end] != '?')
-            end++;
-        struct str value = str_slice(url, at, end);
-        struct str name = str_cut(&value, '=');
-        if (tab->passwords.len && value.len && is_password(tab, arena, value))
-            buf_printf(&masked, "%.*s=***", STR_ARG(name));
-        else
-            buf_add(&masked, str_slice(url, at, end));
-        buf_add(&masked, str_slice(url, end, end + 1));
-        at = end + 1;
-    }
-    return buf_finish_str(&masked, arena);
-}
-
-static struct str shown(struct tab *tab, const struct buf *url) {
-    return str_head(tab_mask(tab, &tab->scratch, buf_str(url)), 300);
+const char *tab_world_source(struct tab *tab) {
+    struct buf source = {0};
+    for (size_t i = 0; i < COUNT(world_scripts); i++)
+        buf_add(&source, embedded_file(world_scripts[i]));
+    return buf_finish(&source, &tab->scratch);
 }
 
 int tab_fail_unloaded(struct tab *tab, const struct buf *url, int64_t since_us, struct error *err) {
-    return fail(err, "%.*s did not load: timed out after %.0f s", STR_ARG(shown(tab, url)),
+    return fail(err, "%s did not load: timed out after %.0f s", tab_shown(tab, buf_str(url)),
                 (double)(clock_ticks_us() - since_us) / SECOND_US);
 }
 
@@ -56,7 +41,10 @@ int tab_listen(struct tab *tab, int wait_ms, struct error *err) {
         return -1;
     }
     if (tab->has_crashed)
-        return fail(err, "the browser's tab crashed or was closed at %.*s", STR_ARG(shown(tab, &tab->url)));
+        return fail(err, "the browser's tab crashed or was closed at %s", tab_shown(tab, buf_str(&tab->url)));
+    if (tab->arrivals > MOST_ARRIVALS)
+        return fail(err, "%s did not load: it keeps reloading or redirecting",
+                    tab_shown(tab, buf_str(&tab->url)));
     if (tab->options.may_go_on && !tab->options.may_go_on(tab->options.context))
         return fail(err, "the task was cancelled");
     int64_t now_us = clock_ticks_us();
@@ -82,8 +70,8 @@ void tab_send(struct tab *tab, const char *method, const char *params_format, ..
 static int fail_unanswered(struct tab *tab, struct error *err) {
     if (!tab->url.len)
         return fail(err, "the browser (%s) did not answer in %d s", tab->browser.program, START_LIMIT_S);
-    return fail(err, "the page at %.*s is not responding: timed out after %d s",
-                STR_ARG(shown(tab, &tab->url)), ANSWER_LIMIT_S);
+    return fail(err, "the page at %s is not responding: timed out after %d s",
+                tab_shown(tab, buf_str(&tab->url)), ANSWER_LIMIT_S);
 }
 
 int tab_await(struct tab *tab, struct json *result, struct error *err) {
@@ -141,8 +129,14 @@ int tab_compute(struct tab *tab, struct world world, const char *expression, str
                 struct error *err) {
     struct json result;
     *value = (struct json){0};
-    int status =
-        tab_evaluate(tab, world, arena_printf(&tab->scratch, "JSON.stringify(%s)", expression), &result, err);
+    const char *call = arena_printf(&tab->scratch, "JSON.stringify(%s)", expression);
+    int status = tab_evaluate(tab, world, call, &result, err);
+    /* The browser gives no scripts to a frame that may run none. */
+    if (status > 0 && json_is(json_get(result, "className"), "ReferenceError")) {
+        status = tab_evaluate(tab, world, tab_world_source(tab), &result, err);
+        if (status == 0)
+            status = tab_evaluate(tab, world, call, &result, err);
+    }
     if (status != 0)
         return status;
     return json_parse(json_text(&tab->scratch, json_get(result, "value")), value, err) < 0 ? 1 : 0;

@@ -1,6 +1,7 @@
 #include "browser/tab_state.h"
 
 #include "base/clock.h"
+#include "base/json_write.h"
 
 #include <strings.h>
 
@@ -56,10 +57,23 @@ static bool is_window(const struct tab *tab, uint64_t frame) {
     return false;
 }
 
-static void await_document(struct tab *tab, struct json url) {
+static void await_document(const struct notice *notice, struct json url) {
+    struct tab *tab = notice->tab;
+    tab->awaited_request = hash_of(notice, member(notice, "networkId"));
     if (!tab->awaited_url.len)
         tab->awaited_us = clock_ticks_us();
     keep(&tab->awaited_url, url);
+}
+
+/* The protocol gives a request's fragment apart from its address. */
+static void follow_here(const struct notice *notice, struct json request) {
+    struct buf url = {0};
+    struct buf quoted = {0};
+    json_add_text(&url, json_get(request, "url"));
+    json_add_text(&url, json_get(request, "urlFragment"));
+    json_add_quoted(&quoted, buf_finish_str(&url, notice->arena));
+    tell(notice, notice->tab->session, "Page.navigate", "url",
+         (struct json){buf_finish_str(&quoted, notice->arena)}, "");
 }
 
 /* Every request for a document stops here first: from any frame or window, and each redirect of it. */
@@ -81,10 +95,10 @@ static void on_request_paused(const struct notice *notice) {
     if (in_window) {
         tell(notice, NULL, "Target.closeTarget", "targetId", frame, "");
         if (allowed)
-            tell(notice, tab->session, "Page.navigate", "url", url, "");
+            follow_here(notice, request);
     }
     if (allowed && (in_main || in_window))
-        await_document(tab, url);
+        await_document(notice, url);
     if (!allowed && (in_main || in_window || hash_of(notice, frame) == tab->acted_frame))
         keep(&tab->refused_url, url);
     tab->promised_us = 0;
@@ -104,6 +118,8 @@ static void on_target_created(const struct notice *notice) {
 /* On a busy machine the request can come well after the click that asks for it. */
 static void on_promise(const struct notice *notice) {
     notice->tab->promised_us = clock_ticks_us();
+    if (json_is(member(notice, "reason"), "formSubmissionGet"))
+        masking_note_form(notice->tab, notice->arena, json_text(notice->arena, member(notice, "url")));
 }
 
 static void on_request(const struct notice *notice) {
@@ -111,27 +127,45 @@ static void on_request(const struct notice *notice) {
     enum { FIRST_COUNTED = 2 };
     struct tab *tab = notice->tab;
     int type = json_index(member(notice, "type"), types, COUNT(types));
-    if (type < 0 || member(notice, "redirectResponse").span.len)
+    /* The end of a worker's script is reported to the worker alone. */
+    if (type < 0 || json_is(member(notice, "loaderId"), "") || member(notice, "redirectResponse").span.len)
         return;
     tab->requests += type >= FIRST_COUNTED;
     tab->stirred_us = clock_ticks_us();
     if (BUF_COUNT(&tab->flights, struct flight) < MOST_FLIGHTS)
-        BUF_PUSH(&tab->flights, struct flight, hash_of(notice, member(notice, "requestId")), tab->stirred_us);
+        BUF_PUSH(&tab->flights, struct flight, hash_of(notice, member(notice, "requestId")),
+                 .started_us = tab->stirred_us);
+}
+
+static struct flight *flight_of(const struct notice *notice) {
+    struct flight *flights = BUF_ITEMS(&notice->tab->flights, struct flight);
+    uint64_t id = hash_of(notice, member(notice, "requestId"));
+    for (size_t i = 0; i < BUF_COUNT(&notice->tab->flights, struct flight); i++) {
+        if (flights[i].id == id)
+            return &flights[i];
+    }
+    return NULL;
+}
+
+static void on_data(const struct notice *notice) {
+    struct flight *flight = flight_of(notice);
+    if (flight && (flight->heard_us || json_is(member(notice, "type"), "Fetch")))
+        flight->heard_us = clock_ticks_us();
 }
 
 static void on_request_ended(const struct notice *notice) {
     struct tab *tab = notice->tab;
-    struct flight *flights = BUF_ITEMS(&tab->flights, struct flight);
-    size_t count = BUF_COUNT(&tab->flights, struct flight);
-    uint64_t id = hash_of(notice, member(notice, "requestId"));
-    for (size_t i = 0; i < count; i++) {
-        if (flights[i].id != id)
-            continue;
-        flights[i] = flights[count - 1];
-        buf_truncate(&tab->flights, (count - 1) * sizeof(*flights));
-        tab->stirred_us = clock_ticks_us();
+    /* No document comes of a download or an empty answer, and the old one may never stop loading. */
+    if (json_bool(member(notice, "canceled"), false) &&
+        hash_of(notice, member(notice, "requestId")) == tab->awaited_request)
+        buf_truncate(&tab->awaited_url, 0);
+    struct flight *flight = flight_of(notice);
+    if (!flight)
         return;
-    }
+    size_t last = BUF_COUNT(&tab->flights, struct flight) - 1;
+    *flight = BUF_ITEMS(&tab->flights, struct flight)[last];
+    buf_truncate(&tab->flights, last * sizeof(*flight));
+    tab->stirred_us = clock_ticks_us();
 }
 
 static void on_response(const struct notice *notice) {
@@ -140,6 +174,7 @@ static void on_response(const struct notice *notice) {
     struct json response = member(notice, "response");
     int status = (int)json_integer(json_get(response, "status"), 0);
     bool is_document = json_is(type, "Document");
+    on_data(notice);
     if (is_document && is_main(notice, member(notice, "frameId")))
         tab->coming_status = status;
     else if (status >= 400 && (is_document || json_is(type, "XHR") || json_is(type, "Fetch")))
@@ -156,7 +191,9 @@ static void on_navigated(const struct notice *notice) {
         return;
     keep(&tab->url, unreachable.span.len ? unreachable : json_get(frame, "url"));
     json_add_text(&tab->url, json_get(frame, "urlFragment"));
-    tab->status = tab->coming_status;
+    tab->arrivals++;
+    /* Only a page that came with status 200 is kept for going back to. */
+    tab->status = json_is(member(notice, "type"), "BackForwardCacheRestore") ? 200 : tab->coming_status;
     tab->coming_status = 0;
     tab->stays_busy = false;
     tab->dialog.kind = DIALOG_NONE;
@@ -214,6 +251,7 @@ void events_handle(void *context, struct json method, struct json params) {
         {"Fetch.requestPaused", on_request_paused},
         {"Inspector.detached", on_crash},
         {"Inspector.targetCrashed", on_crash},
+        {"Network.dataReceived", on_data},
         {"Network.loadingFailed", on_request_ended},
         {"Network.loadingFinished", on_request_ended},
         {"Network.requestWillBeSent", on_request},

@@ -114,8 +114,8 @@ static int click(struct tab *tab, const struct handle *handle, struct error *err
 /* The last character is a keystroke, for the pages that listen for those. */
 static int type(struct tab *tab, const struct handle *handle, struct str text, struct error *err) {
     struct json outcome;
-    if (handle->kind == WIDGET_PASSWORD && text.len)
-        BUF_PUSH(&tab->passwords, const char *, arena_copy(&tab->arena, text));
+    if (handle->kind == WIDGET_PASSWORD)
+        masking_note_password(tab, text);
     int status = ask(tab, handle, "prepareToType", text, &outcome, err);
     if (status != 0 || !json_is(outcome, "selected"))
         return status;

@@ -4,6 +4,8 @@
 
 enum {
     LOOK_EVERY_MS = 10,
+    LOOK_WHILE_FETCHING_MS = 100, /* each look takes the page from its own work */
+    SILENT_MS = 1000,   /* an answer that the page leaves unread may never be reported as finished */
     QUIET_MS = 40,      /* with no change, request or action: over two frames */
     RESTLESS_MS = 1200, /* a page that changes for this long, as a clock does, always will */
     BUSY_MS = 5000,     /* a request or a spinner is waited for this long */
@@ -21,6 +23,22 @@ static int64_t ms_since(int64_t then_us) {
     return (clock_ticks_us() - then_us) / 1000;
 }
 
+/* One that has been open for long is a stream or a long poll. */
+static bool awaits_request(const struct tab *tab) {
+    for (size_t i = 0; i < BUF_COUNT(&tab->flights, struct flight); i++) {
+        const struct flight *flight = BUF_ITEMS(&tab->flights, struct flight) + i;
+        if (ms_since(flight->started_us) < BUSY_MS &&
+            (!flight->heard_us || ms_since(flight->heard_us) < SILENT_MS))
+            return true;
+    }
+    return tab->promised_us && ms_since(tab->promised_us) < RESTLESS_MS;
+}
+
+static bool is_too_soon(const struct tab *tab, int64_t since_us) {
+    return tab->awaited_url.len ||
+           ms_since(since_us) < (awaits_request(tab) ? LOOK_WHILE_FETCHING_MS : LOOK_EVERY_MS);
+}
+
 static int add_signs(struct tab *tab, struct world world, struct signs *signs, struct error *err) {
     struct json seen;
     int status = tab_compute(tab, world, "signs()", &seen, err);
@@ -33,7 +51,7 @@ static int add_signs(struct tab *tab, struct world world, struct signs *signs, s
 }
 
 static int look(struct tab *tab, struct signs *signs, struct error *err) {
-    for (int64_t since_us = clock_ticks_us(); ms_since(since_us) < LOOK_EVERY_MS || tab->awaited_url.len;) {
+    for (int64_t since_us = clock_ticks_us(); is_too_soon(tab, since_us);) {
         if (tab_listen(tab, LOOK_EVERY_MS / 2, err) < 0)
             return -1;
         if (tab->dialog.kind != DIALOG_NONE)
@@ -52,15 +70,6 @@ static int look(struct tab *tab, struct signs *signs, struct error *err) {
     for (size_t i = 0; status >= 0 && i < BUF_COUNT(&tab->worlds, struct world); i++)
         status = add_signs(tab, BUF_ITEMS(&tab->worlds, struct world)[i], signs, err);
     return status < 0 ? -1 : 0;
-}
-
-/* One that has been open for long is a stream or a long poll. */
-static bool awaits_request(const struct tab *tab) {
-    for (size_t i = 0; i < BUF_COUNT(&tab->flights, struct flight); i++) {
-        if (ms_since(BUF_ITEMS(&tab->flights, struct flight)[i].started_us) < BUSY_MS)
-            return true;
-    }
-    return tab->promised_us && ms_since(tab->promised_us) < RESTLESS_MS;
 }
 
 static bool is_quiet(const struct tab *tab, const struct signs *signs) {

@@ -10,7 +10,9 @@ enum { SUBMITS = 1, POSTS = 2, CHOSEN = 4, DISABLED = 8, REQUIRED = 16, INVALID 
 enum { KIND_FRAME = WIDGET_KIND_COUNT };
 
 enum { HEADINGS, TEXT, NOTICES, WARNINGS, DIALOG, TEXT_COUNT };
-static const char *const text_names[TEXT_COUNT] = {"headings", "text", "notices", "warnings", "dialog"};
+enum { TITLE = TEXT_COUNT, SCROLLS, PASSWORDS, CONTEXTS, WIDGETS, PART_COUNT };
+static const char *const part_names[PART_COUNT] = {"headings", "text",    "notices",   "warnings", "dialog",
+                                                   "title",    "scrolls", "passwords", "contexts", "widgets"};
 
 struct reading {
     struct tab *tab;
@@ -41,25 +43,28 @@ static int number_in(int frame_number, struct json value) {
     return number ? number * MOST_FRAMES + frame_number : 0;
 }
 
+static const struct str *texts_of(const struct reading *reading, struct json list, size_t *count) {
+    struct buf texts = {0};
+    for (struct json_cursor item = json_walk(list); json_next(&item);) {
+        struct str text = text_of(reading, item.value);
+        BUF_PUSH(&texts, struct str, text.ptr, text.len);
+    }
+    *count = BUF_COUNT(&texts, struct str);
+    return buf_finish_items(&texts, reading->arena);
+}
+
 static struct widget widget_from(const struct reading *reading, const struct json *members, int frame_number,
                                  const struct widget *owner) {
     int64_t flags = json_integer(members[FLAGS], 0);
     enum region region = (enum region)json_integer(members[REGION], REGION_MAIN);
-    struct buf options = {0};
-    for (struct json_cursor option = json_walk(members[OPTIONS]); json_next(&option);) {
-        struct str label = text_of(reading, option.value);
-        BUF_PUSH(&options, struct str, label.ptr, label.len);
-    }
     struct widget widget = {
         .kind = (enum widget_kind)json_integer(members[KIND], WIDGET_BUTTON),
         .region = region == REGION_MAIN ? owner->region : region,
         .name = text_of(reading, members[NAME]),
         .hints = text_of(reading, members[HINTS]),
-        .context = text_of(reading, members[CONTEXT]),
         .value = text_of(reading, members[VALUE]),
         .address =
-            tab_mask(reading->tab, reading->arena, json_text(&reading->tab->scratch, members[ADDRESS])),
-        .option_count = BUF_COUNT(&options, struct str),
+            masking_apply(reading->tab, reading->arena, json_text(&reading->tab->scratch, members[ADDRESS])),
         .form = number_in(frame_number, members[FORM]),
         .group = number_in(frame_number, members[GROUP]),
         .submits = flags & SUBMITS,
@@ -70,9 +75,7 @@ static struct widget widget_from(const struct reading *reading, const struct jso
         .invalid = flags & INVALID,
         .covered = (flags & COVERED) || owner->covered,
     };
-    widget.options = buf_finish_items(&options, reading->arena);
-    if (!widget.context.len)
-        widget.context = owner->name;
+    widget.options = texts_of(reading, members[OPTIONS], &widget.option_count);
     return widget;
 }
 
@@ -98,16 +101,20 @@ static int read_inner_frame(struct reading *reading, struct world world, int64_t
                       owner, err);
 }
 
-static int read_widgets(struct reading *reading, struct world world, struct json list,
+static int read_widgets(struct reading *reading, struct world world, const struct json *parts,
                         const struct widget *owner, struct error *err) {
     int frame_number = reading->frames++;
+    size_t context_count = 0;
+    const struct str *contexts = texts_of(reading, parts[CONTEXTS], &context_count);
     int64_t element = 0;
-    for (struct json_cursor item = json_walk(list); json_next(&item); element++) {
+    for (struct json_cursor item = json_walk(parts[WIDGETS]); json_next(&item); element++) {
         struct json members[MEMBER_COUNT] = {0};
         struct json_cursor member = json_walk(item.value);
         for (size_t i = 0; i < MEMBER_COUNT && json_next(&member); i++)
             members[i] = member.value;
         struct widget widget = widget_from(reading, members, frame_number, owner);
+        size_t context = (size_t)json_integer(members[CONTEXT], 0) - 1;
+        widget.context = context < context_count && contexts[context].len ? contexts[context] : owner->name;
         if (json_integer(members[KIND], 0) != KIND_FRAME)
             add_widget(reading, &widget, world, element);
         else if (read_inner_frame(reading, world, element, &widget, err) < 0)
@@ -127,22 +134,24 @@ static int read_frame(struct reading *reading, const char *frame, const struct w
         status = tab_compute(tab, world, "survey()", &seen, err);
     if (status != 0)
         return status;
+    struct json parts[PART_COUNT];
+    json_get_all(seen, part_names, parts, PART_COUNT);
     if (reading->frames)
         BUF_PUSH(&tab->worlds, struct world, world.frame, world.context);
     else
-        reading->page->title = text_of(reading, json_get(seen, "title"));
-    reading->page->can_scroll |= json_bool(json_get(seen, "scrolls"), false);
-    struct json texts[TEXT_COUNT];
-    json_get_all(seen, text_names, texts, TEXT_COUNT);
+        reading->page->title = text_of(reading, parts[TITLE]);
+    reading->page->can_scroll |= json_bool(parts[SCROLLS], false);
+    for (struct json_cursor name = json_walk(parts[PASSWORDS]); json_next(&name);)
+        masking_note_field(tab, json_text(&tab->scratch, name.value));
     if (owner->region == REGION_DIALOG)
-        texts[DIALOG] = texts[TEXT];
+        parts[DIALOG] = parts[TEXT];
     for (size_t i = 0; i < TEXT_COUNT; i++) {
-        struct str text = json_text(&tab->scratch, texts[i]);
+        struct str text = json_text(&tab->scratch, parts[i]);
         if (text.len && reading->texts[i].len)
             buf_add_char(&reading->texts[i], '\n');
         buf_add(&reading->texts[i], text);
     }
-    return read_widgets(reading, world, json_get(seen, "widgets"), owner, err);
+    return read_widgets(reading, world, parts, owner, err);
 }
 
 static void read_dialog(struct reading *reading) {
@@ -187,12 +196,13 @@ int survey(struct tab *tab, struct arena *arena, struct page *page, struct error
         read_dialog(&reading);
     } else {
         buf_truncate(&tab->worlds, 0);
+        buf_truncate(&tab->password_fields, 0);
         status = read_frame(&reading, tab->target, &(struct widget){0}, err);
         if (status == 0)
             status = survey_previous_entry(tab, &previous, err);
     }
-    page->url = tab_mask(tab, arena, buf_str(&tab->url));
-    page->refused_url = tab_mask(tab, arena, buf_str(&tab->refused_url));
+    page->url = masking_apply(tab, arena, buf_str(&tab->url));
+    page->refused_url = masking_apply(tab, arena, buf_str(&tab->refused_url));
     page->headings = buf_finish_str(&reading.texts[HEADINGS], arena);
     page->text = buf_finish_str(&reading.texts[TEXT], arena);
     page->notices = buf_finish_str(&reading.texts[NOTICES], arena);

@@ -7,18 +7,14 @@
 
 enum { SAVING_MS = 5000, MOST_READINGS = 5 };
 
-static const char *const world_scripts[] = {
-    "src/browser/page/tree.js",   "src/browser/page/signs.js", "src/browser/page/controls.js",
-    "src/browser/page/survey.js", "src/browser/page/reach.js",
-};
-
 struct tab *tab_open(const struct tab_options *options, const char *url, struct error *err) {
     struct tab *tab = memory_resize(NULL, 1, sizeof(*tab));
     *tab = (struct tab){.options = *options, .browser = {.socket = -1, .lifeline = -1}};
     tab->first_url = arena_copy(&tab->arena, str_from(url));
     int status = events_may_visit(tab, str_from(url))
                      ? chromium_start(&tab->arena, options, &tab->browser, err)
-                     : fail(err, "cannot open \"%.200s\": give an http:// or https:// address", url);
+                     : fail(err, "cannot open \"%s\": give an http:// or https:// address",
+                            tab_shown(tab, str_from(url)));
     if (status < 0) {
         tab_close(tab);
         return NULL;
@@ -53,9 +49,6 @@ static int set_guards(struct tab *tab, struct error *err) {
 }
 
 static int prepare_page(struct tab *tab, struct error *err) {
-    struct buf source = {0};
-    for (size_t i = 0; i < COUNT(world_scripts); i++)
-        buf_add(&source, embedded_file(world_scripts[i]));
     tab_send(tab, "Inspector.enable", "{}");
     tab_send(tab, "Page.enable", "{}");
     tab_send(tab, "Network.enable", "{\"maxTotalBufferSize\":0,\"maxPostDataSize\":1}");
@@ -64,10 +57,9 @@ static int prepare_page(struct tab *tab, struct error *err) {
     tab_send(tab, "Page.setInterceptFileChooserDialog", "{\"enabled\":true}");
     tab_send(tab, "Emulation.setFocusEmulationEnabled", "{\"enabled\":true}");
     tab_send(tab, "Page.addScriptToEvaluateOnNewDocument", "{\"worldName\":\"" WORLD_NAME "\",\"source\":%s}",
-             tab_quote(tab, buf_str(&source)));
+             tab_quote(tab, str_from(tab_world_source(tab))));
     tab_send(tab, "Page.addScriptToEvaluateOnNewDocument", "{\"source\":%s}",
              tab_quote(tab, embedded_file("src/browser/page/timers.js")));
-    buf_free(&source);
     /* A navigation that overtook these would get no scripts. */
     return tab_await(tab, NULL, err) != 0 ? -1 : 0;
 }
@@ -82,15 +74,16 @@ static int load_first_page(struct tab *tab, struct error *err) {
     struct json result = {0};
     tab_send(tab, "Page.navigate", "{\"url\":%s}", tab_quote(tab, str_from(tab->first_url)));
     int status = tab_await(tab, &result, err);
+    const char *first = tab_shown(tab, str_from(tab->first_url));
     if (status != 0 && tab->dialog.kind == DIALOG_NONE)
-        return status < 0 ? -1 : fail_within(err, "cannot open %.300s", tab->first_url);
+        return status < 0 ? -1 : fail_within(err, "cannot open %s", first);
     const char *problem = json_string(&tab->scratch, json_get(result, "errorText"));
     if (tab->refused_url.len && is_set(problem))
-        return fail(err, "%.300s leads to %.300s, another site; start there, or allow it with browser.sites",
-                    tab->first_url, tab->refused_url.ptr);
+        return fail(err, "%s leads to %s, another site; start there, or allow it with browser.sites", first,
+                    tab_shown(tab, buf_str(&tab->refused_url)));
     if (json_bool(json_get(result, "isDownload"), false))
         problem = "it is a file to download, not a page";
-    return is_set(problem) ? fail(err, "%.300s did not load: %s", tab->first_url, problem) : 0;
+    return is_set(problem) ? fail(err, "%s did not load: %s", first, problem) : 0;
 }
 
 int tab_read(struct tab *tab, struct arena *arena, struct page *page, struct error *err) {
@@ -115,6 +108,7 @@ int tab_read(struct tab *tab, struct arena *arena, struct page *page, struct err
 int tab_act(struct tab *tab, const struct action *action, struct error *err) {
     arena_reset(&tab->scratch);
     buf_truncate(&tab->refused_url, 0);
+    tab->arrivals = 0;
     int status = input_perform(tab, action, err);
     tab->stirred_us = clock_ticks_us();
     return status;
@@ -127,8 +121,9 @@ void tab_close(struct tab *tab) {
     chromium_end(&tab->browser, is_set(tab->options.profile) ? SAVING_MS : 0);
     devtools_free(&tab->devtools);
     struct buf *buffers[] = {
-        &tab->url,     &tab->awaited_url, &tab->refused_url, &tab->windows,        &tab->flights,
-        &tab->handles, &tab->worlds,      &tab->passwords,   &tab->dialog.message, &tab->dialog.answer};
+        &tab->url,          &tab->awaited_url, &tab->refused_url, &tab->windows,         &tab->flights,
+        &tab->handles,      &tab->worlds,      &tab->passwords,   &tab->password_fields, &tab->dialog.message,
+        &tab->dialog.answer};
     for (size_t i = 0; i < COUNT(buffers); i++)
         buf_free(buffers[i]);
     arena_free(&tab->scratch);

@@ -6,8 +6,9 @@
 
 /*
  * What the parts of a tab share. tab.c opens and closes it, commands.c speaks to it, events.c follows what
- * it does and guards where it goes, settle.c waits for it, survey.c reads it and input.c acts on it. Their
- * other halves, in page/, run in a world of their own in each frame.
+ * it does and guards where it goes, settle.c waits for it, survey.c reads it, masking.c hides the passwords
+ * in its addresses and input.c acts on it. Their other halves, in page/, run in a world of their own in each
+ * frame.
  */
 
 #define WORLD_NAME "farebox"
@@ -30,6 +31,7 @@ struct handle {
 struct flight {
     uint64_t id;
     int64_t started_us;
+    int64_t heard_us; /* when a fetch's answer last brought something; 0 before that, and for other kinds */
 };
 
 enum dialog_kind { DIALOG_NONE, DIALOG_ALERT, DIALOG_CONFIRM, DIALOG_PROMPT };
@@ -59,18 +61,21 @@ struct tab {
     struct script_dialog dialog;
     int64_t requests;
     int64_t failures;
+    uint64_t awaited_request;
     int64_t awaited_us;
     int64_t stirred_us;  /* when an action, a request or a navigation last began or ended */
     int64_t promised_us; /* when a page asked for a navigation or a window; 0 once that has begun */
+    int arrivals;        /* of documents, since the last action */
     int status;
     int coming_status;
     bool is_loading;
     bool stays_busy; /* past the last wait for it */
     bool has_crashed;
 
-    struct buf handles;   /* struct handle */
-    struct buf worlds;    /* struct world: of the frames last read, but for the main one */
-    struct buf passwords; /* const char *: those that were typed */
+    struct buf handles;         /* struct handle */
+    struct buf worlds;          /* struct world: of the frames last read, but for the main one */
+    struct buf passwords;       /* const char *: those that were typed, or sent in an address */
+    struct buf password_fields; /* const char *: the names of those last read */
     uint64_t acted_frame;
     int64_t read_us;
 };
@@ -101,8 +106,18 @@ int tab_evaluate(struct tab *tab, struct world world, const char *expression, st
 int tab_compute(struct tab *tab, struct world world, const char *expression, struct json *value,
                 struct error *err);
 
-/** `url` without the passwords that a form has put in it. */
-struct str tab_mask(const struct tab *tab, struct arena *arena, struct str url);
+/** `url` as an error may quote it, in the scratch arena. */
+const char *tab_shown(struct tab *tab, struct str url);
+
+/** The scripts of our world, in the scratch arena. */
+const char *tab_world_source(struct tab *tab);
+
+void masking_note_password(struct tab *tab, struct str password);
+void masking_note_field(struct tab *tab, struct str name);
+/** Learns the passwords in the address that a form asks for, though the page or a profile filled them in. */
+void masking_note_form(struct tab *tab, struct arena *arena, struct str url);
+/** `url` without the passwords in it. */
+struct str masking_apply(const struct tab *tab, struct arena *arena, struct str url);
 
 void events_handle(void *context, struct json method, struct json params);
 bool events_may_visit(const struct tab *tab, struct str url);

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
@@ -23,6 +24,30 @@ def browsing(home):
 def site(browsing):
     with sites.serve(browsing.pages) as served:
         yield served
+
+
+@contextmanager
+def answering(status, headers, body=""):
+    """The address of a server that gives every request this answer."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body.encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+def controls_at(home, url):
+    return home.report("browse", NOTHING, "--url", url, "--steps", "1")["controls"]
 
 
 def test_a_task_leaves_nothing_behind(home, browsing, site):
@@ -77,6 +102,45 @@ def test_a_blocked_task_lists_what_a_reader_sees(home, browsing, site):
     assert "hunter" not in json.dumps(result)
 
 
+def test_controls_have_the_names_that_a_screen_reader_gives(home, browsing, site):
+    browsing.write(
+        index="""<label for=a>Dark mode</label><button id=a role=switch></button>
+        <button>Save<span style=visibility:hidden> failed</span></button>
+        <button><svg><title>Close</title><desc>Made with Sketch</desc></svg></button>
+        <i id=b aria-label=Print></i><button aria-labelledby=b></button>
+        <input type=image alt=Find value=1><input type=button name=calendar>
+        <select aria-label=Size><option>S<optgroup disabled><option>M</optgroup></select>
+        <iframe sandbox srcdoc="<button>With no scripts</button>"></iframe>"""
+    )
+    controls = controls_at(home, site.url)
+    names = ["Dark mode", "Save", "Close", "Print", "Find", "calendar button", "Size", "With no scripts"]
+    assert [each["name"] for each in controls] == names
+    assert controls[6]["options"] == ["S"]
+
+
+def test_a_password_that_the_page_filled_in_stays_hidden(home, browsing, site):
+    browsing.write(
+        index="""<form action=in.html><input id=a type=password name="the key" value="hunter 2">
+        <button type=button onclick="a.outerHTML = a.outerHTML.replace('password', 'text')">Show</button>
+        <input name=q value=kept><button>Onward</button></form>""",
+        **{"in": "<h1>Inside</h1><a href=#top>Top</a>"},
+    )
+    shown = home.report("browse", f"Click Show, then {NOTHING}", "--url", site.url, "--steps", "1")
+    assert shown["controls"][0]["kind"] == "password"
+    sent = home.report("browse", f"Click Onward, then {NOTHING}", "--url", site.url, "--steps", "1")
+    assert sent["url"] == f"{site.url}/in.html?the+key=***&q=kept"
+    assert "hunter" not in json.dumps([shown, sent])
+
+
+def test_a_password_in_the_address_stays_hidden(home, browsing):
+    browsing.write(index="<a href=prices.html>Prices</a>", prices="<h1>Prices</h1><a href=#top>Top</a>")
+    with sites.serve(browsing.pages) as site:
+        url = site.url.replace("//", "//ann:hunter2@")
+        result = home.report("browse", f"Click Prices, then {NOTHING}", "--url", url, "--steps", "1")
+    assert result["url"].endswith("/prices.html") and "hunter" not in json.dumps(result)
+    assert url.replace("hunter2", "***") + " did not load" in home.error("browse", NOTHING, "--url", url)
+
+
 def test_a_terminal_gets_a_bounded_and_harmless_report(home, browsing, site):
     links = "".join(f"<a href=/{i} onclick='return false'>Item {i}</a> " for i in range(3000))
     browsing.write(index=f"<title>a\x1b[2Jb</title><button>\x1b]0;x\x07</button>{links}")
@@ -96,6 +160,56 @@ def test_no_document_is_asked_of_another_site(home, browsing, site):
         result = home.report("browse", "Click Onward", "--url", site.url)
         assert result["steps"][0]["target"] == "Onward"
         assert (result["status"], result["url"], other.requests) == ("blocked", f"{site.url}/", [])
+
+
+def test_a_named_profile_preloads_nothing_from_another_site(home, browsing, site):
+    preferences = home.project / "kept/Default/Preferences"
+    preferences.parent.mkdir(parents=True)
+    preferences.write_text('{"net": {"network_prediction_options": 0}, "homepage": "about:blank#mine"}')
+    with sites.serve(browsing.pages) as other:
+        rules = json.dumps({"prefetch": [{"urls": [other.url]}]})
+        browsing.write(
+            index=f"""<script type=speculationrules>{rules}</script>
+            <button onclick="setTimeout(() => location = '{other.url}', 500)">Onward</button>"""
+        )
+        result = home.report("browse", "Click Onward", "--url", site.url, "--profile", "kept")
+        assert (result["status"], result["url"], other.requests) == ("blocked", f"{site.url}/", [])
+    assert json.loads(preferences.read_text())["homepage"] == "about:blank#mine"
+
+
+@pytest.mark.parametrize(
+    ("page", "asked"),
+    [
+        ("<base target=_blank><form method=post action=report.html#end><button>Report</button>", "POST"),
+        ("<form method=post action=report.html#end target=reports><button>Report</button>", "POST"),
+        ("<form method=post action=report.html#end><button formtarget=_blank>Report</button>", "POST"),
+        ("<button onclick=\"window.open('report.html#end', '', 'noopener')\">Report</button>", "GET"),
+    ],
+)
+def test_what_is_meant_for_a_new_window_comes_to_this_one(home, browsing, site, page, asked):
+    browsing.write(index=page, report="<title>Report</title><h1>Report</h1>")
+    assert home.report("browse", "Click Report", "--url", site.url)["url"] == f"{site.url}/report.html#end"
+    assert site.requests.count(f"{asked} /report.html") == 1
+
+
+def test_a_link_to_a_named_frame_stays_there(home, browsing, site):
+    browsing.write(
+        index="<a href=report.html target=pane>Report</a><iframe name=pane></iframe>", report="9 euros"
+    )
+    result = home.report("browse", "Click Report", "--url", site.url, "--steps", "1")
+    assert result["url"] == f"{site.url}/" and "9 euros" in result["text"]
+
+
+def test_going_back_loads_nothing_again(home, browsing, site):
+    browsing.write(
+        index="""<script>fetch('/api/loaded')</script>
+        <a href=prices.html>Prices</a> <a href=report.html>Report</a>""",
+        prices="<title>Prices</title><h1>Prices</h1>",
+        report="<title>Report</title><h1>Report</h1>",
+    )
+    result = home.report("browse", "Click Prices, then go back, then click Report", "--url", site.url)
+    assert (result["status"], result["url"]) == ("done", f"{site.url}/report.html")
+    assert site.requests.count("GET /api/loaded") == 1
 
 
 def test_a_dialog_is_answered_and_a_new_window_followed(home, browsing, site):
@@ -167,17 +281,38 @@ def test_pages_that_never_come_or_never_yield(browsing, site):
     assert f"{site.url}/never did not load: timed out" in silent.communicate(timeout=60)[1]
 
 
-def test_a_redirect_to_another_site_is_refused(home, browsing, site):
-    class Redirect(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(302)
-            self.send_header("Location", site.url.replace("127.0.0.1", "localhost"))
-            self.end_headers()
+def test_a_page_that_keeps_reloading(home, browsing, site):
+    browsing.write(index="<script>location.reload()</script>")
+    assert "it keeps reloading" in home.error("browse", NOTHING, "--url", site.url, "--seconds", "40")
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Redirect) as server:
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        complaint = home.error("browse", NOTHING, "--url", f"http://127.0.0.1:{server.server_port}/")
-        server.shutdown()
+
+def test_an_empty_answer_on_a_page_that_is_still_loading(home, browsing, site):
+    with answering(204, {}) as url:
+        browsing.write(index=f"<img src=/never><a href={url}>Report</a>")
+        result = home.report("browse", "Click Report", "--url", site.url, "--sites", url, "--steps", "1")
+    assert (result["status"], result["url"]) == ("blocked", f"{site.url}/")
+
+
+@pytest.mark.parametrize("script", ["new Worker('/')", "fetch('/')"])
+def test_a_request_whose_end_is_never_reported_is_not_waited_for(home, browsing, script):
+    page = f"""<button id=a>Early</button>
+        <script>{script}; setTimeout(() => a.textContent = 'Late', 4500)</script>"""
+    with answering(200, {"Content-Type": "text/html", "Cache-Control": "no-store"}, page) as url:
+        assert [each["name"] for each in controls_at(home, url)] == ["Early"]
+
+
+def test_a_timeout_cleared_as_an_interval_is_not_pending(home, browsing, site):
+    browsing.write(
+        index="""<button id=a></button><script>
+        addEventListener('farebox-timers', (event) => a.textContent = `${event.detail} pending`)
+        clearInterval(setTimeout(() => {}, 600))</script>"""
+    )
+    assert [each["name"] for each in controls_at(home, site.url)] == ["0 pending"]
+
+
+def test_a_redirect_to_another_site_is_refused(home, browsing, site):
+    with answering(302, {"Location": site.url.replace("127.0.0.1", "localhost")}) as url:
+        complaint = home.error("browse", NOTHING, "--url", url)
     assert "leads to http://localhost" in complaint and site.requests == []
 
 

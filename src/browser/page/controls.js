@@ -1,6 +1,6 @@
 // What one control is, and what it is called.
-/* exported Kind, kindOf, labelsOf, nameOf, hintsOf, valueIn, optionLabel, formOf, addressOf, flagsOf,
-   COVERED */
+/* exported Kind, kindOf, labelsOf, nameOf, hintsOf, valueIn, optionLabel, optionsOf, formOf, addressOf,
+   flagsOf, COVERED */
 
 // As in ../tab.h and ../survey.c.
 const Kind = { LINK: 0, BUTTON: 1, FIELD: 2, PASSWORD: 3, SELECT: 4, CHECKBOX: 5, RADIO: 6, FRAME: 7 }
@@ -25,27 +25,33 @@ const ROLE_KINDS = new Map([
 const IS_CHOSEN =
   ':checked, [aria-checked=true], [aria-selected=true], [aria-expanded=true], [aria-pressed=true], ' +
   '[aria-current]:not([aria-current=false]), details[open] > summary'
+const HINTING = ['placeholder', 'title', 'name', 'id', 'type', 'role', 'rel', 'autocomplete']
 
-/** @param {Element} element */
+/**
+ * @param {Element} element
+ * @returns {element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement}
+ */
 function isField(element) {
-  return (
-    element instanceof HTMLInputElement ||
-    element instanceof HTMLTextAreaElement ||
-    element instanceof HTMLSelectElement
-  )
+  const tag = element.localName
+  return (tag === 'input' || tag === 'textarea' || tag === 'select') && element instanceof HTMLElement
+}
+
+/** @param {Element} element @returns {element is HTMLButtonElement} */
+function isButton(element) {
+  return element.localName === 'button' && element instanceof HTMLElement
 }
 
 /** @param {HTMLInputElement} input */
 function isPassword(input) {
-  if (input.type === 'password' || /-password/.test(input.autocomplete)) formerPasswords.add(input)
-  return formerPasswords.has(input)
+  if (input.type === 'password' || /-password/.test(input.autocomplete)) notePassword(input)
+  return wasPassword(input)
 }
 
 /** @param {Element} element @returns {number | undefined} */
 function kindOf(element) {
-  if (element instanceof HTMLInputElement)
-    return INPUT_KINDS.get(element.type) ?? (isPassword(element) ? Kind.PASSWORD : Kind.FIELD)
   const tag = element.localName
+  if (tag === 'input' && element instanceof HTMLInputElement)
+    return INPUT_KINDS.get(element.type) ?? (isPassword(element) ? Kind.PASSWORD : Kind.FIELD)
   if (tag === 'textarea') return Kind.FIELD
   if (tag === 'select') return Kind.SELECT
   if (tag === 'iframe' || tag === 'frame') return Kind.FRAME
@@ -58,7 +64,7 @@ function kindOf(element) {
 
 /** @param {Element} element @returns {Element[]} */
 function labelsOf(element) {
-  return isField(element) ? [...(element.labels ?? [])] : []
+  return isField(element) || isButton(element) ? [...(element.labels ?? [])] : []
 }
 
 /** What stands beside a field that has no label. @param {Element} field */
@@ -76,19 +82,31 @@ function textBeside(field) {
   return ''
 }
 
+/** @param {Element} element */
+function borrowedName(element) {
+  const ids = attribute(element, 'aria-labelledby')
+  if (!ids) return ''
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode())
+  const namers = ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? [])
+  return namers.map((namer) => attribute(namer, 'aria-label') || textOf(namer)).join(' ').trim()
+}
+
+/** @param {HTMLInputElement} input */
+function captionOf(input) {
+  const unnamed = input.type === 'button' ? '' : input.type === 'reset' ? 'Reset' : 'Submit'
+  return (input.type === 'image' && input.alt) || input.value || attribute(input, 'title') || unnamed
+}
+
 /** @param {Element} element @param {number} kind */
 function nameOf(element, kind) {
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode())
-  const ids = attribute(element, 'aria-labelledby')
-  const namers = ids ? ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []) : []
   const given =
-    namers.map(textOf).join(' ') ||
-    attribute(element, 'aria-label') ||
+    borrowedName(element) ||
+    attribute(element, 'aria-label').trim() ||
     labelsOf(element).map(textOf).join(' ')
   if (given.trim()) return tidy(given)
   const title = attribute(element, 'title')
-  if (element instanceof HTMLInputElement && kind === Kind.BUTTON && element.type !== 'file')
-    return tidy(element.value || element.alt || title || (element.type === 'reset' ? 'Reset' : 'Submit'))
+  if (kind === Kind.BUTTON && element instanceof HTMLInputElement && element.type !== 'file')
+    return tidy(captionOf(element))
   if (isField(element) || kind === Kind.FIELD)
     return tidy(title || attribute(element, 'placeholder') || textBeside(element))
   return kind === Kind.FRAME ? tidy(title) : textOf(element) || tidy(title || element.textContent || '')
@@ -96,8 +114,8 @@ function nameOf(element, kind) {
 
 /** @param {Element} element */
 function hintsOf(element) {
-  const names = ['placeholder', 'title', 'name', 'id', 'type', 'role', 'rel', 'autocomplete']
-  const hints = names.map((name) => attribute(element, name))
+  const present = element.getAttributeNames()
+  const hints = HINTING.filter((name) => present.includes(name)).map((name) => attribute(element, name))
   return tidy(hints.join(' ') + (element.localName === 'textarea' ? ' textarea' : ''))
 }
 
@@ -106,17 +124,24 @@ function optionLabel(option) {
   return tidy(option.label)
 }
 
+/** Those that can be chosen. @param {Element} element */
+function optionsOf(element) {
+  if (!(element instanceof HTMLSelectElement)) return []
+  return [...element.options].filter((option) => !option.disabled && !option.closest('optgroup[disabled]'))
+}
+
 /** @param {Element} element @param {number} kind */
 function valueIn(element, kind) {
   const LONGEST = 4000
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionLabel).join(', ')
+  if (kind === Kind.SELECT && element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map(optionLabel).join(', ')
   if (kind !== Kind.FIELD) return ''
   return (isField(element) ? element.value : (element.textContent ?? '')).slice(0, LONGEST)
 }
 
 /** @param {Element} element */
 function formOf(element) {
-  return isField(element) || element instanceof HTMLButtonElement ? element.form : null
+  return isField(element) || isButton(element) ? element.form : null
 }
 
 /**
@@ -141,6 +166,8 @@ function addressOf(element) {
 
 /** @param {Element} element @param {number} kind */
 function flagsOf(element, kind) {
+  if (element.localName === 'a' && !element.getAttributeNames().some((name) => name.startsWith('aria-')))
+    return 0
   const submits = formOf(element) && 'type' in element && ['submit', 'image'].includes(String(element.type))
   const isFilled = kind === Kind.PASSWORD && isField(element) && element.value !== ''
   const isFixed = (kind === Kind.FIELD || kind === Kind.PASSWORD) && element.hasAttribute('readonly')

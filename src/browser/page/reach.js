@@ -82,7 +82,7 @@ function prepareToType(element, text) {
  */
 function choose(element, label) {
   if (!(element instanceof HTMLSelectElement) || !giveFocus(element)) return null
-  const option = [...element.options].find((one) => !one.disabled && optionLabel(one) === label)
+  const option = optionsOf(element).find((one) => optionLabel(one) === label)
   if (!option) return null
   option.selected = true
   return announceChange(element)
@@ -111,13 +111,33 @@ function scrollOn(_, direction) {
   return box ? 'scrolled' : null
 }
 
+/** @param {Window} holder @param {string} name @returns {boolean} */
+function holdsFrame(holder, name) {
+  const inner = Array.from({ length: holder.length }, (_, i) => holder[i])
+  return holder.name === name || inner.some((frame) => frame && holdsFrame(frame, name))
+}
+
+/** @param {string} target */
+function opensWindow(target) {
+  if (/^(_self|_parent|_top|)$/i.test(target)) return false
+  try {
+    return target.toLowerCase() === '_blank' || !holdsFrame(top ?? window, target)
+  } catch {
+    return false // A frame from another origin keeps its name to itself.
+  }
+}
+
 // Links and forms for a new window stay in this one.
 for (const type of ['click', 'submit']) {
   addEventListener(type, (event) => {
+    const usual = document.querySelector('base[target]')?.getAttribute('target') ?? ''
     for (const node of event.composedPath()) {
       const opens = node instanceof HTMLAnchorElement || node instanceof HTMLFormElement
-      if (opens && attribute(node, 'target') === '_blank') node.setAttribute('target', '_top')
+      if (opens && opensWindow(attribute(node, 'target') || usual)) node.setAttribute('target', '_top')
     }
+    const submitter = event instanceof SubmitEvent && event.submitter
+    if (submitter && opensWindow(attribute(submitter, 'formtarget')))
+      submitter.setAttribute('formtarget', '_top')
   }, true)
 }
 

@@ -1,5 +1,5 @@
 // Whether the page is still changing.
-/* exported signs, watchRoot, formerPasswords */
+/* exported signs, watchRoot, notePassword, wasPassword, passwordNames */
 
 const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow]), .spinner'
 const BUSY_WORDS =
@@ -7,14 +7,32 @@ const BUSY_WORDS =
 
 /** Fields whose "show password" has been pressed. @type {WeakSet<Node>} */
 const formerPasswords = new WeakSet()
+/** Some pages show a password by putting a new field in its place. @type {Set<string>} */
+const passwordNames = new Set()
+/** @type {Set<string>} */
+const passwordIds = new Set()
 /** @type {Set<Document | ShadowRoot>} */
 const watchedRoots = new Set()
 let changedAt = performance.now()
 let pendingTimers = 0
 
+/** @param {Element} field */
+function notePassword(field) {
+  formerPasswords.add(field)
+  if (field.id) passwordIds.add(field.id)
+  if (attribute(field, 'name')) passwordNames.add(attribute(field, 'name'))
+}
+
+/** @param {Element} field */
+function wasPassword(field) {
+  const name = attribute(field, 'name')
+  return formerPasswords.has(field) || passwordIds.has(field.id) || passwordNames.has(name)
+}
+
 const changeObserver = new MutationObserver((changes) => {
   for (const { attributeName, oldValue, target } of changes) {
-    if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') formerPasswords.add(target)
+    if (attributeName === 'type' && oldValue?.toLowerCase() === 'password' && isElement(target))
+      notePassword(target)
   }
   changedAt = performance.now()
 })

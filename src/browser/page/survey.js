@@ -4,6 +4,7 @@
 const Region = { MAIN: 0, NAVIGATION: 1, FOOTER: 2, DIALOG: 3 }
 const [MOST_CONTROLS, MOST_OPTIONS, MOST_TEXT, MOST_DEPTH, MOST_HIT_TESTS] = [30000, 1000, 1000000, 600, 60]
 const LONGEST_WARNING = 400
+const [NO_GAP, SPACE, TAB, NEW_LINE] = [0, 1, 2, 3]
 const GAPS = ['', ' ', '\t', '\n']
 const UNREAD = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist'])
 const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'video', 'audio', 'canvas'])
@@ -17,7 +18,8 @@ let surveyed = []
  * @typedef {Span & { element: Element, outer?: Item, isListed: boolean, controls: number, plain: number }}
  *   Item a row, a card or the like; `plain` counts its characters outside controls
  * @typedef {{ region: number, depth: number, item?: Item, inControl?: boolean, inContent?: boolean,
- *   isPointer?: boolean, isInert?: boolean, isFixed?: boolean, isFaded?: boolean }} Place
+ *   isPointer?: boolean, isInert?: boolean, isFixed?: boolean, isFaded?: boolean,
+ *   isVisible?: boolean }} Place
  * @typedef {{ element: Element, kind: number, place: Place, heading?: Span, isGuess: boolean }} Found
  */
 
@@ -31,7 +33,7 @@ function isBackdrop(element, style) {
 /** @param {Element} element @param {string} role @param {Place} outer @param {boolean} isFixed */
 function regionOf(element, role, outer, isFixed) {
   if (outer.region === Region.DIALOG || role === 'dialog' || role === 'alertdialog') return Region.DIALOG
-  const names = `${attribute(element, 'id')} ${attribute(element, 'class')}`
+  const names = element.hasAttributes() ? `${attribute(element, 'id')} ${attribute(element, 'class')}` : ''
   if (isFixed && /modal|dialog|popup|overlay|cookie|consent/i.test(names)) return Region.DIALOG
   if (role === 'main') return Region.MAIN
   if (role === 'contentinfo' || (!outer.inContent && (role === 'footer' || /(^| )footer( |$)/.test(names))))
@@ -42,9 +44,14 @@ function regionOf(element, role, outer, isFixed) {
 }
 
 /** @param {Element} element */
+function firstClass(element) {
+  return /\S+/.exec(attribute(element, 'class'))?.[0]
+}
+
+/** @param {Element} element */
 function hasLikeSibling(element) {
   return [element.previousElementSibling, element.nextElementSibling].some(
-    (other) => other?.localName === element.localName && other.classList[0] === element.classList[0],
+    (other) => other?.localName === element.localName && firstClass(other) === firstClass(element),
   )
 }
 
@@ -54,18 +61,49 @@ function isOutOfSight(element) {
   return box.right + scrollX < -500 || box.bottom + scrollY < -2000
 }
 
+/** A page has few colours and displays, and many elements. @template T @param {(key: string) => T} work */
+function remembering(work) {
+  /** @type {Map<string, T>} */
+  const known = new Map()
+  return (/** @type {string} */ key) => {
+    const value = known.get(key) ?? work(key)
+    if (known.size < 1000) known.set(key, value)
+    return value
+  }
+}
+
+const isRed = remembering((colour) => {
+  const [red = 0, green = 0, blue = 0] = (colour.match(/\d+/g) ?? []).map(Number)
+  return red > 130 && Math.max(green, blue) < red * 0.4
+})
+
+const gapAround = remembering((display) => {
+  if (!/^(inline|contents|table-cell|ruby)/.test(display)) return NEW_LINE
+  return display === 'table-cell' ? TAB : display === 'inline' || display === 'contents' ? NO_GAP : SPACE
+})
+
+/** @param {string} space */
+function gapIn(space) {
+  return space.includes('\n') ? NEW_LINE : space ? SPACE : NO_GAP
+}
+
 /** @param {Element} element @param {CSSStyleDeclaration} style */
 function looksLikeWarning(element, style) {
-  const [red = 0, green = 0, blue = 0] = (style.color.match(/\d+/g) ?? []).map(Number)
-  const isRed = red > 130 && Math.max(green, blue) < red * 0.4
   const classes = attribute(element, 'class')
-  return isRed || /(\b|_)(err(or)?|danger|invalid|warn(ing)?|fail(ed|ure)?)(\b|_)/i.test(classes)
+  return isRed(style.color) || /(\b|_)(err(or)?|danger|invalid|warn(ing)?|fail(ed|ure)?)(\b|_)/i.test(classes)
+}
+
+/** @param {Element} element @param {Place} outer @param {Place} place */
+function looksClickable(element, outer, place) {
+  if (outer.inControl || !((place.isPointer && !outer.isPointer) || element.hasAttribute('onclick')))
+    return false
+  return !(element instanceof HTMLLabelElement && element.control)
 }
 
 class Walk {
   /** @type {string[]} */ pieces = []
   length = 0
-  gap = ''
+  gap = NO_GAP
   /** @type {Found[]} */ found = []
   /** @type {Span[]} */ headings = []
   /** @type {Span[]} */ notices = []
@@ -74,50 +112,50 @@ class Walk {
   /** @type {Element | undefined} */ modal
   hasBackdrop = false
 
-  /** @param {string} gap a line's end outranks a cell's, and that a space */
+  /** @param {number} gap a line's end outranks a cell's, and that a space */
   separate(gap) {
-    if (GAPS.indexOf(gap) > GAPS.indexOf(this.gap)) this.gap = gap
+    if (gap > this.gap) this.gap = gap
   }
 
-  /** @param {string} data @param {Place} place @param {boolean} keepsLines */
-  addText(data, place, keepsLines) {
-    const spaced = keepsLines ? data : data.replace(/\s+/g, ' ')
+  /** @param {string} data @param {Place} place @param {CSSStyleDeclaration} style */
+  addText(data, place, style) {
+    const isAsWritten = !ODD_SPACE.test(data) || style.whiteSpace.startsWith('pre')
+    const spaced = isAsWritten ? data : singleSpaced(data)
     const words = spaced.trim()
-    /** @param {string} space */
-    const gapIn = (space) => (space.includes('\n') ? '\n' : space && ' ')
     this.separate(gapIn(spaced.slice(0, spaced.length - spaced.trimStart().length)))
     if (!words || this.length > MOST_TEXT) return
-    const piece = (this.length ? this.gap : '') + words.slice(0, MOST_TEXT)
+    const piece = (this.length ? GAPS[this.gap] : '') + words.slice(0, MOST_TEXT)
     this.pieces.push(piece)
     this.length += piece.length
     this.gap = gapIn(spaced.slice(spaced.trimEnd().length))
     if (place.item && !place.inControl) place.item.plain += words.length
   }
 
-  /** @param {Element} element @param {CSSStyleDeclaration} style @param {Place} outer @param {Place} place */
-  addControl(element, style, outer, place) {
+  /** @param {Element} element @param {string} display @param {Place} outer @param {Place} place */
+  addControl(element, display, outer, place) {
     const known = kindOf(element)
-    const looksClickable = (place.isPointer && !outer.isPointer) || element.hasAttribute('onclick')
-    const isLabel = element instanceof HTMLLabelElement && element.control
-    if (known === undefined && (!looksClickable || outer.inControl || isLabel)) return
+    if (known === undefined && !looksClickable(element, outer, place)) return
     const kind = known ?? Kind.BUTTON
     // A styled checkbox is often hidden behind its label.
     const isToggle = kind === Kind.CHECKBOX || kind === Kind.RADIO
-    const isSeen = style.visibility === 'visible' && style.display !== 'none' && !place.isFaded
+    const isSeen = place.isVisible && display !== 'none' && !place.isFaded
     const hasStandIn = isToggle && !outer.isFaded && [element, ...labelsOf(element)].some(isShown)
     if (!isSeen && !hasStandIn) return
     if (this.found.length === MOST_CONTROLS) return
     place.inControl = kind !== Kind.FRAME
-    this.found.push({ element, kind, place: { ...place, item: place.item ?? outer.item },
-      heading: this.headings.at(-1), isGuess: known === undefined })
+    this.found.push({ element, kind, place, heading: this.headings.at(-1), isGuess: known === undefined })
   }
 
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {string} role @param {Place} outer */
   placeOf(element, style, role, outer) {
-    const isFixed = style.position === 'fixed'
+    const { position } = style
+    const isFixed = position === 'fixed'
     /** @type {Place} */
     const place = {
-      ...outer,
+      item: outer.item,
+      inControl: outer.inControl,
+      isFaded: outer.isFaded,
+      isVisible: style.visibility === 'visible',
       depth: outer.depth + 1,
       region: regionOf(element, role, outer, isFixed),
       inContent: outer.inContent || role === 'main' || role === 'article' || role === 'section',
@@ -126,9 +164,9 @@ class Walk {
       isFixed: outer.isFixed || isFixed,
     }
     // What fades in as it is scrolled to is in the flow; a closed menu or dialog is not.
-    if (isFixed || style.position === 'absolute')
+    if (isFixed || position === 'absolute')
       place.isFaded ||= style.opacity === '0' || isOutOfSight(element)
-    if (isFixed && !place.isFaded && style.visibility === 'visible' && isBackdrop(element, style)) {
+    if (isFixed && !place.isFaded && place.isVisible && isBackdrop(element, style)) {
       this.hasBackdrop = true
       place.region = Region.DIALOG
     }
@@ -146,20 +184,19 @@ class Walk {
     if (display === 'none' && tag !== 'input') return
     const role = attribute(element, 'role') || tag
     const place = this.placeOf(element, style, role, outer)
-    const isBlock = !/^(inline|contents|table-cell|ruby)/.test(display)
-    const boxGap = display === 'table-cell' ? '\t' : ' '
-    const inlineGap = display === 'inline' || display === 'contents' ? '' : boxGap
-    const gap = isBlock || tag === 'br' ? '\n' : inlineGap
+    const boxGap = gapAround(display)
+    const gap = tag === 'br' ? NEW_LINE : boxGap
     this.separate(gap)
     const span = { start: this.length, end: this.length }
     const isListed = ITEMS.has(role) || ITEMS.has(tag)
-    const item = isListed || (isBlock && hasLikeSibling(element))
-      ? { ...span, element, outer: outer.item, isListed, controls: 0, plain: 0 }
+    const item = isListed || (boxGap === NEW_LINE && hasLikeSibling(element))
+      ? { start: span.start, end: span.end, element, outer: outer.item, isListed, controls: 0, plain: 0 }
       : undefined
     place.item = item ?? outer.item
-    this.addControl(element, style, outer, place)
+    this.addControl(element, display, outer, place)
     if (element.shadowRoot) watchRoot(element.shadowRoot)
-    if (!CHILDLESS.has(tag) && style.contentVisibility !== 'hidden') this.visitChildren(element, style, place)
+    const isSkipped = display !== 'inline' && style.contentVisibility === 'hidden'
+    if (!CHILDLESS.has(tag) && !isSkipped) this.visitChildren(element, style, place)
     this.separate(gap)
     span.end = this.length
     if (item) item.end = span.end
@@ -175,23 +212,23 @@ class Walk {
 
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
   visitChildren(element, style, place) {
-    const isFolded = element instanceof HTMLDetailsElement && !element.open
-    const showsText = !isFolded && !place.isFaded && style.visibility === 'visible'
-    const keepsLines = style.whiteSpace.startsWith('pre')
+    const isFolded = element.localName === 'details' && !element.hasAttribute('open')
+    const showsText = !isFolded && !place.isFaded && place.isVisible
     for (const node of childrenOf(element)) {
-      if (node instanceof Text && showsText) this.addText(node.data, place, keepsLines)
-      else if (node instanceof Element && (!isFolded || node.localName === 'summary')) this.visit(node, place)
+      if (showsText && isText(node)) this.addText(node.data, place, style)
+      else if (isElement(node) && (!isFolded || node.localName === 'summary')) this.visit(node, place)
     }
   }
 }
 
-/** Gives equal things the same number, from 1. */
+/** Gives equal things the same number, from 1. @template [T=unknown] */
 class Numbering {
-  /** @type {Map<unknown, number>} */ numbers = new Map()
+  /** @type {Map<T, number>} */ numbers = new Map()
 
-  /** @param {unknown} thing */
+  /** @param {T | null | undefined} thing */
   of(thing) {
-    if (thing && !this.numbers.has(thing)) this.numbers.set(thing, this.numbers.size + 1)
+    if (!thing) return 0
+    if (!this.numbers.has(thing)) this.numbers.set(thing, this.numbers.size + 1)
     return this.numbers.get(thing) ?? 0
   }
 }
@@ -211,6 +248,8 @@ class Description {
   forms = new Numbering()
   lists = new Numbering()
   groups = new Numbering()
+  /** Many controls share each, so it is sent once. @type {Numbering<Span>} */
+  contexts = new Numbering()
   hitTests = 0
 
   /** @param {Walk} walk */
@@ -241,7 +280,7 @@ class Description {
   /** @param {Found} found */
   groupOf({ element, place }) {
     let { item } = place
-    while (item?.outer && !item.isListed && !item.element.classList.length) item = item.outer
+    while (item?.outer && !item.isListed && !firstClass(item.element)) item = item.outer
     if (!item || item.element.localName === 'fieldset') return 0
     const list = this.lists.of(item.element.parentNode)
     return this.groups.of(`${list} ${item.element.localName} ${item.controls++} ${element.localName}`)
@@ -252,7 +291,7 @@ class Description {
     const { element, kind, place, heading } = found
     const name = nameOf(element, kind)
     const around = tellingItem(place.item, name.length) ?? heading
-    const options = element instanceof HTMLSelectElement ? [...element.options] : []
+    const options = kind === Kind.SELECT ? optionsOf(element) : []
     return [
       kind,
       place.region,
@@ -261,17 +300,17 @@ class Description {
       this.groupOf(found),
       name,
       hintsOf(element),
-      around ? this.quote(around) : '',
+      this.contexts.of(around),
       valueIn(element, kind),
       addressOf(element).slice(0, 2000),
-      options.filter((option) => !option.disabled).slice(0, MOST_OPTIONS).map(optionLabel),
+      options.slice(0, MOST_OPTIONS).map(optionLabel),
     ]
   }
 }
 
 /** @param {Found} found */
 function complaintOf({ element, kind }) {
-  if (!('validationMessage' in element) || !element.matches(':user-invalid')) return []
+  if (kind === Kind.LINK || !('validationMessage' in element) || !element.matches(':user-invalid')) return []
   return [`${nameOf(element, kind)}: ${kind === Kind.PASSWORD ? 'not accepted' : element.validationMessage}`]
 }
 
@@ -287,6 +326,7 @@ function survey() {
   })
   surveyed = found.map(({ element }) => element)
   const description = new Description(walk)
+  const widgets = found.map((one) => description.widget(one))
   /** @param {Span[]} spans @param {number} most */
   const quotes = (spans, most) => spans.map((span) => description.quote(span, most))
   return {
@@ -297,6 +337,8 @@ function survey() {
     warnings: [...new Set(quotes(walk.warnings, LONGEST_WARNING))].join('\n'),
     dialog: quotes(walk.dialogs, 2000).join('\n'),
     text: description.text,
-    widgets: found.map((one) => description.widget(one)),
+    passwords: [...passwordNames],
+    widgets,
+    contexts: quotes([...description.contexts.numbers.keys()], 200),
   }
 }

@@ -29,7 +29,8 @@
     }
     return id
   }
-  window.clearTimeout = (id) => {
+  // Either of these clears either kind of timer.
+  window.clearTimeout = window.clearInterval = (/** @type {number | undefined} */ id) => {
     clear(id)
     if (pending.delete(id)) report()
   }

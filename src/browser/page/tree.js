@@ -1,10 +1,29 @@
 // The document as it is drawn: through open shadow roots and their slots.
-/* exported childrenOf, parentOf, isWithin, attribute, tidy, isShown, elementAt, textOf */
+// On a long page `instanceof`, node lists and reading styles take the time, so each is done sparingly.
+/* exported isText, isElement, childrenOf, parentOf, isWithin, attribute, singleSpaced, tidy, isShown,
+   elementAt, textOf */
 
-/** @param {Element} element @returns {Iterable<Node>} */
+const { ELEMENT_NODE, TEXT_NODE } = Node
+const ODD_SPACE = /[^\S ]| {2}/
+
+/** @param {Node} node @returns {node is Text} */
+function isText(node) {
+  return node.nodeType === TEXT_NODE
+}
+
+/** @param {Node} node @returns {node is Element} */
+function isElement(node) {
+  return node.nodeType === ELEMENT_NODE
+}
+
+/** @param {Element} element @returns {Node[]} */
 function childrenOf(element) {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : []
-  return assigned.length ? assigned : (element.shadowRoot ?? element).childNodes
+  const isSlot = element.localName === 'slot' && element instanceof HTMLSlotElement
+  const children = isSlot ? element.assignedNodes() : []
+  if (children.length) return children
+  for (let node = (element.shadowRoot ?? element).firstChild; node; node = node.nextSibling)
+    children.push(node)
+  return children
 }
 
 /** @param {Element} element @returns {Element | null} */
@@ -24,9 +43,14 @@ function attribute(element, name) {
   return element.getAttribute(name) ?? ''
 }
 
+/** @param {string} text */
+function singleSpaced(text) {
+  return ODD_SPACE.test(text) ? text.replace(/\s+/g, ' ') : text
+}
+
 /** @param {string} text @param {number} most */
 function tidy(text, most = 200) {
-  return text.slice(0, most * 20).replace(/\s+/g, ' ').trim().slice(0, most)
+  return singleSpaced(text.slice(0, most * 20)).trim().slice(0, most)
 }
 
 /** @param {Element} element */
@@ -45,21 +69,22 @@ function elementAt(x, y) {
 function textOf(root) {
   const ENOUGH = 1000
   let text = ''
-  /** @param {Element} element */
-  const add = (element) => {
+  /** @param {Element} element @param {boolean} isHidden */
+  const add = (element, isHidden) => {
     for (const node of childrenOf(element)) {
       if (text.length > ENOUGH) return
-      if (node instanceof Text) text += node.data.replace(/\s+/g, ' ')
-      if (!(node instanceof Element) || node.matches('select, textarea, style, [aria-hidden=true]')) continue
-      const { display } = getComputedStyle(node)
+      if (isText(node) && !isHidden) text += singleSpaced(node.data)
+      if (!isElement(node) || node.matches('select, textarea, style, desc, [aria-hidden=true]')) continue
+      const { display, visibility } = getComputedStyle(node)
       if (display === 'none' && node.localName !== 'title') continue
-      const label = attribute(node, 'aria-label') || attribute(node, 'alt')
+      const hides = visibility !== 'visible' && isShown(root)
+      const label = hides ? '' : attribute(node, 'aria-label') || attribute(node, 'alt')
       const gap = label || display !== 'inline' || node.localName === 'br' ? ' ' : ''
       text += gap + label
-      if (!label) add(node)
+      if (!label) add(node, hides)
       text += gap
     }
   }
-  add(root)
+  add(root, false)
   return tidy(text)
 }
