@@ -202,14 +202,14 @@ def test_a_link_to_a_named_frame_stays_there(home, browsing, site):
 
 def test_going_back_loads_nothing_again(home, browsing, site):
     browsing.write(
-        index="""<script>fetch('/api/loaded')</script>
+        index="""<script>fetch('/api/loaded', {method: 'POST'})</script>
         <a href=prices.html>Prices</a> <a href=report.html>Report</a>""",
         prices="<title>Prices</title><h1>Prices</h1>",
         report="<title>Report</title><h1>Report</h1>",
     )
     result = home.report("browse", "Click Prices, then go back, then click Report", "--url", site.url)
     assert (result["status"], result["url"]) == ("done", f"{site.url}/report.html")
-    assert site.requests.count("GET /api/loaded") == 1
+    assert site.requests.count("POST /api/loaded") == 1
 
 
 def test_a_dialog_is_answered_and_a_new_window_followed(home, browsing, site):
