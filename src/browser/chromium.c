@@ -45,10 +45,15 @@ static const char disabled_features[] =
     "AutofillServerCommunication,NetworkTimeServiceQuerying,OptimizationHints,Translate,MediaRouter,"
     "AimEnabled,SafeBrowsingHashPrefixRealTimeLookups,"
     /* These load what nobody asked for, or show a page with no request to refuse. */
-    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Prerender2,BackForwardCache,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Prerender2,"
     /* These start more processes, or hold input back. */
     "IsolateSandboxedIframes,OriginKeyedProcessesByDefault,SpareRendererForSitePerProcess,PaintHolding,"
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI";
+
+/* What a page has prefetched is asked for, and later shown, with no request to refuse. */
+static const char no_prefetching[] =
+    "--enable-features=PreloadingConfig:preloading_config/[{\"preloading_type\"%3A\"Prefetch\"%2C"
+    "\"preloading_predictor\"%3A\"SpeculationRules\"%2C\"holdback\"%3Atrue}]";
 
 static const char *const usual_flags[] = {
     "--remote-debugging-pipe",
@@ -56,6 +61,7 @@ static const char *const usual_flags[] = {
     "--no-first-run",
     "--no-default-browser-check",
     "--no-pings",
+    "--profile-directory=Default",
     "--deny-permission-prompts",
     "--disable-background-networking",
     "--disable-breakpad",
@@ -82,6 +88,7 @@ static const char *const usual_flags[] = {
     "--mute-audio",
     "--window-size=1280,900",
     disabled_features,
+    no_prefetching,
 };
 static const char *const headless_flags[] = {"--headless", "--disable-gpu", "--hide-scrollbars"};
 static const char *const fresh_profile_flags[] = {"--password-store=basic", "--use-mock-keychain"};

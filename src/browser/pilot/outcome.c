@@ -5,6 +5,9 @@
 #include "browser/pilot/target.h"
 
 #define FIGURE "(?:\\$|£|€) ?\\d|\\d\\.\\d|^[^.\\n]{1,30}: \\S.*[^.\\n]$"
+#define ASKS_FOR_MORE                                                                                        \
+    "\\b(?:(?:review|check) your (?:answers|details|order|booking)|almost (?:there|done)|one (?:more|last) " \
+    "step|step \\d of|enter the .*code|captcha|two-factor)\\b"
 #define CONFIRMS "\\A(?:yes(?=,| \\w)|confirm)\\b"
 
 static const struct next_move goes_on = {.action = {OP_COUNT, .widget = NO_WIDGET}};
@@ -29,6 +32,7 @@ static bool still_shows(const struct sight *sight, const struct widget *pressed)
 }
 
 static struct next_move arrival(struct pilot *pilot, const struct part *part) {
+    enum { SHORT_PAGE = 300 };
     const struct sight *now = pilot->sight;
     const struct widget *link = pilot->progress.pressed;
     bool was_redirected =
@@ -45,6 +49,13 @@ static struct next_move arrival(struct pilot *pilot, const struct part *part) {
             return move_stop(pilot, true, "\"%.*s\" led to another page: %.*s", STR_ARG(link->name),
                              STR_ARG(now->page.title));
     }
+    /* A missing page may say so in any words, with a status of 200. */
+    struct str news = evidence_news(pilot->progress.before, now);
+    if (link && !part->ordinal && news.len < SHORT_PAGE && words_count(part->words, WEIGHT_PLAIN) &&
+        !words_shared(part->words, now->headings, WEIGHT_PLAIN) &&
+        reply_in(pilot->panel, now, news, LEEWAY_GONE) == REPLY_DOUBTFUL)
+        return move_stop(pilot, true, "\"%.*s\" led to a page that says: %.*s", STR_ARG(link->name),
+                         STR_ARG(first_line(news)));
     return move_done(pilot, "the page is \"%.*s\"", STR_ARG(now->page.title));
 }
 
@@ -112,10 +123,21 @@ static bool answers_in_place(const struct pilot *pilot, enum reply reply, struct
     if (reply == REPLY_NONE && !is_only_a_note)
         return is_query || has_asked || was_cleared || says(news, FIGURE) || !news.len ||
                now->count != before->count || says(news, "\\t|\\A\\D{0,24}\\d+\\D{0,24}$") || echoes;
-    if (is_query || (was_cleared && (has_asked || reply == REPLY_WARM)) ||
-        (!pressed->posts && pressed->form && says(news, FIGURE) && !says(news, "\\A.*\\.$")))
-        return true;
-    return reply == REPLY_WARM && (has_asked || says(news, "\\A\\W*thank[^.!\\n]*\\W*\\z"));
+    return is_query || has_asked || (was_cleared && reply == REPLY_WARM) ||
+           (!pressed->posts && pressed->form && says(news, FIGURE) && !says(news, "\\A.*\\.$")) ||
+           (reply == REPLY_WARM && says(news, "\\A\\W*thank[^.!\\n]*\\W*\\z"));
+}
+
+/* A site that refuses keeps the form as it was, and often sends nothing. */
+static float leeway_of(const struct pilot *pilot) {
+    const struct sight *now = pilot->sight;
+    const struct sight *before = pilot->progress.before;
+    const struct widget *pressed = pilot->progress.pressed;
+    if (!pressed || now->page.requests == before->page.requests)
+        return LEEWAY_NONE;
+    if (keeps_values(before, now, pressed->form) || sight_count(now, WIDGET_PASSWORD))
+        return LEEWAY_SENT;
+    return still_shows(now, pressed) ? LEEWAY_RELEASED : LEEWAY_GONE;
 }
 
 /* The less that the page itself has changed, the more plainly its reply must say yes. */
@@ -123,7 +145,7 @@ static bool shows_effect(const struct pilot *pilot, const struct part *part, str
     const struct sight *now = pilot->sight;
     const struct sight *before = pilot->progress.before;
     const struct widget *pressed = pilot->progress.pressed;
-    enum reply reply = reply_in(pilot->panel, now, news);
+    enum reply reply = reply_in(pilot->panel, now, news, leeway_of(pilot));
     if (reply == REPLY_YES || !pressed)
         return reply != REPLY_DOUBTFUL;
     bool has_moved = !str_equal(now->page.url, before->page.url);
@@ -132,22 +154,15 @@ static bool shows_effect(const struct pilot *pilot, const struct part *part, str
     if (sight_count(before, WIDGET_PASSWORD) && pressed->form && !sight_count(now, WIDGET_PASSWORD) &&
         sight_named(now, "(?:sign|log) ?(?:out|off)") != NO_WIDGET)
         return true;
-    if (reply == REPLY_DOUBTFUL)
+    if (reply == REPLY_DOUBTFUL || says(str_head(news, 600), ASKS_FOR_MORE))
         return false;
     struct words said = words_of(pilot->arena, str_head(news, 600));
     if (reports_verb(part, pressed, said, pilot->arena))
         return true;
     if (pressed->kind == WIDGET_LINK && !str_equal(document_of(now->page.url), document_of(before->page.url)))
         return says(now->page.url, "\\?") || says(pressed->name, "(?:sign|log) ?out") || reply == REPLY_WARM;
-    /* A sentence that is no yes is as likely a refusal, unless something was sent and the page says it back.
-     */
-    bool echoes = part && words_shared(part->words, said, WEIGHT_EXACT);
-    bool only_leads = (has_moved && !pressed->posts) ||
-                      ((has_moved || has_asked) &&
-                       sight_count(before, WIDGET_PASSWORD) > sight_count(now, WIDGET_PASSWORD));
     if (!remains)
-        return reply != REPLY_NEUTRAL || says(news, FIGURE) || only_leads ||
-               (has_asked && (echoes || says(news, "\\d{3}")));
+        return reply != REPLY_NEUTRAL || has_asked || has_moved || says(news, FIGURE);
     return answers_in_place(pilot, reply, news, part && words_shared(part->words, said, WEIGHT_PLAIN));
 }
 
@@ -239,6 +254,12 @@ struct next_move outcome_of(struct pilot *pilot, struct part *part) {
     if (!trouble.len &&
         (expects == EXPECT_EFFECT || (expects == EXPECT_CHANGE && (!moved || now->page.notices.len))))
         trouble = evidence_of_refusal(before, now);
+    /* "Sorry to see you go" has only the words of a refusal. */
+    if (trouble.len && expects == EXPECT_EFFECT && leeway_of(pilot) == LEEWAY_GONE &&
+        now->page.status < 400 && str_find(news, trouble) < news.len &&
+        reply_in(pilot->panel, now, news, LEEWAY_SENT) == REPLY_YES &&
+        reply_in(pilot->panel, now, trouble, LEEWAY_GONE) != REPLY_DOUBTFUL)
+        trouble.len = 0;
     if (trouble.len)
         return move_stop(pilot, false, "the page says: %.*s", STR_ARG(trouble));
     const struct widget *pressed = progress->pressed;

@@ -171,7 +171,7 @@ static bool bears_out_done(struct pilot *pilot, const struct part *part) {
     }
     if (only_reads)
         return before || words_shared(part->words, shown, WEIGHT_PLAIN);
-    enum reply reply = reply_in(pilot->panel, now, evidence_news(before, now));
+    enum reply reply = reply_in(pilot->panel, now, evidence_news(before, now), LEEWAY_NONE);
     return reply >= REPLY_WARM || (reply != REPLY_DOUBTFUL && pressed && pressed->kind != WIDGET_LINK &&
                                    !pressed->form && pressed->kind != WIDGET_FIELD);
 }

@@ -15,10 +15,9 @@ static bool is_control(const struct sight *sight, struct str line) {
     return 5 * named > 4 * line.len;
 }
 
-static enum reply reply_of(struct panel *panel, const struct sight *now, struct str sentence) {
+static enum reply reply_of(struct panel *panel, const struct sight *now, struct str sentence, float leeway) {
     /* Passing a refusal costs this many missed confirmations. */
     static const float refusal_cost = 10;
-    static const float likely = 0.6f;
     static const float sure = 0.85f;
     sentence = str_trim(sentence);
     /* A quotation is most often the user's own words. */
@@ -36,15 +35,15 @@ static enum reply reply_of(struct panel *panel, const struct sight *now, struct 
         return says(own, "\\A\\W*thank(?!.*(?:ed|sent)\\b)") ? REPLY_WARM : REPLY_YES;
     /* Most scraps are headings, names and figures. */
     if (!confirms && !says(own, "[a-z]{2}\\S* .*[.!]\\z|(?:[a-z]\\S* ){3}|!"))
-        return odds.refusal > (says(own, HEDGE) ? odds.neutral : sure) ? REPLY_DOUBTFUL : REPLY_NONE;
-    /* A likely yes that is not safe is left for the page's other evidence to settle. */
-    bool is_likely = odds.confirmation > likely && !says(own, HEDGE);
-    if (is_warning || (!is_likely && refusal_cost * odds.refusal > 1 - odds.refusal))
+        return odds.refusal > (says(own, HEDGE) ? odds.neutral : sure) && odds.refusal > leeway
+                   ? REPLY_DOUBTFUL
+                   : REPLY_NONE;
+    if (is_warning || odds.refusal > (says(own, HEDGE) ? leeway / 2 : leeway))
         return REPLY_DOUBTFUL;
     return is_safe && odds.confirmation > odds.neutral ? REPLY_WARM : REPLY_NEUTRAL;
 }
 
-enum reply reply_in(struct panel *panel, const struct sight *now, struct str news) {
+enum reply reply_in(struct panel *panel, const struct sight *now, struct str news, float leeway) {
     enum { MOST_LINES = 40, MOST_SENTENCES = 4, LINE_CHARACTERS = 400 };
     enum reply best = REPLY_NONE;
     bool has_doubt = false;
@@ -56,7 +55,7 @@ enum reply reply_in(struct panel *panel, const struct sight *now, struct str new
             continue;
         for (; sentences < MOST_SENTENCES && phrase_find(line, "\\S.*?(?:[.!?](?= )|\\z)", &found);
              line = text_after(line, found.whole)) {
-            enum reply reply = reply_of(panel, now, found.whole);
+            enum reply reply = reply_of(panel, now, found.whole, leeway);
             /* What follows a yes is small print. */
             if (reply == REPLY_YES && !has_doubt)
                 return reply;

@@ -113,6 +113,10 @@ void secrets_mask_page(struct arena *arena, const struct secrets *secrets, struc
                              &widget->address};
         for (size_t k = 0; k < COUNT(own); k++)
             *own[k] = secrets_masked(arena, secrets, *own[k]);
+        struct str *options = ARENA_NEW(arena, struct str, widget->option_count);
+        for (size_t k = 0; k < widget->option_count; k++)
+            options[k] = secrets_masked(arena, secrets, widget->options[k]);
+        widget->options = options;
     }
     page->widgets = widgets;
 }

@@ -10,7 +10,7 @@ static struct core core = {.judge.model_path = BUILD_DIR "/farebox.model"};
 static struct panel panel = {.core = &core};
 
 static enum reply reply_to(struct panel *judges, const char *news) {
-    return reply_in(judges, &(struct sight){.arena = &arena}, str_from(news));
+    return reply_in(judges, &(struct sight){.arena = &arena}, str_from(news), LEEWAY_NONE);
 }
 
 TEST(a_confirmation_may_be_terse_or_have_negative_words) {
