@@ -50,10 +50,10 @@ static const char disabled_features[] =
     "IsolateSandboxedIframes,OriginKeyedProcessesByDefault,SpareRendererForSitePerProcess,PaintHolding,"
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI";
 
-/* What a page has prefetched is asked for, and later shown, with no request to refuse. */
+/* A prefetched page is asked for, and later shown, with no request to refuse. This leaves room for none. */
 static const char no_prefetching[] =
-    "--enable-features=PreloadingConfig:preloading_config/[{\"preloading_type\"%3A\"Prefetch\"%2C"
-    "\"preloading_predictor\"%3A\"SpeculationRules\"%2C\"holdback\"%3Atrue}]";
+    "--enable-features=PrefetchSchedulerTesting:kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/"
+    "kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0";
 
 static const char *const usual_flags[] = {
     "--remote-debugging-pipe",

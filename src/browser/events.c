@@ -191,6 +191,10 @@ static void on_navigated(const struct notice *notice) {
         return;
     keep(&tab->url, unreachable.span.len ? unreachable : json_get(frame, "url"));
     json_add_text(&tab->url, json_get(frame, "urlFragment"));
+    /* Should a browser show a page without asking, the task at least ends there. */
+    if (str_starts_with(buf_str(&tab->url), "http") &&
+        !tab->options.may_visit(tab->options.context, buf_str(&tab->url)))
+        keep(&tab->refused_url, json_get(frame, "url"));
     tab->arrivals++;
     /* Only a page that came with status 200 is kept for going back to. */
     tab->status = json_is(member(notice, "type"), "BackForwardCacheRestore") ? 200 : tab->coming_status;

@@ -153,6 +153,7 @@ class Walk {
     /** @type {Place} */
     const place = {
       item: outer.item,
+      block: outer.block,
       inControl: outer.inControl,
       isFaded: outer.isFaded,
       isVisible: style.visibility === 'visible',

@@ -41,7 +41,8 @@ static bool opens_own_form(const struct sight *sight, const struct part *part,
         const struct word *word = &part->words.at[head.words.count];
         if (!word->literal.len && (word_among(word, "with as saying called named titled because") ||
                                    (word_among(word, "for") && word_is_number(word + 1))))
-            return target_named(sight, &head, NULL).widget == (size_t)(control - sight->controls);
+            return accounts_for(head.words, control->name) &&
+                   target_named(sight, &head, NULL).widget == (size_t)(control - sight->controls);
     }
     return false;
 }
@@ -180,7 +181,7 @@ static struct next_move follow(struct pilot *pilot, struct part *part, size_t le
 }
 
 static struct next_move go_back(struct pilot *pilot, struct part *part) {
-    pilot->progress.depth--;
+    pilot->progress.depth -= pilot->progress.depth > 0;
     leave_trail(part);
     return move_expecting(pilot, EXPECT_LEAD, (struct action){OP_BACK, .widget = NO_WIDGET});
 }
@@ -278,7 +279,10 @@ static struct next_move guess(struct pilot *pilot, struct part *part) {
         progress->strays++;
         return follow(pilot, part, lead, promise > 0 ? promise : 0);
     }
-    if (may_guess && progress->depth && sight->page.can_go_back)
+    bool is_on_results = progress->has_searched &&
+                         !str_equal(sight->page.url, pilot->before_search->page.url) &&
+                         pilot_first_try(pilot, OP_BACK);
+    if (may_guess && (progress->depth || is_on_results) && sight->page.can_go_back)
         return go_back(pilot, part);
     if (!progress->waits++ && !progress->depth)
         return move_of(OP_WAIT, NO_WIDGET, STR(""));

@@ -51,7 +51,9 @@ static struct next_move arrival(struct pilot *pilot, const struct part *part) {
     }
     /* A missing page may say so in any words, with a status of 200. */
     struct str news = evidence_news(pilot->progress.before, now);
-    if (link && !part->ordinal && news.len < SHORT_PAGE && words_count(part->words, WEIGHT_PLAIN) &&
+    if (link && link->kind == WIDGET_LINK &&
+        !str_equal(document_of(now->page.url), document_of(pilot->progress.before->page.url)) &&
+        !part->ordinal && news.len < SHORT_PAGE && words_count(part->words, WEIGHT_PLAIN) &&
         !words_shared(part->words, now->headings, WEIGHT_PLAIN) &&
         reply_in(pilot->panel, now, news, LEEWAY_GONE) == REPLY_DOUBTFUL)
         return move_stop(pilot, true, "\"%.*s\" led to a page that says: %.*s", STR_ARG(link->name),

@@ -38,7 +38,7 @@ static enum reply reply_of(struct panel *panel, const struct sight *now, struct 
         return odds.refusal > (says(own, HEDGE) ? odds.neutral : sure) && odds.refusal > leeway
                    ? REPLY_DOUBTFUL
                    : REPLY_NONE;
-    if (is_warning || odds.refusal > (says(own, HEDGE) ? leeway / 2 : leeway))
+    if (is_warning || odds.refusal > (leeway < LEEWAY_GONE && says(own, HEDGE) ? leeway / 2 : leeway))
         return REPLY_DOUBTFUL;
     return is_safe && odds.confirmation > odds.neutral ? REPLY_WARM : REPLY_NEUTRAL;
 }

@@ -116,6 +116,7 @@ static double score_of(const struct sight *sight, const struct part *part, const
                    0.2 * share(name, wanted, WEIGHT_MINOR);
     if (words_shared(wanted, name, WEIGHT_PLAIN) < words_count(wanted, WEIGHT_PLAIN))
         score += share(wanted, control->context, WEIGHT_PLAIN);
+    score += is_generic ? 0.1 * share(wanted, control->context, WEIGHT_SOFT) : 0;
     score += begins_with_name(control->context, wanted) ? 0.02 : 0;
     score += is_link == (part->kind == PART_OPEN) ? 0.1 : 0;
     return score + prominence_of(widget);
