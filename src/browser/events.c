@@ -192,8 +192,7 @@ static void on_navigated(const struct notice *notice) {
     keep(&tab->url, unreachable.span.len ? unreachable : json_get(frame, "url"));
     json_add_text(&tab->url, json_get(frame, "urlFragment"));
     /* Should a browser show a page without asking, the task at least ends there. */
-    if (str_starts_with(buf_str(&tab->url), "http") &&
-        !tab->options.may_visit(tab->options.context, buf_str(&tab->url)))
+    if (str_starts_with(buf_str(&tab->url), "http") && !events_may_visit(tab, buf_str(&tab->url)))
         keep(&tab->refused_url, json_get(frame, "url"));
     tab->arrivals++;
     /* Only a page that came with status 200 is kept for going back to. */

@@ -265,9 +265,14 @@ class Description {
     return tidy(this.text.slice(start, Math.min(end, start + most + 1)), most)
   }
 
-  /** As in "Was this helpful? [Yes] [No]". @param {Span | undefined} block */
-  questionIn(block) {
-    return block && block.end - block.start < 200 && this.quote(block).includes('?') ? block : undefined
+  /**
+   * The line that a button stands in, if that says more: "Was this helpful? [Yes] [No]".
+   * @param {Span | undefined} block @param {string} name
+   */
+  lineAround(block, name) {
+    if (!block || block.end - block.start > 200) return undefined
+    const line = this.text.slice(block.start, block.end).trim()
+    return !line.includes('\n') && !line.startsWith(name) ? block : undefined
   }
 
   /** @param {Found} found */
@@ -299,7 +304,7 @@ class Description {
     const name = nameOf(element, kind)
     const isToggle = kind === Kind.CHECKBOX || kind === Kind.RADIO
     const item = tellingItem(place.item, name.length, isToggle ? name.length : 0)
-    const around = item ?? (kind === Kind.BUTTON ? this.questionIn(place.block) : undefined) ?? heading
+    const around = item ?? (kind === Kind.BUTTON ? this.lineAround(place.block, name) : undefined) ?? heading
     const options = kind === Kind.SELECT ? optionsOf(element) : []
     return [
       kind,

@@ -140,11 +140,11 @@ static struct next_move finish_filling(struct pilot *pilot, struct part *part,
     bool sends = (part->kind != PART_SET || says(part->verb, "complete") || looks_up) && !only_ticks;
     sends |= ends_with_button(sight, filling, button);
     if (!sends || next_goes_on_with(pilot, filling->form) || says(pilot->goal.forbidden, "submit|send")) {
-        bool changes = button != NO_WIDGET && says(part->verb, "change|update|switch|set");
+        bool changes = button != NO_WIDGET && says(part->verb, "change|update|switch|set|use");
         pilot->owes_submit |=
             sends || (changes && (is_for_these_values(sight, filling, button) ||
-                                  (!says(part->verb, "set") && says(sight->page.widgets[button].name,
-                                                                    "\\A(?:submit|confirm|rename)\\b"))));
+                                  (!says(part->verb, "set|use") && says(sight->page.widgets[button].name,
+                                                                        "\\A(?:submit|confirm|rename)\\b"))));
         return move_done(pilot, "\"%.*s\" is set",
                          STR_ARG(sight->page.widgets[filling->bindings[0].widget].name));
     }
@@ -174,6 +174,8 @@ struct next_move part_fill(struct pilot *pilot, struct part *part, const struct 
             continue;
         if (!is_new && widget->kind == WIDGET_FIELD && widget->value.len &&
             says(widget->value, "\\A[\\d ()+./-]+\\z") && says(widget->hints, "\\btel\\b"))
+            continue;
+        if (!is_new && widget->value.len && secrets_behind(&pilot->goal.secrets, binding->value).len)
             continue;
         if (!is_new)
             return move_stop(pilot, false, "\"%.*s\" did not take its value", STR_ARG(widget->name));

@@ -139,7 +139,7 @@ size_t option_for(const struct binder *binder, const struct widget *select, stru
             is_near_miss(option, binder_words_in(binder, is_within ? within : said)) ||
             says(select->options[i], "\\A\\W*(?:select|choose|pick|please)\\b"))
             continue;
-        score += is_within + 0.05 * (double)words.count +
+        score += is_within + 0.01 * (double)words_spelt_alike(words, option) + 0.05 * (double)words.count +
                  0.2 * (double)words_shared(option, binder->filling.words, WEIGHT_PLAIN);
         /* "High to low" and "low to high" differ only in order. */
         for (size_t k = 1; k < words.count; k++)

@@ -54,9 +54,9 @@ struct str evidence_of_broken_page(const struct sight *sight) {
     static const char broken[] = LINE_WITH(
         "\\b(?:(?:error|http) [45]\\d\\d|^[45]0[0-4](?! ?\\w|[.,]\\d)|not found|access denied|forbidden|went "
         "wrong|server error|unavailable|(?:under|for) (?:maintenance|construction)|coming soon|"
-        "no longer (?:available|exists)|(?:does" NOT "|could" NOT
+        "no longer (?:available|exists|here|published)|(?:does" NOT "|could" NOT
         "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has "
-        "been|was) (?:removed|withdrawn)|"
+        "been|was) (?:removed|withdrawn|taken down|retired|unpublished)|"
         "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
         " have (?:permission|access))\\b");
     const struct page *page = &sight->page;

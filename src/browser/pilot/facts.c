@@ -46,6 +46,18 @@ static bool states_more(const struct sight *sight, const struct line *line, stru
            !str_ends_with(line->text, "?");
 }
 
+static bool is_menu(const struct sight *sight, const struct line *line) {
+    for (size_t i = 0; i < sight->count && !line->is_heading; i++) {
+        const struct widget *widget = &sight->page.widgets[i];
+        if (widget->kind == WIDGET_LINK && widget->region != REGION_MAIN && widget->name.len &&
+            line->text.len >= widget->name.len &&
+            str_equal(str_slice(line->text, 0, widget->name.len), widget->name) &&
+            !states_more(sight, line, (struct words){0}))
+            return true;
+    }
+    return false;
+}
+
 struct finder {
     const struct sight *sight;
     struct words asked;  /* all of the question */
@@ -68,7 +80,8 @@ static double score_of(const struct finder *finder, size_t at, size_t heading, s
     struct words near = line->words;
     const struct line *above = at ? line - 1 : line;
     bool is_label = above->is_heading || says(above->text, "\\A[^\\d|\\t]{0,60}\\z|[?:)¶]\\z");
-    if (is_label && !(finder->sort && says(above->text, finder->sort->value)))
+    if (is_label && words_shared(finder->asked, above->words, WEIGHT_PLAIN) &&
+        !(finder->sort && says(above->text, finder->sort->value)) && !is_menu(sight, above))
         near = words_joined(sight->arena, near, above->words);
     struct words around = words_joined(sight->arena, near, sight->subject);
     if (heading != SIZE_MAX && (at - heading <= LINES_ABOVE || finder->sort))

@@ -151,6 +151,7 @@ static void bind_boxes(struct binder *binder) {
             bool is_choosing = binder->part->kind == PART_SET || run.from > 0;
             if (score < (binder->part->kind == PART_SET ? 0.15 : 0.3) || !is_choosing)
                 continue;
+            score += 0.001 * (double)words_spelt_alike(binder_words_in(binder, run), control->name);
             score += row_fit(binder, control) + 0.1 * (double)(run.to - run.from);
             is_tied = score == best ? run.from == said.from : is_tied && score < best;
             if (score > best) {
@@ -214,6 +215,24 @@ static size_t last_required(const struct binder *binder, struct str value) {
     return found;
 }
 
+/* "Track parcel QM-5521": the only field of a form whose button is the verb. */
+static size_t field_of_verb(const struct binder *binder) {
+    const struct sight *sight = binder->sight;
+    size_t button = target_submitting(sight, binder->filling.form, binder->part->words);
+    if (binder->part->kind != PART_ACT || binder->filling.count || !binder->filling.form ||
+        button == NO_WIDGET || !words_include(sight->controls[button].name, binder->part->words.at))
+        return NO_WIDGET;
+    size_t found = NO_WIDGET;
+    for (size_t i = 0; i < sight->count; i++) {
+        if (!binder_is_open(binder, i))
+            continue;
+        if (found != NO_WIDGET || sight->page.widgets[i].kind != WIDGET_FIELD)
+            return NO_WIDGET;
+        found = i;
+    }
+    return found;
+}
+
 static size_t field_for(const struct binder *binder, struct run run) {
     const struct word *word = binder->filling.words.at;
     size_t i = run.from;
@@ -232,6 +251,9 @@ static size_t field_for(const struct binder *binder, struct run run) {
     if (field == NO_WIDGET && is_given && !only_chooses &&
         !(i && word_among(&word[i - 1], "message saying")) && is_only_field(binder, &only))
         field = only;
+    if (field == NO_WIDGET && run.to > i &&
+        says(binder_text_of(binder, run), "\\A(?=\\S*\\d)(?-i)[A-Z\\d-]{4,}\\z"))
+        field = field_of_verb(binder);
     if (field == NO_WIDGET && word[i].literal.len && binder->filling.count)
         binder_has_open(binder, "textarea", &field);
     if (field == NO_WIDGET && run.to > i && word[i].weight == WEIGHT_EXACT && binder->filling.count && i &&

@@ -151,7 +151,7 @@ static void take_ordinal(struct arena *arena, struct part *part, struct clause a
     struct phrase found;
     if (!phrase_find(
             about.blanked,
-            "(?:\\A ?|\\bthe (?:very )?)(?-i)(first|top(?= (?:search "
+            "(?:\\A ?|(?<!\\w to )\\bthe (?:very )?)(?-i)(first|top(?= (?:search "
             ")?(?:result|hit|match|story))|second|third|fourth|fifth|last|\\d+(?:st|nd|rd|th))\\b(?! name)",
             &found))
         return;
@@ -205,9 +205,11 @@ static struct part read_part(struct arena *arena, struct clause clause) {
         part.verb = original(clause, found.whole);
         about = narrowed(clause, text_after(clause.blanked, found.whole));
         if (found.group.len)
-            part.value = unquoted(without_start(narrowed(clause, found.group),
-                                                "\\Athe (?:word|term|phrase|keyword) |\\A(?:the|an?) ")
-                                      .text);
+            part.value =
+                unquoted(without_start(narrowed(clause, found.group),
+                                       "\\Athe (?:word|term|phrase|keyword|(?:post|article|page|guide) "
+                                       "(?:about|on)) |\\A(?:the|an?) ")
+                             .text);
     }
     if (part.kind == PART_WAIT)
         about = without_end(about, " (?:to|has|have|is|are) (?:finish|load|appear|show|complete|be "
@@ -434,7 +436,8 @@ static void read_clause(struct reader *reader, struct clause clause) {
         add_details(reader, clause);
     } else if (says(clause.blanked, " (?:>|->|→|›|») ")) {
         add_path(reader, clause);
-    } else if (says(clause.blanked, "\\A(?:page|flip|browse|go|look) through ")) {
+    } else if (says(clause.blanked, "\\A(?:(?:page|flip|browse|go|look) through |keep \\w+ing "
+                                    ".*\\b(?:older|earlier|next|more|pages)\\b)")) {
         reader->pages_on = true;
     } else {
         add_repeated(reader, clause);

@@ -15,6 +15,8 @@ static const struct idiom {
     const char *after;
 } idioms[] = {
     {"\\b(sign|log) (?:me|us)(?= (?:up|in|on|out)\\b)", "", ""},
+    {"\\b(sign|log) ?into\\b", "", " in to"},
+    {" \\((?:it|they|you|this|that|may|might|probably)\\b[^()]*\\)", "", ""},
     {START "authenticate\\b", "sign in", ""},
     {"\\bmailing list\\b", "newsletter", ""},
     {"\\bblog (post|article|entry)\\b", "", ""},

@@ -223,10 +223,14 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
         return move_stop(pilot, false, "the page says: %.*s", STR_ARG(empty));
     bool same_page = str_equal(document_of(now->page.url), document_of(before->page.url));
     bool is_halfway = pressed &&
-                      ((says(pressed->name, "\\A(?:next|continue)\\b") &&
+                      ((says(pressed->name, "\\A(?:next|continue|review|preview)\\b") &&
                         sight_count(before, WIDGET_PASSWORD) <= sight_count(now, WIDGET_PASSWORD)) ||
                        (same_page && opens_form && !progress->has_filled)) &&
                       part && part->kind == PART_ACT;
+    size_t last_button = is_halfway ? sight_named(now, "\\A(?:submit|confirm|finish)\\b") : NO_WIDGET;
+    if (last_button != NO_WIDGET && sight_count(now, WIDGET_FIELD) < sight_count(before, WIDGET_FIELD) &&
+        count_choices(now) <= count_choices(before) && pilot_first_try(pilot, now->print + OP_COUNT))
+        return move_expecting(pilot, EXPECT_EFFECT, (struct action){OP_CLICK, .widget = last_button});
     if (is_halfway && !evidence_of_success(news) && pilot_first_try(pilot, now->print + OP_COUNT)) {
         progress->expects = EXPECT_LEAD;
         return goes_on;
@@ -275,7 +279,11 @@ struct next_move outcome_of(struct pilot *pilot, struct part *part) {
         return move_stop(pilot, true, "the page did not change after \"%.*s\"",
                          STR_ARG(pressed ? pressed->name : part->text));
     }
-    if (evidence_of_waiting(now))
+    bool is_under_way =
+        expects == EXPECT_EFFECT && says(news, "\\A\\W*\\w+ing\\b[^.\\n]{0,40}(?:\\.\\.\\.|…)\\s*\\z");
+    if (is_under_way && progress->waits++ < 3)
+        return move_of(OP_WAIT, NO_WIDGET, STR(""));
+    if (is_under_way || evidence_of_waiting(now))
         return move_stop(pilot, false, "the page is still loading");
     if (expects == EXPECT_RESULTS)
         return results(pilot, part->kind == PART_SEARCH || !pressed ? part->value : pressed->value, news);

@@ -110,7 +110,10 @@ static struct next_move find(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
     if (!words_count(part->words, WEIGHT_PLAIN) && pilot->part)
         return move_done(pilot, "%s", or_else(pilot->evidence, "the page is shown"));
-    if (says(part->text, "\\A(?:find|look \\w+|locate) (?:the|an?) (?:\\w+ "
+    size_t named = says(part->verb, "\\Aread") ? target_named(sight, part, NULL).widget : NO_WIDGET;
+    if ((named != NO_WIDGET && sight->page.widgets[named].kind == WIDGET_LINK &&
+         accounts_for(sight->controls[named].name, part->words)) ||
+        says(part->text, "\\A(?:find|look \\w+|locate) (?:the|an?) (?:\\w+ "
                          ")?(?:article|page|post|documentation|docs|guide|section|link)\\b")) {
         part->kind = PART_OPEN;
         return part_advance(pilot, part);

@@ -117,6 +117,7 @@ static double score_of(const struct sight *sight, const struct part *part, const
     if (words_shared(wanted, name, WEIGHT_PLAIN) < words_count(wanted, WEIGHT_PLAIN))
         score += share(wanted, control->context, WEIGHT_PLAIN);
     score += is_generic ? 0.1 * share(wanted, control->context, WEIGHT_SOFT) : 0;
+    score += 0.01 * (double)words_spelt_alike(wanted, name);
     score += begins_with_name(control->context, wanted) ? 0.02 : 0;
     score += is_link == (part->kind == PART_OPEN) ? 0.1 : 0;
     return score + prominence_of(widget);
@@ -217,7 +218,7 @@ static bool is_category(const struct sight *sight, const struct part *part, size
     if (!at || !ends_phrase || word->after_break || word[-1].weight < WEIGHT_PLAIN ||
         !says(part->text, "\\b(?:the|my|this) ") || says(word->text, "[^s]s\\z"))
         return false;
-    if (word[-1].literal.len ||
+    if (word[-1].literal.len || (at > 1 && says(words_span(word - 2, word - 1), "\\A\\d+:\\d\\d\\z")) ||
         word_among(word, "album playlist track episode recipe ticket issue package project repo repository "
                          "pipeline thread course event book plan instance service record notice slot claim"))
         return true;

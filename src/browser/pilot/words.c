@@ -258,6 +258,18 @@ bool words_have_pair(struct words words, const struct word *first, const struct 
     return false;
 }
 
+size_t words_spelt_alike(struct words words, struct words others) {
+    size_t count = 0;
+    for (size_t i = 0; i < words.count; i++) {
+        bool is_alike = false;
+        for (size_t k = 0; k < others.count; k++)
+            is_alike |=
+                words.at[i].sense == others.at[k].sense && words.at[i].text.len == others.at[k].text.len;
+        count += is_alike && words.at[i].weight >= WEIGHT_PLAIN;
+    }
+    return count;
+}
+
 size_t words_count(struct words words, enum weight least) {
     size_t count = 0;
     for (size_t i = 0; i < words.count; i++)

@@ -35,6 +35,8 @@ struct words words_joined(struct arena *arena, struct words first, struct words 
 bool words_include(struct words words, const struct word *word);
 /** Whether `words` has `first` with `second` straight after it. */
 bool words_have_pair(struct words words, const struct word *first, const struct word *second);
+/** How many plain words `others` has in the same form: "High" is nearer to "High" than "Highest" is. */
+size_t words_spelt_alike(struct words words, struct words others);
 size_t words_count(struct words words, enum weight least);
 /** How many of `words` weigh at least `least` and are among `others`. */
 size_t words_shared(struct words words, struct words others, enum weight least);
