@@ -6,7 +6,7 @@
 #define FAILS                                                                                        \
     "(?<!no |0 "                                                                                     \
     ")\\b(?:errors?|fail(?:ed|ure)|invalid|incorrect|wrong|denied|forbidden|unauthori[sz]ed|unable|" \
-    "unavailable|sorry|unfortunately|oops|"                                                          \
+    "unavailable|sorry(?! for the (?:wait|delay))|unfortunately|oops|"                               \
     "cannot|(?:could|ca|wo|was|were|did|does|has|have)" NOT "|do" NOT                                \
     " (?:match|have)|(?:is|are) required|must (?:be|have|contain|accept|agree|sign|log)|try again|"  \
     "already (?:taken|exists|in use|registered|booked)|is taken|out of stock|sold out|fully "        \
@@ -51,14 +51,15 @@ struct str evidence_news(const struct sight *before, const struct sight *now) {
 
 struct str evidence_of_broken_page(const struct sight *sight) {
     enum { SHORT_PAGE = 400 };
-    static const char broken[] = LINE_WITH(
-        "\\b(?:(?:error|http) [45]\\d\\d|^[45]0[0-4](?! ?\\w|[.,]\\d)|not found|access denied|forbidden|went "
-        "wrong|server error|unavailable|(?:under|for) (?:maintenance|construction)|coming soon|"
-        "no longer (?:available|exists|here|published)|(?:does" NOT "|could" NOT
-        "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has "
-        "been|was) (?:removed|withdrawn|taken down|retired|unpublished)|"
-        "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
-        " have (?:permission|access))\\b");
+    static const char broken[] =
+        LINE_WITH("\\b(?:(?:error|http) [45]\\d\\d|^[45]0[0-4](?! ?\\w|[.,]\\d)|not found|access "
+                  "denied|forbidden|only [\\w ]{1,30} (?:may|can) (?:view|see|access)|restricted to|went "
+                  "wrong|server error|unavailable|(?:under|for) (?:maintenance|construction)|coming soon|"
+                  "no longer (?:available|exists|here|published)|(?:does" NOT "|could" NOT
+                  "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has "
+                  "been|was) (?:removed|withdrawn|taken down|retired|unpublished)|"
+                  "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
+                  " have (?:permission|access))\\b");
     const struct page *page = &sight->page;
     if (page->status >= 400)
         return str_from(arena_printf(sight->arena, "HTTP %d", page->status));

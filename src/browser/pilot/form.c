@@ -102,7 +102,11 @@ static void bind_joints(struct binder *binder) {
             if (!binder_is_free(binder, k) || binder->filling.words.at[k].sense != name.at->sense ||
                 binder->filling.words.at[k].literal.len)
                 continue;
-            struct run value = value_from(binder, k + 1, false);
+            struct run value = value_from(binder,
+                                          k + 1 +
+                                              (binder_is_free(binder, k + 1) &&
+                                               word_among(&binder->filling.words.at[k + 1], "to is as")),
+                                          false);
             struct run option = value;
             const struct widget *widget = binder->sight->controls[i].widget;
             if (widget->kind != WIDGET_SELECT ||

@@ -24,7 +24,8 @@
     "(?:(?:" SURE_VERBS                                                                                  \
     ")(?!\\w| (?:type|date|time|number|name|code|method|size)\\b[:=]? (?-i:[A-Z\\d\"]))|(?:" OTHER_VERBS \
     ")(?=\\.?$| (?:the|it|its|them|a|an|my|that|this|to|by|out|back|in|me|what|how)\\b)|"                \
-    "check (?=(?-i:[A-Z]))|(?:type|check|write) (?=\"|(?:\\S+ ){1,3}(?:in|into|as)\\b))"
+    "check (?=(?-i:[A-Z]))|type (?=(?-i:[a-z])\\w*,? then )|(?:type|check|write) (?=\"|(?:\\S+ "         \
+    "){1,3}(?:in|into|as)\\b))"
 #define DIALOG                \
     "(?:dialog(?:ue)?|pop-? " \
     "?up|modal|banner|alert|prompt|overlay|confirmation|cookies?|consent|notice|warning)"
@@ -280,6 +281,8 @@ static void resolve_pronoun(struct reader *reader, struct part *part) {
         return;
     if (last->kind == PART_SEARCH && !part->ordinal) {
         part->words = words_joined(reader->arena, part->words, words_of(reader->arena, last->value));
+    } else if (last->kind == PART_WAIT && !words_count(part->words, WEIGHT_PLAIN)) {
+        part->words = words_joined(reader->arena, part->words, last->words);
     } else if (last->kind == PART_FIND) {
         part->words = words_joined(reader->arena, part->words, last->words);
         part->pages_on |= last->pages_on;

@@ -130,6 +130,23 @@ static bool answers_in_place(const struct pilot *pilot, enum reply reply, struct
            (reply == REPLY_WARM && says(news, "\\A\\W*thank[^.!\\n]*\\W*\\z"));
 }
 
+/* "Quantity: 2", where 5 was typed. */
+static bool contradicts_figure(const struct sight *before, int form, struct str news) {
+    struct words said = words_of(before->arena, str_head(news, 600));
+    for (size_t i = 0; i < before->count; i++) {
+        const struct control *field = &before->controls[i];
+        if (field->widget->form != form || field->widget->kind != WIDGET_FIELD || !field->name.count ||
+            !says(field->widget->value, "\\A\\d+\\z") || str_find(news, field->widget->value) < news.len)
+            continue;
+        for (size_t k = 1; k < said.count; k++) {
+            if (said.at[k - 1].sense == field->name.at[field->name.count - 1].sense &&
+                says(words_span(&said.at[k - 1], &said.at[k]), ": ?\\d+\\z"))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* A site that refuses keeps the form as it was, and often sends nothing. */
 static float leeway_of(const struct pilot *pilot) {
     const struct sight *now = pilot->sight;
@@ -148,6 +165,9 @@ static bool shows_effect(const struct pilot *pilot, const struct part *part, str
     const struct sight *before = pilot->progress.before;
     const struct widget *pressed = pilot->progress.pressed;
     enum reply reply = reply_in(pilot->panel, now, news, leeway_of(pilot));
+    if ((pressed && contradicts_figure(before, pressed->form, news)) ||
+        (says(news, "\\bas (?:a )?draft\\b") && !says(pilot->goal.text, "\\b(?:draft|save)\\b")))
+        return false;
     if (reply == REPLY_YES || !pressed)
         return reply != REPLY_DOUBTFUL;
     bool has_moved = !str_equal(now->page.url, before->page.url);
@@ -155,6 +175,10 @@ static bool shows_effect(const struct pilot *pilot, const struct part *part, str
     bool remains = still_shows(now, pressed);
     if (sight_count(before, WIDGET_PASSWORD) && pressed->form && !sight_count(now, WIDGET_PASSWORD) &&
         sight_named(now, "(?:sign|log) ?(?:out|off)") != NO_WIDGET)
+        return true;
+    if (says(news, "\\A\\W*(?:welcome|hello|hi)\\b(?: back)?,? \\S+\\s*\\z") ||
+        (!remains && says(pilot->goal.text, "\\b(?:remove|delete|empty|clear)\\b") &&
+         says(news, "\\A.* is (?:now )?empty\\b")))
         return true;
     if (reply == REPLY_DOUBTFUL || says(str_head(news, 600), ASKS_FOR_MORE))
         return false;
@@ -191,6 +215,13 @@ static struct next_move results(struct pilot *pilot, struct str query, struct st
                : move_stop(pilot, false, "the page lists no results: %.*s", STR_ARG(first_line(news)));
 }
 
+/* The button only leads on through a form, and is not itself what the part asks for. */
+static bool is_stage(const struct pilot *pilot, const struct part *part) {
+    struct str name = pilot->progress.pressed->name;
+    return says(name, "\\A(?:next|continue|review|preview)\\b") &&
+           !(part->words.count && words_include(words_of(pilot->arena, name), part->words.at));
+}
+
 static struct next_move effect(struct pilot *pilot, const struct part *part, struct str news) {
     struct progress *progress = &pilot->progress;
     const struct sight *now = pilot->sight;
@@ -222,11 +253,10 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
     if (empty.len)
         return move_stop(pilot, false, "the page says: %.*s", STR_ARG(empty));
     bool same_page = str_equal(document_of(now->page.url), document_of(before->page.url));
-    bool is_halfway = pressed &&
-                      ((says(pressed->name, "\\A(?:next|continue|review|preview)\\b") &&
+    bool is_halfway = pressed && part && part->kind == PART_ACT &&
+                      ((is_stage(pilot, part) &&
                         sight_count(before, WIDGET_PASSWORD) <= sight_count(now, WIDGET_PASSWORD)) ||
-                       (same_page && opens_form && !progress->has_filled)) &&
-                      part && part->kind == PART_ACT;
+                       (same_page && opens_form && !progress->has_filled));
     size_t last_button = is_halfway ? sight_named(now, "\\A(?:submit|confirm|finish)\\b") : NO_WIDGET;
     if (last_button != NO_WIDGET && sight_count(now, WIDGET_FIELD) < sight_count(before, WIDGET_FIELD) &&
         count_choices(now) <= count_choices(before) && pilot_first_try(pilot, now->print + OP_COUNT))

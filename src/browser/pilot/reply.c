@@ -4,6 +4,8 @@
 #include "browser/pilot/meaning.h"
 #include "browser/pilot/target.h"
 
+#include <strings.h>
+
 static bool is_control(const struct sight *sight, struct str line) {
     size_t named = 0;
     for (size_t i = 0; i < sight->count; i++) {
@@ -92,6 +94,12 @@ bool reply_lists(const struct sight *before, const struct sight *now, struct str
             return true;
     }
     struct str news = evidence_news(before, now);
+    /* A word that only begins with the query is no echo of it. */
+    struct words fresh = words_of(now->arena, str_head(news, 200));
+    for (size_t i = 0; i < fresh.count && !says(news, HEDGE "|\\?"); i++) {
+        if (fresh.at[i].text.len > query.len && strncasecmp(fresh.at[i].text.ptr, query.ptr, query.len) == 0)
+            return true;
+    }
     if (says(news, "(?<![\\d.])[1-9]\\d* (?:\\w+ )?(?:results?|match|hits?\\b|found)|\\bfound [1-9]"))
         return true;
     for (struct str rest = now->page.text; rest.len;) {

@@ -75,6 +75,19 @@ static bool leaves_subject(const struct sight *sight, const struct control *cont
            !words_shared(wanted, words_joined(sight->arena, control->name, control->context), WEIGHT_PLAIN);
 }
 
+/* "Red jug" under the heading "Mugs" is not the red mug, which has a row of its own. */
+static bool is_other_row(const struct sight *sight, const struct control *control, struct words wanted) {
+    struct words row = words_joined(sight->arena, control->name, control->context);
+    for (size_t i = 1; i < wanted.count; i++) {
+        const struct word *word = &wanted.at[i];
+        if (word_is_wanted(word - 1) && word_is_wanted(word) && !words_include(control->name, word - 1) &&
+            words_include(row, word - 1) && !words_include(row, word) &&
+            words_have_pair(sight_words(sight), word - 1, word))
+            return true;
+    }
+    return false;
+}
+
 static double prominence_of(const struct widget *widget) {
     return (widget->covered || widget->disabled ? 0 : 0.05) + (widget->region == REGION_DIALOG ? 0.05 : 0);
 }
@@ -110,7 +123,8 @@ static double score_of(const struct sight *sight, const struct part *part, const
         around =
             words_joined(sight->arena, around, words_joined(sight->arena, control->context, control->hints));
     bool says_enough = is_generic ? words_shared(wanted, control->context, WEIGHT_PLAIN) : fit > 0;
-    if (!says_enough || leaves_subject(sight, control, wanted) || !accounts_for(around, wanted))
+    if (!says_enough || leaves_subject(sight, control, wanted) || !accounts_for(around, wanted) ||
+        (!is_link && is_other_row(sight, control, wanted)))
         return 0;
     double score = 2 * share(wanted, name, WEIGHT_PLAIN) + 2 * fit + 0.3 * share(wanted, name, WEIGHT_SOFT) +
                    0.2 * share(name, wanted, WEIGHT_MINOR);
