@@ -80,9 +80,9 @@ static bool is_other_row(const struct sight *sight, const struct control *contro
     struct words row = words_joined(sight->arena, control->name, control->context);
     for (size_t i = 1; i < wanted.count; i++) {
         const struct word *word = &wanted.at[i];
-        if (word_is_wanted(word - 1) && word_is_wanted(word) && !words_include(control->name, word - 1) &&
-            words_include(row, word - 1) && !words_include(row, word) &&
-            words_have_pair(sight_words(sight), word - 1, word))
+        if (word_is_wanted(word - 1) && word->weight > WEIGHT_MINOR &&
+            !words_include(control->name, word - 1) && words_include(row, word - 1) &&
+            !words_include(row, word) && words_have_pair(sight_words(sight), word - 1, word))
             return true;
     }
     return false;
@@ -241,7 +241,7 @@ static bool is_category(const struct sight *sight, const struct part *part, size
         const struct control *control = &sight->controls[i];
         is_said |= widget_is_search_box(control->widget) && words_include(control->name, word);
     }
-    return is_said;
+    return is_said && word[-1].weight == WEIGHT_EXACT;
 }
 
 struct part part_loosened(const struct sight *sight, const struct part *part) {
