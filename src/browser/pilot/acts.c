@@ -138,7 +138,8 @@ static struct next_move finish_filling(struct pilot *pilot, struct part *part,
     bool looks_up =
         says(part->verb, "\\Acheck") && sight->page.widgets[filling->bindings[0].widget].kind == WIDGET_FIELD;
     bool sends = (part->kind != PART_SET || says(part->verb, "complete") || looks_up) && !only_ticks;
-    sends |= ends_with_button(sight, filling, button);
+    /* Values that come with no verb at all are given to be used. */
+    sends |= !part->verb.len || ends_with_button(sight, filling, button);
     if (!sends || next_goes_on_with(pilot, filling->form) || says(pilot->goal.forbidden, "submit|send")) {
         bool changes = button != NO_WIDGET && says(part->verb, "change|update|switch|set|use");
         pilot->owes_submit |=
@@ -273,6 +274,13 @@ struct next_move part_act(struct pilot *pilot, struct part *part) {
                         sight->page.widgets[target.widget].kind == WIDGET_BUTTON &&
                         !(fills && words_shared(part->words, sight->controls[target.widget].context,
                                                 WEIGHT_EXACT) < words_count(part->words, WEIGHT_EXACT));
+    /* One select may fill the next, as a country does its cities. */
+    for (size_t i = 0; filling.problem && i < filling.count; i++) {
+        const struct binding *binding = &filling.bindings[i];
+        if (sight->page.widgets[binding->widget].kind == WIDGET_SELECT && !binding_holds(sight, binding) &&
+            pilot_first_try(pilot, str_mix(OP_SELECT, binding->value)))
+            return move_expecting(pilot, EXPECT_NOTHING, binding_action(sight, binding));
+    }
     if (filling.problem && target.widget == NO_WIDGET)
         return move_stop(pilot, true, "%s", filling.problem);
     if (fills && !is_elsewhere)

@@ -7,13 +7,13 @@
 /* The head that says whether a site's sentence confirms or refuses. model/replies trains it. */
 
 /* The grammar of denial, condition and limit, and the telling of the reader to do otherwise. */
-#define HEDGE                                                                                             \
-    "n['’]+t\\b|\\b(?:not|no(?!\\.)|none|nothing|nobody|never|cannot|but|however|although|though|alas|" \
-    "your "                                                                                               \
-    "(?:interest|patience|understanding)|afraid|regret|already|only|must|needs?|needed|requires?|unless|" \
-    "instead|another|else|different|too|"                                                                 \
-    "still|yet|stays|remains|at (?:least|most)|limit\\w*|maximum|minimum|exceeds?|try|trying|declined|"   \
-    "rejected|refused|suspended|paused|blocked|missing|closed|ended|full(?! name)|filled up|waiting "     \
+#define HEDGE                                                                                                \
+    "n['’]+t\\b|\\b(?:not|no(?!\\.)|none|nothing|nobody|never|cannot|but|however|although|though|alas|"    \
+    "your "                                                                                                  \
+    "(?:interest|patience|understanding)|afraid|regret|already|only|must|needs?|needed|requires?|unless|"    \
+    "instead|another|else|different|too|"                                                                    \
+    "still|yet|stays|remains|at (?:least|most)|limit\\w*|max(?:imum)?|minimum|exceeds?|try|trying|declined|" \
+    "rejected|refused|suspended|paused|blocked|missing|closed|ended|full(?! name)|filled up|waiting "        \
     "list)\\b|\\bfirst\\W*\\z|\\A(?:please )?(?:pick|choose|select|enter|use|tick|give|ask|call|ring)\\b"
 
 enum { ASSENT_HASHES = 4096, ASSENT_CUES = 10 };

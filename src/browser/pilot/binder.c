@@ -30,6 +30,8 @@ bool binder_is_open(const struct binder *binder, size_t index) {
     if (widget_is_search_box(widget) && !(name.count && accounts_for(binder->part->words, name)) &&
         !says(binder->part->text, "\\b(?:search|filter|find|look|track|check|type|enter)"))
         return false;
+    if (widget->kind == WIDGET_FIELD && says(binder->part->verb, "\\Asort"))
+        return false;
     bool is_behind = widget->covered && binder->sight->page.dialog.len &&
                      !says(binder->sight->page.dialog, "cookie|newsletter|subscribe");
     return !widget_is_clickable(widget) && widget->form == binder->filling.form && !binder->is_bound[index] &&
@@ -121,6 +123,9 @@ struct str binder_text_of(const struct binder *binder, struct run run) {
     /* The signs that belong to a number lie outside its words. */
     while (run.from && text.ptr > first->text.ptr - 2 && word_is_number(first) &&
            (text.ptr[-1] == '+' || (text.ptr[-1] == '(' && str_contains(text, ")"))))
+        text = (struct str){text.ptr - 1, text.len + 1};
+    /* So do the slashes of a path. */
+    if (run.from && text.ptr[-1] == '/' && text.ptr[-2] == ' ')
         text = (struct str){text.ptr - 1, text.len + 1};
     return text;
 }

@@ -53,8 +53,8 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
     const struct widget *widget = control->widget;
     if (!widget_is_clickable(widget) || widget->disabled || widget->submits || widget_is_risky(widget) ||
         map_get(&pilot->progress.tried, key_of(widget)) ||
-        says(widget->name,
-             "(?:sign|log) ?(?:out|off)|unsubscribe|\\A(?:add to|approve|reject|cancel|reset)\\b") ||
+        says(widget->name, "(?:sign|log) ?(?:out|off)|unsubscribe|\\A\\W*add\\W*\\z|\\A(?:add "
+                           "to|approve|reject|cancel|reset)\\b") ||
         (says(widget->name, "\\Aarchive\\b") && widget->region != REGION_NAVIGATION) ||
         is_near_miss(control->name, part->words))
         return false;

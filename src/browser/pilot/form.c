@@ -212,7 +212,7 @@ static size_t last_required(const struct binder *binder, struct str value) {
         if (!binder_is_open(binder, i) || widget->kind != WIDGET_FIELD || !widget->required ||
             (widget->value.len && !str_equal(widget->value, value)))
             continue;
-        if (found != NO_WIDGET || is_described(widget, "e-?mail|textarea|\\b(?:number|date|tel)\\b"))
+        if (found != NO_WIDGET || is_described(widget, "name|e-?mail|textarea|\\b(?:number|date|tel)\\b"))
             return NO_WIDGET;
         found = i;
     }

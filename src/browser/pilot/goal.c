@@ -38,7 +38,8 @@
     "(?:click|press|use|follow)\\b(?!.*\\bsearch))"
 
 #define CLAUSE_END                                                                                           \
-    "\\A(?:on|in|from|under) the [\\w ]{1,30} (?:page|tab|section|screen|menu)\\K, |"                        \
+    "\\A(?:on|in|from|under) the [\\w ]{1,30} (?:page|tab|section|screen|menu)\\K, "                         \
+    "|\\A(?:in|on|under|inside) [\\w\" -]{1,40}\\K, (?=(?-i:[a-z]))|"                                        \
     "\\A(?:on|in|from|under|inside|within|for) [\\w\" -]{1,60}?\\K (?=(?-i:choose|select|pick|click|press|"  \
     "tick|untick|uncheck|enable|disable|enter|set|open) )|"                                                  \
     "(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"                           \
@@ -100,7 +101,7 @@ static const struct {
     {PART_OPEN, "\\A(?:open(?: up)?|(?:go|navigate|head|get|browse|jump|switch|take me|proceed)(?: over| "
                 "on)? to|visit|follow(?= .*link)|view|show(?: me)?|see|read|reach|display|"
                 "(?:bring|pull) up|look at)\\b"},
-    {PART_SET, "\\A(?:fill(?: in| out)?|complete|enter|type(?: in)?|input|put(?!.* "
+    {PART_SET, "\\A(?:fill(?: in| out)?|complete|enter|type(?: in)?|input|put(?=.* (?:in|into|as) )(?!.* "
                "(?:cart|basket|bag))|set|change|update|choose|select|pick|tick|untick|check(?! "
                "?out)|uncheck|deselect|clear|"
                "enable|disable|(?:turn|switch|toggle)(?: on| off)?|opt (?:in|out)|(?:sort|filter)(?=.* by "
@@ -187,7 +188,8 @@ static void mark_asides(struct part *part, struct clause about) {
     struct phrase found;
     if (!phrase_find(
             about.blanked,
-            "\\S \\K(?:(?:in|inside|within|from|among|under|on|via|using|at|through) (?:the|its|my|this) |"
+            "\\S \\K(?:under |(?:in|inside|within|from|among|under|on|via|using|at|through) "
+            "(?:the|its|my|this) |"
             "to (?:move|go|get|see|view|read|reach|find|load|bring|start|make|confirm)\\b|so (?:that|i) )",
             &found))
         return;
@@ -395,6 +397,10 @@ static void read_clause(struct reader *reader, struct clause clause) {
     clause = without_end(without_start(clause, courtesy),
                          "(?:,? (?:right now|please|pls|plz|for me|thanks|thx|thank you|first|before "
                          "\\w+ing(?: in| it| the form)?))?[\\s.?!]*\\z");
+    clause = without_start(
+        clause,
+        "\\A(?:when|once|after) .*? (?:load(?:ed|s)|appear(?:ed|s)|ready|done|opens|finishe[ds]) (?=" VERB
+        ")");
     struct phrase found;
     if (!clause.text.len ||
         says(clause.blanked, "\\A(?:thanks?(?: you)?|cheers|hi|hey|hello|ok|okay|stop(?: there)?)\\z"))
@@ -466,6 +472,8 @@ struct goal goal_read(struct arena *arena, struct str text) {
             break;
         rest = without_start(rest, end);
     }
+    for (size_t i = 0; i < reader.place.count; i++)
+        reader.place.at[i].is_aside = false;
     if (reader.place.count)
         add_part(&reader, (struct part){PART_SET, STR("use"), .verb = {0}});
     goal.part_count = BUF_COUNT(&reader.parts, struct part);

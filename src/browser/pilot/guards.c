@@ -57,7 +57,7 @@ bool guard_allows_visit(const struct bounds *bounds, struct str url) {
 
 #define BUYS                                                      \
     "buy|purchase|pay|(?:place|confirm|complete|submit) (?:\\w+ " \
-    ")?(?:order|purchase|payment)|(?:pre-?)?order(?= now|$)|donate|upgrade"
+    ")?(?:order|purchase|payment)|(?<!cancel |track |view )(?:pre-?)?order(?= now|$)|donate|upgrade"
 #define DELETES                                                                           \
     "delete|remove|erase|destroy|discard|trash|wipe|purge|empty (?:the |my )?\\w+|clear " \
     "(?:all|history|data)|deactivate|revoke|(?:close|cancel|terminate) (?:\\w+ "          \
@@ -75,7 +75,7 @@ static const struct risk {
     {"delete", "\\b(?:" DELETES ")\\b", "\\A(?:" DELETES ")\\b(?![(_.])",
      "\\A\\W*(?:" DELETES "|cancel|clear|get rid of|confirm the (?:deletion|removal))\\b"},
     {"send", "\\b(?:" SENDS ")\\b", "\\A(?:send|publish)\\b(?![(_.])",
-     "\\A\\W*(?:" SENDS "|submit|e-?mail|message|contact|write to|ask|request|leave "
+     "\\A\\W*(?:" SENDS "|resend|submit|e-?mail|message|contact|write to|ask|request|leave "
      "an?|comment|subscribe|register|sign ?up|book|reserve|apply|report|reset)\\b"},
 };
 

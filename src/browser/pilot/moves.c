@@ -71,9 +71,11 @@ struct next_move part_await(struct pilot *pilot, struct part *part) {
     bool has_names =
         words_shared(part->words, shown, WEIGHT_EXACT) == words_count(part->words, WEIGHT_EXACT) ||
         says(part->text, "\\d ?s(?:ec\\w*)?\\b");
-    bool has_come = has_names && (accounts_for(shown, part->words) || pilot_next_part(pilot) ||
-                                  (pilot->progress.before && pilot->progress.before->print != sight->print) ||
-                                  pilot->part);
+    bool has_come =
+        has_names && ((words_count(part->words, WEIGHT_PLAIN) && accounts_for(shown, part->words)) ||
+                      (!pilot->part && !words_count(part->words, WEIGHT_PLAIN)) || pilot_next_part(pilot) ||
+                      (pilot->progress.before && pilot->progress.before->print != sight->print) ||
+                      (pilot->part && pilot->progress.waits));
     struct str trouble = evidence_of_broken_page(sight);
     if (trouble.len)
         return move_stop(pilot, false, "the page says: %.*s", STR_ARG(trouble));

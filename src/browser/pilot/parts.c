@@ -37,7 +37,7 @@ static bool has_arrived(struct pilot *pilot, const struct part *part) {
         return false;
     struct words fresh = words_joined(pilot->arena, wanted, (struct words){0});
     for (size_t i = 0; i < fresh.count; i++)
-        fresh.at[i].passed = false;
+        fresh.at[i].passed = fresh.at[i].is_aside && pilot->progress.depth && fresh.at[i].passed;
     return accounts_for(sight->subject, fresh);
 }
 
@@ -56,10 +56,26 @@ static void take_query(const struct pilot *pilot, struct part *part) {
         part->words = query;
 }
 
+/* A link of the site's menu does not lead further into the thing whose name was followed here. */
+static bool leaves_the_named(const struct sight *sight, const struct part *part, size_t link) {
+    const struct control *control = &sight->controls[link];
+    for (size_t i = 0; control->widget->kind == WIDGET_LINK && control->widget->region != REGION_MAIN &&
+                       i < part->words.count;
+         i++) {
+        const struct word *word = &part->words.at[i];
+        if (word->passed && word->weight == WEIGHT_EXACT && !words_include(control->name, word) &&
+            !words_include(control->hints, word))
+            return true;
+    }
+    return false;
+}
+
 static struct next_move open_target(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
     take_query(pilot, part);
     struct target target = target_named(sight, part, pilot->before_search);
+    if (target.widget != NO_WIDGET && leaves_the_named(sight, part, target.widget))
+        target.widget = NO_WIDGET;
     bool is_here = part->kind == PART_OPEN && has_arrived(pilot, part);
     if (is_here && (target.widget == NO_WIDGET || pilot->progress.depth))
         return move_done(pilot, "the page is \"%.*s\"", STR_ARG(sight->page.title));
