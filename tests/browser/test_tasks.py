@@ -14,7 +14,8 @@ shop-14 admin-02 admin-03 admin-04 admin-05 admin-10 wiki-01 wiki-03 wiki-04
 booking-01 booking-05 booking-06 help-01 help-05 help-06 planner-01
 planner-03 ferries-01 ferries-02 club-07 club-09 club-14 club-16 club-22 desk-02 desk-09 desk-11 desk-14
 desk-17 bank-two-step-3 clinic-two-step-17 clinic-cart-20 clinic-cart-21 jobs-dialog-26 finding-25 finding-34
-reworded-26
+reworded-26 cicd-01 cicd-11 cicd-12 council-10 crm-03 gym-04 music-11 office-03 office-04 outlet-14 portal-17
+widgets-17
 """
 
 
