@@ -1,13 +1,19 @@
 #include "cli/command.h"
 
+#include <string.h>
+
+enum { WIDEST_USAGE = 24 };
+
 static const char *synopsis(struct arena *arena, const char *name, const char *arguments) {
     return arguments ? arena_printf(arena, "%s %s", name, arguments) : name;
 }
 
-static void add_entry(struct view *table, const char *usage, const char *about) {
+/* Returns the cell that has the usage. */
+static struct view *add_entry(struct view *table, const char *usage, const char *about) {
     struct view *row = view_row(table);
-    view_text(row, "usage", NULL, usage);
+    struct view *cell = view_text(row, "usage", NULL, usage);
     view_text(row, "about", NULL, about);
+    return cell;
 }
 
 void help_for_command(struct call *call, const struct command *command) {
@@ -33,10 +39,15 @@ static int run_help(struct call *call) {
     struct view *table =
         view_table(call->report, "commands", arena_printf(call->arena, "%s COMMAND", call_prefix(call)));
     for (size_t i = 0; i < command_count; i++) {
-        if (commands[i]->place & (call->event ? IN_HOST : IN_TERMINAL))
-            add_entry(table, synopsis(call->arena, commands[i]->name, commands[i]->arguments),
-                      commands[i]->about);
+        if (!(commands[i]->place & (call->event ? IN_HOST : IN_TERMINAL)))
+            continue;
+        const char *usage = synopsis(call->arena, commands[i]->name, commands[i]->arguments);
+        struct view *cell = add_entry(table, usage, commands[i]->about);
+        if (strlen(usage) > WIDEST_USAGE)
+            cell->text = synopsis(call->arena, commands[i]->name, "...");
     }
+    view_line(call->report, TONE_PLAIN, "`%s help COMMAND` has its arguments and options.",
+              call_prefix(call));
     return COMMAND_DONE;
 }
 
