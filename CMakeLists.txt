@@ -13,6 +13,8 @@ option(FAREBOX_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSaniti
 
 add_compile_definitions(_GNU_SOURCE _DARWIN_C_SOURCE FAREBOX_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+# Constants are enums here, and clang's -Wconversion objects to arithmetic with them.
+add_compile_options("$<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion;-Wno-enum-enum-conversion>")
 if(FAREBOX_SANITIZE)
     add_compile_options(-g -UNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)

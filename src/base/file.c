@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -192,8 +191,18 @@ void file_unlock(int fd) {
     flock(fd, LOCK_UN);
 }
 
+static struct str without_last_slashes(struct str path) {
+    while (path.len > 1 && str_ends_with(path, "/"))
+        path.len--;
+    return path;
+}
+
+/* On macOS, dirname has one buffer for all threads, and gives NULL for a long path. */
 char *file_folder(struct arena *arena, const char *path) {
-    return arena_copy(arena, str_from(dirname(arena_copy(arena, str_from(path)))));
+    struct str folder = without_last_slashes(str_from(path));
+    while (folder.len && !str_ends_with(folder, "/"))
+        folder.len--;
+    return arena_copy(arena, folder.len ? without_last_slashes(folder) : STR("."));
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {

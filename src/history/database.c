@@ -2,6 +2,13 @@
 
 enum { WAIT_FOR_WRITER_MS = 2000 };
 
+/* Read-only, Apple's SQLite cannot open a database whose host has closed it and removed its log. */
+#ifdef __APPLE__
+enum { OPEN_MODE = SQLITE_OPEN_READWRITE };
+#else
+enum { OPEN_MODE = SQLITE_OPEN_READONLY };
+#endif
+
 static bool has_failed(const struct database *db) {
     return is_set(db->failure.message);
 }
@@ -13,9 +20,10 @@ static void note_failure(struct database *db) {
 
 struct database database_open(const char *path) {
     struct database db = {.path = path};
-    if (sqlite3_open_v2(path, &db.connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK)
-        sqlite3_busy_timeout(db.connection, WAIT_FOR_WRITER_MS);
-    else
+    if (sqlite3_open_v2(path, &db.connection, OPEN_MODE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
+        sqlite3_busy_timeout(db.connection, WAIT_FOR_WRITER_MS) != SQLITE_OK ||
+        sqlite3_db_config(db.connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL) != SQLITE_OK ||
+        sqlite3_exec(db.connection, "PRAGMA query_only = ON", NULL, NULL, NULL) != SQLITE_OK)
         note_failure(&db);
     return db;
 }

@@ -63,7 +63,7 @@ static void add_option(struct plan *plan, struct priced_option option) {
 /* The judge's figure is a typical turn's, and the long ones make the mean larger. */
 static double expected_requests(const struct verdict *verdict) {
     double usual = outlook_requests(verdict->tier);
-    return verdict->requests ? sqrt(usual * 1.5 * verdict->requests) : usual;
+    return verdict->requests != 0 ? sqrt(usual * 1.5 * verdict->requests) : usual;
 }
 
 /* After a short turn elsewhere, the cache that was left is still there to come back to. */
