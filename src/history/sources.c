@@ -1,6 +1,7 @@
 #include "history/sources.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -30,9 +31,10 @@ static bool add(void *context, const char *path, const struct stat *file) {
     if (search->wanted && !search->wanted(str_from(path)))
         return true;
     uint64_t signature = signature_of((uint64_t)search->format->version, file);
-    /* A database's newest rows are in its log. */
+    /* A database's newest rows are in its log, which lies beside a link's target. */
     struct stat log;
-    if (search->format->read_database && stat(arena_printf(search->arena, "%s-wal", path), &log) == 0 &&
+    if (search->format->read_database &&
+        stat(arena_printf(search->arena, "%s-wal", path_resolve(search->arena, ".", path)), &log) == 0 &&
         log.st_size > 0)
         signature = signature_of(signature, &log);
     BUF_PUSH(&search->sources, struct source, search->format, arena_copy(search->arena, str_from(path)),

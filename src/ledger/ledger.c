@@ -174,6 +174,8 @@ static int open_files(struct ledger *ledger, struct error *err) {
         /* A checkpoint on every close would cost each hook four syncs. */
         sqlite3_db_config(ledger->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         sqlite3_wal_autocheckpoint(ledger->db, 0);
+        /* If the ledger is a link, the log lies beside its target. */
+        ledger->log_path = arena_printf(&ledger->arena, "%s-wal", sqlite3_db_filename(ledger->db, "main"));
     }
     run_script(ledger, "PRAGMA synchronous = NORMAL;" USUAL_CACHE);
     return migrate(ledger, err);
@@ -184,7 +186,6 @@ struct ledger *ledger_open(const char *path, int wait_ms, struct error *err) {
     struct ledger *ledger = memory_resize(NULL, 1, sizeof(*ledger));
     *ledger = (struct ledger){.folder = -1, .wait_ms = wait_ms};
     ledger->path = arena_copy(&ledger->arena, str_from(path));
-    ledger->log_path = arena_printf(&ledger->arena, "%s-wal", path);
     if (open_files(ledger, err) == 0)
         return ledger;
     ledger_close(ledger);

@@ -316,6 +316,14 @@ def test_opencode_streams_while_it_is_read(home, opencode):
     assert totals(home) == (2, 200, 45, 0.25)
 
 
+def test_a_linked_database_is_read_again_when_its_log_grows(home, opencode):
+    target = (home.path / OPENCODE).parent.rename(home.path / "elsewhere") / "opencode.db"
+    place(home, OPENCODE).symlink_to(target)
+    for count, name in enumerate("abc", 1):
+        put_message(opencode, name, "s", 1000 * count, answer())
+        assert totals(home)[0] == count
+
+
 def test_opencode_children_at_one_moment_and_a_fork_of_one(home, opencode):
     for name, at, parent in [("kid", 2, "s"), ("grandkid", 2, "kid"), ("fork", 9000, None)]:
         put_session(opencode, name, at, parent)
