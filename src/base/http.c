@@ -3,9 +3,11 @@
 #include "base/clock.h"
 #include "base/file.h"
 
+#include <arpa/inet.h>
 #include <curl/curl.h>
 #include <dlfcn.h>
 #include <string.h>
+#include <strings.h>
 
 #ifdef __APPLE__
 static const char *const library_names[] = {"libcurl.4.dylib"};
@@ -125,10 +127,22 @@ bool http_url_is_plain(struct str url) {
            !str_contains(url, "#");
 }
 
+/* libcurl takes "localhost" and the names under it for this machine, in any case. */
+static bool is_local_host(const char *host) {
+    enum { LOOPBACK_NETWORK = 127 };
+    unsigned char address[sizeof(struct in_addr)];
+    if (inet_pton(AF_INET, host, address) == 1)
+        return address[0] == LOOPBACK_NETWORK || same_text(host, "0.0.0.0");
+    const char *dot = strrchr(host, '.');
+    return strcasecmp(dot ? dot + 1 : host, "localhost") == 0;
+}
+
 bool http_url_is_local(struct str url) {
     struct str authority = authority_of(url);
     if (str_starts_with(authority, "[::1]"))
         return true;
-    struct str host = str_cut(&authority, ':');
-    return str_is(host, "localhost") || str_is(host, "0.0.0.0") || str_starts_with(host, "127.");
+    struct arena arena = {0};
+    bool is_local = is_local_host(arena_copy(&arena, str_cut(&authority, ':')));
+    arena_free(&arena);
+    return is_local;
 }

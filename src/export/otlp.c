@@ -13,7 +13,8 @@ enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32
 enum { REQUEST_RESOURCE_LOGS = 1 };
 enum { RESOURCE_LOGS_RESOURCE = 1, RESOURCE_LOGS_SCOPE_LOGS = 2, RESOURCE_ATTRIBUTES = 1 };
 enum { SCOPE_LOGS_SCOPE = 1, SCOPE_LOGS_RECORDS = 2, SCOPE_NAME = 1 };
-enum { LOG_TIME = 1, LOG_SEVERITY = 2, LOG_BODY = 5, LOG_ATTRIBUTES = 6, LOG_EVENT_NAME = 12 };
+enum { LOG_TIME = 1, LOG_SEVERITY = 2, LOG_BODY = 5, LOG_ATTRIBUTES = 6 };
+enum { LOG_OBSERVED_TIME = 11, LOG_EVENT_NAME = 12 };
 enum { PAIR_KEY = 1, PAIR_VALUE = 2 };
 enum { VALUE_STRING = 1, VALUE_BOOL = 2, VALUE_INT = 3, VALUE_DOUBLE = 4 };
 enum { REPLY_PARTIAL_SUCCESS = 1, PARTIAL_REJECTED = 1, PARTIAL_MESSAGE = 2, STATUS_MESSAGE = 2 };
@@ -114,6 +115,7 @@ void otlp_write_record(struct buf *out, const struct export_record *record) {
     uint64_t nanoseconds = record->at > 0 ? (uint64_t)record->at * NS_A_MS : 0;
     size_t start = open_field(out, SCOPE_LOGS_RECORDS);
     put_fixed64(out, LOG_TIME, &nanoseconds);
+    put_fixed64(out, LOG_OBSERVED_TIME, &nanoseconds);
     put_varint(out, LOG_SEVERITY, WIRE_VARINT, SEVERITY_INFO);
     put_value(out, LOG_BODY, FIELD_TEXT, (union feed_value){.text = event});
     for (enum field_index i = 0; i < FIELDS; i++) {

@@ -39,6 +39,7 @@ def test_the_official_library_decodes_both_kinds(auto, collector):
     assert attributes(collector.accepted[0].resource)["service.name"] == "farebox"
     request, decision = collector.logs()
     assert (request.event_name, request.time_unix_nano) == ("farebox.request", 1_790_000_000 * 10**9)
+    assert request.observed_time_unix_nano == request.time_unix_nano
     expected = {
         "gen_ai.response.model": "claude-opus-5",
         "gen_ai.conversation.id": "s",
