@@ -125,6 +125,8 @@ def test_doctor_names_what_keeps_the_plugin_from_loading(home):
     checks = json.loads(home.run("doctor", "--json", HERMES_SAFE_MODE="1").stdout)["checks"]
     problems = str([check for check in checks if check["health"] == "problem"])
     assert all(part in problems for part in ("hermes plugins enable", "0.16.0 is older", "HERMES_SAFE_MODE"))
+    for value, is_on in {"false": False, "off": False, " Yes ": True}.items():
+        assert ("HERMES_SAFE_MODE" in home.run("doctor", HERMES_SAFE_MODE=value).stdout) == is_on
 
 
 def test_rules_come_from_the_files_that_hermes_reads(home):

@@ -72,7 +72,9 @@ def test_doctor_names_what_is_in_the_way(home, folder):
     (home.root / "bin/opencode").chmod(0o700)
     write(folder / "tools/mine.ts", "")
     found = findings(home, OPENCODE_PURE="true")
-    assert "2.0.1 is older" in found and "OPENCODE_PURE" in found and "package-lock.json" in found
+    assert "2.0.1 is older" in found and "OPENCODE_PURE" not in found and "package-lock.json" in found
+    write(home.root / "bin/opencode", "#!/bin/sh\necho 1.19.5\n")
+    assert "OPENCODE_PURE" in findings(home, OPENCODE_PURE="true")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import subprocess
+import tomllib
 
 import pytest
 from support.extensions import add_skill, write
@@ -195,6 +196,17 @@ def test_the_light_subagent_comes_from_the_settings(home):
     move_tier(home, "light", "opencode")
     agent = json.loads(home.ok("agents", "opencode"))["agent"]["farebox-light"]
     assert [agent[key] for key in ("mode", "model", "variant")] == ["subagent", "acme/small-1", "max"]
+
+
+def test_codex_is_told_to_give_the_server_the_variables_that_move_settings(home):
+    move_tier(home, "light", "pi")
+    move_tier(home, "heavy", "codex")
+    add_program(home, "pi")
+    add_program(home, "codex")
+    home.env |= {"XDG_CONFIG_HOME": str(home.path / ".config"), "PI_CODING_AGENT_DIR": str(home.path / "pi")}
+    [setting] = [word for word in start(home, HARD)["argv"] if word.startswith("mcp_servers.")]
+    server = tomllib.loads(setting)["mcp_servers"]["farebox"]
+    assert server["env_vars"] == ["XDG_CONFIG_HOME", "PI_CODING_AGENT_DIR"]
 
 
 def test_the_server_is_offered_when_it_is_usable(home):

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #define PLUGIN STR("\"farebox\"")
 #define OLDEST_VERSION "0.19.0"
@@ -72,6 +73,16 @@ static void check_version(struct checkup *checkup) {
                     "version %s is older than " OLDEST_VERSION "; run `hermes update`", version);
 }
 
+static bool is_in_safe_mode(struct arena *arena) {
+    static const char *const truths[] = {"1", "true", "yes", "on"};
+    const char *value = arena_copy(arena, str_trim(str_from(getenv("HERMES_SAFE_MODE"))));
+    for (size_t i = 0; i < COUNT(truths); i++) {
+        if (strcasecmp(value, truths[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 void hermes_diagnose(struct checkup *checkup) {
     check_version(checkup);
     struct error reported_with_settings;
@@ -79,8 +90,7 @@ void hermes_diagnose(struct checkup *checkup) {
         checkup_add(checkup, hermes_host.title, HEALTH_PROBLEM,
                     "plugins.disabled in %s has farebox; run `hermes plugins enable farebox`",
                     settings_path(checkup->arena, checkup->paths));
-    const char *safe_mode = getenv("HERMES_SAFE_MODE");
-    if (is_set(safe_mode) && !same_text(safe_mode, "0"))
+    if (is_in_safe_mode(checkup->arena))
         checkup_add(checkup, hermes_host.title, HEALTH_PROBLEM,
                     "HERMES_SAFE_MODE keeps every plugin from loading; unset it");
 }

@@ -91,11 +91,13 @@ void opencode_plan_adapter(struct installation *plan) {
     plan_stand_in(plan);
 }
 
-static void check_version(struct checkup *checkup) {
-    enum { OLDEST_1 = 1019000, FIRST_2 = 2000000, OLDEST_2 = 2002000 };
+enum { OLDEST_1 = 1019000, FIRST_2 = 2000000, OLDEST_2 = 2002000 };
+
+/* Returns its number; 0 if that is unknown. */
+static long check_version(struct checkup *checkup) {
     struct str printed = usual_version(checkup, &opencode_host);
     if (!printed.len)
-        return;
+        return 0;
     /* "1.19.5", or "opencode v2.2.5". */
     const char *version = arena_copy(checkup->arena, str_cut_last(&printed, 'v'));
     long number = host_version_number(version);
@@ -105,13 +107,13 @@ static void check_version(struct checkup *checkup) {
                     version);
     else
         checkup_add(checkup, opencode_host.title, HEALTH_OK, "version %s", version);
+    return number;
 }
 
 void opencode_diagnose(struct checkup *checkup) {
     struct arena *arena = checkup->arena;
     const struct paths *paths = checkup->paths;
-    check_version(checkup);
-    if (opencode_flag("OPENCODE_PURE"))
+    if (check_version(checkup) < FIRST_2 && opencode_flag("OPENCODE_PURE"))
         checkup_add(checkup, opencode_host.title, HEALTH_PROBLEM,
                     "OPENCODE_PURE keeps it from loading any plugin; unset it");
     if (has_stand_in(arena, paths) && has_scripts(arena, paths))
