@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(farebox_base STATIC ${sources})
 target_include_directories(farebox_base PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(farebox_base PUBLIC lib::utf8proc Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(farebox_base PUBLIC lib::utf8proc lib::yaml Threads::Threads m ${CMAKE_DL_LIBS})
 target_include_directories(farebox_base SYSTEM PRIVATE ${curl_INCLUDE})

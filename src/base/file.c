@@ -60,6 +60,21 @@ int file_read(const char *path, size_t limit, struct buf *out, struct error *err
     return status;
 }
 
+int file_read_text(const char *path, struct buf *out, struct error *err) {
+    size_t start = out->len;
+    if (file_read(path, SETTINGS_LIMIT, out, err) < 0) {
+        struct stat link;
+        if (errno != ENOENT || lstat(path, &link) < 0 || !S_ISLNK(link.st_mode))
+            return -1;
+        errno = EINVAL;
+        return fail(err, "%s is a link to a file that does not exist", path);
+    }
+    if (!str_is_utf16(str_skip(buf_str(out), start)))
+        return 0;
+    errno = EILSEQ;
+    return fail(err, "%s: " NOT_UTF8, path);
+}
+
 int file_map(const char *path, struct str *bytes, struct error *err) {
     *bytes = (struct str){0};
     /* Without O_NONBLOCK, a named pipe at this path would hang the open. */

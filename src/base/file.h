@@ -17,6 +17,12 @@ int file_read_fd(int fd, const char *name, size_t limit, struct buf *out, struct
 /** The same for a path. A missing file fails with errno at ENOENT. */
 int file_read(const char *path, size_t limit, struct buf *out, struct error *err);
 
+/**
+ * file_read for a file that people edit, of up to SETTINGS_LIMIT. It also refuses UTF-16, and a link to
+ * nothing, which is not taken for a missing file: writing one there would replace the link.
+ */
+int file_read_text(const char *path, struct buf *out, struct error *err);
+
 /** Maps a regular file read-only, until file_unmap. A missing file fails with errno at ENOENT. */
 int file_map(const char *path, struct str *bytes, struct error *err);
 void file_unmap(struct str bytes);

@@ -3,14 +3,7 @@
 #include "base/buf.h"
 
 #include <ctype.h>
-
-static struct str scalar(struct str text) {
-    if (str_starts_with(text, "\"") || str_starts_with(text, "'")) {
-        struct str rest = str_skip(text, 1);
-        return str_cut(&rest, text.ptr[0]);
-    }
-    return str_starts_with(text, "#") ? STR("") : str_trim(str_slice(text, 0, str_find(text, STR(" #"))));
-}
+#include <yaml.h>
 
 /* All that follows the key's colon, to the end of the file. */
 static struct str after_key(struct str markdown, const char *key) {
@@ -27,34 +20,41 @@ static struct str after_key(struct str markdown, const char *key) {
     return (struct str){0};
 }
 
-struct str front_matter_value(struct str markdown, const char *key) {
-    struct str rest = after_key(markdown, key);
-    return scalar(str_trim(str_cut(&rest, '\n')));
-}
-
-static void add_collapsed(struct buf *text, char c) {
-    if (!isspace((unsigned char)c))
-        buf_add_char(text, c);
-    else if (text->len && text->ptr[text->len - 1] != ' ')
-        buf_add_char(text, ' ');
-}
-
-/* Returns false if more than a comment follows the closing quote, as then the quotes are part of the text. */
-static bool add_quoted(struct buf *text, struct str value) {
-    char quote = value.ptr[0];
-    for (size_t at = 1; at < value.len; at++) {
-        char c = value.ptr[at];
-        char next = (char)(at + 1 < value.len ? value.ptr[at + 1] : '\0');
-        if (quote == '"' ? c == '\\' && next && next != 'u' : c == quote && next == quote) {
-            c = (char)(next == 'n' || next == 't' || next == 'r' ? ' ' : next);
-            at++;
-        } else if (c == quote) {
-            struct str rest = str_trim(str_skip(value, at + 1));
-            return !rest.len || rest.ptr[0] == '#';
-        }
-        add_collapsed(text, c);
+static void add_collapsed(struct buf *text, struct str words) {
+    for (size_t at = 0; at < words.len; at++) {
+        if (!isspace((unsigned char)words.ptr[at]))
+            buf_add_char(text, words.ptr[at]);
+        else if (text->len && text->ptr[text->len - 1] != ' ')
+            buf_add_char(text, ' ');
     }
-    return false;
+}
+
+/* Adds the text that `value` spells. Returns false, having added some or none, if it is not one scalar. */
+static bool add_scalar(struct buf *text, struct str value) {
+    enum { VALUE = 4 };
+    static const yaml_event_type_t expected[] = {
+        YAML_STREAM_START_EVENT, YAML_DOCUMENT_START_EVENT,   YAML_MAPPING_START_EVENT,
+        YAML_SCALAR_EVENT,       [VALUE] = YAML_SCALAR_EVENT, YAML_MAPPING_END_EVENT,
+    };
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser))
+        return false;
+    struct buf entry = {0};
+    buf_add_text(&entry, "key: ");
+    buf_add(&entry, value);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)entry.ptr, entry.len);
+    bool matches = true;
+    for (size_t i = 0; matches && i < COUNT(expected); i++) {
+        yaml_event_t event;
+        matches = yaml_parser_parse(&parser, &event) && event.type == expected[i];
+        if (matches && i == VALUE)
+            add_collapsed(text,
+                          (struct str){(const char *)event.data.scalar.value, event.data.scalar.length});
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&parser);
+    buf_free(&entry);
+    return matches;
 }
 
 struct str front_matter_text(struct arena *arena, struct str markdown, const char *key) {
@@ -66,17 +66,25 @@ struct str front_matter_text(struct arena *arena, struct str markdown, const cha
     value = str_trim(str_slice(value, 0, value.len - rest.len));
 
     struct buf text = {0};
-    bool is_quoted = str_starts_with(value, "\"") || str_starts_with(value, "'");
-    if (!is_quoted || !add_quoted(&text, value)) {
+    if (value.len && !add_scalar(&text, value)) {
         buf_truncate(&text, 0);
-        if (str_starts_with(value, "|") || str_starts_with(value, ">"))
-            str_cut(&value, '\n');
-        else if (!is_quoted && !str_contains(value, ": ")) /* what is not YAML has no comments */
-            value = scalar(value);
-        for (size_t at = 0; at < value.len; at++)
-            add_collapsed(&text, value.ptr[at]);
+        add_collapsed(&text, value);
     }
     return str_trim(buf_finish_str(&text, arena));
+}
+
+/* One pair of quotes may hold several items, so an item may have either quote alone. */
+static void add_item(struct buf *items, struct str item) {
+    size_t before = items->len;
+    bool opens_quote = str_starts_with(item, "\"") || str_starts_with(item, "'");
+    if (!opens_quote || !add_scalar(items, item)) {
+        buf_truncate(items, before);
+        item = str_skip(item, opens_quote);
+        item.len -= str_ends_with(item, "\"") || str_ends_with(item, "'");
+        buf_add(items, item);
+    }
+    if (items->len > before)
+        buf_add_char(items, '\n');
 }
 
 /* A comma between braces belongs to a glob. */
@@ -90,11 +98,7 @@ static void add_items(struct buf *items, struct str line) {
         depth += (c == '{') - (c == '}');
         if (at < line.len && (c != ',' || depth > 0))
             continue;
-        struct str item = str_trim(str_slice(line, start, at));
-        item = str_skip(item, str_starts_with(item, "\"") || str_starts_with(item, "'"));
-        item.len -= str_ends_with(item, "\"") || str_ends_with(item, "'");
-        if (item.len)
-            buf_printf(items, "%.*s\n", STR_ARG(item));
+        add_item(items, str_trim(str_slice(line, start, at)));
         start = at + 1;
     }
 }

@@ -4,14 +4,9 @@
 #include "base/memory.h"
 
 /**
- * The one-line value of the top-level `key` in a Markdown file's front matter, without quotes or
- * comment; empty if there is none. Hosts accept front matter that strict YAML rejects, and so does this.
- */
-struct str front_matter_value(struct str markdown, const char *key);
-
-/**
- * The value of `key` however many lines it takes: plain, quoted or a block scalar. Each run of white space
- * in it is one space.
+ * The value of the top-level `key` in a Markdown file's front matter; empty if there is none. Each run of
+ * white space in it is one space. Hosts accept front matter that strict YAML rejects, so each value is read
+ * by itself, and one that is no YAML scalar is taken as it was typed.
  */
 struct str front_matter_text(struct arena *arena, struct str markdown, const char *key);
 

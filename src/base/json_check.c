@@ -214,8 +214,10 @@ int json_parse_picking(struct str text, const struct json_want *wants, struct js
     }
     if (stop)
         reject(&c, after_space(stop, end), "more text follows the JSON value");
-    bool has_nul = memchr(text.ptr, '\0', text.len < 4 ? text.len : 4);
-    error_set(err, "%s", has_nul ? "this is not UTF-8 text; save it as UTF-8" : c.problem);
+    struct str rest = {c.problem_at, (size_t)(end - c.problem_at)};
+    if (str_starts_with(rest, "//") || str_starts_with(rest, "/*") || str_starts_with(rest, "#"))
+        c.problem = "this comment is not valid JSON";
+    error_set(err, "%s", str_is_utf16(text) ? NOT_UTF8 : c.problem);
     json_locate_error(err, text, c.problem_at);
     return -1;
 }

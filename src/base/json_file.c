@@ -33,7 +33,7 @@ static int adopt(struct arena *arena, struct json_file *file, struct buf *text, 
 int json_file_read(struct arena *arena, const char *path, struct json_file *file, struct error *err) {
     *file = (struct json_file){.path = path};
     struct buf text = {0};
-    if (file_read(path, SETTINGS_LIMIT, &text, err) < 0 && errno != ENOENT && errno != ENOTDIR) {
+    if (file_read_text(path, &text, err) < 0 && errno != ENOENT && errno != ENOTDIR) {
         buf_free(&text);
         return -1;
     }

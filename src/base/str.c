@@ -31,6 +31,11 @@ struct str str_without_bom(struct str s) {
     return str_starts_with(s, "\xEF\xBB\xBF") ? str_skip(s, 3) : s;
 }
 
+bool str_is_utf16(struct str s) {
+    return str_starts_with(s, "\xFF\xFE") || str_starts_with(s, "\xFE\xFF") ||
+           (s.len >= 2 && !s.ptr[0] != !s.ptr[1]);
+}
+
 size_t str_find(struct str s, struct str needle) {
     const char *found = s.len && needle.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
     return found ? (size_t)(found - s.ptr) : s.len;

@@ -40,6 +40,10 @@ bool str_ends_with(struct str s, const char *suffix);
 /** Drops a UTF-8 byte-order mark from the start. */
 struct str str_without_bom(struct str s);
 
+/** Whether `s` starts as UTF-16 does. Such text is refused with NOT_UTF8, never converted. */
+bool str_is_utf16(struct str s);
+#define NOT_UTF8 "this is not UTF-8 text; save it as UTF-8"
+
 /** Returns the offset of the first `needle`, or `s.len` if there is none. */
 size_t str_find(struct str s, struct str needle);
 bool str_contains(struct str s, const char *needle);

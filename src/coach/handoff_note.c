@@ -122,7 +122,7 @@ struct handoff_note handoff_note_parse(struct arena *arena, struct str markdown)
 
 int handoff_note_read(struct arena *arena, const char *path, struct handoff_note *note, struct error *err) {
     struct buf text = {0};
-    int status = file_read(path, SETTINGS_LIMIT, &text, err);
+    int status = file_read_text(path, &text, err);
     *note = status == 0 ? handoff_note_parse(arena, buf_str(&text)) : (struct handoff_note){0};
     buf_free(&text);
     return status;

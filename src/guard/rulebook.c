@@ -110,7 +110,7 @@ static void add_file(struct rulebook *book, const char *path, struct reach reach
         return;
     struct buf bytes = {0};
     struct error err;
-    int read = file_read(path, SETTINGS_LIMIT, &bytes, &err);
+    int read = file_read_text(path, &bytes, &err);
     struct str text = lines_normalised(arena, buf_finish_str(&bytes, arena));
     if (read < 0) {
         book->fault = or_else(book->fault, arena_copy(arena, str_from(err.message)));

@@ -141,6 +141,11 @@ static int read_lines(struct collector *c, struct file_reading *file, int fd, st
     batch->read_to = batch->first ? batch->from : 0;
     while ((got = line_reader_next(&lines, &line, err)) != 0 && !lines.broken &&
            (compressed || base + lines.line_offset < batch->to)) {
+        if (got > 0 && base + lines.line_offset == 0 && str_is_utf16(line)) {
+            error_set(err, "%s: " NOT_UTF8, file->path);
+            lines.broken = true;
+            break;
+        }
         bool whole = got > 0 && history_read_line(batch->source->format, file, line, &record);
         if (got > 0 && !whole && lines.unfinished)
             break; /* it is still being written */

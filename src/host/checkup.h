@@ -23,4 +23,10 @@ struct checkup {
 void checkup_add(struct checkup *checkup, const char *subject, enum health health, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+/**
+ * Notes each file under `folder` whose path ends with `ending` and that is saved as UTF-16. For definitions
+ * and settings that a hook passes over in silence.
+ */
+void checkup_encodings(struct checkup *checkup, const char *folder, int depth, const char *ending);
+
 #endif

@@ -13,7 +13,7 @@ static const char *backup_path(const struct installation *plan, const char *path
 
 static int read_file(struct arena *arena, const char *path, struct setting_file *file, struct error *err) {
     struct buf text = {0};
-    bool failed = file_read(path, SETTINGS_LIMIT, &text, err) < 0 && errno != ENOENT && errno != ENOTDIR;
+    bool failed = file_read_text(path, &text, err) < 0 && errno != ENOENT && errno != ENOTDIR;
     *file = (struct setting_file){arena, path, buf_finish_str(&text, arena)};
     return failed ? -1 : 0;
 }

@@ -57,6 +57,7 @@ struct gauge gauge_read(struct core *core, struct arena *arena, const struct eve
         c = state.conversation;
         state_close(&state, &ignored);
     }
+    gauge.host.compacts_at = host->compacts_at ? host->compacts_at : c.compacts_at;
     struct settings settings;
     if (settings_load(arena, core->paths.config, &settings, &ignored) == 0) {
         gauge.preset = settings.policy.preset;

@@ -48,11 +48,14 @@ static void add_context(struct view *line, const struct gauge *gauge) {
     }
     if (isnan(host->context_percent))
         return;
+    /* A host compacts well before its window is full. */
+    double used = host->compacts_at ? 100 * (double)host->context_tokens / (double)host->compacts_at
+                                    : host->context_percent;
     const char *text =
-        arena_printf(line->arena, "context %.0fk, %.0f%% (%.0f%% left)", (double)host->context_tokens / 1000,
-                     host->context_percent, fmax(100 - host->context_percent, 0));
-    view_number(line, "context_percent", NULL, host->context_percent, text)->tone =
-        tone_by(host->context_percent, 60, 85);
+        arena_printf(line->arena, "context %.0fk, %.0f%% (%.0f%% %s)", (double)host->context_tokens / 1000,
+                     host->context_percent, fmax(100 - used, 0),
+                     host->compacts_at ? "until compaction" : "of the window left");
+    view_number(line, "context_percent", NULL, host->context_percent, text)->tone = tone_by(used, 60, 85);
     view_count(line, "context_tokens", NULL, host->context_tokens);
 }
 

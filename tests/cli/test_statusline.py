@@ -35,7 +35,7 @@ def test_the_whole_line(auto):
     adapter.answered(HAIKU)
     limits = {"five_hour": {"used_percentage": 42}, "seven_day": {"used_percentage": 91.2}}
     assert line(auto, rate_limits=limits) == (
-        "auto: haiku-5-5 low · cache 42 min · context 200k, 70% (30% left) · last $0.20"
+        "auto: haiku-5-5 low · cache 42 min · context 200k, 70% (30% of the window left) · last $0.20"
         " · total at API prices $0.20 · 5h 42% · 7d 91%\n"
     )
     assert "\x1b[31m7d 91%" in auto.ok("statusline", stdin=payload(auto, rate_limits=limits))

@@ -10,6 +10,7 @@
 /* Claude Code does not say whether an agent's definition names a model, so the definition is read. */
 
 struct search {
+    struct arena *arena;
     const char *name;
     bool found;
     struct agent_definition definition;
@@ -28,13 +29,13 @@ static bool read_definition(void *context, const char *path_text, const struct s
     struct buf text = {0};
     struct error ignored;
     file_read(path_text, SETTINGS_LIMIT, &text, &ignored);
-    struct str name = front_matter_value(buf_str(&text), "name");
+    struct str name = front_matter_text(search->arena, buf_str(&text), "name");
     if (name.len == 0)
         name = str_slice(path, (size_t)(strrchr(path_text, '/') - path_text) + 1, path.len - strlen(".md"));
     search->found = str_is(name, search->name);
     if (search->found)
-        search->definition = definition_with(front_matter_value(buf_str(&text), "model"),
-                                             front_matter_value(buf_str(&text), "effort").len);
+        search->definition = definition_with(front_matter_text(search->arena, buf_str(&text), "model"),
+                                             front_matter_text(search->arena, buf_str(&text), "effort").len);
     buf_free(&text);
     return !search->found;
 }
@@ -80,7 +81,7 @@ static struct search find(struct arena *arena, const struct paths *paths, const 
     enum { DEPTH = 4 };
     const char *type = event->spawn.type;
     const char *host_folder = claude_folder(arena, paths);
-    struct search search = {.name = type};
+    struct search search = {arena, .name = type};
     look_in_flag(arena, &search, event);
     if (strchr(type, ':')) {
         struct str rest = str_from(type);

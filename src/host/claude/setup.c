@@ -2,6 +2,7 @@
 
 #include "base/json_file.h"
 #include "base/json_write.h"
+#include "base/path.h"
 #include "host/checkup.h"
 #include "host/install.h"
 #include "host/usual.h"
@@ -78,9 +79,20 @@ static void check_version(struct checkup *checkup) {
         checkup_add(checkup, title, HEALTH_OK, "%s", text);
 }
 
+static void check_definitions(struct checkup *checkup, const char *folder) {
+    enum { AGENT_DEPTH = 4 };
+    checkup_encodings(checkup, arena_printf(checkup->arena, "%s/agents", folder), AGENT_DEPTH, ".md");
+    checkup_encodings(checkup, arena_printf(checkup->arena, "%s/skills", folder), 1, "/SKILL.md");
+}
+
 void claude_diagnose(struct checkup *checkup) {
     const char *subject = "Claude Code settings";
     check_version(checkup);
+    const char *user = path_resolve(checkup->arena, NULL, claude_folder(checkup->arena, checkup->paths));
+    const char *project = path_resolve(checkup->arena, NULL, ".claude");
+    check_definitions(checkup, user);
+    if (!same_text(user, project))
+        check_definitions(checkup, project);
     struct json_file settings;
     struct error err;
     if (read_host_settings(checkup->arena, checkup->paths, &settings, &err) < 0)

@@ -42,7 +42,7 @@ static struct str first_words(struct str markdown) {
 /* Empty for a skill that the model is not told of at the start. */
 static struct str description_of(struct search *s, struct str markdown) {
     struct arena *scratch = &s->files.scratch;
-    if (is_true(front_matter_value(markdown, "disable-model-invocation")) ||
+    if (is_true(front_matter_text(scratch, markdown, "disable-model-invocation")) ||
         is_set(front_matter_list(scratch, markdown, "paths")))
         return (struct str){0};
     struct str about = front_matter_text(scratch, markdown, "description");

@@ -104,6 +104,9 @@ void codex_diagnose(struct checkup *checkup) {
     struct str said = usual_version(checkup, &codex_host);
     if (said.len)
         checkup_add(checkup, codex_host.title, HEALTH_OK, "%s", arena_copy(arena, str_cut_last(&said, ' ')));
+    const char *folder = codex_folder(arena, checkup->paths);
+    checkup_encodings(checkup, folder, 1, ".toml");
+    checkup_encodings(checkup, arena_printf(arena, "%s/skills", folder), 1, "/SKILL.md");
     struct toml config = codex_config(arena, checkup->paths);
     if (same_text(or_else(toml_get(config, "features" TOML_DOT "hooks"),
                           toml_get(config, "features" TOML_DOT "codex_hooks")),

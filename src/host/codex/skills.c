@@ -57,8 +57,8 @@ static bool visit_skill(void *context, const char *path, const struct stat *stat
     struct str markdown;
     if (waits_to_be_named(s, folder) || !skill_files_open(&s->files, path, &markdown))
         return true;
-    const char *name =
-        or_else(arena_copy(arena, front_matter_value(markdown, "name")), strrchr(folder, '/') + 1);
+    const char *name = or_else(arena_copy(arena, front_matter_text(&s->files.scratch, markdown, "name")),
+                               strrchr(folder, '/') + 1);
     name = arena_printf(arena, "%s%s", s->prefix, name);
     if (!map_get(&s->disabled, str_hash(str_from(name))) &&
         !map_get(&s->disabled, str_hash(str_from(path_resolve(arena, NULL, path)))))

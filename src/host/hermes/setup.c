@@ -39,7 +39,7 @@ static int state_in_list(struct arena *arena, const struct paths *paths, const c
                          struct error *err) {
     const char *path = settings_path(arena, paths);
     struct buf text = {0};
-    bool failed = file_read(path, SETTINGS_LIMIT, &text, err) < 0 && errno != ENOENT;
+    bool failed = file_read_text(path, &text, err) < 0 && errno != ENOENT;
     struct setting_file file = {arena, path, buf_finish_str(&text, arena)};
     struct host_setting setting = plugin_list(list);
     return failed ? -1 : yaml_dialect.state(&file, &setting, PLUGIN, err);

@@ -26,7 +26,7 @@ static bool read_definition(void *context, const char *path, const struct stat *
     struct buf text = {0};
     struct error not_a_definition;
     file_read(path, SETTINGS_LIMIT, &text, &not_a_definition);
-    bool found = str_is(front_matter_value(buf_str(&text), "name"), search->name);
+    bool found = str_is(front_matter_text(search->arena, buf_str(&text), "name"), search->name);
     for (struct str aliases = str_from(front_matter_list(search->arena, buf_str(&text), "aliases"));
          aliases.len;)
         found |= str_is(str_cut(&aliases, '\n'), search->name);
@@ -94,7 +94,7 @@ static bool starts_one_child_here(struct arena *arena, struct json input) {
 
 static bool is_native(struct arena *arena, struct str definition) {
     struct str runner = front_matter_text(arena, definition, "runner");
-    return !str_contains(runner, "external") && !front_matter_value(definition, "machine").len;
+    return !str_contains(runner, "external") && !front_matter_text(arena, definition, "machine").len;
 }
 
 struct agent_definition pi_agent_definition(struct arena *arena, const struct paths *paths,
@@ -116,13 +116,13 @@ struct agent_definition pi_agent_definition(struct arena *arena, const struct pa
     if (search.text.len ? !is_native(arena, search.text) : !word_is_in(str_from(search.name), BUNDLED))
         return left_alone;
     struct json context = option_of(input, "context");
-    if (json_is(context, "fork") ||
-        (!json_is(context, "fresh") && str_is(front_matter_value(search.text, "defaultContext"), "fork")))
+    if (json_is(context, "fork") || (!json_is(context, "fresh") &&
+                                     str_is(front_matter_text(arena, search.text, "defaultContext"), "fork")))
         return left_alone;
 
     struct agent_definition definition = {0};
-    note_choices(&definition, front_matter_value(search.text, "model"),
-                 front_matter_value(search.text, "thinking"));
+    note_choices(&definition, front_matter_text(arena, search.text, "model"),
+                 front_matter_text(arena, search.text, "thinking"));
     note_choices(&definition, str_from(spawn->spawn.called_model), (struct str){0});
     note_settings(arena, &definition, user, spawn);
     if (project)

@@ -43,6 +43,8 @@ void pi_diagnose(struct checkup *checkup) {
     struct arena *arena = checkup->arena;
     check_version(checkup);
     const char *folder = pi_folder(arena, checkup->paths);
+    checkup_encodings(checkup, folder, 0, "/settings.json");
+    checkup_encodings(checkup, arena_printf(arena, "%s/agents", folder), 1, ".md");
     struct json settings = pi_settings_in(arena, folder);
     const char *exclusion = exclusion_in(arena, json_get(settings, "extensions"));
     if (exclusion)
