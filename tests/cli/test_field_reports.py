@@ -34,7 +34,18 @@ def system_calls(home, kinds, *args, stdin=""):
     """Those of `kinds` that the command and its children make."""
     log = home.root / "calls"
     subprocess.run(
-        [shutil.which("strace"), "-fqq", "-e", f"trace={kinds}", "-e", "signal=none", "-o", log, FAREBOX, *args],
+        [
+            shutil.which("strace"),
+            "-fqq",
+            "-e",
+            f"trace={kinds}",
+            "-e",
+            "signal=none",
+            "-o",
+            log,
+            FAREBOX,
+            *args,
+        ],
         input=stdin.encode(),
         stdout=subprocess.DEVNULL,
         cwd=home.project,
@@ -50,7 +61,9 @@ def gauge(home, session="s", tokens=155_000, window=200_000):
         "context_window_size": window,
         "used_percentage": round(100 * tokens / window),
     }
-    return json.dumps({"session_id": session, "transcript_path": str(home.transcript), "context_window": context})
+    return json.dumps(
+        {"session_id": session, "transcript_path": str(home.transcript), "context_window": context}
+    )
 
 
 def test_a_streamed_response_counts_once_at_its_final_size(home):
@@ -91,7 +104,9 @@ def test_three_status_lines_need_little_memory_and_only_the_transcripts_end(home
     with ExitStack() as stack:
         stack.callback(os.unlink, home.transcript)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        lines = [subprocess.Popen([FAREBOX, "statusline"], env=home.env, preexec_fn=cap, **pipes) for _ in range(3)]
+        lines = [
+            subprocess.Popen([FAREBOX, "statusline"], env=home.env, preexec_fn=cap, **pipes) for _ in range(3)
+        ]
         for line in lines:
             stack.callback(line.kill)
         for session, line in enumerate(lines):
@@ -122,8 +137,11 @@ def test_a_failing_commands_output_is_not_filtered(auto):
 
 def test_a_cache_that_was_just_rewritten_is_not_pruned(auto):
     auto.add_response(minutes_ago=90, usage={"cache_creation_input_tokens": 700_000, "output_tokens": 50})
-    adapter = auto.serve()
-    assert "compact" in adapter.send("send")
+    adapter = auto.serve(attended=True)
+    adapter.send("start", context_tokens=700_000, idle_ms=90 * 60_000)
+    for _ in range(10):
+        adapter.send("prompt", text="carry on")
+    assert adapter.send("send")["compact"] == "cold"
     adapter.ask("carry on")
     adapter.answered(OPUS, tokens=700_000)
     for number in (1, 2):

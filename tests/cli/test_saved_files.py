@@ -1,4 +1,4 @@
-"""Each kind of file that people save gives the same result as a clean one, or a message that names the cause."""
+"""Each file that people save gives the same result as a clean one, or a message that names the cause."""
 
 import json
 import shutil
@@ -16,7 +16,7 @@ from support.scratch import Scratch
 from support.skills import PDF, SKILLS
 
 HISTORIES = Path(__file__).parent / "histories"
-ODD = "Zoë's \"old\" $HOME [1] 100%s #2?"
+ODD = 'Zoë\'s "old" $HOME [1] 100%s #2?'
 NOT_UTF8 = "save it as UTF-8"
 
 FORMS = {

@@ -80,6 +80,7 @@ const struct host opencode_host = {
     .add_instructions = opencode_add_instructions,
     .originals_folder = usual_originals_folder,
     .folder = opencode_folder,
+    .check_settings = opencode_check_settings,
     .plan_adapter = opencode_plan_adapter,
     .diagnose = opencode_diagnose,
     .can_defer = can_defer,

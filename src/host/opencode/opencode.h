@@ -6,6 +6,7 @@
 /* What the files of this folder give opencode_host. Each holds for both versions. */
 
 const char *opencode_folder(struct arena *arena, const struct paths *paths);
+int opencode_check_settings(struct arena *arena, const struct paths *paths, struct error *err);
 void opencode_plan_adapter(struct installation *plan);
 void opencode_diagnose(struct checkup *checkup);
 

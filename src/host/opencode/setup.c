@@ -28,6 +28,16 @@ static const char *path_of(struct arena *arena, const struct paths *paths, const
     return arena_printf(arena, "%s/%s", opencode_folder(arena, paths), name);
 }
 
+/* Not tui.json, whose being there would stop OpenCode from moving older settings into it. */
+static const char *settings_path(struct arena *arena, const struct paths *paths) {
+    return path_of(arena, paths, "tui.jsonc");
+}
+
+int opencode_check_settings(struct arena *arena, const struct paths *paths, struct error *err) {
+    struct json_file file;
+    return json_file_read(arena, settings_path(arena, paths), &file, err);
+}
+
 static bool has_stand_in(struct arena *arena, const struct paths *paths) {
     struct buf text = {0};
     struct error none;
@@ -83,10 +93,9 @@ void opencode_plan_adapter(struct installation *plan) {
     installation_add_adapter(plan, "opencode", path_of(arena, paths, "plugins/farebox"),
                              "the OpenCode plugin");
     add_file(plan, "plugins/farebox.js", loader, "what loads it in OpenCode 1");
-    /* Not tui.json, whose being there would stop OpenCode from moving older settings into it. */
     installation_add(plan,
-                     (struct item){ITEM_SETTING, path_of(arena, paths, "tui.jsonc"),
-                                   STR("\"./plugins/farebox\""), "/route and the status line in OpenCode 1",
+                     (struct item){ITEM_SETTING, settings_path(arena, paths), STR("\"./plugins/farebox\""),
+                                   "/route and the status line in OpenCode 1",
                                    .setting = {&json_dialect, "opencode-tui", JSON_PATH("plugin"), true}});
     plan_stand_in(plan);
 }
