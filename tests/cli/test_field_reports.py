@@ -135,19 +135,22 @@ def test_a_failing_commands_output_is_not_filtered(auto):
     assert auto.hook("PostToolUse", tool_response={"stdout": "FAILED test_a\n" * 2000}, **call) is None
 
 
-def test_a_cache_that_was_just_rewritten_is_not_pruned(auto):
+def test_a_cold_context_is_compacted_before_its_rewrite_and_not_after(auto):
     auto.add_response(minutes_ago=90, usage={"cache_creation_input_tokens": 700_000, "output_tokens": 50})
     adapter = auto.serve(attended=True)
     adapter.send("start", context_tokens=700_000, idle_ms=90 * 60_000)
     for _ in range(10):
         adapter.send("prompt", text="carry on")
     assert adapter.send("send")["compact"] == "cold"
-    adapter.ask("carry on")
-    adapter.answered(OPUS, tokens=700_000)
+    assert "700k to about" in adapter.send("compact", trigger="cold", messages=work(12))["notice"]
+    model = adapter.ask("carry on")[0]
+    assert "compact" not in adapter.answered(model or OPUS, tokens=45_000, goes_on=True)
     for number in (1, 2):
-        assert "compact" not in adapter.step(number)
-        adapter.answered(OPUS, usage={"cache_read_input_tokens": 700_000, "output_tokens": 50})
-    assert "compact" not in adapter.send("send")
+        adapter.step(number)
+        usage = {"cache_read_input_tokens": 45_000, "output_tokens": 50}
+        assert "compact" not in adapter.answered(model or OPUS, usage=usage, goes_on=True)
+    adapter.send("reply", text="done")
+    assert "compact" not in adapter.send("idle")
 
 
 def compacted(home, messages, budget):
