@@ -27,16 +27,13 @@ target_link_libraries(farebox_core PUBLIC farebox_encoder farebox_base lib::sqli
 
 add_executable(farebox main.c)
 target_link_libraries(farebox farebox_core)
-add_executable(brief-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/briefs/features.c
-    ${PROJECT_SOURCE_DIR}/model/feed.c)
-target_link_libraries(brief-features farebox_core)
-add_executable(rule-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/rules/features.c
-    ${PROJECT_SOURCE_DIR}/model/feed.c)
-target_link_libraries(rule-features farebox_core)
-add_executable(reply-features EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/replies/features.c
-    ${PROJECT_SOURCE_DIR}/model/feed.c)
-target_link_libraries(reply-features farebox_core)
+set(feature_programs brief-features rule-features reply-features)
+set(feature_folders briefs rules replies)
+foreach(program folder IN ZIP_LISTS feature_programs feature_folders)
+    add_executable(${program} EXCLUDE_FROM_ALL ../model/${folder}/features.c ../model/feed.c)
+    target_link_libraries(${program} farebox_core)
+endforeach()
 add_executable(picking-gists EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/model/picking/gists.c)
 target_link_libraries(picking-gists farebox_core)
-set_target_properties(farebox brief-features rule-features reply-features picking-gists
+set_target_properties(farebox ${feature_programs} picking-gists
     PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
