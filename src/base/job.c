@@ -95,7 +95,7 @@ int job_run(struct arena *arena, const struct job *job, struct job_result *resul
     for (int64_t until = ticks_ms() + job->limit_ms;
          !refused && result->ending == JOB_EXITED && !has_ended(run.child);) {
         collect(&run, TICK_MS);
-        if (!job->may_go_on(job->context))
+        if (job->may_go_on && !job->may_go_on(job->context))
             result->ending = JOB_STOPPED;
         else if (ticks_ms() >= until)
             result->ending = JOB_TIMED_OUT;

@@ -10,7 +10,7 @@ struct job {
     const char *const *environment;
     int64_t limit_ms;
     size_t kept_bytes; /* of the end of each stream */
-    /** Asked many times a second; false ends the job. */
+    /** Asked many times a second; false ends the job. May be NULL. */
     bool (*may_go_on)(void *context);
     void *context;
 };

@@ -5,11 +5,6 @@
 
 enum { LIMIT_S = 60, KEPT_BYTES = 4096, QUOTED_CHARACTERS = 200 };
 
-static bool always(void *context) {
-    (void)context;
-    return true;
-}
-
 static struct str last_line(struct job_stream stream) {
     struct str text = str_trim(stream.end);
     return str_head(str_trim(str_cut_last(&text, '\n')), QUOTED_CHARACTERS);
@@ -20,7 +15,7 @@ int launcher_try(struct arena *arena, const struct launcher *launcher, struct se
                           .is_trial = true};
     struct invocation invocation = launcher_invocation(arena, launcher, &order);
     struct job job = {invocation.argv, invocation_environment(arena, &invocation),
-                      (int64_t)LIMIT_S * SECOND_MS, KEPT_BYTES, .may_go_on = always};
+                      (int64_t)LIMIT_S * SECOND_MS, .kept_bytes = KEPT_BYTES};
     struct job_result result;
     if (job_run(arena, &job, &result, err) < 0)
         return -1;
