@@ -1,8 +1,12 @@
 #include "history/compressed.h"
 
+#include "base/file.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 #include <zstd.h>
+
+#define ENDING ".zst"
 
 struct unpacker {
     struct line_decoder decoder;
@@ -43,7 +47,7 @@ static void free_unpacker(struct line_decoder *decoder) {
 }
 
 bool compressed_attach(struct line_reader *reader) {
-    if (!str_ends_with(str_from(reader->name), ".zst"))
+    if (!str_ends_with(str_from(reader->name), ENDING))
         return false;
     struct unpacker *u = memory_resize(NULL, 1, sizeof(*u));
     *u = (struct unpacker){{unpack, free_unpacker}, reader, .stream = ZSTD_createDStream()};
@@ -51,4 +55,8 @@ bool compressed_attach(struct line_reader *reader) {
         exit(memory_exhausted_status);
     reader->decoder = &u->decoder;
     return true;
+}
+
+bool compressed_or_plain_exists(struct arena *arena, const char *path) {
+    return file_exists(path) || file_exists(arena_printf(arena, "%s" ENDING, path));
 }

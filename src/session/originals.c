@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "history/compressed.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -52,9 +53,7 @@ static bool delete_if_orphaned(void *context, const char *path, const struct sta
         return true;
     const char *transcript = buf_finish(&text, sweep->arena);
     int64_t unused_days = (sweep->now - (int64_t)status->st_mtime * SECOND_MS) / DAY_MS;
-    /* Codex compresses an old transcript where it lies. */
-    bool orphaned = is_set(transcript) ? !file_exists(transcript) &&
-                                             !file_exists(arena_printf(sweep->arena, "%s.zst", transcript))
+    bool orphaned = is_set(transcript) ? !compressed_or_plain_exists(sweep->arena, transcript)
                                        : unused_days >= UNUSED_DAYS;
     if (orphaned && unused_days > 0)
         file_remove_tree(file_folder(sweep->arena, path), &tried_again_later);
