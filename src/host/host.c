@@ -61,11 +61,11 @@ const char *host_wording(struct arena *arena, const struct host *host, const cha
                      host->compact_command);
 }
 
+const struct host_gauge host_gauge_unknown = {
+    .total_usd = NAN, .context_percent = NAN, .five_hour_percent = NAN, .seven_day_percent = NAN};
+
 struct host_gauge host_facts(const struct event *event) {
-    if (event->host->read_facts)
-        return event->host->read_facts(event->facts);
-    return (struct host_gauge){
-        .total_usd = NAN, .context_percent = NAN, .five_hour_percent = NAN, .seven_day_percent = NAN};
+    return event->host->read_facts ? event->host->read_facts(event->facts) : host_gauge_unknown;
 }
 
 long host_version_number(const char *text) {

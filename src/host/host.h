@@ -172,5 +172,7 @@ struct catalogue host_catalogue(struct arena *arena, const struct event *event, 
 const char *host_wording(struct arena *arena, const struct host *host, const char *text);
 
 struct host_gauge host_facts(const struct event *event);
+/** Of a host that has told nothing. */
+extern const struct host_gauge host_gauge_unknown;
 
 #endif

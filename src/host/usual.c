@@ -4,7 +4,6 @@
 #include "base/process.h"
 #include "guard/rulebook.h"
 #include "host/checkup.h"
-#include "launch/mark.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,13 +18,13 @@ struct prompt usual_read_prompt(struct arena *arena, struct str text) {
 
 struct launch usual_launch(struct arena *arena, const struct event *event) {
     (void)event;
-    return getenv(START_VARIABLE) ? usual_launch_with(arena, process_arguments(arena, getppid()))
-                                  : (struct launch){0};
+    return getenv(START_VARIABLE)
+               ? usual_launch_marked(start_mark_read(arena, process_arguments(arena, getppid())))
+               : (struct launch){0};
 }
 
-struct launch usual_launch_with(struct arena *arena, struct str arguments) {
-    struct start_mark mark = start_mark_read(arena, arguments);
-    return (struct launch){.is_nested = !mark.is_ours,
+struct launch usual_launch_marked(struct start_mark mark) {
+    return (struct launch){.is_nested = getenv(START_VARIABLE) && !mark.is_ours,
                            .started = mark.chose_model ? STARTED_ON_CHOSEN_MODEL : NOT_STARTED};
 }
 

@@ -2,6 +2,7 @@
 #define FAREBOX_HOST_USUAL_H
 
 #include "host/host.h"
+#include "launch/mark.h"
 
 /* Members of struct host that suit a host with nothing of its own to say. */
 
@@ -10,8 +11,8 @@ struct prompt usual_read_prompt(struct arena *arena, struct str text);
 
 /** What `farebox start` has left in the environment. */
 struct launch usual_launch(struct arena *arena, const struct event *event);
-/** The same once the variable is known to be set, for `arguments` as start_mark_read takes them. */
-struct launch usual_launch_with(struct arena *arena, struct str arguments);
+/** The same for a host that finds the mark in its own way. */
+struct launch usual_launch_marked(struct start_mark mark);
 
 /** For a call whose `output` is its text. */
 struct deed usual_read_deed(struct arena *arena, const struct tool_form *forms, const struct tool_call *call);

@@ -57,7 +57,7 @@ static struct launch launch(struct arena *arena, const struct event *event) {
     struct buf marked = {0};
     buf_add(&marked, STR("--\0"));
     buf_add(&marked, str_slice(rest, 0, str_find(rest, STR("\0")) + 1));
-    return usual_launch_with(arena, buf_finish_str(&marked, arena));
+    return usual_launch_marked(start_mark_read(arena, buf_finish_str(&marked, arena)));
 }
 
 struct cursor_rules {

@@ -7,8 +7,6 @@
 #include "launch/launcher.h"
 #include "launch/mark.h"
 
-#include <stdlib.h>
-
 static const struct tool_form tools[] = {
     {"bash", TOOL_COMMAND, .text = "command"},
     {"write", TOOL_WRITE, "path", .text = "content"},
@@ -44,38 +42,34 @@ static struct prompt read_prompt(struct arena *arena, struct str text) {
 
 /* Pi overwrites its command line with its name, so the adapter sends the arguments that matter. */
 static struct launch read_launch(struct arena *arena, const struct event *event) {
-    struct launch launch = {0};
+    const char *model = NULL;
     struct buf arguments = {0};
     const char *flag = NULL;
     bool has_level = false;
     for (struct json_cursor each = json_walk(json_get(event->facts, "arguments")); json_next(&each);) {
         const char *argument = json_string(arena, each.value);
         if (same_text(flag, "--model"))
-            launch.model = argument;
+            model = argument;
         has_level |= same_text(flag, "--thinking");
         flag = same_text(flag, "--") ? flag : argument;
         buf_add_text(&arguments, or_else(argument, ""));
         buf_add_char(&arguments, '\0');
     }
     struct start_mark mark = start_mark_read(arena, buf_finish_str(&arguments, arena));
-    launch.effort_set = (has_level || pi_model_names_level(launch.model)) && !mark.chose_effort;
-    launch.is_nested = getenv(START_VARIABLE) && !mark.is_ours;
-    launch.started = mark.chose_model ? STARTED_ON_CHOSEN_MODEL : NOT_STARTED;
+    struct launch launch = usual_launch_marked(mark);
+    launch.model = model;
+    launch.effort_set = (has_level || pi_model_names_level(model)) && !mark.chose_effort;
     return launch;
 }
 
 static struct host_gauge read_facts(struct json facts) {
     int64_t window = json_integer(json_get(facts, "contextWindow"), 0);
     int64_t reserve = json_integer(json_get(facts, "reserveTokens"), window);
-    return (struct host_gauge){
-        .total_usd = NAN,
-        .context_tokens = json_integer(json_get(facts, "tokens"), 0),
-        .context_percent = NAN,
-        .window_tokens = window,
-        .compacts_at = reserve >= 0 && reserve < window ? window - reserve : 0,
-        .five_hour_percent = NAN,
-        .seven_day_percent = NAN,
-    };
+    struct host_gauge gauge = host_gauge_unknown;
+    gauge.context_tokens = json_integer(json_get(facts, "tokens"), 0);
+    gauge.window_tokens = window;
+    gauge.compacts_at = reserve >= 0 && reserve < window ? window - reserve : 0;
+    return gauge;
 }
 
 /* Of each folder Pi reads only the first of these. */
