@@ -76,6 +76,8 @@ static const char *options_text(struct arena *arena, const struct priced_option 
                    format_usd(arena, options[i].usd),
                    options[i].move == MOVE_MODEL ? ""
                                                  : arena_printf(arena, " (%s)", move_names[options[i].move]));
+    if (text.len)
+        buf_add_text(&text, "; each with the turns that follow");
     return buf_finish(&text, arena);
 }
 
