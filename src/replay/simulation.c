@@ -49,7 +49,7 @@ static bool compaction_pays(struct playing *p, enum pause pause) {
     s->recent_compactions = simulation->recent_total;
     s->now = s->cache.used_at;
     s->context_tokens = s->cache.tokens;
-    return plan_compaction(s, pause).compact;
+    return compaction_is_due(s, pause);
 }
 
 static bool compact_before(struct playing *p, const struct happening *next) {

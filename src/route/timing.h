@@ -19,12 +19,7 @@ enum pause {
     PAUSE_MID_TURN,   /* between two requests */
 };
 
-struct compaction_plan {
-    bool compact;
-    double saving_usd; /* expected over the coming turns, net of the rewrite and of reading things again */
-};
-
 /** `situation->verdict` is that of the last turn, or of the one that is running. */
-struct compaction_plan plan_compaction(const struct situation *situation, enum pause pause);
+bool compaction_is_due(const struct situation *situation, enum pause pause);
 
 #endif

@@ -30,7 +30,7 @@ static bool compaction_pays(struct exchange *x, enum pause pause) {
     if (ledger)
         ledger_recent_compactions(ledger, RECENT_PROMPTS, &situation.recent_prompts,
                                   &situation.recent_compactions);
-    return plan_compaction(&situation, pause).compact;
+    return compaction_is_due(&situation, pause);
 }
 
 void wake_within(struct exchange *x, int64_t ms) {

@@ -81,20 +81,20 @@ TEST(moves_are_chosen_by_what_they_will_cost) {
     assert_int_equal(plan_work(&s).reason, REASON_HELD);
     s.now = 2 * HOUR_MS;
     assert_string_equal(plan_work(&s).model.id, "claude-sonnet-5-6");
-    assert_false(plan_compaction(&s, PAUSE_CACHE_COLD).compact);
+    assert_false(compaction_is_due(&s, PAUSE_CACHE_COLD));
 
     s.context_tokens = s.cache.tokens = 100000;
-    assert_true(plan_compaction(&s, PAUSE_CACHE_COLD).compact);
+    assert_true(compaction_is_due(&s, PAUSE_CACHE_COLD));
     s.recent_prompts = 800;
     s.recent_compactions = 120;
-    assert_false(plan_compaction(&s, PAUSE_CACHE_COLD).compact);
+    assert_false(compaction_is_due(&s, PAUSE_CACHE_COLD));
     s.recent_compactions = 0;
     s.now = 1;
-    assert_false(plan_compaction(&s, PAUSE_TURN_ENDED).compact);
+    assert_false(compaction_is_due(&s, PAUSE_TURN_ENDED));
     s.context_tokens = s.cache.tokens = 300000;
-    assert_true(plan_compaction(&s, PAUSE_TURN_ENDED).compact);
+    assert_true(compaction_is_due(&s, PAUSE_TURN_ENDED));
     policy.compaction = COMPACTION_ASKED;
-    assert_false(plan_compaction(&s, PAUSE_TURN_ENDED).compact);
+    assert_false(compaction_is_due(&s, PAUSE_TURN_ENDED));
     arena_free(&arena);
 }
 
@@ -170,12 +170,12 @@ TEST(a_running_turn_is_compacted_only_when_it_is_large) {
     struct arena arena = {0};
     struct situation s = warm_on(&arena, "claude-opus-5-6", 199000, (struct verdict){.tier = TIER_HEAVY});
     s.turn_requests = 60;
-    assert_false(plan_compaction(&s, PAUSE_MID_TURN).compact);
+    assert_false(compaction_is_due(&s, PAUSE_MID_TURN));
     s.context_tokens = s.cache.tokens = 201000;
-    assert_true(plan_compaction(&s, PAUSE_MID_TURN).compact);
+    assert_true(compaction_is_due(&s, PAUSE_MID_TURN));
     s.turn_requests = 0;
     s.verdict.tier = TIER_LIGHT;
-    assert_false(plan_compaction(&s, PAUSE_MID_TURN).compact);
+    assert_false(compaction_is_due(&s, PAUSE_MID_TURN));
     arena_free(&arena);
 }
 
