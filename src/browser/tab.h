@@ -17,7 +17,7 @@ enum widget_kind {
     WIDGET_KIND_COUNT
 };
 
-enum region { REGION_MAIN, REGION_NAVIGATION, REGION_FOOTER, REGION_DIALOG, REGION_COUNT };
+enum region { REGION_MAIN, REGION_NAVIGATION, REGION_FOOTER, REGION_DIALOG };
 
 /** A control, in the page or in any of its frames and open shadow roots. What it lacks is empty. */
 struct widget {

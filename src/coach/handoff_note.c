@@ -108,7 +108,7 @@ static void read_block(struct reader *r, cmark_node *block) {
         *wanted = plain_text(r->arena, block);
 }
 
-struct handoff_note handoff_note_parse(struct arena *arena, struct str markdown) {
+static struct handoff_note handoff_note_parse(struct arena *arena, struct str markdown) {
     struct reader r = {.arena = arena};
     struct str body = front_matter_body(lines_normalised(arena, markdown));
     cmark_node *document = cmark_parse_document(body.len ? body.ptr : "", body.len, CMARK_OPT_VALIDATE_UTF8);

@@ -17,8 +17,6 @@ struct handoff_note {
     size_t step_count;
 };
 
-struct handoff_note handoff_note_parse(struct arena *arena, struct str markdown);
-
 /** Fails for a file that cannot be read, or is over the limit. */
 int handoff_note_read(struct arena *arena, const char *path, struct handoff_note *note, struct error *err);
 

@@ -50,7 +50,8 @@ static bool starts_with_author(const char *text) {
     return strspn(text, "0123456789abcdef") == AUTHOR_DIGITS;
 }
 
-uint32_t handoff_author(const char *session) {
+/** What `author` is for a conversation: the eight digits that its id starts with, or else a hash. */
+static uint32_t handoff_author(const char *session) {
     return starts_with_author(session) ? (uint32_t)strtoul(session, NULL, 16)
                                        : (uint32_t)str_hash(str_from(session));
 }

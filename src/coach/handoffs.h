@@ -46,9 +46,6 @@ struct shelf {
 
 struct shelf shelf_open(struct arena *arena, const struct paths *paths, const struct host *host, int64_t now);
 
-/** What `author` is for a conversation: the eight digits that its id starts with, or else a hash. */
-uint32_t handoff_author(const char *session);
-
 static inline bool handoff_is_closed(const struct handoff *handoff) {
     return handoff->status > HANDOFF_STALE;
 }

@@ -28,7 +28,7 @@ static const char *const types_by_ending[][2] = {
     {".png", "image/png"},
 };
 
-void reply_bytes(struct evhttp_request *request, int status, const char *type, struct str body) {
+static void reply_bytes(struct evhttp_request *request, int status, const char *type, struct str body) {
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     for (size_t i = 0; i < COUNT(usual_headers); i++)
         evhttp_add_header(headers, usual_headers[i][0], usual_headers[i][1]);

@@ -15,7 +15,6 @@ enum {
 
 /* Each answers `request`, which is then gone, under the headers that keep a page to itself. */
 
-void reply_bytes(struct evhttp_request *request, int status, const char *type, struct str body);
 void reply_json(struct evhttp_request *request, int status, struct str json);
 void reply_error(struct evhttp_request *request, int status, const char *message);
 void reply_redirect(struct evhttp_request *request, const char *location);

@@ -29,7 +29,7 @@ const struct field export_fields[FIELDS] = {
 };
 // clang-format on
 
-bool record_has_field(const struct export_record *record, enum field_index index) {
+static bool record_has_field(const struct export_record *record, enum field_index index) {
     return export_fields[index].only_in == FEED_KINDS || export_fields[index].only_in == record->kind;
 }
 

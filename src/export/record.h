@@ -39,7 +39,6 @@ struct export_record {
     union feed_value values[FIELDS]; /* only those of its kind are set */
 };
 
-bool record_has_field(const struct export_record *record, enum field_index index);
 /** Whether it has the field, and that is not null. */
 bool record_has_value(const struct export_record *record, enum field_index index);
 

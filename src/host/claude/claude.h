@@ -53,7 +53,6 @@ struct breakdown claude_read_breakdown(struct arena *arena, struct json facts);
 
 extern const struct extension_host claude_extensions;
 
-const char *claude_project_folder(struct arena *arena, const struct paths *paths, const char *folder);
 const char *claude_latest_transcript(struct arena *arena, const struct paths *paths, const char *repository);
 const char *claude_originals_folder(struct arena *arena, const struct paths *paths,
                                     const struct event *event);

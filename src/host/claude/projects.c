@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <sys/stat.h>
 
-const char *claude_project_folder(struct arena *arena, const struct paths *paths, const char *folder) {
+static const char *claude_project_folder(struct arena *arena, const struct paths *paths, const char *folder) {
     struct buf path = {0};
     buf_printf(&path, "%s/projects/", claude_folder(arena, paths));
     for (struct str rest = str_from(folder); rest.len;) {
