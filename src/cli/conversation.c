@@ -43,9 +43,10 @@ int call_vitals(struct call *call, struct vitals *vitals) {
     struct conversation *c = &state->conversation;
     if (!c->adapter_alive || !c->caught_up) {
         struct cache recorded = transcript_cache(call->arena, event->host->history, event->transcript);
-        if (recorded.used_at && (recorded.used_at > c->main.cache.used_at ||
-                                 (c->main.cache.tokens && !is_set(c->main.cache.model))))
+        /* A host that resumes a conversation tells its size, but not its model. */
+        if (recorded.used_at && c->main.cache.tokens && !is_set(c->main.cache.model))
             c->main.cache = recorded;
+        cache_catch_up(&c->main.cache, &recorded);
     }
     *vitals = vitals_of(call->arena, settings, c, event);
     return 0;

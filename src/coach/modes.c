@@ -5,8 +5,7 @@
 const char *const cold_guard_names[COLD_GUARD_COUNT] = {"refuse", "warn", "off"};
 const char *const ttl_names[TTL_COUNT] = {"auto", "5", "60"};
 
-int64_t ttl_lifetime_ms(enum ttl ttl, int64_t detected_ms) {
-    if (ttl == TTL_AUTO)
-        return detected_ms;
-    return ttl == TTL_5 ? 5 * MINUTE_MS : HOUR_MS;
+void ttl_impose(enum ttl ttl, struct cache *cache) {
+    static const int64_t lifetimes_ms[TTL_COUNT] = {[TTL_5] = 5 * MINUTE_MS, [TTL_60] = HOUR_MS};
+    cache->set_lifetime_ms = lifetimes_ms[ttl];
 }

@@ -2,6 +2,7 @@
 #define FAREBOX_COACH_MODES_H
 
 #include "base/json.h"
+#include "money/cache.h"
 
 enum cold_guard { COLD_GUARD_REFUSE, COLD_GUARD_WARN, COLD_GUARD_OFF, COLD_GUARD_COUNT };
 extern const char *const cold_guard_names[COLD_GUARD_COUNT];
@@ -20,7 +21,7 @@ struct coach_settings {
     bool auto_handoff;
 };
 
-/** The lifetime that the user has set, or else `detected_ms`. */
-int64_t ttl_lifetime_ms(enum ttl ttl, int64_t detected_ms);
+/** Has the lifetime that the user has set, if any, beat the one that `cache` has shown. */
+void ttl_impose(enum ttl ttl, struct cache *cache);
 
 #endif

@@ -30,7 +30,7 @@ struct vitals vitals_of(struct arena *arena, const struct settings *settings,
     };
     const char *own_model = or_else(conversation->own_model, event->own_model);
     v.model = or_else(main->cache.model, catalogue_model(&v.catalogue, own_model).id);
-    v.cache.set_lifetime_ms = ttl_lifetime_ms(settings->coach.ttl, 0);
+    ttl_impose(settings->coach.ttl, &v.cache);
     v.lifetime_ms = cache_lifetime_ms(&v.cache);
     v.warm_for_ms = cache_is_warm(&v.cache, v.now) ? cache_expires_at(&v.cache) - v.now : 0;
     /* The host's figure follows a rewind, but after a compaction it is the old one. */

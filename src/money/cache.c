@@ -77,3 +77,13 @@ struct usage cache_usage(int64_t tokens, int64_t read, int64_t lifetime_ms) {
     *(lifetime_ms == HOUR_MS ? &usage.write_1h : &usage.write_5m) = tokens - read;
     return usage;
 }
+
+void cache_catch_up(struct cache *cache, const struct cache *recorded) {
+    /* A response reaches the transcript a moment before or after it reaches us. */
+    enum { SAME_RESPONSE_MS = 2000 };
+    if (recorded->used_at <= cache->used_at + SAME_RESPONSE_MS)
+        return;
+    int64_t set_lifetime_ms = cache->set_lifetime_ms;
+    *cache = *recorded;
+    cache->set_lifetime_ms = set_lifetime_ms;
+}

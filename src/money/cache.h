@@ -29,6 +29,10 @@ void cache_note_response(struct cache *cache, const char *model, const struct us
 /** A compaction replaces the messages, so only the tools and system prompt stay cached. */
 void cache_note_compaction(struct cache *cache, int64_t at);
 
+/** Takes over what a transcript has `recorded` if that is of a later response, but for the user's lifetime.
+ */
+void cache_catch_up(struct cache *cache, const struct cache *recorded);
+
 int64_t cache_expires_at(const struct cache *cache);
 bool cache_is_warm(const struct cache *cache, int64_t now);
 

@@ -31,10 +31,10 @@ static double last_prompt_usd(const struct event *event, const struct host_gauge
     return c->meter.known ? host->total_usd - c->meter.before_usd : NAN;
 }
 
-static void read_cache(struct gauge *gauge, const struct cache *cache, enum ttl ttl) {
+static void read_cache(struct gauge *gauge, const struct cache *cache) {
     const struct host_gauge *host = &gauge->host;
     int64_t detected = host->cache_lifetime_ms ? host->cache_lifetime_ms : cache->lifetime_ms;
-    int64_t lifetime = gauge->cache_lifetime_ms = ttl_lifetime_ms(ttl, detected);
+    int64_t lifetime = gauge->cache_lifetime_ms = cache->set_lifetime_ms ? cache->set_lifetime_ms : detected;
     gauge->cache_expires_at = host->cache_expires_at;
     if (lifetime != detected && gauge->cache_expires_at)
         gauge->cache_expires_at =
@@ -75,6 +75,7 @@ struct gauge gauge_read(struct core *core, struct arena *arena, const struct eve
     if (c.main.cache.used_at > cache.used_at)
         cache = c.main.cache;
     gauge.compacted = cache.used_at && !is_set(cache.model) && !cache.tokens;
-    read_cache(&gauge, &cache, settings.coach.ttl);
+    ttl_impose(settings.coach.ttl, &cache);
+    read_cache(&gauge, &cache);
     return gauge;
 }

@@ -46,17 +46,13 @@ static void undo_restored_model(struct exchange *x) {
 }
 
 void catch_up(struct exchange *x) {
-    /* A response reaches the transcript a moment before or after it reaches us. */
-    enum { SAME_RESPONSE_MS = 2000 };
     struct conversation *c = x->conversation;
     if (x->event->from_hook && x->active)
         find_own_model(x);
     if (!x->event->from_hook && !c->caught_up)
         undo_restored_model(x);
-    if ((x->past || !c->digest_is_current) &&
-        recalled(x)->cache.used_at > c->main.cache.used_at + SAME_RESPONSE_MS)
-        c->main.cache = x->past->cache;
-    c->main.cache.set_lifetime_ms = ttl_lifetime_ms(x->settings.coach.ttl, 0);
+    if (x->past || !c->digest_is_current)
+        cache_catch_up(&c->main.cache, &recalled(x)->cache);
     if (c->main.cache.tokens)
         c->main.compacted_tokens = 0;
     if (c->main.cache.tokens && !is_set(c->main.cache.model))

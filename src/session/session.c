@@ -211,7 +211,7 @@ static void act(struct exchange *x) {
     settle_own_model(x, event);
     int64_t compacts_at = host_facts(event).compacts_at;
     c->compacts_at = compacts_at ? compacts_at : c->compacts_at;
-    c->main.cache.set_lifetime_ms = ttl_lifetime_ms(x->settings.coach.ttl, 0);
+    ttl_impose(x->settings.coach.ttl, &c->main.cache);
     note_signs_of_work(x);
     handlers[event->kind](x);
     struct error err;
