@@ -1,13 +1,10 @@
 #include "browser/pilot/pilot.h"
 
+#include "browser/pilot/effect.h"
 #include "browser/pilot/evidence.h"
 #include "browser/pilot/reply.h"
 #include "browser/pilot/target.h"
 
-#define FIGURE "(?:\\$|£|€) ?\\d|\\d\\.\\d|^[^.\\n]{1,30}: \\S.*[^.\\n]$"
-#define ASKS_FOR_MORE                                                                                        \
-    "\\b(?:(?:review|check) your (?:answers|details|order|booking)|almost (?:there|done)|one (?:more|last) " \
-    "step|step \\d of|enter the .*code|captcha|two-factor)\\b"
 #define CONFIRMS "\\A(?:yes(?=,| \\w)|confirm)\\b"
 
 static const struct next_move goes_on = {.action = {OP_COUNT, .widget = NO_WIDGET}};
@@ -19,16 +16,6 @@ static struct str first_line(struct str text) {
 static size_t count_choices(const struct sight *sight) {
     return sight_count(sight, WIDGET_SELECT) + sight_count(sight, WIDGET_RADIO) +
            sight_count(sight, WIDGET_CHECKBOX);
-}
-
-static bool still_shows(const struct sight *sight, const struct widget *pressed) {
-    for (size_t i = 0; i < sight->count; i++) {
-        const struct widget *widget = &sight->page.widgets[i];
-        if (widget->kind == pressed->kind && str_equal(widget->name, pressed->name) &&
-            str_equal(widget->context, pressed->context))
-            return true;
-    }
-    return false;
 }
 
 static struct next_move arrival(struct pilot *pilot, const struct part *part) {
@@ -80,116 +67,6 @@ static struct next_move confirmation(struct pilot *pilot) {
         return move_stop(pilot, true, "the page asks: %.*s", STR_ARG(first_line(now->page.dialog)));
     pilot->progress.has_confirmed = true;
     return move_of(OP_CLICK, yes, STR(""));
-}
-
-/* Whether a field that was filled in still holds its text. A form that is taken is cleared or goes. */
-static bool keeps_values(const struct sight *before, const struct sight *now, int form) {
-    for (size_t i = 0; i < before->count; i++) {
-        const struct widget *old = &before->page.widgets[i];
-        if (old->form != form || old->kind != WIDGET_FIELD || !old->value.len)
-            continue;
-        for (size_t k = 0; k < now->count; k++) {
-            if (str_equal(now->page.widgets[k].value, old->value) &&
-                str_equal(now->page.widgets[k].name, old->name))
-                return true;
-        }
-    }
-    return false;
-}
-
-/* Whether the news has the part's verb in the past tense, as "Renewed until May" has. */
-static bool reports_verb(const struct part *part, const struct widget *pressed, struct words said,
-                         struct arena *arena) {
-    struct words verbs =
-        words_joined(arena, words_of(arena, pressed->name), words_of(arena, part ? part->verb : STR("")));
-    for (size_t i = 0; i < said.count; i++) {
-        if (str_ends_with(said.at[i].text, "ed") && words_include(verbs, &said.at[i]))
-            return true;
-    }
-    return false;
-}
-
-/* The control that was pressed is still there, and the reply is no plain yes. */
-static bool answers_in_place(const struct pilot *pilot, enum reply reply, struct str news, bool echoes) {
-    const struct sight *now = pilot->sight;
-    const struct sight *before = pilot->progress.before;
-    const struct widget *pressed = pilot->progress.pressed;
-    bool has_asked = now->page.requests > before->page.requests;
-    if (pressed->submits && sight_count(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
-        return false;
-    bool is_query = pressed->submits && !pressed->posts && !str_equal(now->page.url, before->page.url);
-    bool was_cleared =
-        keeps_values(before, before, pressed->form) && !keeps_values(before, now, pressed->form);
-    bool is_only_a_note = pressed->form && !is_query && !was_cleared && now->count == before->count &&
-                          says(news, "\\A[^\\d\\t\\n]+\\n\\z");
-    if (reply == REPLY_NONE && !is_only_a_note)
-        return is_query || has_asked || was_cleared || says(news, FIGURE) || !news.len ||
-               now->count != before->count || says(news, "\\t|\\A\\D{0,24}\\d+\\D{0,24}$") || echoes;
-    return is_query || has_asked || (was_cleared && reply == REPLY_WARM) ||
-           (!pressed->posts && pressed->form && says(news, FIGURE) && !says(news, "\\A.*\\.$")) ||
-           (reply == REPLY_WARM && says(news, "\\A\\W*thank[^.!\\n]*\\W*\\z"));
-}
-
-/* "Quantity: 2", where 5 was typed. */
-static bool contradicts_figure(const struct sight *before, int form, struct str news) {
-    struct words said = words_of(before->arena, str_head(news, 600));
-    for (size_t i = 0; i < before->count; i++) {
-        const struct control *field = &before->controls[i];
-        if (field->widget->form != form || field->widget->kind != WIDGET_FIELD || !field->name.count ||
-            !says(field->widget->value, "\\A\\d+\\z") || str_find(news, field->widget->value) < news.len)
-            continue;
-        for (size_t k = 1; k < said.count; k++) {
-            if (said.at[k - 1].sense == field->name.at[field->name.count - 1].sense &&
-                says(words_span(&said.at[k - 1], &said.at[k]), ": ?\\d+\\z"))
-                return true;
-        }
-    }
-    return false;
-}
-
-/* A site that refuses keeps the form as it was, and often sends nothing. */
-static float leeway_of(const struct pilot *pilot) {
-    const struct sight *now = pilot->sight;
-    const struct sight *before = pilot->progress.before;
-    const struct widget *pressed = pilot->progress.pressed;
-    if (!pressed || now->page.requests == before->page.requests)
-        return LEEWAY_NONE;
-    if (keeps_values(before, now, pressed->form) || sight_count(now, WIDGET_PASSWORD))
-        return LEEWAY_SENT;
-    return still_shows(now, pressed) ? LEEWAY_RELEASED : LEEWAY_GONE;
-}
-
-/* The less that the page itself has changed, the more plainly its reply must say yes. */
-static bool shows_effect(const struct pilot *pilot, const struct part *part, struct str news) {
-    const struct sight *now = pilot->sight;
-    const struct sight *before = pilot->progress.before;
-    const struct widget *pressed = pilot->progress.pressed;
-    enum reply reply = reply_in(pilot->panel, now, news, leeway_of(pilot));
-    if ((pressed && contradicts_figure(before, pressed->form, news)) ||
-        (says(news, "\\bas (?:a )?draft\\b") && !says(pilot->goal.text, "\\b(?:draft|save)\\b")))
-        return false;
-    if (reply == REPLY_YES || !pressed)
-        return reply != REPLY_DOUBTFUL;
-    bool has_moved = !str_equal(now->page.url, before->page.url);
-    bool has_asked = now->page.requests > before->page.requests;
-    bool remains = still_shows(now, pressed);
-    if (sight_count(before, WIDGET_PASSWORD) && pressed->form && !sight_count(now, WIDGET_PASSWORD) &&
-        sight_named(now, "(?:sign|log) ?(?:out|off)") != NO_WIDGET)
-        return true;
-    if (says(news, "\\A\\W*(?:welcome|hello|hi)\\b(?: back)?,? \\S+\\s*\\z") ||
-        (!remains && says(pilot->goal.text, "\\b(?:remove|delete|empty|clear)\\b") &&
-         says(news, "\\A.* is (?:now )?empty\\b")))
-        return true;
-    if (reply == REPLY_DOUBTFUL || says(str_head(news, 600), ASKS_FOR_MORE))
-        return false;
-    struct words said = words_of(pilot->arena, str_head(news, 600));
-    if (reports_verb(part, pressed, said, pilot->arena))
-        return true;
-    if (pressed->kind == WIDGET_LINK && !str_equal(document_of(now->page.url), document_of(before->page.url)))
-        return says(now->page.url, "\\?") || says(pressed->name, "(?:sign|log) ?out") || reply == REPLY_WARM;
-    if (!remains)
-        return reply != REPLY_NEUTRAL || has_asked || has_moved || says(news, FIGURE);
-    return answers_in_place(pilot, reply, news, part && words_shared(part->words, said, WEIGHT_PLAIN));
 }
 
 /* What the search box holds, if it is all that the button sends. */
@@ -265,7 +142,7 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
         progress->expects = EXPECT_LEAD;
         return goes_on;
     }
-    if ((is_halfway && !evidence_of_success(news)) || !shows_effect(pilot, part, news))
+    if ((is_halfway && !evidence_of_success(news)) || !effect_is_shown(pilot, part, news))
         return move_stop(pilot, true, "nothing confirms that \"%.*s\" took effect%s%.*s",
                          STR_ARG(pressed ? pressed->name : STR("it")), news.len ? "; the page says: " : "",
                          STR_ARG(first_line(news)));
@@ -273,14 +150,11 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
     return move_done(pilot, "the page changed%s%.*s", news.len ? ": " : "", STR_ARG(first_line(news)));
 }
 
-struct next_move outcome_of(struct pilot *pilot, struct part *part) {
-    struct progress *progress = &pilot->progress;
+/* The words in which the page says that the last move failed, if it does. */
+static struct str trouble_in(struct pilot *pilot, struct str news) {
     const struct sight *now = pilot->sight;
-    enum expectation expects = progress->expects;
-    if (expects <= EXPECT_LEAD)
-        return goes_on;
-    const struct sight *before = progress->before;
-    struct str news = evidence_news(before, now);
+    const struct sight *before = pilot->progress.before;
+    enum expectation expects = pilot->progress.expects;
     bool moved = !str_equal(document_of(before->page.url), document_of(now->page.url));
     struct str trouble = evidence_of_broken_page(now);
     if (expects == EXPECT_EFFECT && now->page.status < 400 && evidence_of_success(trouble))
@@ -291,11 +165,23 @@ struct next_move outcome_of(struct pilot *pilot, struct part *part) {
         (expects == EXPECT_EFFECT || (expects == EXPECT_CHANGE && (!moved || now->page.notices.len))))
         trouble = evidence_of_refusal(before, now);
     /* "Sorry to see you go" has only the words of a refusal. */
-    if (trouble.len && expects == EXPECT_EFFECT && leeway_of(pilot) == LEEWAY_GONE &&
+    if (trouble.len && expects == EXPECT_EFFECT && effect_leeway(pilot) == LEEWAY_GONE &&
         now->page.status < 400 && str_find(news, trouble) < news.len &&
         reply_in(pilot->panel, now, news, LEEWAY_SENT) == REPLY_YES &&
         reply_in(pilot->panel, now, trouble, LEEWAY_GONE) != REPLY_DOUBTFUL)
         trouble.len = 0;
+    return trouble;
+}
+
+struct next_move outcome_of(struct pilot *pilot, struct part *part) {
+    struct progress *progress = &pilot->progress;
+    const struct sight *now = pilot->sight;
+    enum expectation expects = progress->expects;
+    if (expects <= EXPECT_LEAD)
+        return goes_on;
+    const struct sight *before = progress->before;
+    struct str news = evidence_news(before, now);
+    struct str trouble = trouble_in(pilot, news);
     if (trouble.len)
         return move_stop(pilot, false, "the page says: %.*s", STR_ARG(trouble));
     const struct widget *pressed = progress->pressed;

@@ -7,9 +7,9 @@
 #include "session/panel.h"
 
 /*
- * Chooses each step from the goal and the page, and touches no browser. goal.c reads the parts; parts.c
- * takes one forward with target.c, form.c and explore.c; evidence.c and facts.c say whether it is done;
- * referral.c asks an outside judge; guards.c has the last word.
+ * Chooses each step from the goal and the page, and touches no browser. goal.c and clause.c read the parts;
+ * parts.c takes one forward with target.c, form.c and explore.c; outcome.c, with evidence.c and effect.c, and
+ * facts.c say whether it is done; referral.c asks an outside judge; guards.c has the last word.
  */
 
 struct next_move {
