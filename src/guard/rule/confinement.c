@@ -61,6 +61,15 @@ bool read_sole_kind(struct reading *r, struct words *rest) {
     return reading_conclude(r, rest, after);
 }
 
+/* Bans the objects everywhere but in `places`, and ends the reading with the clause that `after` is in. */
+static bool confine(struct reading *r, struct prohibition *p, struct places *places, struct words *rest,
+                    struct words after) {
+    if (!(places->globs || places->tests) || !p->objects.count || is_path(p->objects.items[0].name))
+        return false;
+    scope_leave_out(r->arena, &p->terms.scope, places);
+    return reading_conclude(r, rest, (struct words){words_until(after, ";|—").end, after.end});
+}
+
 /* "`fetch` only in src/api/", "only src/db/ may import `pg`" */
 bool read_only(struct reading *r, struct words *rest) {
     static const char links[] = "is|are|may|must|should|can|be|allowed|permitted|used|called|imported|read|"
@@ -100,11 +109,7 @@ bool read_only(struct reading *r, struct words *rest) {
         places.globs = path_globs(r->arena, first->module).ptr;
         first->module = STR("");
     }
-    if (words_left(clause) || !(places.globs || places.tests) || !p->objects.count ||
-        is_path(p->objects.items[0].name))
-        return false;
-    scope_leave_out(r->arena, &p->terms.scope, &places);
-    return reading_conclude(r, rest, (struct words){words_until(after, ";|—").end, after.end});
+    return !words_left(clause) && confine(r, p, &places, rest, after);
 }
 
 /* "`process.env` is read in src/config.ts and nowhere else", "all access to `x` goes through src/x.ts" */
@@ -120,10 +125,7 @@ bool read_nowhere_else(struct reading *r, struct words *rest) {
         places_take(r->arena, &(struct words){after.at, words_until(after, "nowhere|,").end});
     words_skip(&clause, "you may|you can|all|every|any|access to|reads of|use of|uses of");
     reading_take_objects(r, &clause, DEED_USE, false);
-    if (!(places.globs || places.tests) || !p->objects.count || is_path(p->objects.items[0].name))
-        return false;
-    scope_leave_out(r->arena, &p->terms.scope, &places);
-    return reading_conclude(r, rest, (struct words){words_until(after, ";|—").end, after.end});
+    return confine(r, p, &places, rest, after);
 }
 
 /* "`unwrap` is fine in tests, but not in src/" */
