@@ -62,10 +62,7 @@ struct verdict foresee_verdict(struct exchange *x) {
     struct ruling ruling =
         panel_ask(&panel, JUDGE_BUILT_IN,
                   &(struct inquiry){subject, verdict_questions, VERDICT_QUESTION_COUNT, findings});
-    struct verdict verdict = ruling_verdict(&ruling, &findings[ASKS_BUCKET]);
-    if (ruling.result == PANEL_ANSWERED)
-        verdict_add_outlook(&verdict, findings);
-    return verdict;
+    return ruling_full_verdict(&ruling, findings);
 }
 
 /* Prompts typed while the host is busy start one turn together, and the hardest decides it. */

@@ -98,3 +98,10 @@ struct ruling panel_ask_named(struct panel *panel, const struct inquiry *inquiry
 struct verdict ruling_verdict(const struct ruling *ruling, const struct finding *bucket) {
     return verdict_from(bucket, ruling->cutoffs, ruling->result == PANEL_ANSWERED ? ruling->judge : NULL);
 }
+
+struct verdict ruling_full_verdict(const struct ruling *ruling, const struct finding *findings) {
+    struct verdict verdict = ruling_verdict(ruling, &findings[ASKS_BUCKET]);
+    if (ruling->result == PANEL_ANSWERED)
+        verdict_add_outlook(&verdict, findings);
+    return verdict;
+}

@@ -42,5 +42,7 @@ struct ruling panel_ask_named(struct panel *panel, const struct inquiry *inquiry
 
 /** Unsure, unless the judge answered. */
 struct verdict ruling_verdict(const struct ruling *ruling, const struct finding *bucket);
+/** The same with its outlook, from the findings for all of verdict_questions. */
+struct verdict ruling_full_verdict(const struct ruling *ruling, const struct finding *findings);
 
 #endif

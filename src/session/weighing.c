@@ -83,10 +83,7 @@ struct verdict weigh_here(struct exchange *x, const struct subject *subject) {
     struct finding findings[VERDICT_QUESTION_COUNT];
     struct ruling ruling = ask_built_in(
         x, &panel, &(struct inquiry){*subject, verdict_questions, VERDICT_QUESTION_COUNT, findings});
-    struct verdict verdict = ruling_verdict(&ruling, &findings[ASKS_BUCKET]);
-    if (ruling.result == PANEL_ANSWERED)
-        verdict_add_outlook(&verdict, findings);
-    return verdict;
+    return ruling_full_verdict(&ruling, findings);
 }
 
 bool weigh(struct exchange *x, const struct subject *subject, struct verdict *verdict) {
