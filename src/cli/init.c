@@ -85,7 +85,7 @@ static size_t show_plan(struct call *call, const struct installation *plan, cons
         view_text(row, "action", NULL, setting ? adding : verbs[item->state]);
         struct view *path = view_text(row, "path", NULL, item->path);
         path->text = paths_shorten(call->arena, plan->paths, item->path);
-        file_rows_fold(&rows[item->state], row, path);
+        file_rows_fold(&rows[item->state], plan, item, row, path);
         view_text(row, "about", NULL, item->state == ITEM_FOREIGN ? "something else is there" : item->about)
             ->tone = TONE_DIM;
         if (setting && !asks)

@@ -24,7 +24,7 @@ static int uninstall(struct call *call, struct installation *plan) {
         path->text =
             arena_printf(call->arena, "%s%s", item->kind == ITEM_SETTING ? "what Farebox added to " : "",
                          paths_shorten(call->arena, paths, item->path));
-        file_rows_fold(&rows, row, path);
+        file_rows_fold(&rows, plan, item, row, path);
     }
     int go_ahead = call_option(call, "--yes") ? 1 : call_confirm(call, "Go ahead?", false);
     if (go_ahead <= 0)

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/json_file.h"
 #include "base/json_write.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -129,8 +130,16 @@ void installation_add_adapter(struct installation *plan, const char *name, const
         installation_add(plan,
                          (struct item){ITEM_FILE,
                                        arena_printf(plan->arena, "%s/%s", root, file->path + strlen(folder)),
-                                       content, .about = about});
+                                       content, .about = about, .adapter = root});
     }
+}
+
+const char *installation_adapter_of(const struct installation *plan, const char *path) {
+    for (const struct item *item = plan->planned; item; item = item->next) {
+        if (item->adapter && is_set(path_within(item->adapter, path)))
+            return item->adapter;
+    }
+    return NULL;
 }
 
 int installation_add_program(struct installation *plan, struct error *err) {

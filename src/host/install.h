@@ -27,6 +27,7 @@ struct item {
     bool optional; /* passed over if something else is there; such a setting needs a yes of its own */
     struct host_setting setting;
     enum item_state state;
+    const char *adapter; /* the folder of the one that it is part of */
     struct item *next;
 };
 
@@ -57,6 +58,9 @@ void installation_add(struct installation *plan, struct item item);
 /** Adds the embedded files of adapters/NAME to the plan, under `root`. */
 void installation_add_adapter(struct installation *plan, const char *name, const char *root,
                               const char *about);
+
+/** The folder of the planned adapter that `path` is in; NULL if none. */
+const char *installation_adapter_of(const struct installation *plan, const char *path);
 
 /** Fails if a file that Farebox did not write is in the way. */
 int installation_check(const struct installation *plan, struct error *err);
