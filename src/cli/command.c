@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "cli/conversation.h"
 #include "host/host.h"
 #include "ledger/inbox.h"
 #include "settings/schema.h"
@@ -254,7 +255,7 @@ struct judge_settings call_judge(struct call *call, const struct settings *setti
 struct panel call_panel(struct call *call, struct arena *arena, const struct judge_settings *settings) {
     struct journal *journal = ARENA_NEW(arena, struct journal, 1);
     *journal = journal_for(arena, call->event ? call->event : &(struct event){.at = clock_now_ms()});
-    return (struct panel){call->core, journal, *settings, .relay = call->relay};
+    return (struct panel){call->core, journal, *settings, .relay = call_relay(call)};
 }
 
 struct ledger *call_ledger(struct call *call) {

@@ -25,7 +25,7 @@ struct call {
     bool csv;
     enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } colour;
     size_t most_columns; /* 0 for the terminal's width */
-    struct relay *relay; /* to the host's model, in /route */
+    struct relay *relay; /* once call_relay has made it */
     struct view *report; /* drawn when the command returns */
     struct pane pane;    /* that it is drawn in, if `id` is set */
     const char *toast;   /* shown for a moment, after a button */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "history/transcript.h"
+#include "session/session.h"
 #include "settings/schema.h"
 
 #include <string.h>
@@ -32,6 +33,31 @@ int call_state(struct call *call, struct state *state) {
     return open_state(call, call_conversation(call), state);
 }
 
+static const struct event *with_lineup(struct arena *arena, const struct event *event,
+                                       const struct state *state, const struct settings *settings) {
+    struct event *copy = ARENA_NEW(arena, struct event, 1);
+    *copy = *event;
+    copy->lineup = session_lineup(arena, event, &state->conversation, settings);
+    return copy;
+}
+
+const struct event *call_event_with_lineup(struct call *call) {
+    struct settings settings;
+    struct state state;
+    struct call quiet = *call; /* a command that needs either reports its failure */
+    if (!call->event || call->event->host->catalogue || call_settings(&quiet, &settings) < 0 ||
+        call_state(&quiet, &state) < 0)
+        return call->event;
+    state_close(&state, &quiet.err);
+    return with_lineup(call->arena, call->event, &state, &settings);
+}
+
+struct relay *call_relay(struct call *call) {
+    if (!call->relay && call->event && call->event->can_ask)
+        call->relay = panel_relay(call->arena, call_event_with_lineup(call));
+    return call->relay;
+}
+
 int call_vitals(struct call *call, struct vitals *vitals) {
     struct settings *settings = ARENA_NEW(call->arena, struct settings, 1);
     struct state *state = ARENA_NEW(call->arena, struct state, 1);
@@ -48,7 +74,7 @@ int call_vitals(struct call *call, struct vitals *vitals) {
             c->main.cache = recorded;
         cache_catch_up(&c->main.cache, &recorded);
     }
-    *vitals = vitals_of(call->arena, settings, c, event);
+    *vitals = vitals_of(call->arena, settings, c, with_lineup(call->arena, event, state, settings));
     return 0;
 }
 

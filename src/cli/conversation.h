@@ -14,6 +14,12 @@ int call_state(struct call *call, struct state *state);
 /** Loads the settings, and reads that conversation. */
 int call_vitals(struct call *call, struct vitals *vitals);
 
+/** The call's event, fit for host_catalogue, for a command that has no vitals. NULL in a terminal. */
+const struct event *call_event_with_lineup(struct call *call);
+
+/** To the host's model; NULL unless the call is a /route whose adapter can ask that. */
+struct relay *call_relay(struct call *call);
+
 /**
  * Makes the report the pane `id` where the host has panes. `view` is the command that draws it again, and
  * must change nothing. Returns whether the report will have its controls.

@@ -40,7 +40,7 @@ static int run(struct call *call) {
     struct vitals vitals;
     if (call_may_change(call) < 0 || call_vitals(call, &vitals) < 0)
         return COMMAND_FAILED;
-    if (!call->relay)
+    if (!call_relay(call))
         return fail(&call->err, "this host cannot ask its model for a handoff");
     struct journal journal = journal_for(call->arena, call->event);
     struct handoff_writer writer = {&call->core->paths, call->event, &vitals, call->relay, &journal};

@@ -10,8 +10,7 @@
 #include <unistd.h>
 
 /* The prompt is held, so that no model sees it, and the report is the reason. */
-static struct answer answer_command(struct core *core, struct arena *arena, struct event *event) {
-    event->lineup = session_lineup(core, arena, event);
+static struct answer answer_command(struct core *core, struct arena *arena, const struct event *event) {
     struct call call = {.core = core, .arena = arena, .event = event};
     int status = route_line_run(&call);
     return (struct answer){.hold = or_else(route_line_text(&call, status, HOST_COLUMNS), "Done.")};

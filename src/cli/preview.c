@@ -1,16 +1,18 @@
 #include "cli/preview.h"
 
 #include "base/clock.h"
+#include "cli/conversation.h"
 #include "host/host.h"
 
 int preview_decision(struct call *call, const struct settings *settings, const struct preview *preview,
                      struct decision_entry *decision) {
     int64_t started = clock_ticks_us();
-    struct catalogue catalogue =
-        preview->catalogue
-            ? *preview->catalogue
-            : host_catalogue(call->arena, call->event ? call->event : &(struct event){.host = &claude_host},
-                             !route_is_main_loop(preview->route));
+    struct catalogue catalogue = preview->catalogue
+                                     ? *preview->catalogue
+                                     : host_catalogue(call->arena,
+                                                      call->event ? call_event_with_lineup(call)
+                                                                  : &(struct event){.host = &claude_host},
+                                                      !route_is_main_loop(preview->route));
     const char *own_model = or_else(preview->own_model, call->event ? call->event->own_model : NULL);
     struct policy policy = settings->policy;
     struct situation situation = {

@@ -1,6 +1,7 @@
 #include "cli/scoring.h"
 
 #include "cli/cases.h"
+#include "cli/conversation.h"
 #include "money/price.h"
 #include "view/format.h"
 
@@ -152,7 +153,7 @@ static int prepare(struct call *call, const struct settings *settings, const cha
         return -1;
     if (!host)
         score->kind = score->settings.service ? JUDGE_OUTSIDE : JUDGE_BUILT_IN;
-    if (host && !call->relay)
+    if (host && !call_relay(call))
         return fail(&call->err,
                     "the host's model can be scored only from inside the host, with /route selftest");
     if (host && cases > MOST_CASES_FOR_THE_HOST)

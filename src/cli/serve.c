@@ -23,7 +23,7 @@ static size_t columns_up_to(size_t most, int64_t columns) {
 /* /route is the command line, with the report sent back as text. */
 static void run_command(struct core *core, struct arena *arena, const struct event *event,
                         struct buf *reply) {
-    struct call call = {.core = core, .arena = arena, .event = event, .relay = panel_relay(arena, event)};
+    struct call call = {.core = core, .arena = arena, .event = event};
     int status = route_line_run(&call);
     const char *ask = relay_finish(arena, call.relay);
     if (ask) {
@@ -64,7 +64,6 @@ static int answer_line(struct core *core, const struct str *line, struct error *
         json_put_string(&reply, "error", err->message);
         journal_failure(&journal, "input", err->message);
     } else if (event.kind == EVENT_COMMAND) {
-        event.lineup = session_lineup(core, &arena, &event);
         run_command(core, &arena, &event, &reply);
     } else {
         struct answer answer = session_handle(core, &event, &journal);

@@ -166,27 +166,14 @@ static void settle_own_model(struct exchange *x, struct event *event) {
 }
 
 /* An adapter sends its models only when it must, and a lineup is of one own model's provider. */
-static const char *lineup_of(struct arena *arena, const struct event *event, const struct conversation *c,
-                             const struct settings *settings) {
+const char *session_lineup(struct arena *arena, const struct event *event, const struct conversation *c,
+                           const struct settings *settings) {
     const char *own_model = or_else(event->own_model, c->own_model);
     if (json_type(event->models) != JSON_ARRAY || !is_set(own_model))
         return same_text(own_model, c->own_model) ? c->lineup : NULL;
     return lineup_make(arena, &(struct lineup_request){event->host->name, own_model, event->models,
                                                        &settings->policy, settings->file.root,
                                                        event->host->takes_any_model});
-}
-
-const char *session_lineup(struct core *core, struct arena *arena, const struct event *event) {
-    struct state state;
-    struct settings settings;
-    struct error reported_by_command;
-    if (event->host->catalogue ||
-        settings_load(arena, core->paths.config, &settings, &reported_by_command) < 0 ||
-        state_open(arena, core->paths.sessions, event->host->name, event->session, &state,
-                   &reported_by_command) < 0)
-        return NULL;
-    state_close(&state, &reported_by_command);
-    return lineup_of(arena, event, &state.conversation, &settings);
 }
 
 static void act(struct exchange *x) {
@@ -196,7 +183,7 @@ static void act(struct exchange *x) {
     x->event = event;
     event->host_version = c->host_version = or_else(event->host_version, c->host_version);
     load_settings(x);
-    event->lineup = c->lineup = lineup_of(x->arena, event, c, &x->settings);
+    event->lineup = c->lineup = session_lineup(x->arena, event, c, &x->settings);
 
     bool for_agent = is_set(event->agent) || event->kind == EVENT_SPAWN;
     x->catalogue = host_catalogue(x->arena, event, for_agent);

@@ -2,6 +2,7 @@
 #define FAREBOX_SESSION_SESSION_H
 
 #include "session/journal.h"
+#include "session/state.h"
 
 /** Answers one event. It cannot fail: what goes wrong is put in the journal and changes nothing. */
 struct answer session_handle(struct core *core, const struct event *event, struct journal *journal);
@@ -19,7 +20,8 @@ struct session_controls {
 int session_control(struct core *core, struct arena *arena, const struct event *event,
                     enum session_control control, struct session_controls *now, struct error *err);
 
-/** What session_handle would put in the event's `lineup`, for a command. */
-const char *session_lineup(struct core *core, struct arena *arena, const struct event *event);
+/** What belongs in the event's `lineup`. session_handle puts it there itself. */
+const char *session_lineup(struct arena *arena, const struct event *event, const struct conversation *c,
+                           const struct settings *settings);
 
 #endif
