@@ -62,23 +62,30 @@ static bool is_quoted_filler(struct words words, size_t at, size_t neighbour) {
            words.at[at].literal.ptr == words.at[neighbour].literal.ptr;
 }
 
+/* The free words at `from` that are all in `name`, with the fillers of the same quotation. */
+static struct run run_within(const struct binder *binder, struct words name, size_t from) {
+    struct words words = binder->filling.words;
+    struct run run = {from, from};
+    for (size_t i = from; binder_is_free(binder, i) && words.at[from].weight > WEIGHT_MINOR &&
+                          (i == from || !words.at[i].after_break);
+         i++) {
+        if (words.at[i].weight > WEIGHT_MINOR && !words_include(name, &words.at[i]))
+            break;
+        run.to = words.at[i].weight > WEIGHT_MINOR ? i + 1 : run.to;
+    }
+    while (run.to > run.from && is_quoted_filler(words, run.from - 1, run.from))
+        run.from--;
+    while (run.to > run.from && is_quoted_filler(words, run.to, run.to - 1))
+        run.to++;
+    return run;
+}
+
 double mention_of(const struct binder *binder, struct words name, struct run *best) {
     struct words words = binder->filling.words;
     enum weight least = words_count(name, WEIGHT_PLAIN) ? WEIGHT_PLAIN : WEIGHT_SOFT;
     double most = 0;
     for (size_t from = 0; from < words.count; from++) {
-        struct run run = {from, from};
-        for (size_t i = from; binder_is_free(binder, i) && words.at[from].weight > WEIGHT_MINOR &&
-                              (i == from || !words.at[i].after_break);
-             i++) {
-            if (words.at[i].weight > WEIGHT_MINOR && !words_include(name, &words.at[i]))
-                break;
-            run.to = words.at[i].weight > WEIGHT_MINOR ? i + 1 : run.to;
-        }
-        while (run.to > run.from && is_quoted_filler(words, run.from - 1, run.from))
-            run.from--;
-        while (run.to > run.from && is_quoted_filler(words, run.to, run.to - 1))
-            run.to++;
+        struct run run = run_within(binder, name, from);
         bool splits_literal =
             run.to > from &&
             ((run.from && words.at[run.from].literal.len && is_same_piece(&words.at[run.from])) ||
