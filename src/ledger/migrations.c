@@ -23,10 +23,11 @@ const char *const ledger_migrations[] = {
     "  p_tiny REAL, p_bulk REAL, p_standard REAL, p_hard REAL, tier TEXT,"
     "  own_model TEXT, own_effort TEXT, model TEXT, effort TEXT, reason TEXT,"
     "  applied INTEGER NOT NULL, by_hook INTEGER NOT NULL, delay_us INTEGER NOT NULL,"
-    "  trouble TEXT, options TEXT);"
+    "  trouble TEXT, options TEXT, task TEXT, candidates TEXT, fallback TEXT, run TEXT, outcome TEXT);"
 
     "CREATE TABLE failures ("
-    "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, kind TEXT, detail TEXT);"
+    "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, kind TEXT, detail TEXT,"
+    "  agent TEXT, decision INTEGER);"
     "CREATE INDEX effort_failures ON failures (at) WHERE kind = 'effort';"
 
     "CREATE TABLE compactions ("
@@ -35,7 +36,8 @@ const char *const ledger_migrations[] = {
 
     "CREATE TABLE threads ("
     "  id INTEGER PRIMARY KEY, host TEXT NOT NULL, session TEXT, agent TEXT, folder TEXT, project TEXT,"
-    "  mixed INTEGER NOT NULL);"
+    "  mixed INTEGER NOT NULL, revision INTEGER NOT NULL DEFAULT 0, stale INTEGER NOT NULL DEFAULT 0,"
+    "  summed_to INTEGER NOT NULL DEFAULT 0);"
 
     /* What every report reads comes first, as SQLite decodes a row only as far as it must. */
     "CREATE TABLE requests ("
@@ -43,7 +45,7 @@ const char *const ledger_migrations[] = {
     "  input INTEGER, output INTEGER, cache_read INTEGER, write_5m INTEGER, write_1h INTEGER,"
     "  web_searches INTEGER, fast INTEGER, us_only INTEGER, is_sum INTEGER, host_usd REAL, effort TEXT,"
     "  seen INTEGER NOT NULL, key INTEGER UNIQUE, turn TEXT, purpose TEXT, routed_from TEXT,"
-    "  effort_routed INTEGER);"
+    "  effort_routed INTEGER, route TEXT);"
     "CREATE INDEX requests_steered ON requests (at)"
     "  WHERE coalesce(routed_from, effort_routed, purpose) NOTNULL;"
     "CREATE INDEX requests_seen_live ON requests (at) WHERE seen = 2;"
@@ -106,10 +108,8 @@ const char *const ledger_migrations[] = {
     "  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, host TEXT, session TEXT, guard TEXT, outcome TEXT, rule "
     "TEXT);",
 
-    "ALTER TABLE requests ADD COLUMN route TEXT;"
     /* An index of requests by thread, with a row for each run: a row for each request slows an import. */
     "CREATE TABLE runs (owner INTEGER, last INTEGER, first INTEGER, PRIMARY KEY (owner, last)) WITHOUT ROWID;"
-    "INSERT INTO runs SELECT thread, id, id FROM requests;"
     "CREATE TRIGGER move_request AFTER UPDATE OF thread ON requests"
     "  WHEN " IN_A_RUN_OF("old") " AND NOT " IN_A_RUN_OF("new") " BEGIN"
     "  INSERT INTO runs VALUES (new.thread, new.id, new.id); END;"
@@ -118,9 +118,6 @@ const char *const ledger_migrations[] = {
     "CREATE INDEX compactions_by_session ON compactions (session);"
     "CREATE INDEX threads_by_session ON threads (session);"
 
-    "ALTER TABLE threads ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;"
-    "ALTER TABLE threads ADD COLUMN stale INTEGER NOT NULL DEFAULT 0;"
-    "ALTER TABLE threads ADD COLUMN summed_to INTEGER NOT NULL DEFAULT 0;"
     "CREATE INDEX stale_threads ON threads (id) WHERE stale;"
     "CREATE TRIGGER revise_request AFTER UPDATE ON requests BEGIN"
     "  UPDATE threads SET revision = revision + 1, stale = 1 WHERE id IN (old.thread, new.thread); END;"
@@ -169,19 +166,13 @@ const char *const ledger_migrations[] = {
     "CREATE TABLE session_savings ("
     "  id INTEGER PRIMARY KEY, host TEXT, session TEXT, edition INTEGER, revision INTEGER, as_of INTEGER,"
     "  acted INTEGER, requests INTEGER, unpriced INTEGER, compactions INTEGER,"
-    "  paid_usd REAL, judges_usd REAL, rereading_usd REAL, hints_usd REAL, without_usd REAL);",
+    "  paid_usd REAL, judges_usd REAL, rereading_usd REAL, hints_usd REAL, without_usd REAL,"
+    "  by_compaction_usd REAL, by_effort_usd REAL);",
 
-    "ALTER TABLE decisions ADD COLUMN task TEXT;"
-    "ALTER TABLE decisions ADD COLUMN candidates TEXT;"
-    "ALTER TABLE decisions ADD COLUMN fallback TEXT;"
-    "ALTER TABLE decisions ADD COLUMN run TEXT;"
-    "ALTER TABLE decisions ADD COLUMN outcome TEXT;"
     "CREATE INDEX decisions_by_session ON decisions (session);"
     "CREATE INDEX decisions_by_host ON decisions (host);"
     "CREATE INDEX decisions_by_host_and_reason ON decisions (host, reason);"
     "CREATE INDEX decisions_by_reason ON decisions (reason);"
-    "ALTER TABLE failures ADD COLUMN agent TEXT;"
-    "ALTER TABLE failures ADD COLUMN decision INTEGER;"
     "CREATE INDEX failures_by_decision ON failures (decision, session);",
 
     "CREATE TABLE digests ("
@@ -190,11 +181,7 @@ const char *const ledger_migrations[] = {
     "CREATE INDEX digests_by_edition ON digests (edition);"
     "CREATE TRIGGER place_thread AFTER UPDATE OF folder, project ON threads"
     "  WHEN new.folder IS NOT old.folder OR new.project IS NOT old.project BEGIN"
-    "  UPDATE threads SET stale = 1 WHERE id = new.id; END;"
-    "UPDATE threads SET stale = 1;"
-    "DELETE FROM session_savings;"
-    "ALTER TABLE session_savings ADD COLUMN by_compaction_usd REAL;"
-    "ALTER TABLE session_savings ADD COLUMN by_effort_usd REAL;",
+    "  UPDATE threads SET stale = 1 WHERE id = new.id; END;",
     /* Changes are noted only for rows that an export may have read: those up to the ids in `feed`. */
     "CREATE TABLE feed (epoch INTEGER, request INTEGER, decision INTEGER, changes INTEGER);"
     "INSERT INTO feed VALUES (0, 0, 0, 0);"
