@@ -4,7 +4,6 @@ Live requests come in before every round, in the longest conversation and in oth
 Exits 1 if a page's median misses the target. Everything is kept in a scratch HOME.
 """
 
-import sqlite3
 import statistics
 import sys
 import tempfile
@@ -16,9 +15,9 @@ from urllib.parse import urlencode
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from support.console import Console
-from support.prompts import HAIKU, OPUS, SONNET
+from support.prompts import SONNET
 from support.scratch import Scratch
-from views import NUMBERS, YEAR_MS, usage_of, write_conversation
+from views import run_filling, usage_of, write_conversation
 
 TARGET_MS = 100
 ROUNDS = 15
@@ -50,11 +49,7 @@ FILLING = [
 
 
 def fill_ledger(home: Scratch, count: int) -> None:
-    home.ok("cost")
-    values = {"count": count, "start": int(time.time() * 1000) - YEAR_MS, "step": YEAR_MS // count}
-    with closing(sqlite3.connect(home.data / "ledger.db")) as ledger, ledger:
-        for statement in FILLING:
-            ledger.execute(NUMBERS + statement, values | {"opus": OPUS, "sonnet": SONNET, "haiku": HAIKU})
+    run_filling(home, count, FILLING)
 
 
 def pages() -> dict[str, tuple[str, dict[str, str]]]:

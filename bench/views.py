@@ -10,6 +10,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,7 +18,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from support.extensions import add_skill, load_for_weeks, skills
 from support.handoffs import save
-from support.prompts import OPUS, SONNET
+from support.prompts import HAIKU, OPUS, SONNET
 from support.scratch import Adapter, Scratch
 
 VIEWS = ["band", "cost last", "cost session", "cost history", "cost history all"]
@@ -47,13 +48,17 @@ FILLING = [
 ]
 
 
-def fill_ledger(home: Scratch, count: int) -> None:
+def run_filling(home: Scratch, count: int, filling: Iterable[str]) -> None:
     home.ok("cost")
     values = {"count": count, "start": int(time.time() * 1000) - YEAR_MS, "step": YEAR_MS // count}
-    values_too = {"project": str(home.project), "opus": OPUS, "sonnet": SONNET}
+    values_too = {"project": str(home.project), "opus": OPUS, "sonnet": SONNET, "haiku": HAIKU}
     with closing(sqlite3.connect(home.data / "ledger.db")) as ledger, ledger:
-        for statement in FILLING:
+        for statement in filling:
             ledger.execute(NUMBERS + statement, values | values_too)
+
+
+def fill_ledger(home: Scratch, count: int) -> None:
+    run_filling(home, count, FILLING)
 
 
 def fill_home(home: Scratch) -> None:
