@@ -211,6 +211,16 @@ const char *const ledger_migrations[] = {
     "CREATE TABLE host_prices ("
     "  model TEXT PRIMARY KEY, input REAL, output REAL, read REAL, write_5m REAL, write_1h REAL,"
     "  context INTEGER) WITHOUT ROWID;",
+
+    "CREATE TABLE counts ("
+    "  kind TEXT, name TEXT, bucket TEXT, model TEXT, applied INTEGER, count INTEGER, marked INTEGER,"
+    "  amount REAL, last INTEGER, PRIMARY KEY (kind, name, bucket, model, applied)) WITHOUT ROWID;"
+    "CREATE TRIGGER recount AFTER UPDATE ON counters_from BEGIN DELETE FROM counts; END;"
+    "CREATE TRIGGER recount_requests AFTER UPDATE OF seen, usd, purpose ON requests"
+    "  WHEN old.seen + new.seen AND (old.seen > 0, old.usd, old.purpose) IS NOT (new.seen > 0, new.usd, new.purpose)"
+    "  AND old.id <= (SELECT max(last) FROM counts WHERE kind = 'request') BEGIN"
+    "  DELETE FROM counts WHERE kind = 'request'; END;"
+    "CREATE INDEX decisions_by_delay ON decisions (delay_us);",
 };
 // clang-format on
 const size_t ledger_migration_count = COUNT(ledger_migrations);

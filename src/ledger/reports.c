@@ -1,6 +1,7 @@
 #include "ledger/reports.h"
 
 #include "base/clock.h"
+#include "ledger/counts.h"
 #include "ledger/decision_row.h"
 #include "ledger/hints.h"
 
@@ -18,7 +19,9 @@
     } while (0)
 
 static int64_t delay_percentile(struct ledger *ledger, int64_t decisions, int percent) {
-    return sql_run(ledger, "SELECT delay_us" COUNTED_DECISIONS "ORDER BY delay_us DESC LIMIT 1 OFFSET ?",
+    return sql_run(ledger,
+                   "SELECT delay_us FROM decisions INDEXED BY decisions_by_delay"
+                   " WHERE id > (SELECT decision FROM counters_from) ORDER BY delay_us DESC LIMIT 1 OFFSET ?",
                    VALUES(INTEGER(decisions * (100 - percent) / 100)));
 }
 
@@ -74,8 +77,7 @@ bool ledger_effort_lost_cache(struct ledger *ledger, const char *host, int64_t n
 }
 
 static void read_decisions(struct arena *arena, struct ledger *ledger, struct activity *activity) {
-    struct rows rows = sql_query(
-        ledger, "SELECT count(*), total(judge NOTNULL AND tier ISNULL)" COUNTED_DECISIONS, NO_VALUES);
+    struct rows rows = sql_query(ledger, "SELECT sum(count), sum(marked)" DECISION_COUNTS, NO_VALUES);
     while (sql_next(&rows)) {
         activity->decisions = sql_integer(&rows, 0);
         activity->unsure = sql_integer(&rows, 1);
@@ -84,8 +86,8 @@ static void read_decisions(struct arena *arena, struct ledger *ledger, struct ac
     activity->p95_delay_us = delay_percentile(ledger, activity->decisions, 95);
 
     rows = sql_query(ledger,
-                     "SELECT bucket, model, applied, count(*)" COUNTED_DECISIONS
-                     "AND bucket NOTNULL GROUP BY 1, 2, 3 ORDER BY 4",
+                     "SELECT bucket, nullif(model, ''), applied, sum(count)" DECISION_COUNTS
+                     "WHERE bucket != '' GROUP BY 1, 2, 3 ORDER BY 4",
                      NO_VALUES);
     while (sql_next(&rows))
         PUSH(arena, activity->destinations, struct destination, sql_text(arena, &rows, 0),
@@ -127,13 +129,11 @@ int64_t ledger_judge_paused_until(struct ledger *ledger, const char *judge) {
 static void read_judges(struct arena *arena, struct ledger *ledger, struct activity *activity) {
     struct rows rows = sql_query(
         ledger,
-        "SELECT judge, (SELECT count(*)" COUNTED_DECISIONS "AND judge = asked.judge),"
-        " count(*), sum(failed), avg(delay_us),"
-        " (SELECT iif(total(usd ISNULL), NULL, total(usd)) FROM requests INDEXED BY requests_steered"
-        " WHERE coalesce(routed_from, effort_routed, purpose) NOTNULL"
-        " AND id > (SELECT request FROM counters_from) AND purpose = 'judge:' || asked.judge)"
-        " FROM consultations AS asked WHERE id > (SELECT consultation FROM counters_from)"
-        " GROUP BY judge ORDER BY 3",
+        "SELECT nullif(asked, ''), (SELECT sum(count)" DECISION_COUNTS
+        "WHERE name = asked), calls, failed, delay_us,"
+        " (SELECT iif(total(marked), NULL, total(amount))" REQUEST_COUNTS "WHERE name = 'judge:' || asked)"
+        " FROM (SELECT name AS asked, sum(count) AS calls, sum(marked) AS failed,"
+        " total(amount) / sum(count) AS delay_us" CONSULTATION_COUNTS "GROUP BY 1) ORDER BY 3",
         NO_VALUES);
     while (sql_next(&rows))
         PUSH(arena, activity->judges, struct judge_record, sql_text(arena, &rows, 0), sql_integer(&rows, 1),
@@ -157,6 +157,7 @@ static void read_guards(struct arena *arena, struct ledger *ledger, struct activ
 
 int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, struct activity *activity,
                     struct error *err) {
+    counts_catch_up(ledger);
     *activity = (struct activity){.reset_at = sql_run(ledger, "SELECT at FROM counters_from", NO_VALUES)};
     read_decisions(arena, ledger, activity);
     read_failures(arena, ledger, now, activity);
@@ -165,10 +166,7 @@ int ledger_activity(struct arena *arena, struct ledger *ledger, int64_t now, str
     for (enum hint_kind kind = 0; kind < HINT_KIND_COUNT; kind++)
         activity->hints[kind] = ledger_hint_record(ledger, kind);
     struct rows rows =
-        sql_query(ledger,
-                  "SELECT count(*), total(usd ISNULL), total(usd) FROM requests INDEXED BY requests_watched"
-                  " WHERE id > (SELECT request FROM counters_from) AND seen != 0",
-                  NO_VALUES);
+        sql_query(ledger, "SELECT sum(count), sum(marked), total(amount)" REQUEST_COUNTS, NO_VALUES);
     while (sql_next(&rows)) {
         activity->requests = sql_integer(&rows, 0);
         activity->unpriced_requests = sql_integer(&rows, 1);
