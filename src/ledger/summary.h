@@ -36,7 +36,7 @@ struct summary summary_read(struct books *books, const char *repository, int64_t
 
 /** What a row of `shares` and `sums` counts. */
 enum share_kind {
-    SHARE_QUARTER,  /* requests, named by their quarter of an hour */
+    SHARE_QUARTER,  /* requests, named by their quarter of an hour; only recent sessions have them */
     SHARE_MODEL,    /* requests, by model */
     SHARE_COMMAND,  /* requests, by command and model */
     SHARE_RUNS,     /* prompts, by command */

@@ -93,7 +93,8 @@ static void count_shares(const struct summing *summing, int sign) {
         VALUES(INTEGER(summing->session), INTEGER(sign)));
 }
 
-static void sum_session(struct arena *arena, struct ledger *ledger, const char *host, const char *session) {
+static void sum_session(struct arena *arena, struct ledger *ledger, const char *host, const char *session,
+                        int64_t recent_from) {
     struct books books = books_of_session(arena, ledger, host, session);
     struct causes causes = digest_store(&books);
     const char *folder = books.only_session ? books.only_session->folder : NULL;
@@ -103,7 +104,9 @@ static void sum_session(struct arena *arena, struct ledger *ledger, const char *
     sql_run(ledger, "DELETE FROM shares WHERE session = ?", VALUES(INTEGER(summing.session)));
     sql_run(ledger, "DELETE FROM dear_prompts WHERE session = ?", VALUES(INTEGER(summing.session)));
     add_causes(&summing, &causes);
-    sql_run(ledger,
+    if (causes.days.total.sum.last_at >= recent_from)
+        sql_run(
+            ledger,
             "INSERT INTO shares SELECT ?3, ?4, ?5, at / ?6, '', count(*), total(usd ISNULL), total(usd),"
             " 0, 0, 0, 0, 0" SESSION_REQUESTS " GROUP BY 4",
             VALUES(TEXT(host), TEXT(session), PLACE(&summing), INTEGER(SHARE_QUARTER), INTEGER(QUARTER_MS)));
@@ -114,7 +117,7 @@ static void sum_session(struct arena *arena, struct ledger *ledger, const char *
     books_free(&books);
 }
 
-static bool sum_a_stale_session(struct ledger *ledger) {
+static bool sum_a_stale_session(struct ledger *ledger, int64_t recent_from) {
     struct arena arena = {0};
     const char *host = NULL;
     const char *session = NULL;
@@ -124,7 +127,7 @@ static bool sum_a_stale_session(struct ledger *ledger) {
         session = sql_text(&arena, &rows, 1);
     }
     if (host)
-        sum_session(&arena, ledger, host, session);
+        sum_session(&arena, ledger, host, session, recent_from);
     arena_free(&arena);
     return host;
 }
@@ -142,15 +145,25 @@ static void mark_what_is_new(struct ledger *ledger) {
             NO_VALUES);
 }
 
+/* Quarters are read only for the last week. The clock may be ahead, so the latest request has a say too. */
+static int64_t start_of_recent(struct ledger *ledger) {
+    enum { RECENT_DAYS = 14 };
+    return sql_run(ledger, "SELECT min(at, ?) FROM requests ORDER BY id DESC LIMIT 1",
+                   VALUES(INTEGER(clock_now_ms()))) -
+           (int64_t)RECENT_DAYS * DAY_MS;
+}
+
 int summary_update(struct ledger *ledger, struct error *err) {
-    enum { TRANSACTION_MS = 100 };
+    /* Each commit rewrites pages all over the indexes. One comes at once if another writer waits. */
+    enum { TRANSACTION_MS = 1000 };
     ledger_begin(ledger);
+    int64_t recent_from = start_of_recent(ledger);
     mark_what_is_new(ledger);
     digests_mark_outdated(ledger);
     for (bool more = true;; ledger_begin(ledger)) {
         int64_t commit_at = clock_now_ms() + TRANSACTION_MS;
         do
-            more = sum_a_stale_session(ledger);
+            more = sum_a_stale_session(ledger, recent_from);
         while (more && clock_now_ms() < commit_at && !ledger_is_awaited(ledger));
         int status = ledger_commit(ledger, err);
         if (status < 0 || !more)
