@@ -8,12 +8,11 @@ static struct str without_prefix(struct str id) {
     size_t slash = str_find(id, STR("/"));
     if (slash < id.len)
         return str_skip(id, slash + 1);
-    size_t claude = str_find(id, STR("claude-"));
     size_t len = 0;
     while (len < id.len && isalpha((unsigned char)id.ptr[len]))
         len++;
-    if (len && claude == len + 1 && claude < id.len) /* a gateway's "databricks-claude-" */
-        return str_skip(id, claude);
+    if (len && str_starts_with(str_skip(id, len + 1), "claude-")) /* a gateway's "databricks-claude-" */
+        return str_skip(id, len + 1);
     while (len < id.len && (isalpha((unsigned char)id.ptr[len]) || id.ptr[len] == '-'))
         len++;
     bool is_prefix = len + 1 < id.len && id.ptr[len] == '.' && isalpha((unsigned char)id.ptr[len + 1]);
@@ -35,14 +34,15 @@ static bool ends_like(struct str id, struct str pattern) {
 
 /* Drops the last suffix that leaves the model the same. */
 static struct str without_suffix(struct str id) {
-    static const char *const patterns[] = {
-        "-20######", "-20##-##-##", "@20######", "@default", "@latest", "-latest", "-v#:#", "-v#:#:###k",
+    const struct str patterns[] = {
+        STR("-20######"), STR("-20##-##-##"), STR("@20######"), STR("@default"),
+        STR("@latest"),   STR("-latest"),     STR("-v#:#"),     STR("-v#:#:###k"),
     };
     if (str_ends_with(id, "]"))
         return str_cut(&id, '[');
     for (size_t i = 0; i < COUNT(patterns); i++) {
-        if (ends_like(id, str_from(patterns[i])))
-            return str_slice(id, 0, id.len - strlen(patterns[i]));
+        if (ends_like(id, patterns[i]))
+            return str_slice(id, 0, id.len - patterns[i].len);
     }
     /* Elsewhere this is part of the name, as in deepseek-v3. */
     if (ends_like(id, STR("-v#")) && str_contains(id, "claude-"))

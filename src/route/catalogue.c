@@ -7,7 +7,7 @@
 static const struct model *family_of(const struct catalogue *catalogue, const char *name) {
     for (size_t i = 0; i < MAX_ALIASES && catalogue->aliases[i].alias; i++) {
         const struct model *family = &catalogue->aliases[i];
-        if (model_same(name, family->id) || str_contains(str_from(name), family->alias))
+        if (str_contains(str_from(name), family->alias) || model_same(name, family->id))
             return family;
     }
     return NULL;
@@ -68,9 +68,9 @@ const char *catalogue_alias(const struct catalogue *catalogue, const char *id) {
 }
 
 const char *catalogue_priced_as(const struct catalogue *catalogue, const char *id) {
-    const struct model *family = family_of(catalogue, id);
     struct price price;
-    return family && !price_find(id, &price) ? family->id : id;
+    const struct model *family = price_find(id, &price) ? NULL : family_of(catalogue, id);
+    return family ? family->id : id;
 }
 
 double catalogue_rank(const struct catalogue *catalogue, const char *id) {
