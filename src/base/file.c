@@ -60,23 +60,49 @@ int file_read(const char *path, size_t limit, struct buf *out, struct error *err
     return status;
 }
 
-int file_map(const char *path, struct str *bytes, struct error *err) {
-    *bytes = (struct str){0};
+static int open_regular(const char *path, size_t *size, struct error *err) {
     /* Without O_NONBLOCK, a named pipe at this path would hang the open. */
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return fail_errno(err, "read", path);
     struct stat file;
-    int status = 0;
     if (fstat(fd, &file) < 0 || !S_ISREG(file.st_mode)) {
+        close(fd);
         errno = EINVAL;
-        status = fail(err, "%s is not a regular file", path);
-    } else if (file.st_size > 0) {
-        void *mapped = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+        return fail(err, "%s is not a regular file", path);
+    }
+    *size = (size_t)file.st_size;
+    return fd;
+}
+
+int file_read_start(struct arena *arena, const char *path, size_t most, struct str *bytes,
+                    struct error *err) {
+    size_t size = 0;
+    int fd = open_regular(path, &size, err);
+    if (fd < 0)
+        return -1;
+    size = size < most ? size : most;
+    char *start = ARENA_NEW(arena, char, size + 1);
+    ssize_t got = read(fd, start, size);
+    int status = got < 0 ? fail_errno(err, "read", path) : 0;
+    *bytes = (struct str){start, got < 0 ? 0 : (size_t)got};
+    close_keeping_errno(fd);
+    return status;
+}
+
+int file_map(const char *path, struct str *bytes, struct error *err) {
+    *bytes = (struct str){0};
+    size_t size = 0;
+    int fd = open_regular(path, &size, err);
+    if (fd < 0)
+        return -1;
+    int status = 0;
+    if (size > 0) {
+        void *mapped = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
         if (mapped == MAP_FAILED)
             status = fail_errno(err, "map", path);
         else
-            *bytes = (struct str){mapped, (size_t)file.st_size};
+            *bytes = (struct str){mapped, size};
     }
     close_keeping_errno(fd);
     return status;

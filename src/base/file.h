@@ -17,6 +17,9 @@ int file_read_fd(int fd, const char *name, size_t limit, struct buf *out, struct
 /** The same for a path. A missing file fails with errno at ENOENT. */
 int file_read(const char *path, size_t limit, struct buf *out, struct error *err);
 
+/** Up to `most` bytes from the start of a regular file. For a few pages it is quicker than mapping. */
+int file_read_start(struct arena *arena, const char *path, size_t most, struct str *bytes, struct error *err);
+
 /** Maps a regular file read-only, until file_unmap. A missing file fails with errno at ENOENT. */
 int file_map(const char *path, struct str *bytes, struct error *err);
 void file_unmap(struct str bytes);

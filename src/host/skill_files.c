@@ -8,15 +8,12 @@
 
 bool skill_files_open(struct skill_files *files, const char *path, struct str *markdown) {
     enum { OPENING_BYTES = 16 * 1024 };
-    struct str file;
+    struct str opening;
     struct error unreadable;
-    if (file_map(path, &file, &unreadable) < 0)
-        return false;
     arena_reset(&files->scratch);
-    struct str opening = str_slice(file, 0, OPENING_BYTES);
-    *markdown =
-        lines_normalised(&files->scratch, (struct str){arena_copy(&files->scratch, opening), opening.len});
-    file_unmap(file);
+    if (file_read_start(&files->scratch, path, OPENING_BYTES, &opening, &unreadable) < 0)
+        return false;
+    *markdown = lines_normalised(&files->scratch, opening);
     return true;
 }
 
