@@ -9,9 +9,10 @@ void json_add_quoted(struct buf *out, struct str text) {
     buf_add_char(out, '"');
     size_t written = 0;
     for (size_t at = 0; at < text.len;) {
-        utf8proc_int32_t c = 0;
-        utf8proc_ssize_t len =
-            utf8proc_iterate((const utf8proc_uint8_t *)text.ptr + at, (utf8proc_ssize_t)(text.len - at), &c);
+        utf8proc_int32_t c = (unsigned char)text.ptr[at];
+        utf8proc_ssize_t len = c < 0x80 ? 1
+                                        : utf8proc_iterate((const utf8proc_uint8_t *)text.ptr + at,
+                                                           (utf8proc_ssize_t)(text.len - at), &c);
         if (len > 0 && c >= ' ' && c != '"' && c != '\\') {
             at += (size_t)len;
             continue;
