@@ -188,11 +188,6 @@ static const char *past_word(const char *choice, struct str text) {
     return i == text.len && (!choice[i] || is_in(choice[i], " |")) ? choice + i : NULL;
 }
 
-static const char *next_choice(const char *choice) {
-    const char *bar = strchr(choice, '|');
-    return bar ? bar + 1 : NULL;
-}
-
 static size_t phrase_length(struct words words, const char *choice, bool in_code) {
     for (const struct word *word = words.at; word < words.end; word++) {
         choice = in_code || word->kind != WORD_CODE ? past_word(choice, word->text) : NULL;
@@ -204,12 +199,38 @@ static size_t phrase_length(struct words words, const char *choice, bool in_code
     return 0;
 }
 
+/* Whether one of the eight bytes at `at` may be a bar that `letter` follows, in either case. */
+static bool may_start_choice(const char *at, int letter) {
+    const uint64_t each = UINT64_MAX / UINT8_MAX;
+    uint64_t bars;
+    uint64_t letters;
+    memcpy(&bars, at, sizeof(bars));
+    memcpy(&letters, at + 1, sizeof(letters));
+    uint64_t unlike =
+        (bars ^ each * '|') | ((letters ^ each * (unsigned char)letter) & ~(each * ('a' - 'A')));
+    return (unlike - each) & ~unlike & each << 7;
+}
+
+/* The next that starts with `letter`. Lists are long, and reading a rule is mostly this search. */
+static const char *next_choice(const char *at, const char *end, int letter) {
+    while (at < end) {
+        while (end - at > (ptrdiff_t)sizeof(uint64_t) && !may_start_choice(at, letter))
+            at += sizeof(uint64_t);
+        for (size_t i = 0; i < sizeof(uint64_t) && at < end; i++, at++) {
+            if (*at == '|' && folded(at[1]) == letter)
+                return at + 1;
+        }
+    }
+    return NULL;
+}
+
 static bool take(struct words *words, const char *choices, bool in_code) {
-    if (!words_left(*words))
+    if (!choices || !words_left(*words))
         return false;
     int first = folded(words->at->text.ptr[0]);
     size_t longest = 0;
-    for (const char *choice = choices; choice; choice = next_choice(choice)) {
+    const char *end = choices + strlen(choices);
+    for (const char *choice = choices; choice; choice = next_choice(choice, end, first)) {
         size_t length = folded(*choice) == first ? phrase_length(*words, choice, in_code) : 0;
         longest = length > longest ? length : longest;
     }
@@ -255,7 +276,10 @@ bool words_have(struct words words, const char *choices) {
 }
 
 bool is_among(struct str text, const char *choices) {
-    for (const char *choice = choices; choice && text.len; choice = next_choice(choice)) {
+    if (!choices || !text.len)
+        return false;
+    const char *end = choices + strlen(choices);
+    for (const char *choice = choices; choice; choice = next_choice(choice, end, folded(text.ptr[0]))) {
         const char *rest = past_word(choice, text);
         if (rest && *rest != ' ')
             return true;
