@@ -1,6 +1,6 @@
 #include "ledger/counts.h"
 
-/* The latest requests are left out, as they may yet change. */
+/* The latest requests are left out, as they may yet turn out to have been seen live. */
 #define UNCOUNTED                                                                   \
     " FROM (" UNCOUNTED_REQUESTS                                                    \
     " AND id <= (SELECT max(id) FROM requests) - ?1 UNION ALL " UNCOUNTED_DECISIONS \

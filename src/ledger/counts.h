@@ -5,8 +5,8 @@
 
 /*
  * What has happened since the last reset, without reading all of it: `counts` holds the sums of each kind of
- * row up to some id, and the rows after that are added as they are read. Triggers empty it when a row that it
- * holds changes. A text that is absent is ''.
+ * row up to some id, and the rows after that are added as they are read. Triggers follow a change of price,
+ * and empty it at a reset. A text that is absent is ''.
  */
 
 // clang-format off

@@ -216,10 +216,11 @@ const char *const ledger_migrations[] = {
     "  kind TEXT, name TEXT, bucket TEXT, model TEXT, applied INTEGER, count INTEGER, marked INTEGER,"
     "  amount REAL, last INTEGER, PRIMARY KEY (kind, name, bucket, model, applied)) WITHOUT ROWID;"
     "CREATE TRIGGER recount AFTER UPDATE ON counters_from BEGIN DELETE FROM counts; END;"
-    "CREATE TRIGGER recount_requests AFTER UPDATE OF seen, usd, purpose ON requests"
-    "  WHEN old.seen + new.seen AND (old.seen > 0, old.usd, old.purpose) IS NOT (new.seen > 0, new.usd, new.purpose)"
-    "  AND old.id <= (SELECT max(last) FROM counts WHERE kind = 'request') BEGIN"
-    "  DELETE FROM counts WHERE kind = 'request'; END;"
+    "CREATE TRIGGER follow_counted AFTER UPDATE OF usd ON requests"
+    "  WHEN old.seen AND old.id <= (SELECT max(last) FROM counts WHERE kind = 'request') BEGIN"
+    "  UPDATE counts SET marked = marked + (new.usd ISNULL) - (old.usd ISNULL),"
+    "    amount = amount + (coalesce(new.usd, 0) - coalesce(old.usd, 0))"
+    "  WHERE kind = 'request' AND name = coalesce(old.purpose, ''); END;"
     "CREATE INDEX decisions_by_delay ON decisions (delay_us);",
 };
 // clang-format on

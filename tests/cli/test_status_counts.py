@@ -12,9 +12,11 @@ FILLING = f"""
 {NUMBERS} INSERT INTO decisions (at, judge, bucket, tier, model, reason, applied, by_hook, delay_us)
     SELECT i, iif(i % 5, 'built-in', NULL), iif(i % 5, 'tiny', NULL), iif(i % 3, 'light', NULL),
     iif(i % 4, '{HAIKU}', NULL), 'judged', i % 4 > 0, 0, i * 1000 FROM n;
-{NUMBERS} INSERT INTO consultations (at, judge, delay_us, failed) SELECT i, 'built-in', 2000, i % 10 = 0 FROM n;
+{NUMBERS} INSERT INTO consultations (at, judge, delay_us, failed)
+    SELECT i, 'built-in', 2000, i % 10 = 0 FROM n;
 {NUMBERS} INSERT INTO requests (at, thread, model, usd, seen, purpose)
-    SELECT i, 1, '{OPUS}', iif(i % 100 = 1, NULL, 0.25), i % 3 > 0, iif(i % 30 = 2, 'judge:built-in', NULL) FROM n;
+    SELECT i, 1, '{OPUS}', iif(i % 100 = 1, NULL, 0.25), i % 3 > 0,
+    iif(i % 30 = 2, 'judge:built-in', NULL) FROM n;
 """
 
 
@@ -61,14 +63,13 @@ def test_a_few_new_rows_are_added_to_the_sums(filled):
     assert figures(filled, "decisions", "requests") == [1501, 1001]
 
 
-def test_a_change_to_a_request_that_was_counted_shows(filled):
+def test_a_new_price_for_a_request_that_was_counted_shows(filled):
     filled.ok("status")
     execute(filled, "UPDATE requests SET usd = 2 WHERE id = 1")
     assert figures(filled, "usd", "unpriced_requests", "decisions") == [249.5, 9, 1500]
-    execute(filled, FILLING)
-    filled.ok("status")
-    execute(filled, "UPDATE requests SET seen = 2 WHERE id = 3")
-    assert figures(filled, "requests") == [2001]
+    execute(filled, "UPDATE requests SET usd = NULL WHERE id IN (2, 3)")
+    assert figures(filled, "usd", "unpriced_requests") == [249.25, 10]
+    assert filled.report("status")["judges"][0]["usd"] is None
 
 
 @pytest.mark.parametrize("command", ["reset", "stats clear --yes"])
