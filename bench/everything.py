@@ -1,7 +1,7 @@
 """Times every command, hook, adapter event, pane and console page: python3 bench/everything.py [--only REGEX]
 
 Each is timed on the inputs of bench/workload.py, and on ones ten times as large. Wall time is the median of
-the rounds. Processor time is their mean, and for a server includes its start. Exits 1 if a command has no row.
+the rounds. Processor time is their mean, and for a server includes its start. Fails if a command has no row.
 """
 
 import argparse
@@ -35,7 +35,7 @@ from workload import Workload
 from history import STATUS, ccusage, run
 
 SCALES = (1, 10)
-LEAST_ROUNDS, MOST_ROUNDS, ROW_SECONDS = 3, 25, 0.08
+LEAST_ROUNDS, MOST_ROUNDS, ROW_SECONDS = 3, 25, 0.05
 PYTHON = [sys.executable, "-c", "import json, urllib.request"]
 OFFLINE = "--json --offline -z UTC"
 
@@ -325,12 +325,16 @@ def pages() -> Iterator[Row]:
     yield page("settings and welcome", "settings")
 
 
+@contextmanager
+def doctor(home: Workload) -> Iterator[tuple[Step, Step]]:
+    yield partial(home.run, "doctor"), nothing  # it may find fault with hosts that are only pretended
+
+
 def upkeep() -> Iterator[Row]:
     """Last, as they change what the others would find."""
-    install, remove = ("init", "--yes", "--host", "claude"), ("uninstall", "--yes")
-    yield command(" ".join(install), before=lambda home: home.ok(*remove))
-    yield command("doctor", before=lambda home: home.ok(*install))
-    yield command(" ".join(remove), before=lambda home: home.ok(*install))
+    yield once(command("init --yes", "replays the last 30 days"))
+    yield Row("farebox doctor", doctor)
+    yield once(command("uninstall --yes"))
     yield command("reset")
     yield once(command("stats clear --yes"))
 

@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,14 +39,16 @@ class Run(NamedTuple):
 
 
 def run(argv: list[str], env: dict[str, str], stdin: str = "") -> Run:
-    with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as sink:
+    temporary = partial(tempfile.TemporaryFile, "w+")
+    with temporary() as source, temporary() as sink, temporary() as errors:
         source.write(stdin)
         source.seek(0)
-        files = [(os.POSIX_SPAWN_DUP2, source.fileno(), 0), (os.POSIX_SPAWN_DUP2, sink.fileno(), 1)]
+        files = [(os.POSIX_SPAWN_DUP2, file.fileno(), fd) for fd, file in enumerate([source, sink, errors])]
         started = time.perf_counter()
         _, status, usage = os.wait4(os.posix_spawn(argv[0], argv, env, file_actions=files), 0)
         elapsed = time.perf_counter() - started
-        assert status == 0, argv
+        errors.seek(0)
+        assert status == 0, (argv, errors.read())
         sink.seek(0)
         return Run(elapsed * 1000, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), sink.read())
 

@@ -68,7 +68,7 @@ class Workload(Scratch):
         for number in range(HANDOFFS * scale):
             handoffs.save(self, f"{number}.md", hours_ago=number)
         self.questions = "".join(compactly({"text": self.prompt()}) + "\n" for _ in range(QUESTIONS * scale))
-        self.ok("cost", "history")
+        assert self.run("cost", "history").returncode == 0
 
     def prompt(self) -> str:
         """Never the same twice, as what was judged is remembered."""
@@ -116,7 +116,8 @@ class Workload(Scratch):
         model, parent = self.chance.choice(MODELS[:2]), None
         for number, message in enumerate(messages):
             at, id = end - 5 * (len(messages) - number), self.new_id()
-            line = {"parentUuid": parent, "cwd": str(self.project), "sessionId": session, "type": "user"}
+            line: Line = {"parentUuid": parent, "cwd": str(self.project), "sessionId": session}
+            line["type"] = message["role"]
             if message["role"] == "assistant":
                 line |= response(id, at, model, session, read=20_000 + 600 * (number % 250))
             line["message"] = line.get("message", {}) | message
