@@ -157,7 +157,7 @@ PLAIN_COMMANDS = [
     *(f"cost {report}" for report in ("summary", "last", "history", "daily", "session", "blocks")),
     *(f"cost {report}" for report in ("prompts", "commands", "rebuilds", "conversations")),
     *("status", "status --audit", "why", "last", "replay --days 3", "stats", "context", "unused"),
-    *("off", "on", "routes", "draft preset frugal", "draft discard", "set plan opus", "preset auto"),
+    *("off", "on", "routes", "draft preset frugal", "set plan opus", "preset auto"),
     *("band", "guard", "ttl", "next", "away", "learn", "config", "selftest", "agents claude", "handoffs"),
     *("pick 'tidy the imports'", "start 'tidy the imports'", "compact open.jsonl"),
     *("rules", "rules check --staged", "help", "version"),
@@ -180,7 +180,7 @@ def console_start(home: Workload) -> Iterator[tuple[Step, Step]]:
 
 def commands() -> Iterator[Row]:
     yield from map(command, PLAIN_COMMANDS)
-    yield from (once(command(line)) for line in ("export", "export --csv", "rules audit"))
+    yield from (once(command(line)) for line in ("draft discard", "export", "export --csv", "rules audit"))
     yield command("decide bucket", stdin=lambda home: home.questions)
     for question in ("skill", "tools"):
         yield once(command(f"decide {question} --roster roster.jsonl", stdin=lambda home: home.questions))
