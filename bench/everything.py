@@ -50,7 +50,7 @@ class Row:
     name: str
     subject: Subject
     peer: Subject | None = None
-    least_rounds: int = LEAST_ROUNDS
+    most_rounds: int = MOST_ROUNDS
 
 
 class Timing(NamedTuple):
@@ -63,11 +63,11 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(subject: Subject, home: Workload, least_rounds: int) -> Timing:
+def measure(subject: Subject, home: Workload, most_rounds: int) -> Timing:
     walls: list[float] = []
     with chdir(home.project), subject(home) as (timed, prepare):
         cpu = 0.0
-        while len(walls) < least_rounds or (sum(walls) < ROW_SECONDS and len(walls) < MOST_ROUNDS):
+        while len(walls) < most_rounds and (len(walls) < LEAST_ROUNDS or sum(walls) < ROW_SECONDS):
             prepare()
             cpu -= children_cpu()
             started = time.perf_counter()
@@ -109,7 +109,7 @@ def command(line: str, note: str = "", peer: Subject | None = None, **options: A
 
 
 def once(row: Row) -> Row:
-    return Row(row.name, row.subject, row.peer, least_rounds=1)
+    return Row(row.name, row.subject, row.peer, most_rounds=1)
 
 
 def executing(script: str) -> Callable[[Workload], None]:
@@ -350,7 +350,7 @@ def print_table(rows: list[Row], homes: list[Workload]) -> None:
     print("| Peer / this, large: wall | CPU |\n|---|--:|--:|--:|--:|--:|--:|--:|")
     peers: dict[Subject, Timing] = {}
     for row in rows:
-        small, large = (measure(row.subject, home, row.least_rounds) for home in homes)
+        small, large = (measure(row.subject, home, row.most_rounds) for home in homes)
         cells = [*(f"{ms:,.1f}" for ms in small + large), f"{large.cpu_ms / small.cpu_ms:.1f}", "", ""]
         if row.peer:
             peers[row.peer] = peers.get(row.peer) or measure(row.peer, homes[-1], LEAST_ROUNDS)
