@@ -23,6 +23,9 @@ int file_read(const char *path, size_t limit, struct buf *out, struct error *err
  */
 int file_read_text(const char *path, struct buf *out, struct error *err);
 
+/** Up to `most` bytes from the start of a regular file. For a few pages it is quicker than mapping. */
+int file_read_start(struct arena *arena, const char *path, size_t most, struct str *bytes, struct error *err);
+
 /** Maps a regular file read-only, until file_unmap. A missing file fails with errno at ENOENT. */
 int file_map(const char *path, struct str *bytes, struct error *err);
 void file_unmap(struct str bytes);

@@ -198,6 +198,17 @@ const char *const ledger_migrations[] = {
     "CREATE TABLE host_prices ("
     "  model TEXT PRIMARY KEY, input REAL, output REAL, read REAL, write_5m REAL, write_1h REAL,"
     "  context INTEGER) WITHOUT ROWID;",
+
+    "CREATE TABLE counts ("
+    "  kind TEXT, name TEXT, bucket TEXT, model TEXT, applied INTEGER, count INTEGER, marked INTEGER,"
+    "  amount REAL, last INTEGER, PRIMARY KEY (kind, name, bucket, model, applied)) WITHOUT ROWID;"
+    "CREATE TRIGGER recount AFTER UPDATE ON counters_from BEGIN DELETE FROM counts; END;"
+    "CREATE TRIGGER follow_counted AFTER UPDATE OF usd ON requests"
+    "  WHEN old.seen AND old.id <= (SELECT max(last) FROM counts WHERE kind = 'request') BEGIN"
+    "  UPDATE counts SET marked = marked + (new.usd ISNULL) - (old.usd ISNULL),"
+    "    amount = amount + (coalesce(new.usd, 0) - coalesce(old.usd, 0))"
+    "  WHERE kind = 'request' AND name = coalesce(old.purpose, ''); END;"
+    "CREATE INDEX decisions_by_delay ON decisions (delay_us);",
 };
 // clang-format on
 const size_t ledger_migration_count = COUNT(ledger_migrations);
