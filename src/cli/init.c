@@ -178,6 +178,9 @@ static int install(struct call *call, struct installation *plan) {
     if (offer_settings(call, plan) < 0)
         return COMMAND_FAILED;
     show_outcome(call, plan, &settings);
+    /* A long history takes seconds to replay, and nobody need wait for that to begin. */
+    if (!call->json && call_print(call) < 0)
+        return COMMAND_FAILED;
     replay_last_month(call, &settings);
     return COMMAND_DONE;
 }
