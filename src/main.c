@@ -7,18 +7,36 @@
 #include "cli/command.h"
 #include "view/text.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { LEDGER_WAIT_MS = 5000 };
 
+static int run(struct call *call, int argc, char **argv) {
+    return argc > 1 ? call_run(call, (size_t)argc - 1, (const char *const *)argv + 1)
+                    : call_run(call, 1, (const char *[]){"help"});
+}
+
+/* A command that met damage starts again on the mended ledger, unless some of its output has gone. */
+static int mend_and_run(struct call *call, int argc, char **argv) {
+    if (core_mend_ledger(call->core, &call->err) < 0)
+        return COMMAND_FAILED;
+    if (call->command->streams || call->command->runs_once)
+        return fail(&call->err, "the ledger was damaged, and is now mended; run this again");
+    *call = (struct call){.core = call->core, .arena = call->arena};
+    return run(call, argc, argv);
+}
+
 int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* a write past a limit on file size then fails as on a full disk */
     struct core core;
     core_open(&core, LEDGER_WAIT_MS);
     struct arena arena = {0};
     struct call call = {.core = &core, .arena = &arena};
-    int status = argc > 1 ? call_run(&call, (size_t)argc - 1, (const char *const *)argv + 1)
-                          : call_run(&call, 1, (const char *[]){"help"});
+    int status = run(&call, argc, argv);
+    if (status != COMMAND_DONE && core.trouble.damaged)
+        status = mend_and_run(&call, argc, argv);
     if (status == COMMAND_FAILED || call_print(&call) < 0) {
         struct buf message = {0};
         text_add_harmless(&message, str_from(call.err.message));

@@ -15,6 +15,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define TEMPORARY_MARK ".farebox-"
+
 enum { READ_SIZE = 64 * 1024, LOCK_POLL_US = 200 };
 
 bool file_exists(const char *path) {
@@ -106,13 +108,14 @@ int file_replace(const char *path, struct str bytes, mode_t mode, struct error *
         mode = old.st_mode & 07777;
 
     struct buf temporary = {0};
-    buf_printf(&temporary, "%s.XXXXXX", target);
+    buf_printf(&temporary, "%s" TEMPORARY_MARK "XXXXXX", target);
     int status = 0;
     int fd = mkstemp(temporary.ptr);
     if (fd < 0) {
         status = fail_errno(err, "write", path);
         goto out;
     }
+    file_lock(fd, 0); /* which tells it from a leftover */
     if (fchmod(fd, mode) < 0 || file_write_fd(fd, bytes) < 0 || fsync(fd) < 0 ||
         rename(temporary.ptr, target) < 0) {
         status = fail_errno(err, "write", path);
@@ -123,6 +126,21 @@ out:
     buf_free(&temporary);
     free(resolved);
     return status;
+}
+
+static bool remove_leftover(void *start, const char *path, const struct stat *status) {
+    (void)status;
+    int fd = str_starts_with(str_from(path), start) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd >= 0) {
+        if (file_lock(fd, 0) == 0)
+            unlink(path);
+        close(fd);
+    }
+    return true;
+}
+
+void file_remove_leftovers(struct arena *arena, const char *path) {
+    file_walk(file_folder(arena, path), 0, remove_leftover, arena_printf(arena, "%s" TEMPORARY_MARK, path));
 }
 
 int file_make_folder(const char *path, struct error *err) {

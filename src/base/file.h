@@ -30,6 +30,9 @@ int file_write_fd(int fd, struct str bytes);
  */
 int file_replace(const char *path, struct str bytes, mode_t mode, struct error *err);
 
+/** Removes what any file_replace of `path` left beside it by being killed. */
+void file_remove_leftovers(struct arena *arena, const char *path);
+
 /** Makes the folder `path` and any above it that are missing, owner-only. */
 int file_make_folder(const char *path, struct error *err);
 

@@ -110,6 +110,7 @@ int process_start_session(const char *const *argv, const char *const *environmen
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(&attributes, &signals);
     sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
@@ -197,15 +198,33 @@ int process_filter(const char *const *argv, struct str input, struct buf *out, s
     return status;
 }
 
+/* Whoever reads our output waits until nobody has the pipe. */
+static void leave_parent(void) {
+    int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        dup2(nowhere, fd);
+    setsid();
+}
+
+int process_fork_detached(void) {
+    pid_t child = fork();
+    if (child == 0) {
+        leave_parent();
+        pid_t detached = fork();
+        if (detached == 0)
+            return 0;
+        _exit(detached < 0);
+    }
+    int status = 0;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0 ? 1 : -1;
+}
+
 int process_detach(const char *const *argv, int kept, struct error *err) {
     /* The child ends at once, so that its own child is nobody's to wait for. */
     pid_t child = fork();
     if (child == 0) {
-        int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
-        for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-            dup2(nowhere, fd);
+        leave_parent();
         fcntl(kept, F_SETFD, 0);
-        setsid();
         pid_t detached = 0;
         _exit(posix_spawn(&detached, argv[0], NULL, NULL, (char *const *)argv, environ));
     }

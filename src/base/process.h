@@ -38,4 +38,7 @@ int process_start_session(const char *const *argv, const char *const *environmen
 /** Starts argv[0] to run on alone, with no input or output. It inherits the descriptor `kept`, if not -1. */
 int process_detach(const char *const *argv, int kept, struct error *err);
 
+/** Makes a copy of this process that nobody waits for or hears. Returns 0 in the copy, 1 here, or -1. */
+int process_fork_detached(void);
+
 #endif

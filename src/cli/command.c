@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "host/host.h"
 #include "ledger/inbox.h"
+#include "session/late.h"
 #include "settings/schema.h"
 
 #include <stdio.h>
@@ -258,6 +259,7 @@ struct panel call_panel(struct call *call, struct arena *arena, const struct jud
 }
 
 struct ledger *call_ledger(struct call *call) {
+    late_await(call->core);
     struct ledger *ledger = core_ledger(call->core, &call->err);
     return ledger && inbox_collect(call->core->paths.inbox, ledger, &call->err) == 0 ? ledger : NULL;
 }

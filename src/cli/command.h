@@ -53,6 +53,7 @@ struct command {
     size_t least_words;
     size_t most_words;
     const struct command_option *options;
+    bool runs_once; /* starting it again would repeat what it has sent */
     bool streams;   /* writes its own output, and has no report */
     bool passes_on; /* in a terminal, a "--" after its words begins arguments for a host */
 };

@@ -118,9 +118,7 @@ static void check_ledger(struct call *call, struct checkup *checkup) {
         ledger_begin(ledger);
     if (!ledger || ledger_commit(ledger, &call->err) < 0 || ledger_verify(ledger, &call->err) < 0 ||
         ledger_activity(call->arena, ledger, now, &activity, &call->err) < 0) {
-        checkup_add(checkup, "ledger", HEALTH_PROBLEM,
-                    "%s. Routing goes on, unrecorded; if the file is damaged, move it aside",
-                    call->err.message);
+        checkup_add(checkup, "ledger", HEALTH_PROBLEM, "%s. Routing goes on, unrecorded", call->err.message);
         return;
     }
     checkup_add(checkup, "ledger", HEALTH_OK, "%s", shown(checkup, checkup->paths->ledger));

@@ -178,6 +178,11 @@ static const struct command_option options[] = {
 };
 
 const struct command command_export = {
-    "export", "",          "Write requests and decisions as JSON lines or CSV, or send them as OTLP",
-    run,      IN_TERMINAL, .options = options,
+    "export",
+    "",
+    "Write requests and decisions as JSON lines or CSV, or send them as OTLP",
+    run,
+    IN_TERMINAL,
+    .options = options,
+    .runs_once = true,
 };

@@ -11,6 +11,7 @@
 
 /* The prompt is held, so that no model sees it, and the report is the reason. */
 static struct answer answer_command(struct core *core, struct arena *arena, struct event *event) {
+    core->ledger_wait_ms = COMMAND_IN_HOST_WAIT_MS;
     event->lineup = session_lineup(core, arena, event);
     struct call call = {.core = core, .arena = arena, .event = event};
     int status = route_line_run(&call);

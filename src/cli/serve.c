@@ -58,6 +58,8 @@ static int answer_line(struct core *core, const struct str *line, struct error *
     struct event event = {.at = clock_now_ms(), .received_us = clock_ticks_us()};
     bool understood = line && protocol_read(&arena, *line, &event, err) == 0;
     struct journal journal = journal_for(&arena, &event);
+    core_follow_ledger(core);
+    core->ledger_wait_ms = event.kind == EVENT_COMMAND ? COMMAND_IN_HOST_WAIT_MS : EVENT_LEDGER_WAIT_MS;
     struct buf reply = {0};
     json_open_object(&reply, NULL);
     if (!understood) {
@@ -83,7 +85,6 @@ static int answer_line(struct core *core, const struct str *line, struct error *
 
 static int run(struct call *call) {
     signal(SIGPIPE, SIG_IGN);
-    call->core->ledger_wait_ms = EVENT_LEDGER_WAIT_MS;
     struct line_reader input = {.fd = STDIN_FILENO, .name = "the input", .limit = EVENT_LIMIT};
     struct str line;
     struct error err;

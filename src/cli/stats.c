@@ -5,6 +5,7 @@
 #include "cli/cost_pane.h"
 #include "history/prompt_text.h"
 #include "host/host.h"
+#include "ledger/files.h"
 #include "ledger/kept.h"
 #include "session/jobs.h"
 #include "session/state.h"
@@ -95,6 +96,13 @@ static int clear(struct call *call) {
               "The history is erased. Your coding agents' own transcripts are untouched, and those that "
               "still exist will be read again by the next report.")
         ->fit = FIT_WRAP;
+    const char *damaged = ledger_last_set_aside(call->arena, call->core->paths.ledger);
+    if (damaged)
+        view_paragraph(call->report, TONE_WARNING,
+                       arena_printf(call->arena,
+                                    "Farebox never deletes a damaged ledger: %s and the files named "
+                                    "like it still hold history, until you do.",
+                                    damaged));
     return COMMAND_DONE;
 }
 

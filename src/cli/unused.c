@@ -7,6 +7,8 @@
 #include "session/jobs.h"
 #include "view/unused.h"
 
+#include <stdlib.h>
+
 enum { SURVEY_LASTS_MS = MINUTE_MS, SURVEY_POLL_MS = 250 };
 
 /* Nothing is called unused before all of history has been searched for a use. */
@@ -15,7 +17,7 @@ static int survey_in_background(struct call *call, struct ledger *ledger, int64_
     bool is_running = job_is_pending(call->core, call->arena, JOB_SURVEY);
     struct survey_times times = ledger_survey_times(ledger);
     bool is_opening = !call->event->columns;
-    if (is_opening && !is_running && now - times.done_at > SURVEY_LASTS_MS) {
+    if (is_opening && !is_running && llabs(now - times.done_at) > SURVEY_LASTS_MS) {
         times.asked_at = now;
         if (ledger_set_survey_times(ledger, (struct survey_times){.asked_at = now}, &call->err) < 0)
             return -1;

@@ -5,6 +5,8 @@
 #include "base/json_file.h"
 #include "base/json_write.h"
 
+#include <stdlib.h>
+
 const struct topic_text topics[TOPIC_COUNT] = {
     [TOPIC_EXPIRING] =
         {"cache-expiring", "The cache is about to expire",
@@ -116,7 +118,7 @@ struct showings showings_read(struct arena *arena, const char *data_folder) {
 }
 
 bool showings_allow(const struct showings *showings, enum topic topic, int64_t now) {
-    return showings->of[topic].times < MOST_SHOWINGS && now - showings->of[topic].last_at >= HOUR_MS;
+    return showings->of[topic].times < MOST_SHOWINGS && llabs(now - showings->of[topic].last_at) >= HOUR_MS;
 }
 
 int showings_add(struct showings *showings, enum topic topic, int64_t now, struct error *err) {

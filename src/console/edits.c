@@ -38,6 +38,7 @@ static int revise(struct editor *editor, struct arena *arena, struct json body,
     editor->last_mark = mark_of(body, console_revision_of(arena, edit.file.text));
     editor->last_turn = json_integer(json_get(body, "turn"), 0);
     struct settings settings;
+    core_follow_ledger(core);
     return settings_load(arena, core->paths.config, &settings, err) < 0 ||
                    core_follow_text_setting(core, settings.keep_prompt_text, err) < 0
                ? HTTP_INTERNAL

@@ -178,6 +178,7 @@ static int save_manifest(const struct installation *plan, struct error *err) {
                             : kind_names[item->kind]);
     json_close_object(&text);
     buf_add_char(&text, '\n');
+    file_remove_leftovers(plan->arena, manifest_path(plan));
     int status = file_replace(manifest_path(plan), buf_str(&text), 0600, err);
     buf_free(&text);
     return status;
@@ -187,6 +188,7 @@ static int put_in_place(const struct installation *plan, const struct item *item
     struct arena *arena = plan->arena;
     if (file_make_folder(file_folder(arena, item->path), err) < 0)
         return -1;
+    file_remove_leftovers(arena, item->path);
     if (item->kind == ITEM_SETTING)
         return setting_add(plan, item, err);
     if (item->kind == ITEM_LINK)
@@ -262,6 +264,7 @@ static int remove_from(const struct installation *plan, const struct item *item,
         return 0;
     if (remove_from(plan, item->next, err) < 0)
         return -1;
+    file_remove_leftovers(plan->arena, item->path);
     if (!installation_owns(plan, item))
         return 0;
     if (item->kind == ITEM_SETTING)

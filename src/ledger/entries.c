@@ -152,8 +152,8 @@ const char *const *ledger_refused_models(struct arena *arena, struct ledger *led
     enum { MOST = 32 };
     const char **models = ARENA_NEW(arena, const char *, MOST + 1);
     size_t count = 0;
-    struct rows rows = sql_query(ledger, "SELECT model FROM refusals WHERE host = ? AND until > ? LIMIT ?",
-                                 VALUES(TEXT(host), INTEGER(now), INTEGER(MOST)));
+    struct rows rows = sql_query(ledger, "SELECT model" STANDING_REFUSALS " AND host = ?2 LIMIT ?3",
+                                 VALUES(INTEGER(now), TEXT(host), INTEGER(MOST)));
     while (sql_next(&rows))
         models[count++] = sql_text(arena, &rows, 0);
     return models;

@@ -22,7 +22,8 @@ void inbox_add(const char *folder, const struct origin *origin, const struct fai
     struct error ignored;
     int fd = file_exists(path.ptr) ? -1 : file_open_private(path.ptr, &ignored);
     if (fd >= 0) {
-        file_write_fd(fd, buf_str(&note));
+        if (file_write_fd(fd, buf_str(&note)) < 0)
+            unlink(path.ptr);
         close(fd);
     }
     buf_free(&path);

@@ -1,6 +1,7 @@
 #include "ledger/sql.h"
 
 #include "base/file.h"
+#include "ledger/files.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -26,24 +27,54 @@ struct ledger {
     sqlite3 *db;
     const char *path;
     const char *log_path;
+    struct stat file; /* as it was opened */
     int lock; /* held around writes and checkpoints: SQLite before 3.51.3 can lose a write that races one */
     int folder;
     int wait_ms;
     bool written;
     bool failed;
     struct error cause;
+    struct ledger_trouble *trouble;
     struct prepared *prepared;
     row_visitor *visit;
     void *visit_context;
     struct arena arena;
 };
 
+static void note_failure(struct ledger *ledger, const char *what) {
+    ledger->failed = true;
+    error_set(&ledger->cause, "the ledger %s %s", ledger->path, what);
+}
+
+static void note_damage(struct ledger *ledger) {
+    note_failure(ledger, "is damaged");
+    ledger->trouble->damaged = true;
+}
+
+static void note_busy(struct ledger *ledger) {
+    note_failure(ledger, "is locked by another process");
+    ledger->trouble->busy = true;
+}
+
+static void note_replacement(struct ledger *ledger) {
+    note_failure(ledger, "was replaced meanwhile; try again");
+    ledger->trouble->busy = true;
+}
+
 static bool check(struct ledger *ledger, int result) {
-    if (result != SQLITE_OK && result != SQLITE_ROW && result != SQLITE_DONE && !ledger->failed) {
+    if (ledger->failed || result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
+        return !ledger->failed;
+    if (ledger_was_replaced(ledger)) {
+        note_replacement(ledger);
+    } else if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB) {
+        note_damage(ledger);
+    } else if (result == SQLITE_BUSY) {
+        note_busy(ledger);
+    } else {
         ledger->failed = true;
         error_set(&ledger->cause, "the ledger %s: %s", ledger->path, sqlite3_errmsg(ledger->db));
     }
-    return !ledger->failed;
+    return false;
 }
 
 static void run_script(struct ledger *ledger, const char *sql) {
@@ -63,17 +94,31 @@ int ledger_status(struct ledger *ledger, struct error *err) {
     return -1;
 }
 
+bool ledger_was_replaced(const struct ledger *ledger) {
+    struct stat now;
+    return stat(ledger->path, &now) < 0 || now.st_ino != ledger->file.st_ino;
+}
+
 /* Returns false if it had to wait. A waiter shows itself by a shared lock on the ledger's folder. */
 static bool take_lock(struct ledger *ledger) {
-    if (ledger->failed || file_lock(ledger->lock, 0) == 0)
-        return true;
-    flock(ledger->folder, LOCK_SH | LOCK_NB);
-    if (file_lock(ledger->lock, ledger->wait_ms) < 0) {
-        ledger->failed = true;
-        error_set(&ledger->cause, "the ledger %s is locked by another process", ledger->path);
+    bool at_once = ledger->failed || file_lock(ledger->lock, 0) == 0;
+    if (!at_once) {
+        flock(ledger->folder, LOCK_SH | LOCK_NB);
+        if (file_lock(ledger->lock, ledger->wait_ms) < 0)
+            note_busy(ledger);
+        file_unlock(ledger->folder);
     }
-    file_unlock(ledger->folder);
-    return false;
+    if (!ledger->failed && ledger->db && ledger_was_replaced(ledger))
+        note_replacement(ledger);
+    return at_once;
+}
+
+/* Fails for a newer one, which it may become at any time. */
+static size_t stored_version(struct ledger *ledger) {
+    size_t version = (size_t)sql_run(ledger, "PRAGMA user_version", NO_VALUES);
+    if (version > ledger_migration_count)
+        note_failure(ledger, "was written by a newer Farebox; upgrade this one");
+    return version;
 }
 
 bool ledger_is_awaited(const struct ledger *ledger) {
@@ -96,13 +141,16 @@ static void shorten_log(struct ledger *ledger) {
 
 void ledger_begin(struct ledger *ledger) {
     /* One that has waited already leaves the log to whoever it waited for. */
-    if (take_lock(ledger) || ledger->written)
+    bool at_once = take_lock(ledger);
+    stored_version(ledger);
+    if (at_once || ledger->written)
         shorten_log(ledger);
     sql_run(ledger, "BEGIN IMMEDIATE", NO_VALUES);
 }
 
 void ledger_begin_at_once(struct ledger *ledger) {
     take_lock(ledger);
+    stored_version(ledger);
     sql_run(ledger, "BEGIN IMMEDIATE", NO_VALUES);
 }
 
@@ -135,14 +183,9 @@ int ledger_scrub(struct ledger *ledger, struct error *err) {
                : 0;
 }
 
-static size_t stored_version(struct ledger *ledger) {
-    return (size_t)sql_run(ledger, "PRAGMA user_version", NO_VALUES);
-}
-
 static int migrate(struct ledger *ledger, struct error *err) {
     size_t version = stored_version(ledger);
-    if (version > ledger_migration_count)
-        return fail(err, "the ledger %s was written by a newer Farebox; upgrade this one", ledger->path);
+    run_script(ledger, "PRAGMA synchronous = NORMAL;" USUAL_CACHE);
     if (version == ledger_migration_count || ledger->failed)
         return ledger_status(ledger, err);
     take_lock(ledger);
@@ -156,39 +199,70 @@ static int migrate(struct ledger *ledger, struct error *err) {
     return ledger_commit(ledger, err);
 }
 
-static int open_files(struct ledger *ledger, struct error *err) {
+static int open_locks(struct ledger *ledger, struct error *err) {
     ledger->lock = file_open_private(arena_printf(&ledger->arena, "%s.lock", ledger->path), err);
     if (ledger->lock < 0)
         return -1;
     ledger->folder = open(file_folder(&ledger->arena, ledger->path), O_RDONLY | O_CLOEXEC);
-    /* SQLite would create the file readable by all; it gives its other files the same mode. */
-    if (!file_exists(ledger->path)) {
-        int created = file_open_private(ledger->path, err);
-        if (created < 0)
+    return 0;
+}
+
+/* It may leave the lock taken. */
+static int open_database(struct ledger *ledger, struct error *err) {
+    if (stat(ledger->path, &ledger->file) < 0) {
+        take_lock(ledger);
+        if (ledger_status(ledger, err) < 0 || ledger_put_in_place(&ledger->arena, ledger->path, err) < 0)
             return -1;
-        close(created);
+        stat(ledger->path, &ledger->file);
     }
-    if (check(ledger, sqlite3_open_v2(ledger->path, &ledger->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                                      NULL))) {
+    if (ledger_log_is_doomed(&ledger->arena, ledger->path)) {
+        note_damage(ledger);
+    } else if (check(ledger, sqlite3_open_v2(ledger->path, &ledger->db,
+                                             SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))) {
         sqlite3_busy_timeout(ledger->db, ledger->wait_ms);
         /* A checkpoint on every close would cost each hook four syncs. */
         sqlite3_db_config(ledger->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         sqlite3_wal_autocheckpoint(ledger->db, 0);
     }
-    run_script(ledger, "PRAGMA synchronous = NORMAL;" USUAL_CACHE);
-    return migrate(ledger, err);
+    return ledger_status(ledger, err);
 }
 
-struct ledger *ledger_open(const char *path, int wait_ms, struct error *err) {
+static struct ledger *ledger_new(const char *path, int wait_ms, struct ledger_trouble *trouble) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it would take a lock for each allocation */
     struct ledger *ledger = memory_resize(NULL, 1, sizeof(*ledger));
-    *ledger = (struct ledger){.folder = -1, .wait_ms = wait_ms};
+    *ledger = (struct ledger){.folder = -1, .wait_ms = wait_ms, .trouble = trouble};
     ledger->path = arena_copy(&ledger->arena, str_from(path));
     ledger->log_path = arena_printf(&ledger->arena, "%s-wal", path);
-    if (open_files(ledger, err) == 0)
+    return ledger;
+}
+
+struct ledger *ledger_open(const char *path, int wait_ms, struct ledger_trouble *trouble, struct error *err) {
+    struct ledger *ledger = ledger_new(path, wait_ms, trouble);
+    if (open_locks(ledger, err) == 0 && open_database(ledger, err) == 0 && migrate(ledger, err) == 0) {
+        file_unlock(ledger->lock);
         return ledger;
+    }
     ledger_close(ledger);
     return NULL;
+}
+
+int ledger_mend(const char *path, int wait_ms, struct error *err) {
+    struct ledger_trouble trouble = {0};
+    struct ledger *ledger = ledger_new(path, wait_ms, &trouble);
+    int status = open_locks(ledger, err);
+    if (status == 0) {
+        take_lock(ledger);
+        /* Another process may have mended it meanwhile. */
+        if (ledger_status(ledger, err) < 0 || open_database(ledger, err) < 0 ||
+            ledger_verify(ledger, err) < 0)
+            status = trouble.damaged ? ledger_replace(&ledger->arena, path, err) : -1;
+    }
+    ledger_close(ledger);
+    return status;
+}
+
+void ledger_set_wait(struct ledger *ledger, int wait_ms) {
+    sqlite3_busy_timeout(ledger->db, ledger->wait_ms = wait_ms);
 }
 
 void ledger_close(struct ledger *ledger) {
@@ -206,8 +280,10 @@ void ledger_close(struct ledger *ledger) {
 }
 
 int ledger_verify(struct ledger *ledger, struct error *err) {
-    if (sql_run(ledger, "SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'", NO_VALUES))
-        return fail(err, "the ledger %s is damaged", ledger->path);
+    stored_version(ledger);
+    if (sql_run(ledger, "SELECT count(*) FROM pragma_integrity_check WHERE integrity_check != 'ok'",
+                NO_VALUES))
+        note_damage(ledger);
     return ledger_status(ledger, err);
 }
 

@@ -9,9 +9,25 @@
 
 struct ledger;
 
-/** Creates or migrates the file. `wait_ms` bounds each wait for another writer. */
-struct ledger *ledger_open(const char *path, int wait_ms, struct error *err);
+/** The failures that waiting or ledger_mend would get over. */
+struct ledger_trouble {
+    bool busy;
+    bool damaged;
+};
+
+/**
+ * Creates or migrates the file. `wait_ms` bounds each wait for another writer. Failures, of this call and
+ * of later ones, are also noted in `trouble`.
+ */
+struct ledger *ledger_open(const char *path, int wait_ms, struct ledger_trouble *trouble, struct error *err);
 void ledger_close(struct ledger *ledger);
+void ledger_set_wait(struct ledger *ledger, int wait_ms);
+
+/** Whether the file that was opened is no longer the ledger. Nothing more can be written to it. */
+bool ledger_was_replaced(const struct ledger *ledger);
+
+/** If the ledger is damaged, replaces it (ledger/files.h). It reads the whole file, and must not be open. */
+int ledger_mend(const char *path, int wait_ms, struct error *err);
 
 /**
  * Every write stands between these two. After a statement fails the others do nothing, and

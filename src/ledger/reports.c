@@ -67,10 +67,11 @@ struct past_decision *ledger_last_decision(struct arena *arena, struct ledger *l
 
 bool ledger_effort_lost_cache(struct ledger *ledger, const char *host, int64_t now) {
     enum { REMEMBERED_MS = 7 * DAY_MS };
-    return sql_run(ledger,
-                   "SELECT 1 FROM failures INDEXED BY effort_failures WHERE kind = '" EFFORT_FAILURE "'"
-                   " AND at > ? AND host = ? AND id > (SELECT failure FROM counters_from) LIMIT 1",
-                   VALUES(INTEGER(now - REMEMBERED_MS), TEXT(host)));
+    return sql_run(
+        ledger,
+        "SELECT 1 FROM failures INDEXED BY effort_failures WHERE kind = '" EFFORT_FAILURE "'"
+        " AND at BETWEEN ? AND ? AND host = ? AND id > (SELECT failure FROM counters_from) LIMIT 1",
+        VALUES(INTEGER(now - REMEMBERED_MS), INTEGER(now + MINUTE_MS), TEXT(host)));
 }
 
 static void read_decisions(struct arena *arena, struct ledger *ledger, struct activity *activity) {
@@ -107,8 +108,7 @@ static void read_failures(struct arena *arena, struct ledger *ledger, int64_t no
     while (sql_next(&rows))
         PUSH(arena, activity->failure_kinds, struct failure_count, sql_text(arena, &rows, 0),
              sql_integer(&rows, 1), sql_integer(&rows, 2), sql_text(arena, &rows, 3));
-    rows =
-        sql_query(ledger, "SELECT model, cause, until FROM refusals WHERE until > ?", VALUES(INTEGER(now)));
+    rows = sql_query(ledger, "SELECT model, cause, until" STANDING_REFUSALS, VALUES(INTEGER(now)));
     while (sql_next(&rows))
         PUSH(arena, activity->refusals, struct standing_refusal, sql_text(arena, &rows, 0),
              sql_text(arena, &rows, 1), sql_integer(&rows, 2));
@@ -118,10 +118,11 @@ int64_t ledger_judge_paused_until(struct ledger *ledger, const char *judge) {
     enum { FAILURES_RUNNING = 3, PAUSE_MS = 5 * MINUTE_MS };
     return sql_run(
         ledger,
-        "SELECT iif(sum(failed) = ?2, max(at) + ?3, 0) FROM (SELECT at, failed FROM consultations"
+        "SELECT iif(sum(failed) = ?2 AND max(at) < ?4 + ?3, max(at) + ?3, 0) FROM (SELECT at, failed FROM "
+        "consultations"
         " WHERE judge = ?1 AND judge != 'built-in' AND id > (SELECT consultation FROM counters_from)"
         " ORDER BY id DESC LIMIT ?2)",
-        VALUES(TEXT(judge), INTEGER(FAILURES_RUNNING), INTEGER(PAUSE_MS)));
+        VALUES(TEXT(judge), INTEGER(FAILURES_RUNNING), INTEGER(PAUSE_MS), INTEGER(clock_now_ms())));
 }
 
 static void read_judges(struct arena *arena, struct ledger *ledger, struct activity *activity) {

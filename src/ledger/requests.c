@@ -251,9 +251,23 @@ void ledger_add_totals(struct ledger *ledger, const struct total_entry *totals, 
     }
 }
 
+/* Marks a live request as such if it is among the rows just up to the id `last`. */
+static bool claim_found(struct ledger *ledger, const struct origin *origin,
+                        const struct request_entry *request, int64_t last) {
+    enum { RECENT_MS = 10 * MINUTE_MS };
+    sql_run(ledger,
+            "UPDATE requests SET seen = ?8, turn = ?9, purpose = ?10, routed_from = ?11,"
+            " effort_routed = nullif(?15, 0), route = ?16 WHERE id = (SELECT id FROM requests"
+            " WHERE id > ?17 - ?12 AND id <= ?17 AND seen = ?13 AND at > ?7 - ?14 AND model = ?5"
+            " AND output = ?6 AND" SAME_REQUEST LIKEST_FIRST " LIMIT 1)",
+            VALUES(LIKENESS(request), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(request->purpose),
+                   TEXT(request->routed_from), INTEGER(LATE_LIVE_ROWS), INTEGER(SEEN_IN_HISTORY),
+                   INTEGER(RECENT_MS), INTEGER(request->effort_routed), TEXT(request->route), INTEGER(last)));
+    return sql_changed(ledger);
+}
+
 void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
                              const struct request_entry *entry) {
-    enum { RECENT_MS = 10 * MINUTE_MS };
     struct request_entry request = *entry;
     request.at = origin->at;
     /* Or the next change of the price table would leave it unpriced. */
@@ -266,16 +280,12 @@ void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
     request.thread = ledger_add_thread(
         ledger, &(struct thread_entry){or_else(origin->host, "farebox"), origin->session,
                                        own ? "farebox" : origin->agent, entry->folder, .mixed = own});
-    /* An import may have found it in the moment between the host's writing it and telling us. */
-    sql_run(ledger,
-            "UPDATE requests SET seen = ?8, turn = ?9, purpose = ?10, routed_from = ?11,"
-            " effort_routed = nullif(?15, 0), route = ?16 WHERE id = (SELECT id FROM requests"
-            " WHERE id > (SELECT max(id) FROM requests) - ?12 AND seen = ?13 AND at > ?7 - ?14 AND model = "
-            "?5 AND output = ?6 AND" SAME_REQUEST LIKEST_FIRST " LIMIT 1)",
-            VALUES(LIKENESS(&request), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose),
-                   TEXT(entry->routed_from), INTEGER(LATE_LIVE_ROWS), INTEGER(SEEN_IN_HISTORY),
-                   INTEGER(RECENT_MS), INTEGER(entry->effort_routed), TEXT(entry->route)));
-    if (sql_changed(ledger))
+    /* An import may have found it first, and have gone on to other conversations since. */
+    int64_t last = ledger_request_count(ledger);
+    int64_t last_of_thread =
+        sql_run(ledger, "SELECT max(last) FROM runs WHERE owner = ?", VALUES(INTEGER(request.thread)));
+    if (claim_found(ledger, origin, &request, last) ||
+        (last_of_thread < last && claim_found(ledger, origin, &request, last_of_thread)))
         return;
     sql_run(ledger,
             "INSERT INTO requests (at, thread, model, effort, seen, turn, purpose, routed_from, "
@@ -285,7 +295,7 @@ void ledger_add_live_request(struct ledger *ledger, const struct origin *origin,
                    INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(entry->purpose), TEXT(entry->routed_from),
                    INTEGER(entry->effort_routed), TEXT(entry->route),
                    REAL(usd_of(&(struct pricer){0}, &request)), USAGE_VALUES(&request)));
-    add_runs(ledger, &request, 1, ledger_request_count(ledger) - 1);
+    add_runs(ledger, &request, 1, last);
 }
 
 #define LATE_OF_THREAD " id > (SELECT max(id) FROM requests) - ?4 AND thread = ?3"

@@ -36,6 +36,9 @@ struct sql_value {
     " FROM (SELECT requests.*" SESSION_REQUESTS " AND last > ?3 AND requests.id > ?3" condition \
     " ORDER BY at, requests.id LIMIT -1)"
 
+/* None lasts over an hour: one that seems to was noted before the clock was put back. */
+#define STANDING_REFUSALS " FROM refusals WHERE until > ?1 AND until < ?1 + 61 * 60000"
+
 /** One of this many latest requests may yet turn out to have been seen live. */
 enum { LATE_LIVE_ROWS = 256 };
 

@@ -11,19 +11,37 @@ void core_open(struct core *core, int ledger_wait_ms) {
     core->judge.model_path = core->paths.model;
 }
 
-void core_close(struct core *core) {
+void core_drop_ledger(struct core *core) {
     if (core->account)
         account_free(core->account);
     ledger_close(core->ledger);
+    core->ledger = NULL;
+}
+
+void core_close(struct core *core) {
+    core_drop_ledger(core);
     http_close(&core->http);
     judge_close(&core->judge);
     arena_free(&core->arena);
 }
 
 struct ledger *core_ledger(struct core *core, struct error *err) {
-    if (!core->ledger)
-        core->ledger = ledger_open(core->paths.ledger, core->ledger_wait_ms, err);
+    if (core->ledger)
+        ledger_set_wait(core->ledger, core->ledger_wait_ms);
+    else
+        core->ledger = ledger_open(core->paths.ledger, core->ledger_wait_ms, &core->trouble, err);
     return core->ledger;
+}
+
+int core_mend_ledger(struct core *core, struct error *err) {
+    core_drop_ledger(core);
+    core->trouble.damaged = false;
+    return ledger_mend(core->paths.ledger, core->ledger_wait_ms, err);
+}
+
+void core_follow_ledger(struct core *core) {
+    if (core->ledger && ledger_was_replaced(core->ledger))
+        core_drop_ledger(core);
 }
 
 struct account *core_account(struct core *core, const struct event *event, bool may_lag, struct error *err) {

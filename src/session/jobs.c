@@ -4,6 +4,7 @@
 #include "base/process.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -27,7 +28,8 @@ static bool is_wanted(const struct core *core, enum job job) {
 void job_want(struct core *core, struct arena *arena, enum job job, bool at_once) {
     enum { REST_SECONDS = 5 };
     struct stat lock;
-    if (at_once || stat(lock_path(core, arena, job), &lock) < 0 || time(NULL) - lock.st_mtime >= REST_SECONDS)
+    if (at_once || stat(lock_path(core, arena, job), &lock) < 0 ||
+        llabs(time(NULL) - lock.st_mtime) >= REST_SECONDS)
         core->wanted_jobs |= 1U << job;
 }
 

@@ -5,6 +5,7 @@
 #include "history/import.h"
 #include "host/host.h"
 #include "ledger/inbox.h"
+#include "session/late.h"
 
 struct journal_entry {
     enum { DECISION, RUN, REQUEST, CONSULTATION, COMPACTION, GUARD, HINT, SIGHTINGS, FAILURE, REFUSAL } kind;
@@ -156,16 +157,51 @@ static void log_usage(struct journal *journal) {
     }
 }
 
-void journal_write(struct journal *journal, struct core *core) {
-    if (journal->usage_log.path)
-        log_usage(journal);
+static int write_ledger(struct journal *journal, struct core *core, struct error *err) {
     bool imports =
         journal->unseen && is_set(journal->unseen->transcript) && file_exists(journal->unseen->transcript);
     if (!journal->first && !imports)
-        return;
+        return 0;
+    struct ledger *ledger = core_ledger(core, err);
+    return !ledger || (imports && import_transcripts(journal, ledger, err) < 0)
+               ? -1
+               : write_entries(journal, ledger, err);
+}
+
+static void note_unwritten(const struct journal *journal, const struct core *core, const struct error *err) {
+    inbox_add(core->paths.inbox, &journal->origin, &(struct failure_entry){"ledger", err->message});
+}
+
+static void write_late(void *journal, struct core *core) {
     struct error err;
-    struct ledger *ledger = core_ledger(core, &err);
-    if (!ledger || (imports && import_transcripts(journal, ledger, &err) < 0) ||
-        write_entries(journal, ledger, &err) < 0)
-        inbox_add(core->paths.inbox, &journal->origin, &(struct failure_entry){"ledger", err.message});
+    int status = core->trouble.damaged ? -1 : write_ledger(journal, core, &err);
+    /* It may also have been mended by another, under this one's hands. */
+    if (status < 0 && (core->trouble.damaged || (core->ledger && ledger_was_replaced(core->ledger))))
+        status = core_mend_ledger(core, &err) < 0 ? -1 : write_ledger(journal, core, &err);
+    if (status < 0)
+        note_unwritten(journal, core, &err);
+}
+
+/* Damage that only a reading met. Once a minute, as a screen is drawn often and mending can fail. */
+static bool is_mending_due(struct core *core) {
+    int64_t now_us = clock_ticks_us();
+    if (!core->trouble.damaged ||
+        (core->mending_asked_us && now_us - core->mending_asked_us < (int64_t)MINUTE_MS * 1000))
+        return false;
+    core->mending_asked_us = now_us;
+    return true;
+}
+
+void journal_write(struct journal *journal, struct core *core) {
+    if (journal->usage_log.path)
+        log_usage(journal);
+    struct error err;
+    core->trouble.busy = false;
+    if (write_ledger(journal, core, &err) < 0) {
+        if (!(core->trouble.busy || core->trouble.damaged) || !late_write(core, write_late, journal))
+            note_unwritten(journal, core, &err);
+    } else if (is_mending_due(core)) {
+        late_write(core, write_late, &(struct journal){journal->arena, .origin = journal->origin});
+    }
+    core->trouble = (struct ledger_trouble){0};
 }

@@ -33,7 +33,8 @@ void journal_failure(struct journal *journal, const char *kind, const char *deta
 /** Counts the failure too. `cause` is an HTTP status or the host's name for the error, if known. */
 void journal_refusal(struct journal *journal, const char *model, const char *cause);
 
-/** If the ledger cannot be written, that failure goes to the inbox. */
+/** A busy or damaged ledger is left to a late writer (session/late.h). Any other failure goes to the inbox.
+ */
 void journal_write(struct journal *journal, struct core *core);
 
 #endif

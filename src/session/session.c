@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include "base/clock.h"
 #include "money/price.h"
 #include "route/lineup.h"
 #include "session/exchange.h"
@@ -189,6 +190,12 @@ const char *session_lineup(struct core *core, struct arena *arena, const struct 
     return lineup_of(arena, event, &state.conversation, &settings);
 }
 
+/* After the clock is put back, a cache would seem warm, and a tool call under way, until it had caught up. */
+static void forget_the_future(int64_t *time, int64_t now) {
+    if (*time > now + MINUTE_MS)
+        *time = now;
+}
+
 static void act(struct exchange *x) {
     struct conversation *c = x->conversation;
     struct event *event = ARENA_NEW(x->arena, struct event, 1);
@@ -205,6 +212,8 @@ static void act(struct exchange *x) {
     x->loop->type = or_else(event->spawn.type, x->loop->type);
     x->active &=
         settings_on_for(&x->settings, event->host->name, or_else(x->loop->type, for_agent ? NULL : "main"));
+    forget_the_future(&x->loop->cache.used_at, event->at);
+    forget_the_future(&c->working_at, event->at);
     sight_extensions(x);
     watch_hints(x);
     tools_hear_request(x);

@@ -5,6 +5,7 @@
 #include "session/fields.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -181,9 +182,9 @@ int state_erase_all(struct arena *arena, const char *folder, struct error *err) 
     return status;
 }
 
-static bool written_since(const char *path, int64_t time) {
+static bool written_within_a_day(const char *path, int64_t now) {
     struct stat file;
-    return stat(path, &file) == 0 && (int64_t)file.st_mtime * SECOND_MS >= time;
+    return stat(path, &file) == 0 && llabs((int64_t)file.st_mtime * SECOND_MS - now) <= DAY_MS;
 }
 
 static bool delete_if_old(void *oldest_kept, const char *path, const struct stat *status) {
@@ -196,7 +197,7 @@ bool state_sweep(struct arena *arena, const char *folder, int64_t now) {
     const char *stamp = arena_printf(arena, "%s/swept", folder);
     int64_t oldest_kept = now - (int64_t)KEPT_DAYS * DAY_MS;
     struct error ignored;
-    if (written_since(stamp, now - DAY_MS) || save(stamp, STR("\n"), &ignored) < 0)
+    if (written_within_a_day(stamp, now) || save(stamp, STR("\n"), &ignored) < 0)
         return false;
     file_walk(folder, 0, delete_if_old, &oldest_kept);
     return true;

@@ -19,8 +19,12 @@ static int import_resumed(struct core *core, struct arena *arena, const struct e
         return 0;
     }
     struct import import = {arena, core_ledger(core, err), .resumed = true};
-    if (!import.ledger || import_conversation(&import, event->host->history, event->transcript, err) < 0)
-        return -1;
+    if (!import.ledger || import_conversation(&import, event->host->history, event->transcript, err) < 0) {
+        if (!core->trouble.busy && !core->trouble.damaged)
+            return -1;
+        job_want(core, arena, JOB_IMPORT, true);
+        return 0;
+    }
     return core_account(core, event, false, err) ? 0 : -1;
 }
 

@@ -34,6 +34,7 @@ struct paths paths_find(struct arena *arena) {
         .data = data,
         .ledger = arena_printf(arena, "%s/ledger.db", data),
         .usage_log = arena_printf(arena, "%s/usage.jsonl", data),
+        .late_writers = arena_printf(arena, "%s/late-writers", data),
         .inbox = arena_printf(arena, "%s/inbox", data),
         .set_aside = arena_printf(arena, "%s/set-aside", data),
         .sessions = arena_printf(arena, "%s/sessions", data),

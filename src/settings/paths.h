@@ -11,6 +11,7 @@ struct paths {
     const char *data;
     const char *ledger;
     const char *usage_log; /* unless the user names another */
+    const char *late_writers;
     const char *inbox;     /* failures that could not go straight into the ledger */
     const char *sessions;  /* the state of each conversation */
     const char *set_aside; /* by compactions, in hosts that have no place for it */

@@ -1,9 +1,7 @@
 """The commands that people type."""
 
 import json
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from support.prompts import BULK, HAIKU, HARD, LARGE_OFFER, OPUS, SONNET, STANDARD, TINY, UNREADABLE
@@ -119,23 +117,6 @@ def test_a_hosts_text_cannot_drive_the_terminal(auto):
     assert "\x1b" not in adapter.step(agent="a")["notice"]
     adapter.close()
     assert "sub:\ufffd[2J\ufffdevil" in auto.ok("status")
-
-
-def test_a_ledger_from_a_newer_version_is_left_alone(home):
-    home.ok("status")
-    with closing(sqlite3.connect(home.data / "ledger.db")) as ledger:
-        ledger.execute("PRAGMA user_version = 999")
-    assert "newer Farebox" in home.error("status")
-
-
-def test_a_locked_ledger_holds_up_no_answer_and_is_named_later(auto):
-    auto.ok("status")
-    adapter = auto.serve()
-    with closing(sqlite3.connect(auto.data / "ledger.db")) as ledger:
-        ledger.execute("BEGIN IMMEDIATE")
-        assert adapter.ask(TINY)[0] == "haiku"
-        adapter.close()
-    assert "locked" in auto.failures()["ledger"]["cause"]
 
 
 def test_route_offers_the_same_but_only_the_user_can_change_things(home):

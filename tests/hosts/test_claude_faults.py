@@ -122,4 +122,5 @@ def test_a_missing_model_file(home, claude):
 def test_a_damaged_ledger(home, claude):
     (home.data / "ledger.db").write_bytes(b"not a database" * 100)
     assert claude.ask(TINY) == (HAIKU, "low")
-    assert (home.data / "ledger.db").read_bytes() == b"not a database" * 100
+    assert "set aside" in home.failures()["ledger"]["cause"]
+    assert (home.data / "ledger.db.damaged-1").read_bytes() == b"not a database" * 100

@@ -1,0 +1,75 @@
+"""What the tests of faults share: work that writes to the ledger, and ways to read and to spoil it."""
+
+import json
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+
+from support.claude_history import response, write_lines
+from support.prompts import BULK, OPUS
+from support.scratch import FAREBOX
+
+PAGE = 4096
+
+
+def spawn_payload(home, session="s"):
+    call = {"description": "a task", "prompt": BULK, "subagent_type": "Explore"}
+    payload = {"hook_event_name": "PreToolUse", "session_id": session, "cwd": str(home.project)}
+    return json.dumps(payload | {"model": OPUS, "tool_name": "Agent", "tool_input": call})
+
+
+def routed_to(output):
+    return json.loads(output or "{}").get("hookSpecificOutput", {}).get("updatedInput", {}).get("model")
+
+
+def spawn(home, session="s"):
+    """The model that a hook gives a bulk task."""
+    return routed_to(home.ok("hook", "claude", stdin=spawn_payload(home, session)))
+
+
+def responses(session, outputs):
+    """Transcript lines that can be told apart by their output tokens."""
+    now = time.time()
+    return [response(f"{session}-{n}", now, OPUS, session, output=n, read=n) for n in outputs]
+
+
+def write_transcript(home, session, lines):
+    write_lines(home.path / f".claude/projects/-app/{session}.jsonl", lines)
+
+
+def usage_events(lines):
+    """What an adapter would send for the same responses."""
+    common = {"v": 1, "host": "claude", "own_model": OPUS, "event": "usage", "model": OPUS}
+    events = [common | {"session": line["sessionId"], "usage": line["message"]["usage"]} for line in lines]
+    return "".join(json.dumps(event) + "\n" for event in events)
+
+
+def start(home, *args, stdin="", **options):
+    given = home.root / f"input-{next(home.ids)}"
+    given.write_text(stdin)
+    with open(given) as file:
+        pipes = {"stdin": file, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(
+            [FAREBOX, *args], env=home.env, cwd=home.project, text=True, **pipes | options
+        )
+
+
+def query(home, sql):
+    with closing(sqlite3.connect(home.data / "ledger.db", isolation_level=None)) as ledger:
+        return ledger.execute(sql).fetchall()
+
+
+def outputs(home):
+    """Of all requests, once the transcripts have been read and the ledger has been found sound."""
+    reported = home.report("cost", "daily")["totals"]["outputTokens"]
+    assert query(home, "PRAGMA integrity_check") == [("ok",)]
+    found = [output for (output,) in query(home, "SELECT output FROM requests ORDER BY output")]
+    assert reported == sum(found)
+    return found
+
+
+def overwrite(path, at, data):
+    with open(path, "r+b") as file:
+        file.seek(at)
+        file.write(data)
