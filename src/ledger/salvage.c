@@ -132,6 +132,10 @@ static void copy_around_damage(struct salvage *s, const char *table, sqlite3_stm
         arena_printf(&s->arena, "SELECT rowid, * FROM %s WHERE rowid <= ? AND rowid > ? ORDER BY 1 DESC",
                      table));
     for (int64_t leap = 1, from = last; from < INT64_MAX && s->result == SQLITE_OK;) {
+        if (from < 0 && from + leap >= 0) { /* most tables count their rows from here */
+            from = -1;
+            leap = 1;
+        }
         from = from > INT64_MAX - leap ? INT64_MAX : from + leap;
         sqlite3_bind_int64(back, 1, from);
         sqlite3_bind_int64(back, 2, last);

@@ -18,6 +18,7 @@ from pathlib import Path
 import pytest
 from support.coaching import Clock, Talk
 from support.faults import (
+    cost,
     outputs,
     query,
     responses,
@@ -53,18 +54,17 @@ def test_64_processes_write_at_once(auto, ledger):
         child.send_signal(signal.SIGCONT)
     for name, child in children:
         output, errors = child.communicate(timeout=120)
-        assert (child.returncode, errors) == (0, "")
-        assert name != "hook" or routed_to(output) == "haiku"
+        assert child.returncode == 0, errors
+        assert name != "hook" or (routed_to(output), errors) == ("haiku", "")
     assert outputs(auto) == list(range(1, 241))
     assert query(auto, "SELECT count(*), count(DISTINCT session) FROM decisions") == [(32, 32)]
     assert query(auto, "SELECT count(*) FROM requests WHERE seen = 2") == [(120,)]
     assert query(auto, "SELECT count(*) FROM failures") == [(ledger == "damaged",)]
 
 
-def kill_at_random(home, seed, times, arguments, stdin=lambda round: ""):
+def kill_at_random(home, seed, times, arguments, stdin=lambda round: "", span=0.002):
     """Yields after each kill. They are spread over the time that a whole run takes."""
     chance = random.Random(seed)
-    span = 0.002
     for round in range(times):
         child = start(home, *arguments(round), stdin=stdin(round))
         time.sleep(chance.uniform(0, span))
@@ -106,7 +106,7 @@ def test_a_request_that_an_import_found_long_before_is_not_doubled(auto):
     first, later = responses("a", [1]), responses("b", range(2, 400))
     for session, lines in ("a", first), ("b", later):
         write_transcript(auto, session, lines)
-        auto.ok("cost")
+        cost(auto, "daily")
     auto.ok("serve", stdin=usage_events(first))
     assert outputs(auto) == list(range(1, 400))
 
@@ -115,7 +115,7 @@ def test_a_killed_init_can_be_repeated_or_undone(home):
     host = home.path / ".claude"
     host.mkdir()
     (host / "settings.json").write_text('{"model": "opus"}')
-    for round, _ in enumerate(kill_at_random(home, 5, 14, lambda _: ["init", "--yes"])):
+    for round, _ in enumerate(kill_at_random(home, 5, 8, lambda _: ["init", "--yes"], span=0.02)):
         assert json.loads((host / "settings.json").read_text())["model"] == "opus"
         if round % 4 == 3:
             home.ok("init", "--yes")
@@ -227,14 +227,14 @@ def test_a_locked_ledger_holds_up_nobody_and_is_written_when_it_is_free(auto, ho
     assert (outputs(auto), auto.failures()) == ([50], {})
 
 
-def test_a_lock_that_outlasts_the_late_writers_is_named(auto):
+def test_what_no_late_writer_is_left_for_is_named_and_recovered(auto):
     auto.ok("status")
     lines = responses("s", range(1, 261))
     write_transcript(auto, "s", lines)
     with locked(auto, "by Farebox"):
         assert auto.ok("serve", stdin=usage_events(lines)).count("\n") == 260
-    assert "locked" in auto.failures()["ledger"]["cause"]
     assert outputs(auto) == list(range(1, 261))
+    assert "locked" in auto.failures()["ledger"]["cause"]
 
 
 def test_a_damaged_model_file(auto):

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 from support.faults import (
     PAGE,
+    cost,
     outputs,
     overwrite,
     query,
@@ -29,7 +30,7 @@ def ledger(auto):
     for n in range(4):
         write_transcript(auto, f"s{n}", responses(f"s{n}", ALL[500 * n :][:500]))
     spawn(auto, "old")
-    auto.ok("cost", "history")
+    cost(auto, "history")
     query(auto, "PRAGMA wal_checkpoint(TRUNCATE)")
     return auto.data / "ledger.db"
 
@@ -103,18 +104,18 @@ def test_bad_pages_cost_only_their_own_rows(auto, ledger):
 
 @pytest.mark.parametrize("table", ["threads", "sources", "decisions", "runs", "sqlite_autoindex_requests_1"])
 def test_any_table_may_be_lost(auto, ledger, table):
-    before = auto.report("cost", "history")
+    before = cost(auto, "history")
     query(auto, "PRAGMA wal_checkpoint(TRUNCATE)")
     forget_transcripts(auto)
     spoil_page(auto, pages_of(auto, table)[0])
     assert spawn(auto) == "haiku"
     auto.run("doctor")
     for report in "history", "session", "prompts", "summary":
-        auto.ok("cost", report)
+        cost(auto, report)
     assert outputs(auto) == ALL
     os.rename(auto.path / "away", auto.path / ".claude")
     assert outputs(auto) == ALL
-    assert auto.report("cost", "history") == before
+    assert cost(auto, "history") == before
     check_it_is_told(auto)
 
 

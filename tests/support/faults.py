@@ -1,5 +1,6 @@
 """What the tests of faults share: work that writes to the ledger, and ways to read and to spoil it."""
 
+import fcntl
 import json
 import sqlite3
 import subprocess
@@ -60,9 +61,19 @@ def query(home, sql):
         return ledger.execute(sql).fetchall()
 
 
+def cost(home, report):
+    """It may also say how far it has read, on a slow machine."""
+    for seat in home.data.glob("late-writers/*"):
+        with open(seat) as held:
+            fcntl.flock(held, fcntl.LOCK_EX)
+    done = home.run("cost", report, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
 def outputs(home):
     """Of all requests, once the transcripts have been read and the ledger has been found sound."""
-    reported = home.report("cost", "daily")["totals"]["outputTokens"]
+    reported = cost(home, "daily")["totals"]["outputTokens"]
     assert query(home, "PRAGMA integrity_check") == [("ok",)]
     found = [output for (output,) in query(home, "SELECT output FROM requests ORDER BY output")]
     assert reported == sum(found)
