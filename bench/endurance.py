@@ -12,9 +12,10 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import chain, count, islice
+from itertools import count, islice
 from pathlib import Path
-from typing import Any
+from threading import Thread
+from typing import IO, Any
 
 OPUS = "claude-opus-5-6"
 PROMPTS = ["commit this", "rename getUser everywhere", "why do the workers deadlock?"]
@@ -76,6 +77,16 @@ def events(folder: Path) -> Iterator[Event]:
             del going[session]
 
 
+def exchange(requests: IO[bytes], answers: IO[bytes], batch: list[Event]) -> None:
+    def send() -> None:
+        requests.writelines(json.dumps(event).encode() + b"\n" for event in batch)
+        requests.flush()
+
+    Thread(target=send, daemon=True).start()
+    for event in batch:
+        assert "error" not in json.loads(answers.readline()), event
+
+
 def footprint(pid: int) -> tuple[float, float, int]:
     """Resident MB, the part of it that no file backs, and open files."""
     kb = dict(re.findall(r"(\w+):\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text()))
@@ -101,10 +112,7 @@ def main() -> int:
             for done, until in (0, options.first), (options.first, options.events):
                 # One that touches nothing ends it, so that the last event's files have been closed.
                 rest = {"v": 1, "host": "claude", "session": "s", "event": "command", "text": "help"}
-                for event in chain(islice(stream, until - done), [rest]):
-                    serve.stdin.write(json.dumps(event).encode() + b"\n")
-                    serve.stdin.flush()
-                    assert "error" not in json.loads(serve.stdout.readline()), event
+                exchange(serve.stdin, serve.stdout, [*islice(stream, until - done), rest])
                 marks.append(footprint(serve.pid))
                 print(
                     "{:7,} events: {:.1f} MB resident, {:.1f} MB of it its own, {} open files".format(

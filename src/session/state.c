@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "session/fields.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,8 @@ static int lock_and_read(struct state *state, struct error *err) {
         return fail_errno(err, "lock", state->stem);
     struct buf text = {0};
     int status = file_read_fd(state->fd, state->stem, SETTINGS_LIMIT, &text, err);
+    if (status < 0 && errno == EFBIG) /* damaged, like any other that cannot be parsed */
+        status = ftruncate(state->fd, 0);
     struct json saved = first_line(str_from(buf_finish(&text, state->arena)));
     state->saved = saved.span;
     state->conversation = conversation_read(state->arena, saved);
