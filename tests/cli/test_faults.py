@@ -1,4 +1,4 @@
-"""Crowds, kills, full disks, locks, bad files and jumping clocks. test_faults_ledger.py has damaged ledgers."""
+"""Crowds, kills, full disks, locks, bad files and jumping clocks."""
 
 import fcntl
 import json
@@ -159,6 +159,39 @@ def test_a_full_disk(auto, room):
     assert run_with_room(auto, room, "cost")[0] in (0, 1)
     status, _, errors = run_with_room(auto, 0, "preset", "max")
     assert status == 1 and "cannot write" in errors and auto.config.read_bytes() == settings
+    assert outputs(auto) == list(range(1, 61))
+    assert not list(auto.data.glob("*damaged*"))
+
+
+FILL_AND_FREE = """
+mount -t tmpfs -o size=2m tmpfs "$data" || exit 77
+head -n 5 events | "$farebox" serve >/dev/null
+cat /dev/zero >"$data/filler" 2>/dev/null
+"$farebox" hook claude <payload >/dev/null || exit 1
+tail -n +6 events | "$farebox" serve | wc -l
+"$farebox" cost >/dev/null 2>&1 && exit 1
+rm "$data/filler"
+"$farebox" cost >/dev/null && cp -R "$data" after
+"""
+
+
+def test_a_file_system_that_fills_up(auto):
+    own_mounts = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.run([*own_mounts, "true"]).returncode:
+        pytest.skip("nothing can be mounted here")
+    lines = responses("s", range(1, 61))
+    write_transcript(auto, "s", lines)
+    (auto.root / "events").write_text(usage_events(lines))
+    (auto.root / "payload").write_text(spawn_payload(auto, "h"))
+    auto.data.mkdir(parents=True)
+    env = auto.env | {"PATH": "/usr/bin:/bin", "data": str(auto.data), "farebox": str(FAREBOX)}
+    done = subprocess.run(
+        [*own_mounts, "sh", "-c", FILL_AND_FREE], env=env, cwd=auto.root, capture_output=True
+    )
+    if done.returncode == 77:
+        pytest.skip("nothing can be mounted here")
+    assert (done.returncode, done.stdout) == (0, b"55\n"), done.stderr
+    (auto.root / "after").rename(auto.data)
     assert outputs(auto) == list(range(1, 61))
     assert not list(auto.data.glob("*damaged*"))
 
