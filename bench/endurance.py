@@ -21,7 +21,7 @@ OPUS = "claude-opus-5-6"
 PROMPTS = ["commit this", "rename getUser everywhere", "why do the workers deadlock?"]
 SCREENS = ["band", "statusline", "why", "cost", "context", "routes", "status"]
 CONVERSATIONS_AT_ONCE = 8
-# SQLite's cache of the ledger's pages fills up to a fixed size, and this allows for it.
+# SQLite's cache of the ledger's pages rises and falls by about half of this.
 MOST_GROWTH_MB = 2.0
 
 Event = dict[str, Any]

@@ -7,7 +7,6 @@
 #include "cli/command.h"
 #include "view/text.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -29,7 +28,6 @@ static int mend_and_run(struct call *call, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    signal(SIGXFSZ, SIG_IGN); /* a write past a limit on file size then fails as on a full disk */
     struct core core;
     core_open(&core, LEDGER_WAIT_MS);
     struct arena arena = {0};

@@ -28,6 +28,7 @@ static int run(struct call *call) {
                     event.host->title);
     memory_exhausted_status = 0;
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     call->core->ledger_wait_ms = EVENT_LEDGER_WAIT_MS;
 
     struct buf input = {0};

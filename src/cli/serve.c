@@ -85,6 +85,7 @@ static int answer_line(struct core *core, const struct str *line, struct error *
 
 static int run(struct call *call) {
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     struct line_reader input = {.fd = STDIN_FILENO, .name = "the input", .limit = EVENT_LIMIT};
     struct str line;
     struct error err;

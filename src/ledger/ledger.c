@@ -261,6 +261,14 @@ int ledger_mend(const char *path, int wait_ms, struct error *err) {
     return status;
 }
 
+void ledger_rest(struct ledger *ledger) {
+    int cached = 0;
+    int most = 0;
+    sqlite3_db_status(ledger->db, SQLITE_DBSTATUS_CACHE_USED, &cached, &most, 0);
+    if (cached > MIB)
+        sqlite3_db_release_memory(ledger->db);
+}
+
 void ledger_set_wait(struct ledger *ledger, int wait_ms) {
     sqlite3_busy_timeout(ledger->db, ledger->wait_ms = wait_ms);
 }

@@ -23,6 +23,9 @@ struct ledger *ledger_open(const char *path, int wait_ms, struct ledger_trouble 
 void ledger_close(struct ledger *ledger);
 void ledger_set_wait(struct ledger *ledger, int wait_ms);
 
+/** Gives back the pages that it has cached, if they are many. For a process that lives long. */
+void ledger_rest(struct ledger *ledger);
+
 /** Whether the file that was opened is no longer the ledger. Nothing more can be written to it. */
 bool ledger_was_replaced(const struct ledger *ledger);
 

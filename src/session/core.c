@@ -42,6 +42,8 @@ int core_mend_ledger(struct core *core, struct error *err) {
 void core_follow_ledger(struct core *core) {
     if (core->ledger && ledger_was_replaced(core->ledger))
         core_drop_ledger(core);
+    else if (core->ledger)
+        ledger_rest(core->ledger);
 }
 
 struct account *core_account(struct core *core, const struct event *event, bool may_lag, struct error *err) {

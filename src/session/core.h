@@ -31,7 +31,7 @@ struct ledger *core_ledger(struct core *core, struct error *err);
 
 /* These close the ledger, and so stand between one piece of work and the next. */
 void core_drop_ledger(struct core *core);
-/** Closes it only if another file has taken its place. */
+/** Closes it only if another file has taken its place, and otherwise lets it rest. */
 void core_follow_ledger(struct core *core);
 /** It takes as long as the ledger is large, so no host may be waiting. */
 int core_mend_ledger(struct core *core, struct error *err);

@@ -138,6 +138,8 @@ def run_with_room(home, room, *args, stdin=""):
     """No file can grow past `room` bytes."""
 
     def limit():
+        if args[0] not in ("hook", "serve"):  # which must see to it themselves
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
     child = start(home, *args, stdin=stdin, preexec_fn=limit)
