@@ -216,6 +216,6 @@ def test_doctor_names_each_problem_with_its_remedy(home, host):
     found = problems(home)
     assert "FAREBOX_BASE_MODEL" in found["judge"]
     assert "disableAllHooks" in found["Claude Code settings"]
-    assert "move it aside" in found["ledger"]
+    assert "ledger" not in found and "set aside" in home.run("doctor", "--json").stdout
     assert "2.0.5 is too old" in found["Claude Code"]
     assert home.run("doctor").returncode == 1
