@@ -11,6 +11,7 @@
 
 /* The prompt is held, so that no model sees it, and the report is the reason. */
 static struct answer answer_command(struct core *core, struct arena *arena, const struct event *event) {
+    core->ledger_wait_ms = COMMAND_IN_HOST_WAIT_MS;
     struct call call = {.core = core, .arena = arena, .event = event};
     int status = route_line_run(&call);
     return (struct answer){.hold = or_else(route_line_text(&call, status, HOST_COLUMNS), "Done.")};
@@ -26,6 +27,7 @@ static int run(struct call *call) {
                     event.host->title);
     memory_exhausted_status = 0;
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     call->core->ledger_wait_ms = EVENT_LEDGER_WAIT_MS;
 
     struct buf input = {0};

@@ -4,7 +4,9 @@
 #include "base/file.h"
 #include "session/fields.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,6 +42,8 @@ static int lock_and_read(struct state *state, struct error *err) {
         return fail_errno(err, "lock", state->stem);
     struct buf text = {0};
     int status = file_read_fd(state->fd, state->stem, SETTINGS_LIMIT, &text, err);
+    if (status < 0 && errno == EFBIG) /* damaged, like any other that cannot be parsed */
+        status = ftruncate(state->fd, 0);
     struct json saved = first_line(str_from(buf_finish(&text, state->arena)));
     state->saved = saved.span;
     state->conversation = conversation_read(state->arena, saved);
@@ -181,9 +185,9 @@ int state_erase_all(struct arena *arena, const char *folder, struct error *err) 
     return status;
 }
 
-static bool written_since(const char *path, int64_t time) {
+static bool written_within_a_day(const char *path, int64_t now) {
     struct stat file;
-    return stat(path, &file) == 0 && (int64_t)file.st_mtime * SECOND_MS >= time;
+    return stat(path, &file) == 0 && llabs((int64_t)file.st_mtime * SECOND_MS - now) <= DAY_MS;
 }
 
 static bool delete_if_old(void *oldest_kept, const char *path, const struct stat *status) {
@@ -196,7 +200,7 @@ bool state_sweep(struct arena *arena, const char *folder, int64_t now) {
     const char *stamp = arena_printf(arena, "%s/swept", folder);
     int64_t oldest_kept = now - (int64_t)KEPT_DAYS * DAY_MS;
     struct error ignored;
-    if (written_since(stamp, now - DAY_MS) || save(stamp, STR("\n"), &ignored) < 0)
+    if (written_within_a_day(stamp, now) || save(stamp, STR("\n"), &ignored) < 0)
         return false;
     file_walk(folder, 0, delete_if_old, &oldest_kept);
     return true;
