@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(farebox VERSION 0.1.0 LANGUAGES C)
+project(farebox VERSION 1.0.0 LANGUAGES C)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -25,6 +25,7 @@ include(cmake/libraries.cmake)
 add_subdirectory(src/base)
 add_subdirectory(src/judge/encoder)
 add_subdirectory(src)
+add_subdirectory(packaging)
 
 if(FAREBOX_TESTS)
     enable_testing()

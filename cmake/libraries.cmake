@@ -10,6 +10,14 @@ function(farebox_library name header package)
     set_target_properties(lib::${name} PROPERTIES
         IMPORTED_LOCATION ${${name}_LIBRARY}
         INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE})
+    if(${name}_LIBRARY MATCHES "\\.a$")
+        # Its licence must go with the program. Debian keeps it by package, and Homebrew above lib/.
+        file(REAL_PATH ${${name}_LIBRARY} archive)
+        cmake_path(GET archive PARENT_PATH folder)
+        find_file(${name}_LICENSE NAMES copyright LICENSE LICENSE.md LICENCE LICENCE.md License COPYING
+            PATHS /usr/share/doc/${package} ${folder}/.. NO_DEFAULT_PATH)
+        set_property(GLOBAL APPEND PROPERTY FAREBOX_STATIC_LIBRARIES ${name})
+    endif()
 endfunction()
 
 find_package(Threads REQUIRED)

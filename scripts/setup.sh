@@ -31,6 +31,10 @@ install_wanted() {
         echo "Installing$debian_packages"
         sudo=
         [ "$(id -u)" = 0 ] || sudo=sudo
+        if [ -n "$sudo" ] && ! command -v sudo >/dev/null; then
+            echo "There is no sudo here. Run this as root, and try again: apt-get install$debian_packages"
+            exit 1
+        fi
         $sudo apt-get update -qq
         $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $debian_packages
     elif command -v brew >/dev/null; then
@@ -71,14 +75,24 @@ need_python_packages() {
     cp "$root/$1" "$stamp"
 } >&2 </dev/null
 
+need_package_tools() {
+    want git git command -v git
+    want npm node command -v npm
+    want dpkg-dev "" test -x /usr/bin/dpkg-shlibdeps -o ! -e /etc/debian_version
+    want file "" command -v file
+    need_build_tools
+}
+
 need_test_tools() {
+    want zsh zsh command -v zsh
+    want fish fish command -v fish
+    want man-db "" command -v man
     want libcmocka-dev cmocka has_header cmocka.h
     want python3-venv python python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'
-    want npm node command -v npm
     want tmux tmux command -v tmux
     want chromium chromium command -v chromium
     want python3-doc "" test -e /usr/share/doc/python3/html -o ! -e /etc/debian_version
-    need_build_tools
+    need_package_tools
     need_python_packages tests/requirements.txt
 }
 

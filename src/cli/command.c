@@ -58,6 +58,7 @@ const struct command *const commands[] = {
     &command_hook,
     &command_serve,
     &command_mcp,
+    &command_completions,
     &command_help,
     &command_version,
 };
@@ -208,13 +209,17 @@ static struct canvas terminal_canvas(const struct call *call) {
                            .columns = columns > 0 ? (size_t)columns : window.ws_col};
 }
 
+int call_write(struct call *call, struct buf *out) {
+    int status =
+        file_write_fd(STDOUT_FILENO, buf_str(out)) == 0 ? 0 : fail_errno(&call->err, "write", "the output");
+    buf_free(out);
+    return status;
+}
+
 int call_print(struct call *call) {
     struct buf out = {0};
     call_draw(call, &out, terminal_canvas(call));
-    int status =
-        file_write_fd(STDOUT_FILENO, buf_str(&out)) == 0 ? 0 : fail_errno(&call->err, "write", "the output");
-    buf_free(&out);
-    return status;
+    return call_write(call, &out);
 }
 
 int call_settings(struct call *call, struct settings *settings) {

@@ -69,6 +69,8 @@ int call_run(struct call *call, size_t argc, const char *const *argv);
 void call_draw(struct call *call, struct buf *out, struct canvas canvas);
 /** The same onto standard output. */
 int call_print(struct call *call);
+/** Writes `out` to standard output, and frees it. */
+int call_write(struct call *call, struct buf *out);
 
 /** The value of an option, "" for a switch that was given, or NULL. */
 const char *call_option(const struct call *call, const char *name);
@@ -114,6 +116,7 @@ extern const struct command command_away;
 extern const struct command command_band;
 extern const struct command command_browse;
 extern const struct command command_compact;
+extern const struct command command_completions;
 extern const struct command command_config;
 extern const struct command command_console;
 extern const struct command command_context;

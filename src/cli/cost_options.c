@@ -37,7 +37,7 @@ const struct command_option cost_options[] = {
     {0},
 };
 
-static const char *const report_names[COST_OVERVIEW] = {
+const char *const cost_report_names[COST_OVERVIEW] = {
     "daily",    "weekly", "monthly", "session", "blocks",        "prompts", "commands",
     "rebuilds", "last",   "history", "summary", "conversations", "timeline"};
 
@@ -110,7 +110,7 @@ static int check_options_apply(struct call *call, enum cost_report report) {
             continue;
         const char *names[COST_OVERVIEW] = {0};
         for (int each = 0; each < COST_OVERVIEW; each++)
-            names[each] = uses[i].reports & 1 << each ? report_names[each] : NULL;
+            names[each] = uses[i].reports & 1 << each ? cost_report_names[each] : NULL;
         struct buf choices = {0};
         buf_add_choices(&choices, names, COUNT(names));
         return fail(&call->err, "%s goes with `%s cost` %s", uses[i].option, call_prefix(call),
@@ -233,7 +233,8 @@ int cost_query_read(struct call *call, struct calendar *calendar, struct cost_qu
         [COST_DAILY] = PERIOD_DAY, [COST_WEEKLY] = PERIOD_WEEK, [COST_MONTHLY] = PERIOD_MONTH};
     int report = COST_OVERVIEW;
     int mode = PRICING_AS_STORED;
-    if (read_choice(call, "report", call->words[0], report_names, COUNT(report_names), &report) < 0 ||
+    if (read_choice(call, "report", call->words[0], cost_report_names, COUNT(cost_report_names), &report) <
+            0 ||
         read_choice(call, "mode", call_option(call, "--mode"), modes, COUNT(modes), &mode) < 0)
         return -1;
     *query = (struct cost_query){

@@ -21,6 +21,8 @@ enum cost_report {
     COST_OVERVIEW
 };
 
+extern const char *const cost_report_names[COST_OVERVIEW];
+
 /** What `cost` was asked for. */
 struct cost_query {
     enum cost_report report;

@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "host/checkup.h"
 #include "host/install.h"
+#include "host/package.h"
 #include "judge/encoder/encoder.h"
 #include "launch/light.h"
 #include "launch/trial.h"
@@ -169,7 +170,13 @@ static void check_installation(struct call *call, struct checkup *checkup) {
     if (installation_begin(checkup->arena, checkup->paths, &plan, &err) < 0)
         checkup_add(checkup, "program", HEALTH_PROBLEM, "%s. Delete it and run `farebox init`", err.message);
     bool installed = access(plan.program, X_OK) == 0;
-    if (installed)
+    const char *package = package_if_changed(checkup->arena, checkup->paths);
+    if (installed && package)
+        checkup_add(checkup, "program", HEALTH_NOTE,
+                    "%s has changed; the next conversation brings the hosts' copy up to date, as does "
+                    "`farebox init --refresh`",
+                    shown(checkup, package));
+    else if (installed)
         checkup_add(checkup, "program", HEALTH_OK, "%s", shown(checkup, plan.program));
     else
         checkup_add(checkup, "program", HEALTH_PROBLEM, "%s is missing; run `farebox init`",

@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "cli/manual.h"
+
 static const char *synopsis(struct arena *arena, const char *name, const char *arguments) {
     return arguments ? arena_printf(arena, "%s %s", name, arguments) : name;
 }
@@ -21,7 +23,17 @@ void help_for_command(struct call *call, const struct command *command) {
         add_entry(options, "-j, --json", "Print JSON");
 }
 
+static int print_manual(struct call *call) {
+    if (call->event)
+        return fail(&call->err, "run `farebox help --man` in a terminal");
+    struct buf page = {0};
+    manual_write(&page);
+    return call_write(call, &page);
+}
+
 static int run_help(struct call *call) {
+    if (call_option(call, "--man"))
+        return print_manual(call);
     if (call->word_count) {
         const struct command *command = command_named(call, call->words[0]);
         if (command)
@@ -40,8 +52,11 @@ static int run_help(struct call *call) {
     return COMMAND_DONE;
 }
 
-const struct command command_help = {"help",   "[COMMAND]", "List the commands, or explain one",
-                                     run_help, ANYWHERE,    .most_words = 1};
+static const struct command_option options[] = {{"--man", NULL, "Print the manual page, in roff"}, {0}};
+
+const struct command command_help = {
+    "help",          "[COMMAND]",       "List the commands, or explain one", run_help, ANYWHERE,
+    .most_words = 1, .options = options};
 
 static int run_version(struct call *call) {
     view_text(call->report, "version", NULL, FAREBOX_VERSION)->text = "farebox " FAREBOX_VERSION;

@@ -5,6 +5,7 @@
 #include "cli/route_line.h"
 #include "host/host.h"
 #include "session/session.h"
+#include "session/upkeep.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -45,6 +46,7 @@ static int run(struct call *call) {
                                    : session_handle(call->core, &event, &journal);
         event.host->write_hook(&output, payload, &event, &answer);
         file_write_fd(STDOUT_FILENO, buf_str(&output));
+        upkeep_installation(call->core, call->arena, &event);
     }
     journal_write(&journal, call->core);
     buf_free(&output);

@@ -144,13 +144,28 @@ static void show_outcome(struct call *call, const struct installation *plan,
     judge_close(&installed);
 }
 
+static int refresh(struct call *call, struct installation *plan) {
+    for (const struct command_option *option = call->command->options; option->name; option++) {
+        if (!same_text(option->name, "--refresh") && call_option(call, option->name))
+            return fail(&call->err, "--refresh cannot go with %s", option->name);
+    }
+    if (installation_refresh(plan, &call->err) < 0)
+        return COMMAND_FAILED;
+    view_text(call->report, "version", NULL, FAREBOX_VERSION)->text =
+        "The installed files are those of Farebox " FAREBOX_VERSION ".";
+    return COMMAND_DONE;
+}
+
 static int install(struct call *call, struct installation *plan) {
+    if (call_option(call, "--refresh"))
+        return refresh(call, plan);
     const char *preset = call_option(call, "--preset");
     struct settings settings;
     if (call_settings(call, &settings) < 0 || (preset && call_check_preset(call, &settings, preset) < 0) ||
         installation_add_program(plan, &call->err) < 0 || plan_hosts(call, plan) < 0 ||
         installation_check(plan, &call->err) < 0)
         return COMMAND_FAILED;
+    installation_add_origin(plan);
     size_t changes = show_plan(call, plan, preset);
     struct judge_setup judge;
     if (judge_setup_plan(call, &settings, &judge) < 0)
@@ -194,6 +209,7 @@ static int run(struct call *call) {
 static const struct command_option options[] = {
     {"--yes", NULL, "Go ahead without asking"},
     {"--dry-run", NULL, "Show the plan and change nothing"},
+    {"--refresh", NULL, "Only bring what is installed up to this version, unasked"},
     {"--preset", "NAME", "Use this preset"},
     {"--host", "HOST", "Set up claude, pi, opencode, hermes or codex, found or not"},
     {"--no-statusline", NULL, "Do not add a status line where there is none"},

@@ -9,6 +9,7 @@
 #include "session/session.h"
 #include "session/upkeep.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -81,15 +82,37 @@ static int answer_line(struct core *core, const struct str *line, struct error *
     return status;
 }
 
+/*
+ * After an upgrade, the model and the ledger may be ones that this program cannot read. So between events
+ * the new program takes over the process and its pipes; a conversation's state is on disk.
+ */
+static void yield_to_upgrade(struct core *core, const struct line_reader *input, uint64_t *stamp) {
+    if (input->start < input->pending.len || input->discarding)
+        return;
+    poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, -1);
+    struct arena arena = {0};
+    uint64_t now = paths_program_stamp(&arena, core->paths.program);
+    if (now != *stamp) {
+        char *argv[] = {arena_copy(&arena, str_from(core->paths.program)), "serve", NULL};
+        ledger_close(core->ledger);
+        core->ledger = NULL;
+        execv(argv[0], argv);
+        *stamp = now; /* it was removed, so this one goes on */
+    }
+    arena_free(&arena);
+}
+
 static int run(struct call *call) {
     signal(SIGPIPE, SIG_IGN);
     call->core->ledger_wait_ms = EVENT_LEDGER_WAIT_MS;
     struct line_reader input = {.fd = STDIN_FILENO, .name = "the input", .limit = EVENT_LIMIT};
+    uint64_t stamp = paths_program_stamp(call->arena, call->core->paths.program);
     struct str line;
     struct error err;
     for (int got; (got = line_reader_next(&input, &line, &err)) != 0;) {
         if (answer_line(call->core, got > 0 ? &line : NULL, &err) < 0)
             break;
+        yield_to_upgrade(call->core, &input, &stamp);
     }
     line_reader_free(&input);
     return COMMAND_DONE;

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/json_file.h"
 #include "base/json_write.h"
+#include "base/path.h"
+#include "host/package.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -119,18 +121,36 @@ static struct str with_paths(const struct installation *plan, struct str source)
     return buf_finish_str(&text, plan->arena);
 }
 
+static struct str with_version(struct arena *arena, struct str manifest) {
+    const struct str mark = STR("@VERSION@");
+    size_t at = str_find(manifest, mark);
+    struct str before = str_slice(manifest, 0, at);
+    struct str after = str_skip(manifest, at + mark.len);
+    return str_from(arena_printf(arena, "%.*s" FAREBOX_VERSION "%.*s", STR_ARG(before), STR_ARG(after)));
+}
+
+static struct str filled_in(const struct installation *plan, const struct embedded_file *file) {
+    if (strstr(file->path, "/paths."))
+        return with_paths(plan, file->bytes);
+    return strstr(file->path, "/plugin.json") ? with_version(plan->arena, file->bytes) : file->bytes;
+}
+
 void installation_add_adapter(struct installation *plan, const char *name, const char *root,
                               const char *about) {
     const char *folder = arena_printf(plan->arena, "adapters/%s/", name);
     for (const struct embedded_file *file = embedded_files; file->path; file++) {
         if (!str_starts_with(str_from(file->path), folder))
             continue;
-        struct str content = strstr(file->path, "/paths.") ? with_paths(plan, file->bytes) : file->bytes;
+        struct str content = filled_in(plan, file);
         installation_add(plan,
                          (struct item){ITEM_FILE,
                                        arena_printf(plan->arena, "%s/%s", root, file->path + strlen(folder)),
                                        content, .about = about});
     }
+}
+
+static bool runs_installed_copy(const struct installation *plan) {
+    return same_text(path_resolve(plan->arena, NULL, plan->program), plan->paths->program);
 }
 
 int installation_add_program(struct installation *plan, struct error *err) {
@@ -142,10 +162,21 @@ int installation_add_program(struct installation *plan, struct error *err) {
     if (file_map(plan->paths->model, &plan->mapped[1], &optional) == 0)
         installation_add(
             plan, (struct item){ITEM_FILE, plan->model, plan->mapped[1], .about = "the built-in judge"});
+    /* A package has a command of its own, which a link to the copy would hide. */
+    if (runs_installed_copy(plan) ? file_exists(package_note_path(plan->arena, plan->paths))
+                                  : package_note(plan->arena, plan->paths).len > 0)
+        return 0;
     installation_add(
         plan, (struct item){ITEM_LINK, arena_printf(plan->arena, "%s/.local/bin/farebox", plan->paths->home),
                             str_from(plan->program), "the farebox command", .optional = true});
     return 0;
+}
+
+void installation_add_origin(struct installation *plan) {
+    const char *path = package_note_path(plan->arena, plan->paths);
+    struct str note = package_note(plan->arena, plan->paths);
+    if (!runs_installed_copy(plan) && (note.len || file_exists(path)))
+        installation_add(plan, (struct item){ITEM_FILE, path, note, .about = "the package that it follows"});
 }
 
 int installation_check(const struct installation *plan, struct error *err) {
@@ -226,6 +257,34 @@ int installation_apply(struct installation *plan, const struct item *consented, 
             return -1;
     }
     return 0;
+}
+
+static bool has_installed_file(const struct installation *plan, const struct item *item) {
+    while (item &&
+           (item->kind != ITEM_FILE || item->state == ITEM_MISSING || !find(plan->recorded, item->path)))
+        item = item->next;
+    return item;
+}
+
+int installation_refresh(struct installation *plan, struct error *err) {
+    if (!find(plan->recorded, plan->program))
+        return fail(err, "Farebox is not installed; run `farebox init`");
+    if (installation_add_program(plan, err) < 0)
+        return -1;
+    struct item **end = &plan->planned;
+    for (const struct host *const *host = hosts; *host; host++) {
+        while (*end)
+            end = &(*end)->next;
+        (*host)->plan_adapter(plan);
+        if (!has_installed_file(plan, *end))
+            *end = NULL;
+    }
+    installation_add_origin(plan);
+    for (struct item *item = plan->planned; item; item = item->next) {
+        if (item->kind == ITEM_SETTING)
+            item->state = ITEM_FOREIGN;
+    }
+    return installation_apply(plan, NULL, err);
 }
 
 /* Only folders that bear Farebox's name, or lie within one that does, can be taken for its own. */

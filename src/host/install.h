@@ -45,8 +45,11 @@ int installation_begin(struct arena *arena, const struct paths *paths, struct in
                        struct error *err);
 void installation_end(struct installation *plan);
 
-/** Plans the running program, its model if it has one, and the `farebox` command. */
+/** Plans the running program, its model if it has one, and the `farebox` command if it needs one. */
 int installation_add_program(struct installation *plan, struct error *err);
+
+/** Plans the note of host/package.h. It goes last, so that an interrupted upgrade is taken up again. */
+void installation_add_origin(struct installation *plan);
 
 /** A shell command that runs the installed program. */
 const char *installation_command(const struct installation *plan, const char *verb);
@@ -66,6 +69,9 @@ static inline bool item_needs_consent(const struct item *item) {
 
 /** Carries out one item that needs consent, or for NULL all that need none. */
 int installation_apply(struct installation *plan, const struct item *consented, struct error *err);
+
+/** Plans and rewrites the program and the adapters that are installed. No setting is touched. */
+int installation_refresh(struct installation *plan, struct error *err);
 
 /** Records the planned items that are exactly in place, for when the manifest has been lost. */
 void installation_adopt(struct installation *plan);

@@ -7,8 +7,9 @@ struct builtin *judge_model(struct judge *judge, struct error *err) {
     struct error cause;
     if (!judge->model && !(judge->model = builtin_open(judge->model_path, &cause)))
         error_set(err,
-                  "the built-in model is not usable: %s. To get it, run ./dev init in Farebox's source "
-                  "folder, online or with FAREBOX_BASE_MODEL naming a folder that holds the base model",
+                  "the built-in model is not usable: %s. Reinstall the package, or run ./dev init in "
+                  "Farebox's source folder, online or with FAREBOX_BASE_MODEL naming a folder that holds the "
+                  "base model",
                   cause.message);
     return judge->model;
 }

@@ -4,6 +4,7 @@
 #include "console/welcome.h"
 #include "history/import.h"
 #include "host/offered.h"
+#include "host/package.h"
 #include "ledger/account.h"
 #include "ledger/inbox.h"
 #include "session/jobs.h"
@@ -36,11 +37,18 @@ static void note_failure(const struct core *core, const struct event *event, con
               &(struct failure_entry){kind, err->message});
 }
 
+void upkeep_installation(struct core *core, struct arena *arena, const struct event *event) {
+    struct error err;
+    if (event->kind == EVENT_START && package_follow(arena, &core->paths, &err) < 0)
+        note_failure(core, event, "upgrade", &err);
+}
+
 void upkeep_after(struct core *core, struct arena *arena, const struct event *event) {
     struct error err;
     int status = keep_up(core, arena, event, &err);
     if (jobs_start(core, arena, &err) < 0 || status < 0)
         note_failure(core, event, "ledger", &err);
+    upkeep_installation(core, arena, event);
     offered_keep(arena, &core->paths, event);
     if (welcome_once(core, arena, event, &err) < 0)
         note_failure(core, event, "console", &err);

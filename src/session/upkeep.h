@@ -8,4 +8,7 @@
 /** Call it after each of an adapter's events has been answered and journalled. */
 void upkeep_after(struct core *core, struct arena *arena, const struct event *event);
 
+/** The part of that which a command hook does too: following an upgraded package. */
+void upkeep_installation(struct core *core, struct arena *arena, const struct event *event);
+
 #endif

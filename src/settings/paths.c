@@ -21,6 +21,18 @@ const char *paths_model_beside(struct arena *arena, const char *program) {
                    arena_printf(arena, "%s/farebox.model", file_folder(arena, program)));
 }
 
+static uint64_t mix_file(uint64_t seed, const char *path) {
+    struct stat file = {0};
+    stat(path, &file);
+    /* A package may give its files a fixed time, but cannot set ctime. */
+    const uint64_t marks[] = {file.st_ino, (uint64_t)file.st_size, (uint64_t)file.st_ctime};
+    return str_mix(seed, (struct str){(const char *)marks, sizeof(marks)});
+}
+
+uint64_t paths_program_stamp(struct arena *arena, const char *program) {
+    return mix_file(mix_file(0, program), paths_model_beside(arena, program));
+}
+
 struct paths paths_find(struct arena *arena) {
     /* With no home nothing is found, nothing can be written, and the error says why. */
     const char *home = or_else(getenv("HOME"), "/dev/null/HOME is not set");

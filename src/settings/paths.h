@@ -24,6 +24,9 @@ struct paths paths_find(struct arena *arena);
 /** The model file that a copy of the program uses. */
 const char *paths_model_beside(struct arena *arena, const char *program);
 
+/** Changes whenever that program or its model is replaced. */
+uint64_t paths_program_stamp(struct arena *arena, const char *program);
+
 /** `path` with the home folder as "~", for showing. */
 const char *paths_shorten(struct arena *arena, const struct paths *paths, const char *path);
 
