@@ -82,7 +82,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 and Codex to the model and effort that it needs, and shows the bill.
 Each user sets it up by running \"farebox init\".")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# libcurl is loaded only for an outside judge or a collector, and git is run for rules and handoffs.
+# libcurl is loaded only for an outside judge or a collector, and git is run for rules and delegated work.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4 | libcurl3-gnutls, ca-certificates, git")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS chromium)
 

@@ -173,8 +173,7 @@ static void check_installation(struct call *call, struct checkup *checkup) {
     const char *package = package_if_changed(checkup->arena, checkup->paths);
     if (installed && package)
         checkup_add(checkup, "program", HEALTH_NOTE,
-                    "%s has changed; the next conversation brings the hosts' copy up to date, as does "
-                    "`farebox init --refresh`",
+                    "the package has changed; the next conversation takes it up, as does `%s init --refresh`",
                     shown(checkup, package));
     else if (installed)
         checkup_add(checkup, "program", HEALTH_OK, "%s", shown(checkup, plan.program));

@@ -178,6 +178,6 @@ static const struct command_option options[] = {
 };
 
 const struct command command_export = {
-    "export", "",          "Write requests and decisions as JSON lines or CSV, or send them as OTLP",
+    "export", NULL,        "Write requests and decisions as JSON lines or CSV, or send them as OTLP",
     run,      IN_TERMINAL, .options = options,
 };

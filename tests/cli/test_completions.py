@@ -9,9 +9,9 @@ from support.packages import run
 from support.waiting import wait_until
 
 SHELLS = {
-    "bash": (["--norc"], "source script"),
+    "bash": (["--norc"], "source ./script"),
     "zsh": (["-f"], "autoload compinit; compinit -u -D; source ./script"),
-    "fish": (["--no-config", "--private"], "source script"),
+    "fish": (["--no-config", "--private"], "source ./script"),
 }
 COMPLETED = {
     "unin": "uninstall",
@@ -35,15 +35,18 @@ def test_tab_completes_commands_options_and_their_values(home, shell):
         env = {"HOME": str(home.path), "PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
         return run("tmux", "-f", "/dev/null", "-S", "../tmux", *args, cwd=home.project, env=env)
 
+    def screen():
+        return tmux("capture-pane", "-p")
+
     (home.project / "script").write_text(home.ok("completions", shell))
     flags, loading = SHELLS[shell]
     tmux("new", "-d", "-x", "200", shutil.which(shell), *flags)
     try:
         tmux("send-keys", f"{loading}; echo load''ed", "Enter")
-        wait_until(lambda: "loaded" in tmux("capture-pane", "-p"))
+        wait_until(lambda: "loaded" in screen(), screen)
         for typed, whole in COMPLETED.items():
             tmux("send-keys", "C-u", f"farebox {typed}", "Tab", "@")
-            wait_until(lambda whole=whole: f"farebox {whole} @" in tmux("capture-pane", "-p"))
+            wait_until(lambda whole=whole: f"farebox {whole} @" in screen(), screen)
     finally:
         tmux("kill-server")
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from support import packages, scratch
 from support.packages import LATER, version_of
-from support.prompts import HAIKU, TINY
+from support.prompts import TINY
 from support.waiting import wait_until
 
 
@@ -39,7 +39,7 @@ def test_the_packages_command_is_not_hidden_by_a_link_to_the_copy(home, prefix):
 @pytest.mark.parametrize("by_hook", [False, True])
 def test_the_next_conversation_takes_up_a_changed_package(home, prefix, by_hook):
     running = home.serve()
-    assert running.ask(TINY) == (HAIKU, "low")
+    assert running.ask(TINY) == ("haiku", "low")
     mod = home.path / ".claude/skills/farebox/hooks/mod.js"
     current = mod.read_text()
     mod.write_text("// an older version's")
@@ -57,19 +57,19 @@ def test_the_next_conversation_takes_up_a_changed_package(home, prefix, by_hook)
     wait_until(lambda: "has changed" not in program_finding(home))
     assert mod.read_text() == current
     assert running.route("version")["text"].strip() == f"farebox {LATER}"
-    assert running.ask(TINY) == (HAIKU, "low")
+    assert running.ask(TINY) == ("haiku", "low")
     assert len(home.rows("decisions")) == 2 and home.failures() == {}
     assert not list((home.path / ".codex").iterdir()) and not (home.path / ".claude/settings.json").exists()
 
 
 def test_serve_outlives_its_package_and_its_own_files(home, prefix):
     running = home.serve()
-    assert running.ask(TINY) == (HAIKU, "low")
+    assert running.ask(TINY) == ("haiku", "low")
     shutil.rmtree(prefix)
     running.send("start")
     assert home.failures() == {}
     home.ok("uninstall", "--yes")
-    assert running.ask(TINY + " please") == (HAIKU, "low")
+    assert running.ask(TINY + " please") == ("haiku", "low")
 
 
 def test_refresh_installs_nothing_new(home):
