@@ -179,7 +179,7 @@ static const struct command_option options[] = {
 
 const struct command command_export = {
     "export",
-    "",
+    NULL,
     "Write requests and decisions as JSON lines or CSV, or send them as OTLP",
     run,
     IN_TERMINAL,
