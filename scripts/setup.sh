@@ -73,6 +73,7 @@ need_python_packages() {
 
 need_test_tools() {
     want libcmocka-dev cmocka has_header cmocka.h
+    want libjansson-dev jansson has_header jansson.h
     want python3-venv python python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'
     want npm node command -v npm
     want tmux tmux command -v tmux

@@ -42,7 +42,7 @@ int json_parse_relaxed(struct arena *arena, struct str text, struct str *copy, s
         size_t comment = bytes[i] == '/' ? comment_length(str_skip(text, i)) : 0;
         for (size_t k = i; k < i + comment; k++)
             bytes[k] = bytes[k] == '\n' ? '\n' : ' ';
-        if (isspace((unsigned char)bytes[i]))
+        if (after_space(bytes + i, bytes + i + 1) > bytes + i)
             continue;
         if ((bytes[i] == '}' || bytes[i] == ']') && comma_follows_value)
             *last = JSON_TRAILING_COMMA;

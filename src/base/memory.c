@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 16 * 1024 };
+/* The fuzzers set it to 0, so that AddressSanitizer sees where each allocation ends. */
+#ifndef ARENA_BLOCK_SIZE
+#define ARENA_BLOCK_SIZE 16384
+#endif
 
 struct arena_block {
     struct arena_block *older;
@@ -46,16 +49,17 @@ void *memory_resize(void *old, size_t count, size_t size) {
 }
 
 static void *take(struct arena *arena, size_t size) {
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     struct arena_block *block = arena->newest;
-    if (!block || block->size - block->used < size) {
-        size_t block_size = size > BLOCK_SIZE ? size : BLOCK_SIZE;
+    size_t start = block ? (block->used + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1) : 0;
+    if (!block || start + size > block->size) {
+        size_t block_size = size > ARENA_BLOCK_SIZE ? size : ARENA_BLOCK_SIZE;
         block = memory_resize(NULL, 1, sizeof(*block) + block_size);
         *block = (struct arena_block){.older = arena->newest, .size = block_size};
         arena->newest = block;
+        start = 0;
     }
-    block->used += size;
-    return block->bytes + block->used - size;
+    block->used = start + size;
+    return block->bytes + start;
 }
 
 void *arena_alloc(struct arena *arena, size_t count, size_t size) {
@@ -94,7 +98,7 @@ static void release_loans(struct arena *arena) {
 void arena_reset(struct arena *arena) {
     release_loans(arena);
     struct arena_block *kept = arena->newest;
-    if (!kept || kept->size > BLOCK_SIZE) {
+    if (!kept || kept->size > ARENA_BLOCK_SIZE) {
         arena_free(arena);
         return;
     }

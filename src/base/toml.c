@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/lines.h"
 
 #include <string.h>
 
@@ -99,7 +100,7 @@ struct toml toml_read(struct arena *arena, const char *path) {
     struct buf text = {0};
     struct error unreadable;
     file_read(path, SETTINGS_LIMIT, &text, &unreadable);
-    struct reader r = {arena, .at = str_without_bom(str_from(buf_finish(&text, arena))).ptr};
+    struct reader r = {arena, .at = lines_normalised(arena, buf_finish_str(&text, arena)).ptr};
     size_t table = 0;
     for (bool going = true; going;) {
         bool is_header = take(&r, '[');

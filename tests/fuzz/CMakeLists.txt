@@ -1,0 +1,26 @@
+# The shared library, since two of its functions have the names of ours.
+find_library(jansson_LIBRARY jansson REQUIRED)
+farebox_library(jansson jansson.h libjansson-dev)
+target_link_options(lib::jansson INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,libfarebox_base.a>)
+
+file(GLOB sources CONFIGURE_DEPENDS targets/*.c)
+add_library(fuzz_targets OBJECT fuzz.c ${sources})
+target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(fuzz_targets PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(fuzz_targets PUBLIC farebox_core lib::jansson)
+
+if(FAREBOX_FUZZ)
+    target_compile_definitions(farebox_base PRIVATE ARENA_BLOCK_SIZE=0)
+    add_executable(fuzzer libfuzzer.c)
+    target_link_libraries(fuzzer fuzz_targets farebox_core)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+
+if(FAREBOX_TESTS)
+    add_executable(properties properties.c)
+    target_link_libraries(properties fuzz_targets farebox_core lib::cmocka)
+    file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cases cases/*)
+    foreach(target ${targets})
+        add_test(NAME ${target}_properties COMMAND properties ${target})
+    endforeach()
+endif()
