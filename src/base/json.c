@@ -2,7 +2,6 @@
 
 #include "base/json_syntax.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,9 +39,11 @@ int json_parse_relaxed(struct arena *arena, struct str text, struct str *copy, s
     bool comma_follows_value = false;
     for (size_t i = 0; i < text.len; i++) {
         size_t comment = bytes[i] == '/' ? comment_length(str_skip(text, i)) : 0;
+        char blank = comment && bytes[i + 1] == '/' ? JSON_LINE_COMMENT : ' ';
         for (size_t k = i; k < i + comment; k++)
-            bytes[k] = bytes[k] == '\n' ? '\n' : ' ';
-        if (after_space(bytes + i, bytes + i + 1) > bytes + i)
+            if (bytes[k] != '\n')
+                bytes[k] = blank;
+        if (is_json_space(bytes[i]))
             continue;
         if ((bytes[i] == '}' || bytes[i] == ']') && comma_follows_value)
             *last = JSON_TRAILING_COMMA;

@@ -10,7 +10,9 @@
  * look-ups chain. As in JavaScript, the last of two equal keys wins and lone surrogates are accepted.
  */
 
-enum { JSON_MAX_DEPTH = 512, JSON_TRAILING_COMMA = '\t' };
+enum { JSON_MAX_DEPTH = 512, JSON_TRAILING_COMMA = '\t', JSON_LINE_COMMENT = '\r' };
+
+#define JSON_TOO_DEEP "nested more than 512 levels deep"
 
 enum json_type { JSON_ABSENT, JSON_NULL, JSON_BOOL, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT };
 
@@ -45,7 +47,8 @@ int json_parse_picking(struct str text, const struct json_want *wants, struct js
 /**
  * json_parse for a file that people edit: a byte-order mark, comments and trailing commas are fine,
  * and an empty file is an absent value. The values lie in `*copy`, whose offsets are those of `text`:
- * there comments have become spaces, and each trailing comma JSON_TRAILING_COMMA.
+ * there each byte of a // comment is JSON_LINE_COMMENT, other comments are spaces, and each trailing comma
+ * is JSON_TRAILING_COMMA.
  */
 int json_parse_relaxed(struct arena *arena, struct str text, struct str *copy, struct json *root,
                        struct error *err);

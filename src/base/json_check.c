@@ -129,7 +129,7 @@ INLINED const char *check_value(struct checker *c, const char *at, int depth, co
         return check_number(c, at);
     if (at < c->end && (*at == '{' || *at == '[')) {
         if (depth >= JSON_MAX_DEPTH)
-            return reject(c, at, "nested more than 512 levels deep");
+            return reject(c, at, JSON_TOO_DEEP);
         return *at == '{' ? check_object(c, at + 1, depth + 1, wants)
                           : check_array(c, at + 1, depth + 1, wants);
     }

@@ -1,9 +1,9 @@
 #include "base/json_file.h"
 
 #include "base/file.h"
+#include "base/json_syntax.h"
 #include "base/json_write.h"
 
-#include <ctype.h>
 #include <errno.h>
 
 struct json json_at(struct json root, struct json_path path) {
@@ -62,14 +62,14 @@ static size_t comma_after(const struct json_file *file, struct json value) {
         char c = file->copy.ptr[at];
         if (file->text.ptr[at] == ',' && (c == ',' || c == JSON_TRAILING_COMMA))
             return at;
-        if (!isspace((unsigned char)c))
+        if (!is_json_space(c))
             break;
     }
     return 0;
 }
 
 static size_t before_space(const struct json_file *file, size_t at) {
-    while (at > 0 && isspace((unsigned char)file->text.ptr[at - 1]))
+    while (at > 0 && is_json_space(file->text.ptr[at - 1]))
         at--;
     return at;
 }
@@ -172,7 +172,7 @@ static void cut_member(struct buf *out, const struct json_file *file, struct jso
     /* The line break before the member may end a comment, so it goes only if another follows. */
     struct str rest_of_line = str_skip(file->text, end);
     size_t space = before_space(file, key);
-    bool follows_comment = file->copy.ptr[space - 1] == ' ';
+    bool follows_comment = file->copy.ptr[space - 1] == JSON_LINE_COMMENT;
     bool takes_space = !follows_comment || str_trim(str_cut(&rest_of_line, '\n')).len == 0;
     buf_add(out, str_slice(file->text, 0, earlier_comma));
     buf_add(out, str_slice(file->text, earlier_comma ? earlier_comma + 1 : 0, takes_space ? space : key));

@@ -3,8 +3,14 @@
 
 /* What checking JSON and walking it have in common. */
 
+#include <stdbool.h>
+
+static inline bool is_json_space(char c) {
+    return (unsigned char)c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t');
+}
+
 static inline const char *after_space(const char *at, const char *end) {
-    while (at < end && (unsigned char)*at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))
+    while (at < end && is_json_space(*at))
         at++;
     return at;
 }

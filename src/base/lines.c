@@ -33,11 +33,11 @@ static int fill(struct line_reader *reader, struct error *err) {
 int line_reader_next(struct line_reader *reader, struct str *line, struct error *err) {
     for (size_t searched = 0;;) {
         struct str rest = str_skip(buf_str(&reader->pending), reader->start);
-        if (rest.len == 0 && reader->ended)
+        if ((rest.len == 0 && reader->ended) || (reader->until && reader->offset >= reader->until))
             return 0;
         size_t len = searched + str_find(str_skip(rest, searched), STR("\n"));
         bool whole = len < rest.len || reader->ended;
-        if (!whole && len <= reader->limit) {
+        if (!whole && len <= (reader->discarding ? 0 : reader->limit)) {
             searched = len;
             if (fill(reader, err) < 0)
                 return -1;

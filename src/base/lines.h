@@ -18,6 +18,7 @@ struct line_reader {
     const char *name;
     size_t limit;
     struct line_decoder *decoder; /* may be set too; it is freed with the reader */
+    uint64_t until;               /* so may this: no line that starts at or after it is read */
     size_t number;                /* of the line last returned, from 1 */
     uint64_t line_offset;         /* where that line starts, and what follows it, from where reading began */
     uint64_t offset;

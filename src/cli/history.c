@@ -30,6 +30,8 @@ struct ledger *call_history(struct call *call, const char *host) {
         warn(call,
              arena_printf(arena, "skipped %s, the first in %s",
                           format_count(arena, import.damaged_lines, "damaged line"), import.first_damaged));
+    if (import.first_excess)
+        warn(call, import.first_excess);
     if (import.unreadable_files)
         warn(call, arena_printf(arena, "skipped %s: %s",
                                 format_count(arena, import.unreadable_files, "unreadable file"),

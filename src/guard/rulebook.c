@@ -41,9 +41,9 @@ static struct rule_list rules_of(struct rulebook *book, struct str text) {
     return list;
 }
 
-/* Reading this much takes about a second, and a hook is waiting. */
+/* Reading this much of the densest rules takes about a second, and a hook is waiting. */
 static struct str readable_part(struct rulebook *book, const char *shown, struct str text) {
-    enum { MOST_BYTES = MIB, MOST_LINES = 30000 };
+    enum { MOST_BYTES = MIB / 4, MOST_LINES = 30000 };
     struct str rest = text;
     int lines = 0;
     for (struct str next = rest; rest.len && lines < MOST_LINES; lines++, rest = next) {

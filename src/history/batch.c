@@ -126,6 +126,13 @@ uint64_t batch_fingerprint(const struct source *source, int fd, uint64_t length)
     return hash;
 }
 
+static const char *excess_of(struct str line) {
+    struct error err;
+    bool too_deep =
+        json_parse(line, &(struct json){0}, &err) < 0 && str_ends_with(str_from(err.message), JSON_TOO_DEEP);
+    return too_deep ? "is " JSON_TOO_DEEP : NULL;
+}
+
 static int read_lines(struct collector *c, struct file_reading *file, int fd, struct error *err) {
     struct batch *batch = c->batch;
     /* A later piece starts a byte early, within a line that is not its own, if only at its break. */
@@ -135,16 +142,18 @@ static int read_lines(struct collector *c, struct file_reading *file, int fd, st
     struct line_reader lines = {
         .fd = fd, .name = file->path, .limit = HISTORY_LINE_LIMIT, .discarding = !batch->first};
     bool compressed = compressed_attach(&lines);
+    lines.until = compressed ? 0 : batch->to - base;
     struct str line;
     struct record record;
     int got = 0;
     batch->read_to = batch->first ? batch->from : 0;
-    while ((got = line_reader_next(&lines, &line, err)) != 0 && !lines.broken &&
-           (compressed || base + lines.line_offset < batch->to)) {
+    while ((got = line_reader_next(&lines, &line, err)) != 0 && !lines.broken) {
         bool whole = got > 0 && history_read_line(batch->source->format, file, line, &record);
         if (got > 0 && !whole && lines.unfinished)
             break; /* it is still being written */
         batch->damaged_lines += !whole;
+        if (!whole && !batch->excess)
+            batch->excess = got < 0 ? "is longer than the limit of 256 MiB" : excess_of(line);
         batch->read_to = base + (got > 0 ? lines.offset : lines.line_offset);
         record.locator = (int64_t)(base + lines.line_offset);
         if (whole)

@@ -34,6 +34,7 @@ struct batch {
     uint64_t read_to;
     uint64_t fingerprint;
     int64_t damaged_lines;
+    const char *excess; /* how one of those breaks a limit, if any does */
     const char *failure;
 };
 

@@ -27,6 +27,9 @@ static void read_batch(void *batches, size_t index) {
 
 static void note_trouble(struct import *import, const struct batch *batch) {
     import->newly_damaged |= batch->damaged_lines > 0;
+    if (batch->excess && !import->first_excess)
+        import->first_excess =
+            arena_printf(import->arena, "a line of %s %s", batch->source->path, batch->excess);
     if (batch->failure && import->unreadable_files++ == 0)
         import->first_unreadable = arena_copy(import->arena, str_from(batch->failure));
     const struct refusal_entry *refusals = BUF_ITEMS(&batch->refusals, struct refusal_entry);

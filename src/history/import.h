@@ -23,6 +23,7 @@ struct import {
     int64_t unreadable_files;
     const char *first_damaged;    /* a path */
     const char *first_unreadable; /* a message */
+    const char *first_excess;     /* a message, for a line past a limit that this import met */
 };
 
 /** `host` is NULL for all of them. Only the ledger's own failure fails it. */

@@ -103,7 +103,8 @@ bool is_utf8(struct str text) {
 
 struct str replaced(struct arena *arena, struct str text, const char *old, const char *new) {
     struct buf out = {0};
-    for (size_t at; (at = str_find(text, str_from(old))) < text.len; text = str_skip(text, at + strlen(old))) {
+    for (size_t at; (at = str_find(text, str_from(old))) < text.len;
+         text = str_skip(text, at + strlen(old))) {
         buf_add(&out, str_slice(text, 0, at));
         buf_add_text(&out, new);
     }

@@ -17,8 +17,8 @@ struct fuzz_target {
     size_t mutations; /* that properties.c tries */
 };
 
-fuzz_function fuzz_json, fuzz_json_edit, fuzz_events, fuzz_conversations, fuzz_transcripts, fuzz_databases, fuzz_compaction,
-    fuzz_rules, fuzz_shell, fuzz_tokenizer, fuzz_model, fuzz_toml, fuzz_goals;
+fuzz_function fuzz_json, fuzz_json_edit, fuzz_events, fuzz_conversations, fuzz_transcripts, fuzz_databases,
+    fuzz_compaction, fuzz_rules, fuzz_shell, fuzz_tokenizer, fuzz_model, fuzz_toml, fuzz_goals;
 
 /** Makes a scratch folder, which is HOME until the process ends. Exits for an unknown name. */
 const struct fuzz_target *fuzz_begin(const char *name);

@@ -48,13 +48,16 @@ static struct str word_of(struct str line) {
 static int load(void **state) {
     (void)state;
     glob_t found;
-    assert_int_equal(glob(arena_printf(&arena, SOURCE_DIR "/tests/fuzz/cases/%s/*", target->name), 0, NULL, &found), 0);
+    assert_int_equal(
+        glob(arena_printf(&arena, SOURCE_DIR "/tests/fuzz/cases/%s/*", target->name), 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct str bytes = contents(found.gl_pathv[i]);
         BUF_PUSH(&cases, struct str, bytes.ptr, bytes.len);
     }
     globfree(&found);
-    for (struct str rest = contents(arena_printf(&arena, SOURCE_DIR "/tests/fuzz/words/%s.dict", target->name)); rest.len;) {
+    for (struct str rest =
+             contents(arena_printf(&arena, SOURCE_DIR "/tests/fuzz/words/%s.dict", target->name));
+         rest.len;) {
         struct str word = word_of(str_cut(&rest, '\n'));
         BUF_PUSH(&words, struct str, word.ptr, word.len);
     }

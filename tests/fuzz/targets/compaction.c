@@ -32,7 +32,8 @@ static void check_kept(struct arena *arena, struct json messages, const struct c
 }
 
 void fuzz_compaction(struct arena *arena, struct str input) {
-    struct compaction_job job = {.instructions = STR("keep the parser"), .folder = "/set-aside", .tools = claude_host.tools};
+    struct compaction_job job = {
+        .instructions = STR("keep the parser"), .folder = "/set-aside", .tools = claude_host.tools};
     struct error err;
     if (json_parse(input, &job.messages, &err) < 0 || json_type(job.messages) != JSON_ARRAY) {
         if (history_messages(arena, scratch_file(arena, "session.jsonl", input), 0, &job.messages, &err) < 0)

@@ -24,8 +24,8 @@ static const struct vocabulary *made_up_vocabulary(void) {
     uint16_t token = TOKEN_SEPARATOR;
     for (struct str rest = vocabulary.pieces; rest.len;) {
         struct str piece = str_cut(&rest, ' ');
-        slots[vocabulary_find(&vocabulary, piece) - slots] =
-            (struct vocabulary_slot){(uint32_t)(piece.ptr - vocabulary.pieces.ptr), (uint16_t)piece.len, ++token};
+        slots[vocabulary_find(&vocabulary, piece) - slots] = (struct vocabulary_slot){
+            (uint32_t)(piece.ptr - vocabulary.pieces.ptr), (uint16_t)piece.len, ++token};
     }
     return &vocabulary;
 }
@@ -134,9 +134,11 @@ void fuzz_model(struct arena *arena, struct str input) {
     bool in_directory = false;
     for (; count < MOST_STEPS && count < input.len / sizeof *steps; count++) {
         const struct step *step = &steps[count];
-        struct section part = step->part < PART_COUNT ? parts[step->part] : (struct section){.size = DIRECTORY_SIZE};
+        struct section part =
+            step->part < PART_COUNT ? parts[step->part] : (struct section){.size = DIRECTORY_SIZE};
         size_t offset = (size_t)(step->offset[0] | step->offset[1] << 8 | step->offset[2] << 16);
-        size_t place = places[count] = part.offset + offset % (part.size / sizeof step->bytes) * sizeof step->bytes;
+        size_t place = places[count] =
+            part.offset + offset % (part.size / sizeof step->bytes) * sizeof step->bytes;
         overwrite(fd, (struct str){step->bytes, sizeof step->bytes}, place);
         if (place < sizeof start)
             memcpy(start.bytes + place, step->bytes, sizeof step->bytes);

@@ -47,7 +47,8 @@ static void check_hook(struct arena *arena, const struct host *host, struct json
     struct buf out = {0};
     host->write_hook(&out, payload, &event, &(struct answer){0});
     REQUIRE(out.len == 0);
-    host->write_hook(&out, payload, &event, &(struct answer){.model = "m", .context = arena_copy(arena, event.text)});
+    host->write_hook(&out, payload, &event,
+                     &(struct answer){.model = "m", .context = arena_copy(arena, event.text)});
     if (!out.len)
         return;
     struct json specific = json_get(require_json(buf_finish_str(&out, arena)), "hookSpecificOutput");

@@ -53,7 +53,8 @@ static void require_same(struct arena *arena, struct json ours, json_t *theirs) 
         break;
     case JSON_NUMBER:
         REQUIRE(json_is_real(theirs) && json_number(ours, NAN) == json_real_value(theirs));
-        REQUIRE(fabs((double)json_integer(ours, 0) - fmax(-0x1p53, fmin(json_real_value(theirs), 0x1p53))) <= 0.5);
+        REQUIRE(fabs((double)json_integer(ours, 0) - fmax(-0x1p53, fmin(json_real_value(theirs), 0x1p53))) <=
+                0.5);
         break;
     case JSON_BOOL:
         REQUIRE(json_is_boolean(theirs) && json_bool(ours, !json_is_true(theirs)) == json_is_true(theirs));

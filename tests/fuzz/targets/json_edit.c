@@ -4,7 +4,6 @@
 #include "base/json_file.h"
 #include "fuzz/targets/peer.h"
 
-
 enum edit { EDIT_SET, EDIT_APPEND, EDIT_REMOVE, EDIT_REMOVE_ITEM, EDIT_COUNT };
 
 static json_t *tree_of(const struct json_file *file) {

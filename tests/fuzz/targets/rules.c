@@ -11,7 +11,8 @@ static void check_front_matter(struct arena *arena, struct str markdown, struct 
     REQUIRE(lies_within(front_matter_body(markdown), markdown));
     REQUIRE(lies_within(front_matter_value(markdown, "name"), markdown));
     REQUIRE(str_equal(front_matter_value(markdown, "name"), front_matter_value(saved, "name")));
-    REQUIRE(str_equal(front_matter_text(arena, markdown, "description"), front_matter_text(arena, saved, "description")));
+    REQUIRE(str_equal(front_matter_text(arena, markdown, "description"),
+                      front_matter_text(arena, saved, "description")));
     REQUIRE(same_text(front_matter_list(arena, markdown, "paths"), front_matter_list(arena, saved, "paths")));
 }
 
@@ -22,7 +23,8 @@ static void check_glob(struct arena *arena, struct str glob, struct str path) {
     globs_match(replaced(arena, glob, " ", "\n"), path);
 }
 
-static void hold_to_rules(struct arena *arena, struct str markdown, struct rule_list list, struct change change) {
+static void hold_to_rules(struct arena *arena, struct str markdown, struct rule_list list,
+                          struct change change) {
     struct reach reach = {"/project", front_matter_list(arena, markdown, "paths"), "/project/CLAUDE.md"};
     struct examination *examination = examine(arena, &change);
     struct breach breach;
@@ -51,7 +53,8 @@ static struct rule_list read_rules(struct arena *arena, struct str markdown, str
         const struct rule *rule = &list.rules[i];
         REQUIRE(rule->line >= 1 && (size_t)rule->line <= markdown.len && !strchr(rule->words, '\n'));
         REQUIRE(rule->line == from_saved.rules[i].line && same_text(rule->words, from_saved.rules[i].words));
-        REQUIRE(same_text(or_else(rule_describe(arena, rule), ""), or_else(rule_describe(arena, &cached.rules[i]), "")));
+        REQUIRE(same_text(or_else(rule_describe(arena, rule), ""),
+                          or_else(rule_describe(arena, &cached.rules[i]), "")));
     }
     return cached;
 }

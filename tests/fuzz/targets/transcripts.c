@@ -23,7 +23,8 @@ static uint64_t import(struct arena *arena, const struct history_format *format,
         const struct request_entry *request = BUF_ITEMS(&batch.requests, struct request_entry) + i;
         check_usage(&request->usage);
         REQUIRE(isfinite(request->host_usd));
-        int64_t billed[] = {request->key, request->at, usage_prompt_tokens(&request->usage), request->usage.output};
+        int64_t billed[] = {request->key, request->at, usage_prompt_tokens(&request->usage),
+                            request->usage.output};
         hash = str_mix(hash, (struct str){(const char *)billed, sizeof billed});
     }
     for (size_t i = 0; i < BUF_COUNT(&batch.moments, struct moment_entry); i++) {
