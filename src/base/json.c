@@ -20,13 +20,13 @@ static const char *after_string(const char *at, const char *end) {
     return end;
 }
 
+/* More than `rest` has, for a comment that never closes. */
 static size_t comment_length(struct str rest) {
     if (str_starts_with(rest, "//"))
         return str_cut(&rest, '\n').len;
     if (!str_starts_with(rest, "/*"))
         return 0;
-    size_t len = str_find(str_skip(rest, 2), STR("*/")) + 4;
-    return len <= rest.len ? len : 0;
+    return str_find(str_skip(rest, 2), STR("*/")) + 4;
 }
 
 int json_parse_relaxed(struct arena *arena, struct str text, struct str *copy, struct json *root,
@@ -39,6 +39,8 @@ int json_parse_relaxed(struct arena *arena, struct str text, struct str *copy, s
     bool comma_follows_value = false;
     for (size_t i = 0; i < text.len; i++) {
         size_t comment = bytes[i] == '/' ? comment_length(str_skip(text, i)) : 0;
+        if (comment > text.len - i)
+            return json_parse(*copy, root, err); /* which refuses it, with its place */
         char blank = comment && bytes[i + 1] == '/' ? JSON_LINE_COMMENT : ' ';
         for (size_t k = i; k < i + comment; k++)
             if (bytes[k] != '\n')

@@ -41,7 +41,7 @@ static struct rule_list rules_of(struct rulebook *book, struct str text) {
     return list;
 }
 
-/* Reading this much of the densest rules takes about a second, and a hook is waiting. */
+/* Reading this much can take over a second, and a hook is waiting. */
 static struct str readable_part(struct rulebook *book, const char *shown, struct str text) {
     enum { MOST_BYTES = MIB / 4, MOST_LINES = 30000 };
     struct str rest = text;

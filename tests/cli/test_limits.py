@@ -157,8 +157,9 @@ def test_the_largest_settings_are_read(home):
         (b"{}".ljust(SETTINGS + 1), 0, "limit of 4 MiB"),
         (b"", FAR_OVER, "limit of 4 MiB"),
         (of_depth(LEVELS + 1, {"model": "opus"}), 0, "512 levels"),
+        (b"/* " * (SETTINGS // 3), 0, "line 1, column 1"),
     ],
-    ids=["a byte over", "far over", "a level over"],
+    ids=["a byte over", "far over", "a level over", "unclosed comments"],
 )
 def test_larger_settings_are_named_and_left_alone(home, file, content, hole, cause):
     path = write(home.path / file, content, hole)
