@@ -20,7 +20,8 @@ static struct str current;
 static int evidence;
 
 static void leave_evidence(int signal_number) {
-    file_write_fd(evidence, current);
+    if (write(evidence, current.ptr, current.len) < 0)
+        _exit(EXIT_FAILURE);
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
