@@ -207,11 +207,10 @@ static size_t phrase_length(struct words words, const char *choice, bool in_code
 static bool take(struct words *words, const char *choices, bool in_code) {
     if (!words_left(*words))
         return false;
-    /* Reading spends most of its time here, so only choices with the right initial are visited. */
-    const char opening[] = {'|', (char)folded(words->at->text.ptr[0]), '\0'};
-    size_t longest = *choices == opening[1] ? phrase_length(*words, choices, in_code) : 0;
-    for (const char *choice = choices; (choice = strstr(choice, opening));) {
-        size_t length = phrase_length(*words, ++choice, in_code);
+    int first = folded(words->at->text.ptr[0]);
+    size_t longest = 0;
+    for (const char *choice = choices; choice; choice = next_choice(choice)) {
+        size_t length = folded(*choice) == first ? phrase_length(*words, choice, in_code) : 0;
         longest = length > longest ? length : longest;
     }
     words->at += longest;

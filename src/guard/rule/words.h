@@ -5,8 +5,7 @@
 
 /*
  * Inline Markdown as words, and phrases found among them. A list of `choices` is written "a|b c|edit*":
- * case is ignored, a space parts words, and a star stands for any ending. For the words_ functions, no
- * choice starts with a capital.
+ * case is ignored, a space parts words, and a star stands for any ending.
  */
 
 enum word_kind { WORD_PLAIN, WORD_CODE, WORD_MARK };
