@@ -88,6 +88,7 @@ need_test_tools() {
     want fish fish command -v fish
     want man-db "" command -v man
     want libcmocka-dev cmocka has_header cmocka.h
+    want libjansson-dev jansson has_header jansson.h
     want python3-venv python python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'
     want tmux tmux command -v tmux
     want chromium chromium command -v chromium
