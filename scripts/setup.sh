@@ -91,6 +91,7 @@ need_test_tools() {
     want libjansson-dev jansson has_header jansson.h
     want python3-venv python python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'
     want tmux tmux command -v tmux
+    want strace "" test -x /usr/bin/strace -o ! -e /etc/debian_version
     want chromium chromium command -v chromium
     want python3-doc "" test -e /usr/share/doc/python3/html -o ! -e /etc/debian_version
     need_package_tools

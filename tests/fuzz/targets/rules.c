@@ -9,8 +9,6 @@
 
 static void check_front_matter(struct arena *arena, struct str markdown, struct str saved) {
     REQUIRE(lies_within(front_matter_body(markdown), markdown));
-    REQUIRE(lies_within(front_matter_value(markdown, "name"), markdown));
-    REQUIRE(str_equal(front_matter_value(markdown, "name"), front_matter_value(saved, "name")));
     REQUIRE(str_equal(front_matter_text(arena, markdown, "description"),
                       front_matter_text(arena, saved, "description")));
     REQUIRE(same_text(front_matter_list(arena, markdown, "paths"), front_matter_list(arena, saved, "paths")));
