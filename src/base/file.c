@@ -236,14 +236,22 @@ bool file_walk(const char *folder, int depth, file_visitor *visit, void *context
     return going;
 }
 
-int file_lock(int fd, int wait_ms) {
+static int lock_as(int kind, int fd, int wait_ms) {
     int64_t deadline = clock_ticks_us() + (int64_t)wait_ms * 1000;
-    while (flock(fd, LOCK_EX | LOCK_NB) < 0) {
+    while (flock(fd, kind | LOCK_NB) < 0) {
         if (errno != EWOULDBLOCK || clock_ticks_us() >= deadline)
             return -1;
         usleep(LOCK_POLL_US);
     }
     return 0;
+}
+
+int file_lock(int fd, int wait_ms) {
+    return lock_as(LOCK_EX, fd, wait_ms);
+}
+
+int file_lock_shared(int fd, int wait_ms) {
+    return lock_as(LOCK_SH, fd, wait_ms);
 }
 
 void file_unlock(int fd) {

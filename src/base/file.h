@@ -58,6 +58,7 @@ bool file_walk(const char *folder, int depth, file_visitor *visit, void *context
 
 /** Takes the advisory lock on `fd`, waiting at most `wait_ms`. Returns -1 with errno set. */
 int file_lock(int fd, int wait_ms);
+int file_lock_shared(int fd, int wait_ms);
 void file_unlock(int fd);
 
 /** All of `path` before its last slash; "." if it has none. */

@@ -13,6 +13,20 @@
 
 #include <unistd.h>
 
+static void name_damaged(struct call *call) {
+    const struct paths *paths = &call->core->paths;
+    const struct damaged_file *file =
+        ledger_damaged_files(call->arena, ledger_real_path(call->arena, paths->ledger));
+    if (!file)
+        return;
+    view_paragraph(view_group(call->report, NULL, NULL), TONE_WARNING,
+                   "Farebox never edits or deletes a damaged ledger. These files keep their history and any "
+                   "prompt text until you remove them:");
+    for (struct view *table = view_table(call->report, "damaged_files", NULL); file; file = file->next)
+        view_text(view_row(table), "path", NULL, file->path)->text =
+            paths_shorten(call->arena, paths, file->path);
+}
+
 static int show_kept(struct call *call, bool import_first) {
     struct settings settings;
     if (call_settings(call, &settings) < 0)
@@ -46,6 +60,7 @@ static int show_kept(struct call *call, bool import_first) {
                                 settings.keep_prompt_text ? "off` erases the text"
                                                           : "on` keeps the start of each prompt too",
                                 call_prefix(call)));
+    name_damaged(call);
     return COMMAND_DONE;
 }
 
@@ -96,13 +111,7 @@ static int clear(struct call *call) {
               "The history is erased. Your coding agents' own transcripts are untouched, and those that "
               "still exist will be read again by the next report.")
         ->fit = FIT_WRAP;
-    const char *damaged = ledger_last_set_aside(call->arena, call->core->paths.ledger);
-    if (damaged)
-        view_paragraph(call->report, TONE_WARNING,
-                       arena_printf(call->arena,
-                                    "Farebox never deletes a damaged ledger: %s and the files named "
-                                    "like it still hold history, until you do.",
-                                    damaged));
+    name_damaged(call);
     return COMMAND_DONE;
 }
 

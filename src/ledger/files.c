@@ -1,22 +1,36 @@
 #include "ledger/files.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "ledger/image.h"
 #include "ledger/salvage.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+#define ASIDE_MARK ".damaged-"
 
 static const char *with(struct arena *arena, const char *path, const char *suffix) {
     return arena_printf(arena, "%s%s", path, suffix);
 }
 
-/* SQLite follows a link to the ledger, and keeps its other files beside the real one. */
-static const char *real(struct arena *arena, const char *path) {
-    return path_resolve(arena, NULL, path);
+const char *ledger_real_path(struct arena *arena, const char *path) {
+    enum { MOST_LINKS = 40 };
+    char target[PATH_MAX];
+    ssize_t len = 0;
+    for (int i = 0; i < MOST_LINKS && (len = readlink(path, target, sizeof(target) - 1)) > 0; i++) {
+        target[len] = '\0';
+        const char *next = target[0] == '/' ? with(arena, target, "")
+                                            : arena_printf(arena, "%s/%s", file_folder(arena, path), target);
+        if (!file_exists(file_folder(arena, next))) /* such as a disk that is not mounted */
+            break;
+        path = next;
+    }
+    return path;
 }
 
 bool ledger_log_is_doomed(struct arena *arena, const char *path) {
@@ -31,21 +45,46 @@ bool ledger_log_is_doomed(struct arena *arena, const char *path) {
            (file.st_size == 0 || !image_is_log((struct str){header, sizeof(header)}));
 }
 
-static const char *aside_path(struct arena *arena, const char *path, int number) {
-    return arena_printf(arena, "%s.damaged-%d", path, number);
+static const char *aside_path(struct arena *arena, const char *path, long number) {
+    return arena_printf(arena, "%s" ASIDE_MARK "%ld", path, number);
 }
 
-static int count_set_aside(struct arena *arena, const char *path) {
-    int count = 0;
-    while (file_exists(aside_path(arena, path, count + 1)))
-        count++;
-    return count;
+struct search {
+    struct arena *arena;
+    const char *start;
+    struct damaged_file *found;
+};
+
+static bool note_damaged(void *context, const char *path, const struct stat *status) {
+    (void)status;
+    struct search *search = context;
+    if (!str_starts_with(str_from(path), search->start))
+        return true;
+    long number = strtol(path + strlen(search->start), NULL, 10);
+    struct damaged_file **place = &search->found;
+    while (*place &&
+           ((*place)->number == number ? strcmp((*place)->path, path) < 0 : (*place)->number < number))
+        place = &(*place)->next;
+    struct damaged_file *added = ARENA_NEW(search->arena, struct damaged_file, 1);
+    *added = (struct damaged_file){arena_copy(search->arena, str_from(path)), number, *place};
+    *place = added;
+    return true;
 }
 
-const char *ledger_last_set_aside(struct arena *arena, const char *path) {
-    path = real(arena, path);
-    int count = count_set_aside(arena, path);
-    return count ? aside_path(arena, path, count) : NULL;
+const struct damaged_file *ledger_damaged_files(struct arena *arena, const char *path) {
+    struct search search = {arena, .start = with(arena, path, ASIDE_MARK)};
+    file_walk(file_folder(arena, path), 0, note_damaged, &search);
+    return search.found;
+}
+
+/* The user may have removed any of them. */
+static long last_number(struct arena *arena, const char *path) {
+    long last = 0;
+    for (const struct damaged_file *each = ledger_damaged_files(arena, path); each; each = each->next)
+        last = each->number > 0 && each->number < INT_MAX ? each->number : last;
+    while (file_exists(aside_path(arena, path, last + 1))) /* if the folder could not be listed */
+        last++;
+    return last;
 }
 
 /* SQLite would create the file readable by all; it gives its other files the same mode. */
@@ -59,13 +98,14 @@ static int move(const char *from, const char *to, struct error *err) {
 }
 
 int ledger_put_in_place(struct arena *arena, const char *path, struct error *err) {
-    path = real(arena, path);
     if (file_exists(path))
         return 0;
+    if (errno != ENOENT)
+        return fail_errno(err, "open", path);
     const char *log = with(arena, path, "-wal");
     const char *mended = with(arena, path, ".mended");
-    const char *aside = ledger_last_set_aside(arena, path);
-    bool is_replacement = aside && file_exists(mended);
+    const char *aside = aside_path(arena, path, last_number(arena, path));
+    bool is_replacement = file_exists(aside) && file_exists(mended);
     if (is_replacement && !file_exists(with(arena, aside, "-wal")) &&
         move(log, with(arena, aside, "-wal"), err) < 0)
         return -1;
@@ -76,15 +116,13 @@ int ledger_put_in_place(struct arena *arena, const char *path, struct error *err
 }
 
 int ledger_replace(struct arena *arena, const char *path, struct error *err) {
-    path = real(arena, path);
     const char *mended = with(arena, path, ".mended");
-    const char *aside = aside_path(arena, path, count_set_aside(arena, path) + 1);
+    const char *aside = aside_path(arena, path, last_number(arena, path) + 1);
     const char *note = arena_printf(
         arena, "the ledger was damaged, and is set aside as %s; what could be read is in the new one", aside);
     struct str file = {0};
     struct str log = {0};
     unlink(mended);
-    unlink(with(arena, aside, "-wal")); /* of one that the user has removed */
     /* The move is the point of no return: after it, whoever finds no ledger does the rest. */
     bool moved = file_map(path, &file, err) == 0 &&
                  (file_map(with(arena, path, "-wal"), &log, err) == 0 || errno == ENOENT) &&

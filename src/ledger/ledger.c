@@ -7,6 +7,7 @@
 #include <math.h>
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -29,6 +30,9 @@ struct ledger {
     const char *log_path;
     struct stat file; /* as it was opened */
     int lock; /* held around writes and checkpoints: SQLite before 3.51.3 can lose a write that races one */
+    /* Shared until the first read, and taken to replace the file. SQLite opens the file, its log and its
+     * shared memory one by one, by name, and a mix of old and new would damage the new ledger. */
+    int opening;
     int folder;
     int wait_ms;
     bool written;
@@ -46,9 +50,23 @@ static void note_failure(struct ledger *ledger, const char *what) {
     error_set(&ledger->cause, "the ledger %s %s", ledger->path, what);
 }
 
+/* `which` asks for the ledger's file or its log. */
+static int last_errno(const struct ledger *ledger, int which) {
+    sqlite3_file *file = NULL;
+    int cause = 0;
+    if (ledger->db && sqlite3_file_control(ledger->db, "main", which, (void *)&file) == SQLITE_OK && file &&
+        file->pMethods)
+        file->pMethods->xFileControl(file, SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return cause;
+}
+
+/* SQLite also reports a read that the system failed as damage. */
 static void note_damage(struct ledger *ledger) {
-    note_failure(ledger, "is damaged");
-    ledger->trouble->damaged = true;
+    int cause = last_errno(ledger, SQLITE_FCNTL_FILE_POINTER);
+    cause = cause ? cause : last_errno(ledger, SQLITE_FCNTL_JOURNAL_POINTER);
+    note_failure(ledger,
+                 cause ? arena_printf(&ledger->arena, "cannot be read: %s", strerror(cause)) : "is damaged");
+    ledger->trouble->damaged |= !cause;
 }
 
 static void note_busy(struct ledger *ledger) {
@@ -117,7 +135,7 @@ static bool take_lock(struct ledger *ledger) {
 static size_t stored_version(struct ledger *ledger) {
     size_t version = (size_t)sql_run(ledger, "PRAGMA user_version", NO_VALUES);
     if (version > ledger_migration_count)
-        note_failure(ledger, "was written by a newer Farebox; upgrade this one");
+        note_failure(ledger, NEWER_LEDGER);
     return version;
 }
 
@@ -185,6 +203,7 @@ int ledger_scrub(struct ledger *ledger, struct error *err) {
 
 static int migrate(struct ledger *ledger, struct error *err) {
     size_t version = stored_version(ledger);
+    file_unlock(ledger->opening);
     run_script(ledger, "PRAGMA synchronous = NORMAL;" USUAL_CACHE);
     if (version == ledger_migration_count || ledger->failed)
         return ledger_status(ledger, err);
@@ -201,19 +220,26 @@ static int migrate(struct ledger *ledger, struct error *err) {
 
 static int open_locks(struct ledger *ledger, struct error *err) {
     ledger->lock = file_open_private(arena_printf(&ledger->arena, "%s.lock", ledger->path), err);
-    if (ledger->lock < 0)
+    if (ledger->lock >= 0)
+        ledger->opening = file_open_private(arena_printf(&ledger->arena, "%s.opening", ledger->path), err);
+    if (ledger->opening < 0)
         return -1;
     ledger->folder = open(file_folder(&ledger->arena, ledger->path), O_RDONLY | O_CLOEXEC);
     return 0;
 }
 
-/* It may leave the lock taken. */
+/* It may leave both locks taken. */
 static int open_database(struct ledger *ledger, struct error *err) {
+    if (file_lock_shared(ledger->opening, ledger->wait_ms) < 0) {
+        note_busy(ledger);
+        return ledger_status(ledger, err);
+    }
     if (stat(ledger->path, &ledger->file) < 0) {
         take_lock(ledger);
         if (ledger_status(ledger, err) < 0 || ledger_put_in_place(&ledger->arena, ledger->path, err) < 0)
             return -1;
-        stat(ledger->path, &ledger->file);
+        if (stat(ledger->path, &ledger->file) < 0)
+            return fail_errno(err, "open", ledger->path);
     }
     if (ledger_log_is_doomed(&ledger->arena, ledger->path)) {
         note_damage(ledger);
@@ -223,8 +249,6 @@ static int open_database(struct ledger *ledger, struct error *err) {
         /* A checkpoint on every close would cost each hook four syncs. */
         sqlite3_db_config(ledger->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         sqlite3_wal_autocheckpoint(ledger->db, 0);
-        /* If the ledger is a link, the log lies beside its target. */
-        ledger->log_path = arena_printf(&ledger->arena, "%s-wal", sqlite3_db_filename(ledger->db, "main"));
     }
     return ledger_status(ledger, err);
 }
@@ -232,9 +256,9 @@ static int open_database(struct ledger *ledger, struct error *err) {
 static struct ledger *ledger_new(const char *path, int wait_ms, struct ledger_trouble *trouble) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it would take a lock for each allocation */
     struct ledger *ledger = memory_resize(NULL, 1, sizeof(*ledger));
-    *ledger = (struct ledger){.folder = -1, .wait_ms = wait_ms, .trouble = trouble};
-    ledger->path = arena_copy(&ledger->arena, str_from(path));
-    ledger->log_path = arena_printf(&ledger->arena, "%s-wal", path);
+    *ledger = (struct ledger){.opening = -1, .folder = -1, .wait_ms = wait_ms, .trouble = trouble};
+    ledger->path = arena_copy(&ledger->arena, str_from(ledger_real_path(&ledger->arena, path)));
+    ledger->log_path = arena_printf(&ledger->arena, "%s-wal", ledger->path);
     return ledger;
 }
 
@@ -248,6 +272,13 @@ struct ledger *ledger_open(const char *path, int wait_ms, struct ledger_trouble 
     return NULL;
 }
 
+static int replace(struct ledger *ledger, struct error *err) {
+    if (file_lock(ledger->opening, ledger->wait_ms) == 0)
+        return ledger_replace(&ledger->arena, ledger->path, err);
+    return fail(err, "the ledger %s is damaged, and another process keeps it from being mended",
+                ledger->path);
+}
+
 int ledger_mend(const char *path, int wait_ms, struct error *err) {
     struct ledger_trouble trouble = {0};
     struct ledger *ledger = ledger_new(path, wait_ms, &trouble);
@@ -257,7 +288,7 @@ int ledger_mend(const char *path, int wait_ms, struct error *err) {
         /* Another process may have mended it meanwhile. */
         if (ledger_status(ledger, err) < 0 || open_database(ledger, err) < 0 ||
             ledger_verify(ledger, err) < 0)
-            status = trouble.damaged ? ledger_replace(&ledger->arena, path, err) : -1;
+            status = trouble.damaged ? replace(ledger, err) : -1;
     }
     ledger_close(ledger);
     return status;
@@ -283,6 +314,8 @@ void ledger_close(struct ledger *ledger) {
     sqlite3_close(ledger->db);
     if (ledger->lock >= 0)
         close(ledger->lock);
+    if (ledger->opening >= 0)
+        close(ledger->opening);
     if (ledger->folder >= 0)
         close(ledger->folder);
     arena_free(&ledger->arena);

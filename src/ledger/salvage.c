@@ -79,7 +79,6 @@ static void take_schema(struct salvage *s, struct str empty) {
 }
 
 static void open_damaged(struct salvage *s, struct str file, struct str log, struct str empty) {
-    image_assemble(&s->image, file, log, empty);
     open_image(s);
     if (holds(s->damaged, "SELECT count(*) FROM sqlite_schema"))
         return;
@@ -89,6 +88,7 @@ static void open_damaged(struct salvage *s, struct str file, struct str log, str
     if (holds(s->damaged, "SELECT count(*) = 1 FROM counters_from, summed, feed"))
         return;
     image_assemble(&s->image, file, log, empty);
+    image_gather_schema(&s->image, image_page_size(empty));
     open_image(s);
     sqlite3_exec(s->damaged, "PRAGMA writable_schema = ON", NULL, NULL, NULL); /* any part of it will do */
 }
@@ -174,6 +174,9 @@ int salvage(const char *path, struct str file, struct str log, const char *note,
     struct buf empty = {0};
     create(&s, path);
     int status = file_read(path, SETTINGS_LIMIT, &empty, err);
+    if (status == 0 && s.result == SQLITE_OK &&
+        image_assemble(&s.image, file, log, buf_str(&empty)) > ledger_migration_count)
+        status = fail(err, "it " NEWER_LEDGER);
     if (status == 0 && s.result == SQLITE_OK) {
         open_damaged(&s, file, log, buf_str(&empty));
         write_script(&s, "BEGIN");

@@ -78,6 +78,8 @@ double sql_real(const struct rows *rows, int column);
 /** NULL for NULL. */
 const char *sql_text(struct arena *arena, const struct rows *rows, int column);
 
+#define NEWER_LEDGER "was written by a newer Farebox; upgrade this one"
+
 /** Script N takes the file from version N to N + 1. A released script is never edited. */
 extern const char *const ledger_migrations[];
 extern const size_t ledger_migration_count;

@@ -3,8 +3,11 @@
 import json
 import os
 import random
+import shutil
+import signal
 import sqlite3
-from contextlib import closing
+import subprocess
+from contextlib import closing, suppress
 
 import pytest
 from support.faults import (
@@ -15,10 +18,12 @@ from support.faults import (
     query,
     responses,
     spawn,
+    start,
     usage_events,
     write_transcript,
 )
 from support.prompts import HAIKU, TINY
+from support.scratch import FAREBOX
 from support.waiting import wait_until
 
 ALL = list(range(1, 2001))
@@ -62,6 +67,66 @@ def check_it_is_told(home):
     assert not (home.data / "ledger.db.damaged-2").exists()
 
 
+def with_faults(home, path, faults, *args):
+    """Starts a command, with what strace calls injections into its calls on one file."""
+    if not shutil.which("strace"):
+        pytest.skip("needs strace")
+    strace = [shutil.which("strace"), "-o", home.root / "trace", "-P", path]
+    return subprocess.Popen(
+        [*strace, *(f"--inject={fault}" for fault in faults), FAREBOX, *args],
+        env=home.env | {"ASAN_OPTIONS": "detect_leaks=0"},  # which cannot be done to a traced process
+        text=True,
+        start_new_session=True,
+        **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE),
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "fault", "command"),
+    [
+        ("ledger.db", "pread64:error=EIO:when=8+8", "status"),
+        ("ledger.db", "pread64:error=EIO:when=60+60", "doctor"),
+        ("ledger.db", "pread64:error=ESTALE:when=60+60", "doctor"),
+        ("ledger.db-wal", "pread64:error=EIO:when=1+", "status"),
+        ("ledger.db", "%%stat:error=EIO", "status"),
+    ],
+)
+def test_a_failed_read_is_not_damage(auto, ledger, file, fault, command):
+    auto.ok("serve", stdin=usage_events(responses("live", [2001])))
+    child = with_faults(auto, auto.data / file, [fault], command)
+    said = " ".join("".join(child.communicate(timeout=60)).split())
+    assert not list(auto.data.glob("*damaged*"))
+    assert outputs(auto) == [*ALL, 2001]
+    assert child.returncode == 1 and "damaged" not in said
+
+
+def test_a_ledger_is_not_replaced_under_one_who_is_opening_it(auto, ledger):
+    """It would index the old log in the shared memory of the new ledger."""
+    forget_transcripts(auto)
+    page = pages_of(auto, "requests")[5]
+    lost = int.from_bytes(ledger.read_bytes()[(page - 1) * PAGE + 3 :][:2])
+    auto.ok("serve", stdin=usage_events(responses("live", [2001])))
+    spoil_page(auto, page)
+    opener = with_faults(auto, auto.data / "ledger.db-wal", ["openat:signal=STOP:when=2"], "serve")
+    try:
+        opener.stdin.write('{"v": 1, "host": "claude", "event": "command", "text": "routes"}\n')
+        opener.stdin.flush()
+        trace = auto.root / "trace"
+        wait_until(lambda: trace.exists() and "stopped by" in trace.read_text())
+        doctor = start(auto, "doctor")
+        with suppress(subprocess.TimeoutExpired):
+            doctor.wait(1)
+    finally:
+        os.killpg(opener.pid, signal.SIGCONT)
+    doctor.communicate(timeout=60)
+    opener.stdout.readline()
+    auto.ok("serve", stdin=usage_events(responses("live", [2002])))
+    opener.communicate(usage_events(responses("live", [2003])), timeout=60)
+    found = outputs(auto)
+    assert (len(found), found[-3:]) == (2003 - lost, [2001, 2002, 2003])
+    check_it_is_told(auto)
+
+
 @pytest.mark.parametrize("length", [16, 100, PAGE])
 @pytest.mark.parametrize("met_by", ["hook", "command"])
 def test_a_garbage_header_loses_nothing(auto, ledger, length, met_by):
@@ -76,6 +141,15 @@ def test_a_garbage_header_loses_nothing(auto, ledger, length, met_by):
     assert ledger.with_name("ledger.db.damaged-1").read_bytes() == damaged
     assert ledger.stat().st_mode & 0o077 == 0
     check_it_is_told(auto)
+
+
+def test_a_ledger_that_was_rewritten_can_lose_its_first_page(auto, ledger):
+    query(auto, "VACUUM")  # as `stats text off` does
+    query(auto, "PRAGMA wal_checkpoint(TRUNCATE)")
+    forget_transcripts(auto)
+    spoil_page(auto, 1)
+    assert outputs(auto) == ALL
+    assert len(auto.rows("decisions")) == 1
 
 
 def test_a_truncated_ledger_keeps_what_is_left_and_the_rest_is_read_again(auto, ledger):
@@ -119,17 +193,31 @@ def test_any_table_may_be_lost(auto, ledger, table):
     check_it_is_told(auto)
 
 
-@pytest.mark.parametrize("damage", ["log's header", "emptied file"])
-def test_what_is_only_in_the_log_is_kept(auto, damage):
+def link_away(home):
+    """Returns where the ledger now is."""
+    link, real = home.data / "ledger.db", home.root / "ledger.db"
+    home.data.mkdir(parents=True, exist_ok=True)
+    if link.exists():
+        link.rename(real)
+    link.symlink_to(os.path.relpath(real, home.data))
+    return real
+
+
+@pytest.mark.parametrize("linked", [False, True])
+@pytest.mark.parametrize("damage", ["log's header", "log's salt", "emptied file"])
+def test_what_is_only_in_the_log_is_kept(auto, damage, linked):
+    ledger = link_away(auto) if linked else auto.data / "ledger.db"
     auto.ok("serve", stdin=usage_events(responses("s", [1, 2, 3])))
-    log = auto.data / "ledger.db-wal"
+    log = ledger.with_name("ledger.db-wal")
     if damage == "log's header":
         overwrite(log, 0, random.Random(1).randbytes(32))
+    elif damage == "log's salt":
+        overwrite(log, 16, b"garbage")
     else:
-        os.truncate(auto.data / "ledger.db", 0)
+        os.truncate(ledger, 0)
     damaged = log.read_bytes()
     assert outputs(auto) == [1, 2, 3]
-    assert (auto.data / "ledger.db.damaged-1-wal").read_bytes() == damaged
+    assert ledger.with_name("ledger.db.damaged-1-wal").read_bytes() == damaged
     check_it_is_told(auto)
 
 
@@ -165,7 +253,9 @@ def test_damage_that_a_hosts_command_meets_is_mended_behind_it(auto, ledger):
     assert outputs(auto) == ALL
 
 
-def test_a_mending_that_was_killed_half_way_is_finished(auto, ledger):
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_mending_that_was_killed_half_way_is_finished(auto, ledger, linked):
+    ledger = link_away(auto) if linked else ledger
     forget_transcripts(auto)
     overwrite(ledger, 0, b"garbage")
     auto.ok("status")
@@ -181,11 +271,40 @@ def test_each_damaged_ledger_is_kept_even_when_history_is_cleared(auto):
             path.unlink()
         (auto.data / "ledger.db").write_text(text * 99)
         assert outputs(auto) == []
-    assert "ledger.db.damaged-2" in auto.ok("stats", "clear", "--yes")
+    for command in ["clear", "--yes"], ["text", "off"]:
+        said = auto.ok("stats", *command)
+        assert "ledger.db.damaged-1" in said and "ledger.db.damaged-2" in said
     assert [(auto.data / f"ledger.db.damaged-{n}").read_text() for n in (1, 2)] == [
         "first" * 99,
         "second" * 99,
     ]
+
+
+def test_what_the_user_has_left_of_damaged_ledgers_is_kept_and_named(auto):
+    auto.ok("serve", stdin=usage_events(responses("s", [1])))
+    left = ["ledger.db.damaged-1-wal", "ledger.db.damaged-2", "ledger.db.damaged-2-wal"]
+    for name in left:
+        (auto.data / name).write_text(name)
+    os.truncate(auto.data / "ledger.db", 0)
+    assert outputs(auto) == [1]
+    assert [(auto.data / name).read_text() for name in left] == left
+    named = auto.report("stats", "text", "off")["damaged_files"]
+    all_left = [*left, "ledger.db.damaged-3", "ledger.db.damaged-3-wal"]
+    assert named == [{"path": str(auto.data / name)} for name in all_left]
+
+
+def test_a_link_to_a_missing_disk_starts_no_ledger(home):
+    home.data.mkdir(parents=True)
+    (home.data / "ledger.db").symlink_to(home.root / "disk/ledger.db")
+    assert "No such file" in home.error("status")
+    assert not (home.root / "disk").exists()
+
+
+def test_a_newer_ledger_that_sqlite_cannot_open_is_not_mended(auto, ledger):
+    query(auto, "PRAGMA user_version = 999")
+    os.truncate(ledger, 60 * PAGE)
+    assert "newer Farebox" in auto.error("status")
+    assert not list(auto.data.glob("*damaged*"))
 
 
 @pytest.mark.parametrize("damaged", [False, True])
