@@ -6,6 +6,8 @@
 #include <arpa/inet.h>
 #include <curl/curl.h>
 #include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <strings.h>
 
@@ -17,6 +19,8 @@ static const char *const library_names[] = {"libcurl.so.4", "libcurl-gnutls.so.4
 
 /* Linking libcurl would add 7 ms to the start of every hook. */
 static struct {
+    bool is_ready;
+    CURLcode (*global_init)(long);
     CURL *(*easy_init)(void);
     CURLcode (*easy_setopt)(CURL *, CURLoption, ...);
     CURLcode (*easy_perform)(CURL *);
@@ -29,16 +33,33 @@ static struct {
 
 #define LOAD(library, name) (*(void **)&curl.name = dlsym(library, "curl_" #name))
 
-static int start(struct http *http, struct error *err) {
+/* Once, as before 7.84 two threads must not start libcurl together. */
+static void load(void) {
     void *library = NULL;
     for (size_t i = 0; i < COUNT(library_names) && !library; i++)
         library = dlopen(library_names[i], RTLD_LAZY | RTLD_LOCAL);
-    if (!library || !LOAD(library, easy_init) || !LOAD(library, easy_setopt) ||
-        !LOAD(library, easy_perform) || !LOAD(library, easy_getinfo) || !LOAD(library, easy_strerror) ||
-        !LOAD(library, easy_cleanup) || !LOAD(library, slist_append) || !LOAD(library, slist_free_all))
+    curl.is_ready = library && LOAD(library, global_init) && LOAD(library, easy_init) &&
+                    LOAD(library, easy_setopt) && LOAD(library, easy_perform) &&
+                    LOAD(library, easy_getinfo) && LOAD(library, easy_strerror) &&
+                    LOAD(library, easy_cleanup) && LOAD(library, slist_append) &&
+                    LOAD(library, slist_free_all) && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+}
+
+static int start(struct http *http, struct error *err) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    if (!curl.is_ready)
         return fail(err, "cannot load %s; install libcurl", library_names[0]);
     http->handle = curl.easy_init();
     return http->handle ? 0 : fail(err, "cannot start libcurl");
+}
+
+/* CURLOPT_NOSIGNAL leaves SIGPIPE to us, and some builds raise it when a TLS peer has hung up. Where threads
+ * post side by side it is always ignored. */
+static struct sigaction ignore_broken_pipes(void) {
+    struct sigaction usual;
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, &usual);
+    return usual;
 }
 
 static size_t collect(const char *bytes, size_t size, size_t count, void *body) {
@@ -100,7 +121,9 @@ int http_post(struct http *http, const struct http_post *post, struct buf *body,
 #if LIBCURL_VERSION_NUM >= 0x075700
     curl.easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L); /* or a slow name look-up would outlast the limit */
 #endif
+    struct sigaction usual = ignore_broken_pipes();
     CURLcode result = curl.easy_perform(handle);
+    sigaction(SIGPIPE, &usual, NULL);
     curl.slist_free_all(headers);
     long status = 0;
     curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
@@ -111,8 +134,11 @@ int http_post(struct http *http, const struct http_post *post, struct buf *body,
 }
 
 void http_close(struct http *http) {
-    if (http->handle)
-        curl.easy_cleanup(http->handle);
+    if (!http->handle)
+        return;
+    struct sigaction usual = ignore_broken_pipes();
+    curl.easy_cleanup(http->handle);
+    sigaction(SIGPIPE, &usual, NULL);
     http->handle = NULL;
 }
 
@@ -130,9 +156,9 @@ bool http_url_is_plain(struct str url) {
 /* libcurl takes "localhost" and the names under it for this machine, in any case. */
 static bool is_local_host(const char *host) {
     enum { LOOPBACK_NETWORK = 127 };
-    unsigned char address[sizeof(struct in_addr)];
-    if (inet_pton(AF_INET, host, address) == 1)
-        return address[0] == LOOPBACK_NETWORK || same_text(host, "0.0.0.0");
+    struct in_addr address;
+    if (inet_aton(host, &address)) /* which, like libcurl, also reads 127.1 */
+        return ntohl(address.s_addr) >> 24 == LOOPBACK_NETWORK || address.s_addr == INADDR_ANY;
     const char *dot = strrchr(host, '.');
     return strcasecmp(dot ? dot + 1 : host, "localhost") == 0;
 }

@@ -67,6 +67,8 @@ static int send_request(struct collector *collector, struct str request, struct 
     int64_t deadline = clock_ticks_us() / 1000 + collector->patience_ms;
     for (int64_t backoff = 0;;) {
         int64_t asked = collector->destination.cursor->not_before - clock_now_ms();
+        if (asked > DAY_MS) /* none is so long, unless the clock was put back */
+            asked = 0;
         int64_t left = deadline - clock_ticks_us() / 1000;
         /* The jitter keeps a team's machines from all coming back together. */
         int64_t pause = backoff + clock_ticks_us() % (backoff / 2 + 1);

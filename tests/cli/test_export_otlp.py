@@ -6,6 +6,7 @@ import pytest
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceResponse
 from support.claude_history import response, write_lines
 from support.collector import Collector, attributes
+from support.faults import with_fault
 
 
 @pytest.fixture
@@ -92,6 +93,30 @@ def test_retryable_failures(home, collector, failure):
     home.error("export", "--send", "--retry", "0")
     home.ok("export", "--send")
     assert len(collector.posts) == 3 and collector.ids() == all_ids(home)
+
+
+def test_a_collector_that_hangs_up_does_not_kill_it(home, collector):
+    """The signal is injected, as it comes only over TLS and with some builds of libcurl."""
+    history(home, 1)
+    child = with_fault(home, "sendto:error=EPIPE:signal=PIPE", "export", "--send", "--retry", "0")
+    assert "goes on from here" in child.communicate(timeout=60)[1] and child.returncode == 1
+
+
+def test_a_short_loopback_address_goes_by_no_proxy(home, collector):
+    history(home, 1)
+    proxy = Collector()
+    home.ok("export", "--otlp", collector.url.replace("127.0.0.1", "127.1"), http_proxy=proxy.url)
+    proxy.close()
+    assert (len(collector.posts), proxy.posts) == (1, [])
+
+
+def test_a_pause_is_not_prolonged_by_putting_the_clock_back(home, collector):
+    history(home, 1)
+    collector.script = [(503, {"Retry-After": "3600"}, b"")]
+    (home.root / "clock").write_text(str(365 * 24 * 3600_000))
+    assert "asked for a pause" in home.error("export", "--send", FAREBOX_CLOCK=str(home.root / "clock"))
+    home.ok("export", "--send")
+    assert collector.ids() == all_ids(home)
 
 
 @pytest.mark.parametrize("when", ["3600", "Fri, 01 Jan 2100 00:00:00 GMT"])

@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -20,10 +19,10 @@ from support.faults import (
     spawn,
     start,
     usage_events,
+    with_fault,
     write_transcript,
 )
 from support.prompts import HAIKU, TINY
-from support.scratch import FAREBOX
 from support.waiting import wait_until
 
 ALL = list(range(1, 2001))
@@ -67,20 +66,6 @@ def check_it_is_told(home):
     assert not (home.data / "ledger.db.damaged-2").exists()
 
 
-def with_faults(home, path, faults, *args):
-    """Starts a command, with what strace calls injections into its calls on one file."""
-    if not shutil.which("strace"):
-        pytest.skip("needs strace")
-    strace = [shutil.which("strace"), "-o", home.root / "trace", "-P", path]
-    return subprocess.Popen(
-        [*strace, *(f"--inject={fault}" for fault in faults), FAREBOX, *args],
-        env=home.env | {"ASAN_OPTIONS": "detect_leaks=0"},  # which cannot be done to a traced process
-        text=True,
-        start_new_session=True,
-        **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE),
-    )
-
-
 @pytest.mark.parametrize(
     ("file", "fault", "command"),
     [
@@ -93,7 +78,7 @@ def with_faults(home, path, faults, *args):
 )
 def test_a_failed_read_is_not_damage(auto, ledger, file, fault, command):
     auto.ok("serve", stdin=usage_events(responses("live", [2001])))
-    child = with_faults(auto, auto.data / file, [fault], command)
+    child = with_fault(auto, fault, command, on=auto.data / file)
     said = " ".join("".join(child.communicate(timeout=60)).split())
     assert not list(auto.data.glob("*damaged*"))
     assert outputs(auto) == [*ALL, 2001]
@@ -107,7 +92,7 @@ def test_a_ledger_is_not_replaced_under_one_who_is_opening_it(auto, ledger):
     lost = int.from_bytes(ledger.read_bytes()[(page - 1) * PAGE + 3 :][:2])
     auto.ok("serve", stdin=usage_events(responses("live", [2001])))
     spoil_page(auto, page)
-    opener = with_faults(auto, auto.data / "ledger.db-wal", ["openat:signal=STOP:when=2"], "serve")
+    opener = with_fault(auto, "openat:signal=STOP:when=2", "serve", on=auto.data / "ledger.db-wal")
     try:
         opener.stdin.write('{"v": 1, "host": "claude", "event": "command", "text": "routes"}\n')
         opener.stdin.flush()

@@ -2,10 +2,13 @@
 
 import fcntl
 import json
+import shutil
 import sqlite3
 import subprocess
 import time
 from contextlib import closing
+
+import pytest
 
 from support.claude_history import response, write_lines
 from support.prompts import BULK, OPUS
@@ -54,6 +57,20 @@ def start(home, *args, stdin="", **options):
         return subprocess.Popen(
             [FAREBOX, *args], env=home.env, cwd=home.project, text=True, **pipes | options
         )
+
+
+def with_fault(home, fault, *args, on=None):
+    """Starts a command with a fault that strace injects, perhaps only into its calls `on` one file."""
+    if not shutil.which("strace"):
+        pytest.skip("needs strace")
+    strace = [shutil.which("strace"), "-o", home.root / "trace", f"--inject={fault}"]
+    return subprocess.Popen(
+        [*strace, *(["-P", on] if on else []), FAREBOX, *args],
+        env=home.env | {"ASAN_OPTIONS": "detect_leaks=0"},  # which cannot be done to a traced process
+        text=True,
+        start_new_session=True,
+        **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE),
+    )
 
 
 def query(home, sql):
