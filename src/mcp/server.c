@@ -18,8 +18,11 @@
 
 static const struct mcp_tool *const tools[] = {&delegate_light_tool, &browser_task_tool};
 
-/* The newest first. */
-static const char *const versions[] = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
+/* The newest first. A request names the stateless one itself; `initialize` agrees on the others. */
+static const char *const versions[] = {"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
+enum { STATELESS_VERSION = 0, NEWEST_AGREED_VERSION = 1, NEWEST_VERSION_WITH_BATCHES = 3 };
+
+#define CAPABILITIES STR("{\"tools\":{}}")
 
 /* Clients wait about two seconds for a server to end by itself, and far less after a signal. */
 enum { MOST_CALLS = 8, LAST_ANSWERS_MS = 1000, TICK_MS = 10 };
@@ -35,6 +38,7 @@ struct slot {
 struct server {
     const struct paths *paths;
     const struct launcher *caller;
+    int agreed_version;
     struct arena arena; /* of one message */
     struct slot slots[MOST_CALLS];
 };
@@ -50,8 +54,8 @@ static void end_input(int signal_number) {
     errno = saved;
 }
 
-static const struct launcher *launcher_of_client(struct arena *arena, struct json name) {
-    char *words = arena_copy(arena, json_text(arena, name));
+static const struct launcher *launcher_of_client(struct arena *arena, struct json info) {
+    char *words = arena_copy(arena, json_text(arena, json_get(info, "name")));
     for (char *c = words; *c; c++)
         *c = isalnum((unsigned char)*c) ? (char)tolower((unsigned char)*c) : ' ';
     struct str rest = str_from(words);
@@ -61,29 +65,57 @@ static const struct launcher *launcher_of_client(struct arena *arena, struct jso
 
 static void initialize(struct server *server, const struct rpc_request *request) {
     if (!server->caller)
-        server->caller =
-            launcher_of_client(&server->arena, json_get(json_get(request->params, "clientInfo"), "name"));
+        server->caller = launcher_of_client(&server->arena, json_get(request->params, "clientInfo"));
     int version = json_index(json_get(request->params, "protocolVersion"), versions, COUNT(versions));
-    struct buf message = rpc_result(request->id);
-    json_put_string(&message, "protocolVersion", versions[version < 0 ? 0 : version]);
-    json_put_raw(&message, "capabilities", STR("{\"tools\":{}}"));
-    json_open_object(&message, "serverInfo");
-    json_put_string(&message, "name", SERVER_NAME);
-    json_put_string(&message, "version", FAREBOX_VERSION);
-    json_close_object(&message);
-    rpc_send(&message);
+    server->agreed_version = version < NEWEST_AGREED_VERSION ? NEWEST_AGREED_VERSION : version;
+    struct buf message = rpc_result(&request->from);
+    json_put_string(&message, "protocolVersion", versions[server->agreed_version]);
+    json_put_raw(&message, "capabilities", CAPABILITIES);
+    rpc_put_server(&message, "serverInfo");
+    rpc_send(&request->from, &message);
+}
+
+static struct json meta_of(const struct rpc_request *request, const char *key) {
+    return json_get(json_get(request->params, "_meta"), key);
+}
+
+static void put_versions(struct buf *message, const char *key) {
+    json_open_array(message, key);
+    for (size_t i = 0; i < COUNT(versions); i++)
+        json_put_string(message, NULL, versions[i]);
+    json_close_array(message);
+}
+
+/* What is offered follows the settings, so a client is not to keep it. */
+static struct buf uncached_result(const struct rpc_request *request) {
+    struct buf message = rpc_result(&request->from);
+    if (request->from.is_stateless) {
+        json_put_integer(&message, "ttlMs", 0);
+        json_put_string(&message, "cacheScope", "private");
+    }
+    return message;
+}
+
+static void discover(struct server *server, const struct rpc_request *request) {
+    (void)server;
+    struct buf message = uncached_result(request);
+    put_versions(&message, "supportedVersions");
+    json_put_raw(&message, "capabilities", CAPABILITIES);
+    rpc_send(&request->from, &message);
 }
 
 static void ping(struct server *server, const struct rpc_request *request) {
     (void)server;
-    struct buf message = rpc_result(request->id);
-    rpc_send(&message);
+    struct buf message = rpc_result(&request->from);
+    rpc_send(&request->from, &message);
 }
 
 /* Returns whether Farebox is on. The settings are read for each request, so `off` holds at once. */
-static bool open_site(const struct server *server, struct arena *arena, struct mcp_site *site) {
-    *site =
-        (struct mcp_site){arena, server->paths, .caller = server->caller ? server->caller : &claude_launcher};
+static bool open_site(const struct server *server, const struct rpc_request *request, struct arena *arena,
+                      struct mcp_site *site) {
+    const struct launcher *caller =
+        server->caller ? server->caller : launcher_of_client(arena, meta_of(request, MCP_META "clientInfo"));
+    *site = (struct mcp_site){arena, server->paths, .caller = caller ? caller : &claude_launcher};
     struct error err;
     if (settings_load(arena, server->paths->config, &site->settings, &err) == 0)
         return settings_on_in(arena, &site->settings, ".");
@@ -93,8 +125,8 @@ static bool open_site(const struct server *server, struct arena *arena, struct m
 
 static void list_tools(struct server *server, const struct rpc_request *request) {
     struct mcp_site site;
-    bool is_on = open_site(server, &server->arena, &site);
-    struct buf message = rpc_result(request->id);
+    bool is_on = open_site(server, request, &server->arena, &site);
+    struct buf message = uncached_result(request);
     json_open_array(&message, "tools");
     for (size_t i = 0; is_on && i < COUNT(tools); i++) {
         if (!tools[i]->is_usable(&site))
@@ -106,7 +138,7 @@ static void list_tools(struct server *server, const struct rpc_request *request)
         json_close_object(&message);
     }
     json_close_array(&message);
-    rpc_send(&message);
+    rpc_send(&request->from, &message);
 }
 
 static void release(struct slot *slot) {
@@ -133,6 +165,7 @@ static struct slot *free_slot(struct server *server) {
 static void *work(void *context) {
     struct slot *slot = context;
     mcp_call_answer(&slot->call);
+    rpc_batch_release(slot->call.from.batch);
     slot->is_finished = true;
     return NULL;
 }
@@ -164,60 +197,116 @@ static const struct mcp_tool *usable_tool(const struct mcp_site *site, struct js
 static void call_tool(struct server *server, const struct rpc_request *request) {
     struct slot *slot = free_slot(server);
     if (!slot) {
-        rpc_send_error(request->id, RPC_INTERNAL_ERROR,
+        rpc_send_error(&request->from, RPC_INTERNAL_ERROR,
                        arena_printf(&server->arena, "%d calls are running; wait for one", MOST_CALLS));
         return;
     }
     struct mcp_call *call = &slot->call;
     struct json name = json_get(request->params, "name");
-    struct json token = json_get(json_get(request->params, "_meta"), "progressToken");
-    call->id = copied(&slot->arena, request->id);
+    struct json token = meta_of(request, "progressToken");
+    call->from = request->from;
+    call->from.id = copied(&slot->arena, request->from.id);
     call->arguments = copied(&slot->arena, json_get(request->params, "arguments"));
     if (rpc_is_id(token))
         call->progress_token = copied(&slot->arena, token);
-    call->tool = open_site(server, &slot->arena, &call->site) ? usable_tool(&call->site, name) : NULL;
+    call->tool =
+        open_site(server, request, &slot->arena, &call->site) ? usable_tool(&call->site, name) : NULL;
     if (!call->tool) {
-        rpc_send_error(request->id, RPC_INVALID_PARAMS,
+        rpc_send_error(&request->from, RPC_INVALID_PARAMS,
                        arena_printf(&server->arena, "no tool \"%.60s\" can be used here; see tools/list",
                                     json_string(&server->arena, name)));
         return;
     }
+    rpc_batch_hold(request->from.batch);
     int refused = start_work(slot);
-    if (refused)
-        rpc_send_error(request->id, RPC_INTERNAL_ERROR, strerror(refused));
+    if (refused) {
+        rpc_send_error(&request->from, RPC_INTERNAL_ERROR, strerror(refused));
+        rpc_batch_release(request->from.batch);
+    }
 }
 
 static void cancel(struct server *server, struct json id) {
     for (struct slot *slot = server->slots; slot < server->slots + MOST_CALLS; slot++) {
-        if (slot->is_taken && rpc_same_id(&server->arena, slot->call.id, id))
+        if (slot->is_taken && rpc_same_id(&server->arena, slot->call.from.id, id))
             slot->call.cancelled = true;
     }
 }
 
-static void dispatch(struct server *server, const struct rpc_request *request) {
+/* Returns false if it has refused the request. */
+static bool read_version(struct rpc_request *request) {
+    struct json version = meta_of(request, MCP_META "protocolVersion");
+    struct json capabilities = meta_of(request, MCP_META "clientCapabilities");
+    bool discovers = json_is(request->method, "server/discover");
+    if (json_is(request->method, "initialize") || !(discovers || version.span.len || capabilities.span.len))
+        return true;
+    int known = json_index(version, versions, COUNT(versions));
+    if (json_type(version) == JSON_STRING && known < 0) {
+        struct buf error = rpc_error(&request->from, RPC_UNSUPPORTED_VERSION, "unsupported protocol version");
+        json_open_object(&error, "data");
+        put_versions(&error, "supported");
+        json_put_raw(&error, "requested", version.span);
+        json_close_object(&error);
+        rpc_send(&request->from, &error);
+        return false;
+    }
+    request->from.is_stateless = discovers || known <= STATELESS_VERSION;
+    if (!request->from.is_stateless || (known >= 0 && json_type(capabilities) == JSON_OBJECT))
+        return true;
+    rpc_send_error(&request->from, RPC_INVALID_PARAMS,
+                   "_meta must have " MCP_META "protocolVersion and " MCP_META "clientCapabilities");
+    return false;
+}
+
+static void dispatch(struct server *server, struct rpc_request *request) {
     static const struct {
         const char *name;
         void (*answer)(struct server *server, const struct rpc_request *request);
     } methods[] = {
-        {"initialize", initialize},
-        {"ping", ping},
-        {"tools/list", list_tools},
-        {"tools/call", call_tool},
+        {"initialize", initialize}, {"server/discover", discover}, {"ping", ping},
+        {"tools/list", list_tools}, {"tools/call", call_tool},
     };
-    if (!request->id.span.len) {
+    if (!request->from.id.span.len) {
         if (json_is(request->method, "notifications/cancelled"))
             cancel(server, json_get(request->params, "requestId"));
         return;
     }
+    if (!read_version(request))
+        return;
     for (size_t i = 0; i < COUNT(methods); i++) {
         if (json_is(request->method, methods[i].name)) {
             methods[i].answer(server, request);
             return;
         }
     }
-    rpc_send_error(request->id, RPC_UNKNOWN_METHOD,
+    rpc_send_error(&request->from, RPC_UNKNOWN_METHOD,
                    arena_printf(&server->arena, "unknown method \"%.60s\"",
                                 json_string(&server->arena, request->method)));
+}
+
+static void read_message(struct server *server, struct json message, struct rpc_batch *batch) {
+    struct rpc_request request;
+    if (rpc_read(message, batch, &request))
+        dispatch(server, &request);
+}
+
+static void read_line(struct server *server, struct str line) {
+    struct json root;
+    struct error err;
+    if (json_parse(line, &root, &err) < 0) {
+        rpc_send_error(&(struct rpc_address){0}, RPC_NOT_JSON, err.message);
+        return;
+    }
+    struct json_cursor item = json_walk(root);
+    if (json_type(root) != JSON_ARRAY || server->agreed_version < NEWEST_VERSION_WITH_BATCHES ||
+        !json_next(&item)) {
+        read_message(server, root, NULL);
+        return;
+    }
+    struct rpc_batch *batch = rpc_batch_new();
+    do
+        read_message(server, item.value, batch);
+    while (json_next(&item));
+    rpc_batch_release(batch);
 }
 
 static void shut_down(struct server *server) {
@@ -241,11 +330,10 @@ void mcp_serve(const struct paths *paths, const struct launcher *caller) {
     struct str line;
     struct error err;
     for (int got; (got = line_reader_next(&input, &line, &err)) != 0; arena_free(&server.arena)) {
-        struct rpc_request request;
         if (got < 0)
-            rpc_send_error((struct json){0}, RPC_INVALID_REQUEST, err.message);
-        else if (rpc_read(line, &request))
-            dispatch(&server, &request);
+            rpc_send_error(&(struct rpc_address){0}, RPC_INVALID_REQUEST, err.message);
+        else
+            read_line(&server, line);
     }
     line_reader_free(&input);
     shut_down(&server);

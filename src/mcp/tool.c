@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/json_write.h"
-#include "mcp/rpc.h"
 
 enum { PROGRESS_EVERY_S = 2 };
 
@@ -16,7 +15,7 @@ bool mcp_call_may_go_on(void *context) {
         struct buf message = rpc_notification("notifications/progress");
         json_put_raw(&message, "progressToken", call->progress_token.span);
         json_put_integer(&message, "progress", seconds);
-        rpc_send(&message);
+        rpc_send(NULL, &message);
     }
     return true;
 }
@@ -26,7 +25,7 @@ void mcp_call_answer(struct mcp_call *call) {
     call->started_us = clock_ticks_us();
     bool done = call->tool->run(call, &text);
     if (!call->cancelled) {
-        struct buf message = rpc_result(call->id);
+        struct buf message = rpc_result(&call->from);
         json_open_array(&message, "content");
         json_open_object(&message, NULL);
         json_put_string(&message, "type", "text");
@@ -34,7 +33,7 @@ void mcp_call_answer(struct mcp_call *call) {
         json_close_object(&message);
         json_close_array(&message);
         json_put_bool(&message, "isError", !done);
-        rpc_send(&message);
+        rpc_send(&call->from, &message);
     }
     buf_free(&text);
 }

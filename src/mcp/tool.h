@@ -2,6 +2,7 @@
 #define FAREBOX_MCP_TOOL_H
 
 #include "launch/launcher.h"
+#include "mcp/rpc.h"
 #include "settings/paths.h"
 #include "settings/settings.h"
 
@@ -19,7 +20,7 @@ struct mcp_site {
 struct mcp_call {
     struct mcp_site site;
     const struct mcp_tool *tool;
-    struct json id;
+    struct rpc_address from;
     struct json arguments;
     struct json progress_token; /* absent unless progress was asked for */
     int64_t started_us;

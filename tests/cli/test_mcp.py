@@ -81,9 +81,58 @@ def all_ended(home):
     return True
 
 
-@pytest.mark.parametrize(("asked", "given"), [("2024-11-05", "2024-11-05"), ("2099-01-01", "2025-11-25")])
+@pytest.mark.parametrize(
+    ("asked", "given"),
+    [("2024-11-05", "2024-11-05"), ("2026-07-28", "2025-11-25"), ("2099-01-01", "2025-11-25")],
+)
 def test_versions(home, asked, given):
     assert Server(home).ask("initialize", protocolVersion=asked)["result"]["protocolVersion"] == given
+
+
+def meta(**given):
+    fields = {"protocolVersion": "2026-07-28", "clientCapabilities": {}} | given
+    return {f"io.modelcontextprotocol/{key}": value for key, value in fields.items() if value is not None}
+
+
+def test_a_stateless_client(mcp):
+    found = mcp.ask("server/discover", _meta=meta())["result"]
+    assert (found["supportedVersions"][0], found["capabilities"]) == ("2026-07-28", {"tools": {}})
+    assert mcp.ask("tools/list", _meta=meta(clientInfo={"name": "pi"}))["result"]["tools"] == []
+    listed = mcp.ask("tools/list", _meta=meta())["result"]
+    called = mcp.ask("tools/call", name=listed["tools"][0]["name"], arguments={"task": "go"}, _meta=meta())
+    for result in found, listed, called["result"]:
+        assert result["resultType"] == "complete"
+        assert result["_meta"]["io.modelcontextprotocol/serverInfo"]["name"] == "farebox"
+    assert all((result["ttlMs"], result["cacheScope"]) == (0, "private") for result in (found, listed))
+
+    error = mcp.ask("tools/list", _meta=meta(protocolVersion="2099-01-01"))["error"]
+    assert error["code"] == -32022
+    assert error["data"] == {"supported": found["supportedVersions"], "requested": "2099-01-01"}
+    for fault in {"clientCapabilities": None}, {"protocolVersion": None}, {"protocolVersion": 7}:
+        assert mcp.ask("tools/list", _meta=meta(**fault))["error"]["code"] == -32602
+    assert mcp.ask("server/discover")["error"]["code"] == -32602
+
+
+def test_batches_are_for_the_versions_that_have_them(home, mcp):
+    def send(*messages):
+        mcp.write(json.dumps([{"jsonrpc": "2.0"} | message for message in messages]).encode())
+
+    ping = {"id": 1, "method": "ping"}
+    call = {"method": "tools/call", "params": {"name": "delegate_light", "arguments": {"task": "go"}}}
+    mcp.ask("initialize", protocolVersion="2025-06-18")
+    send(ping)
+    assert mcp.read()["error"]["code"] == -32600
+    mcp.ask("initialize", protocolVersion="2025-03-26")
+    send({"method": "notifications/initialized"})
+    send()
+    assert mcp.read()["error"]["code"] == -32600
+    send(call | {"id": 2}, ping, {"method": "notifications/initialized"}, {"id": 3}, call | {"id": 4})
+    answers = {answer["id"]: "result" in answer for answer in mcp.read()}
+    assert answers == {1: True, 2: True, 3: False, 4: True}
+    add_program(home, "pi", "time.sleep(60)")
+    send(call | {"id": 5}, ping)
+    mcp.send("notifications/cancelled", {"requestId": 5})
+    assert [answer["id"] for answer in mcp.read()] == [1]
 
 
 def test_errors_do_not_end_it(mcp):
