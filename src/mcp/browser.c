@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LEDGER_WAIT_MS = 1000 };
+enum { LEDGER_WAIT_MS = 5000 };
 
 static bool is_usable(const struct mcp_site *site) {
     return json_bool(settings_value(&site->settings, JSON_PATH("browser", "enabled")), false);
@@ -48,6 +48,7 @@ static int browse(struct mcp_call *call, struct browser_result *result, struct e
     /* Calls run side by side, so each has a model and a connection of its own. */
     struct core core;
     core_open(&core, LEDGER_WAIT_MS);
+    core.among_threads = true;
     struct journal journal = journal_for(site->arena, &(struct event){.at = clock_now_ms()});
     task.panel = &(struct panel){&core, &journal, .settings = site->settings.judge};
     task.tab.may_go_on = mcp_call_may_go_on;

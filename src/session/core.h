@@ -18,6 +18,7 @@ struct core {
     struct http http;
     struct ledger *ledger;
     int ledger_wait_ms;
+    bool among_threads; /* that may have the ledger open, so that it can start no late writer */
     struct ledger_trouble trouble;
     int64_t mending_asked_us; /* when a late writer was last started only for that */
     struct account *account;  /* of the conversation last asked about */

@@ -39,7 +39,7 @@ static void take_turn(struct core *core) {
 }
 
 bool late_write(struct core *core, void (*write)(void *context, struct core *core), void *context) {
-    int seat = take_seat(core->paths.late_writers);
+    int seat = core->among_threads ? -1 : take_seat(core->paths.late_writers);
     if (seat < 0)
         return false;
     core_drop_ledger(core); /* a connection must not cross a fork */

@@ -38,6 +38,22 @@ def test_the_official_client_runs_a_task(home):
     assert "untrusted" in result["warning"]
 
 
+def test_a_thread_starts_no_late_writer(home, server):
+    """A fork would carry the connections of other calls to the ledger with it."""
+    browsing = Browsing(home)
+    browsing.write(index="<a href=prices.html>Prices</a>")
+    judge = ["--judge", "openai", "--url", server.url, "--model", "claude-haiku-4-5"]
+    home.ok("init", "--host", "claude", *judge, stdin="y\nmade-up-key\n")
+    home.ok("config", "browser.enabled", "on")
+    for path in home.data.glob("ledger.db-*"):
+        path.unlink()
+    (home.data / "ledger.db").write_text("no ledger" * 99)
+    with sites.serve(browsing.pages) as site:
+        call_first_tool(home, home.env, goal="Open the 2019 edition", url=site.url)
+    assert not (home.data / "late-writers").exists()
+    assert home.failures()["ledger"]["count"] == 2  # the call's, and the mending
+
+
 def test_cancelling_ends_the_browser(home):
     browsing = Browsing(home)
     home.ok("config", "browser.enabled", "on")
