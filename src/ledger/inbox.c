@@ -20,9 +20,10 @@ void inbox_add(const char *folder, const struct origin *origin, const struct fai
     struct buf path = {0};
     buf_printf(&path, "%s/%lld.json", folder, (long long)(origin->at / MINUTE_MS));
     struct error ignored;
-    int fd = file_exists(path.ptr) ? -1 : file_open_private(path.ptr, &ignored);
+    int fd = file_open_private(path.ptr, &ignored);
     if (fd >= 0) {
-        if (file_write_fd(fd, buf_str(&note)) < 0)
+        /* Two writers would spoil each other's note, and one that was killed leaves it empty. */
+        if (file_lock(fd, 0) == 0 && lseek(fd, 0, SEEK_END) == 0 && file_write_fd(fd, buf_str(&note)) < 0)
             unlink(path.ptr);
         close(fd);
     }

@@ -272,6 +272,19 @@ def test_what_no_late_writer_is_left_for_is_named_and_recovered(auto):
     assert "locked" in auto.failures()["ledger"]["cause"]
 
 
+def test_a_note_that_a_kill_left_empty_hides_no_failure(auto):
+    auto.ok("status")
+    lines = responses("s", [1])
+    (auto.data / "inbox").mkdir()
+    for minute in range(-1, 5):
+        (auto.data / f"inbox/{int(time.time()) // 60 + minute}.json").touch()
+    (auto.data / "ledger.db.lock").unlink()
+    (auto.data / "ledger.db.lock").mkdir()
+    auto.ok("serve", stdin=usage_events(lines))
+    (auto.data / "ledger.db.lock").rmdir()
+    assert "ledger.db.lock" in auto.failures()["ledger"]["cause"]
+
+
 def test_a_damaged_model_file(auto):
     program = copy_program(auto.root / "program")
     model = program.with_name("farebox.model")
