@@ -2,13 +2,15 @@
 
 import subprocess
 
+import pytest
 from support.mcp_client import call_first_tool
 from support.opencode import OpenCode1, model
 from support.prompts import BULK
 from support.stand_ins import move_tier
 
 
-def test_the_sdk_delegates_to_opencode(home):
+@pytest.mark.parametrize("version", ["", "2026-07-28"])
+def test_the_sdk_delegates_to_opencode(home, version):
     opencode = OpenCode1(home)
     api, env = opencode.api, opencode.env
     provider = opencode.settings["provider"]["acme"] | {"models": {"small-1": model(1)}}
@@ -19,7 +21,7 @@ def test_the_sdk_delegates_to_opencode(home):
     unapproved = {"tool": "bash", "input": {"command": "echo x > forbidden.txt", "description": "Writes"}}
     api.script = {BULK: [edit, ["Renamed it.", unapproved]]}
     with api:
-        seen = call_first_tool(home, env, task=BULK)
+        seen = call_first_tool(home, env, version, task=BULK)
         api.shutdown()
     assert [tool["name"] for tool in seen["tools"]] == ["delegate_light"]
     assert seen["progress"] and seen["progress"] == sorted(set(seen["progress"]))

@@ -1,14 +1,14 @@
-// node mcp_client.mjs SDK_FOLDER FAREBOX JSON: lists the tools and calls the first, with the official client.
+// node mcp_client.mjs SDK_FOLDER FAREBOX JSON [VERSION]: lists the tools and calls the first, with the official client.
 import { createRequire } from 'node:module'
 
-const [folder, command, json] = process.argv.slice(2)
+const [folder, command, json, pin] = process.argv.slice(2)
 const require = createRequire(`${folder}/`)
 const { Client } = require('@modelcontextprotocol/client')
 const { StdioClientTransport } = require('@modelcontextprotocol/client/stdio')
 
-const client = new Client({ name: 'a-test', version: '1' })
+const client = new Client({ name: 'a-test', version: '1' }, pin ? { versionNegotiation: { mode: { pin } } } : {})
 await client.connect(new StdioClientTransport({ command, args: ['mcp'], env: process.env }))
-await client.ping()
+if (!pin) await client.ping()
 const { tools } = await client.listTools()
 const progress = []
 const onprogress = each => progress.push(each.progress)
