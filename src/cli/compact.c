@@ -2,7 +2,9 @@
 
 #include "base/file.h"
 #include "base/json_write.h"
+#include "cli/history.h"
 #include "context/compaction.h"
+#include "history/format.h"
 #include "history/messages.h"
 #include "host/host.h"
 #include "view/format.h"
@@ -21,22 +23,44 @@ static int read_budget(struct call *call, int64_t *budget) {
     return 0;
 }
 
+static void warn_of_damage(struct call *call, const char *path, struct str text) {
+    int64_t count = 0;
+    size_t first = 0;
+    for (size_t number = 1; text.len; number++) {
+        struct str line = str_trim(str_cut(&text, '\n'));
+        struct json root;
+        struct error ignored;
+        bool damaged = line.len && (json_parse(line, &root, &ignored) < 0 || json_type(root) != JSON_OBJECT);
+        if (damaged && count++ == 0)
+            first = number;
+    }
+    if (count)
+        call_warn(call, arena_printf(call->arena, "skipped %s of %s, the first at line %zu",
+                                     format_count(call->arena, count, "damaged line"), path, first));
+}
+
 /* `text` is the file at `path`: one JSON document that holds messages, or else a transcript. */
 static int read_messages(struct call *call, const char *path, struct str text, struct json *messages) {
     struct json root = {0};
     struct error not_json;
-    bool is_json = json_parse(str_without_bom(text), &root, &not_json) == 0;
+    bool is_json = json_parse(text, &root, &not_json) == 0;
     *messages = json_type(root) == JSON_ARRAY ? root : json_get(root, "messages");
-    if (!is_json || !messages->span.len) {
-        if (history_messages(call->arena, path, 0, messages, &call->err) < 0)
-            return -1;
-    }
+    bool is_transcript = !is_json || !messages->span.len;
+    if (is_transcript && history_messages(call->arena, path, 0, messages, &call->err) < 0)
+        return -1;
     struct json_cursor first = json_walk(*messages);
-    if (json_type(*messages) != JSON_ARRAY || json_next(&first))
+    if (json_type(*messages) != JSON_ARRAY || json_next(&first)) {
+        if (is_transcript)
+            warn_of_damage(call, path, text);
         return 0;
-    struct str rest = str_trim(str_without_bom(text));
+    }
+    struct str rest = str_trim(text);
+    struct str first_line = str_cut(&rest, '\n');
+    const char *fault = history_saving_fault(first_line);
+    if (fault)
+        return fail(&call->err, "%s: %s", path, fault);
     struct error ignored;
-    bool has_json_lines = json_parse(str_cut(&rest, '\n'), &root, &ignored) == 0;
+    bool has_json_lines = json_parse(first_line, &root, &ignored) == 0;
     return fail(&call->err,
                 "%s holds no conversation: give a Claude Code transcript, or JSON with \"messages\"%s", path,
                 is_json || has_json_lines ? "" : arena_printf(call->arena, " (%s)", not_json.message));
@@ -130,7 +154,7 @@ static int run(struct call *call) {
     if (read_budget(call, &job.budget_tokens) < 0 || file_map(path, &text, &call->err) < 0)
         return COMMAND_FAILED;
     struct compaction result;
-    int status = read_messages(call, path, text, &job.messages);
+    int status = read_messages(call, path, str_without_bom(text), &job.messages);
     if (status == 0 && compact(call->arena, &job, &result, &call->err) < 0)
         status = fail_within(&call->err, "%s", path);
     if (status == 0)

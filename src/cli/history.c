@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-static void warn(struct call *call, const char *message) {
+void call_warn(struct call *call, const char *message) {
     if (call->event) {
         view_line(call->report, TONE_WARNING, "%s", message);
         return;
@@ -27,15 +27,15 @@ struct ledger *call_history(struct call *call, const char *host) {
     int status = import_history(&import, call->core->paths.home, host, &call->err);
     progress_end(&progress);
     if (import.damaged_lines)
-        warn(call,
-             arena_printf(arena, "skipped %s, the first in %s",
-                          format_count(arena, import.damaged_lines, "damaged line"), import.first_damaged));
+        call_warn(call, arena_printf(arena, "skipped %s, the first in %s",
+                                     format_count(arena, import.damaged_lines, "damaged line"),
+                                     import.first_damaged));
     if (import.first_excess)
-        warn(call, import.first_excess);
+        call_warn(call, import.first_excess);
     if (import.unreadable_files)
-        warn(call, arena_printf(arena, "skipped %s: %s",
-                                format_count(arena, import.unreadable_files, "unreadable file"),
-                                import.first_unreadable));
+        call_warn(call, arena_printf(arena, "skipped %s: %s",
+                                     format_count(arena, import.unreadable_files, "unreadable file"),
+                                     import.first_unreadable));
     return status < 0 ? NULL : ledger;
 }
 

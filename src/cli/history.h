@@ -10,6 +10,9 @@
  */
 struct ledger *call_history(struct call *call, const char *host);
 
+/** On standard error, or in /route as a line of the report. */
+void call_warn(struct call *call, const char *message);
+
 /** Keeps or erases prompts' text in the ledger, if there is one, as the settings say. */
 int call_follow_text_setting(struct call *call, const struct settings *settings);
 

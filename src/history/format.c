@@ -12,6 +12,16 @@ const struct history_format *history_format_of(const char *host) {
     return *format;
 }
 
+const char *history_saving_fault(struct str first_line) {
+    if (str_is_utf16(first_line))
+        return NOT_UTF8;
+    struct str rest = str_trim(first_line);
+    struct str before_cr = str_cut(&rest, '\r');
+    struct error ignored;
+    bool ends_at_cr = rest.len && json_parse(before_cr, &(struct json){0}, &ignored) == 0;
+    return ends_at_cr ? "its lines end in CR alone; save it with LF or CRLF line ends" : NULL;
+}
+
 bool history_read_line(const struct history_format *format, struct file_reading *file, struct str line,
                        struct record *record) {
     /* The instruction that a compiler would choose for clearing these is slow to start. */

@@ -72,6 +72,9 @@ extern const struct history_format *const history_formats[];
 /** NULL for an unknown host. */
 const struct history_format *history_format_of(const char *host);
 
+/** What is wrong with how a file that starts with `first_line` was saved, and the remedy; usually NULL. */
+const char *history_saving_fault(struct str first_line);
+
 /** Returns false for a damaged line. `record` lasts until the next call. */
 bool history_read_line(const struct history_format *format, struct file_reading *file, struct str line,
                        struct record *record);

@@ -40,7 +40,9 @@ def buried(words):
 
 def read(home, lines, tail=""):
     home.transcript.write_text("".join(json.dumps(line) + "\n" for line in lines) + tail)
-    return home.report("compact", home.transcript)["messages"]
+    done = home.run("compact", home.transcript, "--json")
+    assert (done.returncode, bool(done.stderr)) == (0, bool(tail.strip()))
+    return json.loads(done.stdout)["messages"]
 
 
 def line(uuid, parent, message, **fields):
@@ -246,6 +248,13 @@ def test_a_transcript_is_read_along_its_live_chain(home):
     assert blocks(read(home, lines))[0] == text("first")
 
 
+def test_damaged_lines_are_counted_and_the_first_is_named(home):
+    read(home, [line("1", None, user("first"))], "\r\n")
+    assert read(home, [line("1", None, user("first"))], '\n{"type": "assis\n7\n') == [user("first")]
+    warning = f"farebox: skipped 2 damaged lines of {home.transcript}, the first at line 3\n"
+    assert home.run("compact", home.transcript).stderr == warning
+
+
 def test_the_messages_that_the_hosts_summary_preserved_follow_it(home):
     call, result = step("Bash", "out", command="ls")
     preserved = {"preservedSegment": {"headUuid": "3", "tailUuid": "5", "anchorUuid": "7"}}
@@ -309,6 +318,7 @@ def test_parallel_calls_are_gathered_from_their_branches(home):
     [
         ("", [], "holds no conversation"),
         ('{"messages": [', [], "line 1, column"),
+        ('{"type": "user"}\r{"type": "user"}\r', [], "its lines end in CR alone"),
         ('{"messages": []}', [], "holds no conversation"),
         ('{"messages": 3}', [], '"messages" must be a list'),
         ('[{"role": "robot", "content": "x"}]', [], 'message 1: "role" must be'),
