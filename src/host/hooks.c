@@ -21,6 +21,7 @@ static const char *const keys[HOOK_MEMBERS] = {
     [HOOK_ATTACHMENTS] = "attachments",
     [HOOK_REPLY] = "last_assistant_message",
     [HOOK_AGAIN] = "stop_hook_active",
+    [HOOK_REVIEW_ONLY] = "review_only",
 };
 
 bool hook_read(struct arena *arena, struct json payload, struct json found[HOOK_MEMBERS],

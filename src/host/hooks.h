@@ -24,6 +24,7 @@ enum hook_member {
     HOOK_ATTACHMENTS,
     HOOK_REPLY,
     HOOK_AGAIN,
+    HOOK_REVIEW_ONLY,
     HOOK_MEMBERS
 };
 

@@ -99,6 +99,12 @@ def test_rules_hold_for_a_command_that_runs_outside_the_project(home):
     assert call(home, "Bash", command, cwd=str(home.root))["permissionDecision"] == "deny"
 
 
+def test_the_review_of_a_recorded_call_is_no_call(home):
+    write(home.project / "AGENTS.md", "- Never run `touch`.\n")
+    assert call(home, "Bash", {"command": "touch x"}, review_only=True) == {}
+    assert call(home, "Bash", {"command": "touch x"}, review_only=False)["permissionDecision"] == "deny"
+
+
 def test_what_is_named_stays(home):
     assert spawn(home, model=TERRA)[0] == TERRA
     assert spawn(home, reasoning_effort="ultra") == (LUNA, "ultra")

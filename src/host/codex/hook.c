@@ -52,7 +52,8 @@ static const char *conversation_folder(struct arena *arena, const struct event *
 bool codex_read_hook(struct arena *arena, const struct paths *paths, struct json payload,
                      struct event *event) {
     struct json found[HOOK_MEMBERS];
-    if (!hook_read(arena, payload, found, event))
+    /* A review of a recorded call runs nothing. It must not use up a rule's one block, or book a saving. */
+    if (!hook_read(arena, payload, found, event) || json_bool(found[HOOK_REVIEW_ONLY], false))
         return false;
     event->transcript = or_else(json_string(arena, found[HOOK_AGENT_TRANSCRIPT]), event->transcript);
     struct json meta = rollout_meta(arena, event->transcript);
