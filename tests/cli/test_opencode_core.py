@@ -110,6 +110,14 @@ def test_rules_come_from_the_files_that_it_reads(home, name):
     assert name.rsplit("/")[-1] + ":1" in denial_of_a_log(home)
 
 
+def test_either_variable_turns_the_projects_rules_off(home):
+    init(home)
+    write(home.project / "AGENTS.md", BAN)
+    assert denial_of_a_log(home, OPENCODE_DISABLE_PROJECT_CONFIG="1") == ""
+    assert denial_of_a_log(home, OPENCODE_CONFIG_PROJECT_DISABLE="true") == ""
+    assert denial_of_a_log(home, OPENCODE_CONFIG_PROJECT_DISABLE="0", OPENCODE_DISABLE_PROJECT_CONFIG="1")
+
+
 def test_a_fallback_that_it_does_not_read_has_no_rules(home):
     init(home)
     write(home.project / "CLAUDE.md", BAN)

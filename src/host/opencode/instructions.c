@@ -6,10 +6,17 @@
 #include "guard/rulebook.h"
 
 #include <glob.h>
+#include <stdlib.h>
 
 static bool reads_claudes_files(void) {
     return !opencode_flag("OPENCODE_DISABLE_CLAUDE_CODE") &&
            !opencode_flag("OPENCODE_DISABLE_CLAUDE_CODE_PROMPT");
+}
+
+/* Version 2 has a newer name for the variable, which wins even if it says no. */
+static bool reads_projects_files(void) {
+    const char *newer = "OPENCODE_CONFIG_PROJECT_DISABLE";
+    return !opencode_flag(getenv(newer) ? newer : "OPENCODE_DISABLE_PROJECT_CONFIG");
 }
 
 static bool add_if_there(struct rulebook *book, const char *folder, const char *name, const char *root) {
@@ -63,7 +70,7 @@ void opencode_add_instructions(struct rulebook *book, const char *folder) {
         if (!add_if_there(book, own, "AGENTS.md", NULL) && reads_claudes_files())
             add_if_there(book, book->paths->home, ".claude/CLAUDE.md", NULL);
         add_configured(book, own, NULL);
-    } else if (!opencode_flag("OPENCODE_DISABLE_PROJECT_CONFIG")) {
+    } else if (reads_projects_files()) {
         if (!add_if_there(book, folder, "AGENTS.md", folder) &&
             !(reads_claudes_files() && add_if_there(book, folder, "CLAUDE.md", folder)))
             add_if_there(book, folder, "CONTEXT.md", folder);
