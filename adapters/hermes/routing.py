@@ -85,7 +85,7 @@ class Routing:
                 turn=loop.turn,
                 model=attempt.model,
                 effort=wire.effort_of(attempt.request),
-                usage=usage,
+                usage=usage | wire.terms_of(attempt.request, usage, response.usage),
                 routed=attempt.routed,
                 goes_on=wire.calls_tools(response),
             )

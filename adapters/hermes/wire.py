@@ -30,6 +30,22 @@ def effort_of(request: Json) -> str | None:
     return next((effort for effort in efforts if effort in EFFORTS), None)
 
 
+def terms_of(request: Json, usage: Json, reported: Any) -> Json:
+    """What else sets the price of `usage`. Hermes's sums leave it out of what the provider `reported`."""
+    system = request.get("system") or next(iter(request.get("messages", [])), {}).get("content")
+    marks = system if isinstance(system, list) and "claude" in request.get("model", "").lower() else []
+    asked_hour = any(_at(block, ("cache_control", "ttl")) == "1h" for block in marks)
+    # Only Anthropic's own API says how long it keeps a write. Hermes asks the same for all of a request.
+    hour = getattr(getattr(reported, "cache_creation", None), "ephemeral_1h_input_tokens", None)
+    if hour is None:
+        hour = usage["cache_creation_input_tokens"] if asked_hour else 0
+    return {
+        "cache_creation": {"ephemeral_1h_input_tokens": hour},
+        "speed": "fast" if request.get("service_tier") == "priority" else getattr(reported, "speed", None),
+        "inference_geo": getattr(reported, "inference_geo", None),
+    }
+
+
 def _for_claude(request: Json, model: str, effort: str | None) -> Json:
     """Claude's models differ in their limits and in how they think, so Hermes works those out again."""
     from agent.anthropic_adapter import build_anthropic_kwargs

@@ -34,6 +34,15 @@ def test_under_inherit_the_request_is_the_same(home, bare):
     assert with_plugin == without and len(home.rows("decisions")) == 1
 
 
+def test_an_hours_cache_and_fast_mode_are_priced_as_such(home, host):
+    host.configure("prompt_caching", {"cache_ttl": "1h"})
+    host.api.usage = lambda _: USAGE | {"speed": "fast"}
+    host.run(TINY)
+    home.ok("cost")
+    [row] = home.rows("requests")
+    assert (row["write_5m"], row["write_1h"], row["fast"]) == (0, USAGE["cache_creation_input_tokens"], 1)
+
+
 def test_the_users_choices_win(home, host):
     with host.screen() as screen:
         screen.ask(TINY)
