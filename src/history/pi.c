@@ -11,7 +11,7 @@
 // clang-format off
 enum {
     TYPE, ID, TIME, CWD, PARENT, KIND, MESSAGE, ROLE, SENT_AT, CONTENT, CALL, TOOL, RESPONSE, MODEL, LEVEL,
-    USAGE, INPUT, OUTPUT, READ, WRITE, WRITE_1H, COST, USD, SLOTS
+    USAGE, INPUT, OUTPUT, READ, WRITE, WRITE_1H, COST, USD, DETAILS, NESTED, SLOTS
 };
 // clang-format on
 _Static_assert((int)SLOTS <= MOST_SLOTS, "too many slots");
@@ -32,6 +32,8 @@ static const struct json_want message[] = {
     WANT_WITH("content", CONTENT, block),
     WANT("timestamp", SENT_AT),
     WANT("toolName", TOOL),
+    WANT("details", DETAILS),
+    WANT("nestedCalls", NESTED),
     WANT("model", MODEL),
     WANT_WITH("usage", USAGE, usage),
     WANT("responseId", RESPONSE),
@@ -116,6 +118,16 @@ static uint64_t key_of(struct arena *arena, const struct json *found, const stru
                        used->write_5m + used->write_1h);
 }
 
+/* pi-subagents adds a child's usage to the result that started it or waited for it, and Pi adds a call's to
+ * its script's. The user can rename the tool that waits. */
+static bool repeats_children(struct arena *arena, const struct json *found) {
+    bool repeats = str_starts_with(json_text(arena, found[TOOL]), "subagent") ||
+                   json_get(found[DETAILS], "completions").span.len;
+    for (struct json_cursor call = json_walk(json_get(found[NESTED], "calls")); json_next(&call);)
+        repeats |= json_is(json_get(call.value, "name"), "bg_wait");
+    return repeats;
+}
+
 static enum record_kind kind_of(struct arena *arena, const struct json *found) {
     if (!usage_counts_are_sound(found + INPUT, WRITE_1H - INPUT + 1))
         return RECORD_DAMAGED;
@@ -124,7 +136,7 @@ static enum record_kind kind_of(struct arena *arena, const struct json *found) {
     if (json_is(found[ROLE], "user"))
         return RECORD_PROMPT;
     /* A child's usage is counted from its own file. */
-    if (json_type(found[USAGE]) != JSON_OBJECT || str_starts_with(json_text(arena, found[TOOL]), "subagent"))
+    if (json_type(found[USAGE]) != JSON_OBJECT || repeats_children(arena, found))
         return RECORD_OTHER;
     return RECORD_RESPONSE;
 }

@@ -232,10 +232,13 @@ def test_pi_file_without_ids_that_is_given_some(home):
 def test_pi_children_tools_and_summaries(home):
     stem = f"{PI}/2027-01-02T07-09-28-814Z_parent"
     child = [{"type": "session", "id": "kid"}, pi(1, "user", content="x"), pi(2, "assistant", usage=PI_USAGE)]
+    waits = [{"name": "bg_wait"}, {"name": "read"}]
     parent = [
         {"type": "session", "id": "parent"},
         pi(3, "toolResult", toolName="subagent", usage=PI_USAGE),
-        pi(4, "toolResult", toolName="research", usage=PI_USAGE),
+        pi(4, "toolResult", toolName="research", usage=PI_USAGE, nestedCalls={"calls": [{"name": "read"}]}),
+        pi(5, "toolResult", toolName="renamed_wait", usage=PI_USAGE, details={"completions": [{}]}),
+        pi(6, "toolResult", toolName="codemode", usage=PI_USAGE, nestedCalls={"calls": waits}),
         {"type": "compaction", "id": "c", "timestamp": "2025-11-20T23:34:00Z", "usage": PI_USAGE},
     ]
     write(home, f"{stem}.jsonl", parent)

@@ -102,6 +102,15 @@ def test_a_child_is_routed_checked_and_counted_once(home, pi, background):
     assert home.failures() == {}
 
 
+def test_a_child_that_is_waited_for_is_counted_once(home, pi):
+    wait = {"tool": "bg_wait", "input": {"all": True}}
+    pi.api.script = {"Task: " + BULK: ["renamed"], HARD: [pi.subagent(BULK, **{"async": True}), wait, "done"]}
+    pi.run(HARD)
+    [session] = pi.folder.glob("sessions/*/*.jsonl")
+    assert '"completions"' in session.read_text()
+    assert home.report("cost", "daily")["totals"]["outputTokens"] == pi.billed()[1]
+
+
 def test_a_hidden_tool_can_be_loaded(home, pi):
     home.ok("config", "tools.subset", "on")
     pi.add_tools({"get_weather": "Get the weather forecast.", "get_payroll": "Look up a payroll by its id."})
