@@ -7,7 +7,7 @@ from typing import Any
 from . import runtime
 from .client import Json
 from .loops import FINDER, Loop, Loops
-from .messages import outcome
+from .messages import object_in, outcome
 
 FINDER_SCHEMA = {
     "name": FINDER,
@@ -24,7 +24,10 @@ def inputs_of(loop: Loop, tool: str, args: Json) -> list[Json]:
     """One for each subagent that the call starts, with all of its brief as the goal."""
     if tool != "delegate_task":
         return [args]
-    tasks = [task for task in args.get("tasks") or [args] if isinstance(task, dict) and task.get("goal")]
+    given = args.get("tasks")
+    if isinstance(given, str):  # some models put the list in a string, and Hermes takes that
+        given = object_in(f'{{"tasks": {given}}}').get("tasks")
+    tasks = [task for task in given or [args] if isinstance(task, dict) and task.get("goal")]
     loop.briefs = {task["goal"]: f"{task['goal']}\n\n{task.get('context') or ''}".strip() for task in tasks}
     return [{"goal": brief} for brief in loop.briefs.values()]
 

@@ -32,7 +32,7 @@ def effort_of(request: Json) -> str | None:
 
 def terms_of(request: Json, usage: Json, reported: Any) -> Json:
     """What else sets the price of `usage`. Hermes's sums leave it out of what the provider `reported`."""
-    system = request.get("system") or next(iter(request.get("messages", [])), {}).get("content")
+    system = request.get("system") or (request.get("messages") or [{}])[0].get("content")
     marks = system if isinstance(system, list) and "claude" in request.get("model", "").lower() else []
     asked_hour = any(_at(block, ("cache_control", "ttl")) == "1h" for block in marks)
     # Only Anthropic's own API says how long it keeps a write. Hermes asks the same for all of a request.

@@ -1,5 +1,6 @@
 """What the contract leaves out, in the real Hermes."""
 
+import json
 import re
 import sqlite3
 from contextlib import closing
@@ -65,6 +66,14 @@ def test_a_subagent_keeps_the_rules_and_routing_saves(home, host):
     assert re.search(r"saved\D*\d", home.ok("status"), re.I)
     with closing(sqlite3.connect(host.folder / "state.db")) as state:
         assert set(state.execute("SELECT model FROM sessions")) == {(host.HEAVY,)}
+
+
+def test_tasks_in_a_string_are_read(home, host):
+    home.ok("config", "briefs", "on")
+    tasks = json.dumps([{"goal": "Fix the bug in the parser and refactor it."}])
+    host.api.script = {TINY: [{"tool": "delegate_task", "input": {"tasks": tasks}}, "done"]}
+    host.run(TINY)
+    assert "[farebox] Not started" in host.api.turns()[-1].text
 
 
 def test_a_hidden_tool_comes_back(home, host):
