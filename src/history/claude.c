@@ -199,6 +199,32 @@ static uint64_t key_of(struct arena *arena, const struct json *found, const stru
                           (uint64_t)(usage_prompt_tokens(&record->usage) + record->usage.output);
 }
 
+/* The API runs an advisor's requests inside a response, and leaves them out of that response's counts. */
+static void add_advice(struct arena *arena, struct json usage, struct record *response) {
+    if (!str_contains(usage.span, "advisor_message"))
+        return;
+    struct record *last = response;
+    for (struct json_cursor each = json_walk(json_get(usage, "iterations")); json_next(&each);) {
+        struct json found[USAGE_SLOTS] = {0};
+        struct json iteration;
+        struct error checked_already;
+        json_parse_picking(each.value.span, usage_wants, found, &iteration, &checked_already);
+        if (!json_is(json_get(iteration, "type"), "advisor_message"))
+            continue;
+        if (!usage_is_sound(found))
+            response->kind = RECORD_DAMAGED;
+        struct record *advice = ARENA_NEW(arena, struct record, 1);
+        *advice = (struct record){RECORD_RESPONSE,
+                                  str_mix(last->key, STR("advisor")),
+                                  response->at,
+                                  .thread = side_calls_of(response->thread),
+                                  .model = json_text(arena, json_get(iteration, "model")),
+                                  .usage = usage_from_picked(found)};
+        last->next = advice;
+        last = advice;
+    }
+}
+
 static void read_line(struct file_reading *file, const struct json *found, struct record *record) {
     struct arena *arena = &file->arena;
     bool side_call_file = str_ends_with(str_from(file->path), side_call_suffix);
@@ -220,6 +246,8 @@ static void read_line(struct file_reading *file, const struct json *found, struc
     record->id = json_text(arena, found[UUID]);
     name_thread(file, found, side_call_file, &record->thread);
     record->key = key_of(arena, found, record);
+    if (record->kind == RECORD_RESPONSE)
+        add_advice(arena, found[USAGE], record);
 }
 
 static bool is_transcript(struct str path) {

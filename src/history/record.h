@@ -53,6 +53,7 @@ struct record {
     struct str detail;            /* a command's arguments, or a refusal's cause */
     struct json content;          /* for history_format.text, as few callers need it */
     int64_t locator;              /* of a prompt in a database, for history_format.prompt_in_database */
+    const struct record *next;    /* another request that the same line reports */
 };
 
 #endif
