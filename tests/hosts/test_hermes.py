@@ -1,5 +1,6 @@
 """What the contract leaves out, in the real Hermes."""
 
+import json
 import re
 import sqlite3
 from contextlib import closing
@@ -34,6 +35,15 @@ def test_under_inherit_the_request_is_the_same(home, bare):
     assert with_plugin == without and len(home.rows("decisions")) == 1
 
 
+def test_an_hours_cache_and_fast_mode_are_priced_as_such(home, host):
+    host.configure("prompt_caching", {"cache_ttl": "1h"})
+    host.api.usage = lambda _: USAGE | {"speed": "fast"}
+    host.run(TINY)
+    home.ok("cost")
+    [row] = home.rows("requests")
+    assert (row["write_5m"], row["write_1h"], row["fast"]) == (0, USAGE["cache_creation_input_tokens"], 1)
+
+
 def test_the_users_choices_win(home, host):
     with host.screen() as screen:
         screen.ask(TINY)
@@ -56,6 +66,14 @@ def test_a_subagent_keeps_the_rules_and_routing_saves(home, host):
     assert re.search(r"saved\D*\d", home.ok("status"), re.I)
     with closing(sqlite3.connect(host.folder / "state.db")) as state:
         assert set(state.execute("SELECT model FROM sessions")) == {(host.HEAVY,)}
+
+
+def test_tasks_in_a_string_are_read(home, host):
+    home.ok("config", "briefs", "on")
+    tasks = json.dumps([{"goal": "Fix the bug in the parser and refactor it."}])
+    host.api.script = {TINY: [{"tool": "delegate_task", "input": {"tasks": tasks}}, "done"]}
+    host.run(TINY)
+    assert "[farebox] Not started" in host.api.turns()[-1].text
 
 
 def test_a_hidden_tool_comes_back(home, host):
