@@ -161,8 +161,8 @@ static int read_lines(struct collector *c, struct file_reading *file, int fd, st
             batch->excess = got < 0 ? "is longer than the limit of 256 MiB" : excess_of(line);
         batch->read_to = base + (got > 0 ? lines.offset : lines.line_offset);
         record.locator = (int64_t)(base + lines.line_offset);
-        if (whole)
-            take(c, &record);
+        for (const struct record *each = &record; whole && each; each = each->next)
+            take(c, each);
     }
     line_reader_free(&lines);
     if (compressed)

@@ -109,7 +109,8 @@ double transcript_turn_usd(const struct history_format *format, const char *path
         /* A response's last line has its final usage. */
         if (record.kind == RECORD_RESPONSE && record.key != counted) {
             counted = record.key;
-            usd += price_request(arena_copy(&tail.file.arena, record.model), &record.usage);
+            for (const struct record *each = &record; each; each = each->next)
+                usd += price_request(arena_copy(&tail.file.arena, each->model), &each->usage);
         }
     }
     tail_close(&tail);

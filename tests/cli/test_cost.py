@@ -191,6 +191,17 @@ def test_an_unknown_model_is_never_free(home, history):
     assert "$1.00+" in home.ok("cost", "daily")
 
 
+def test_an_advisor_is_billed_once_at_its_own_price(home, history):
+    own = {"input_tokens": 0, "output_tokens": 1000}
+    advice = {"type": "advisor_message", "model": OPUS, "input_tokens": 0, "output_tokens": 50_000}
+    usage = own | {"iterations": [own | {"type": "message"}, advice, advice]}
+    for _ in range(2):
+        history.line(0, type="assistant", message={"id": "m", "model": SONNET, "usage": usage})
+    models = {row["modelName"]: row for row in cost(home, "daily")["daily"][0]["modelBreakdowns"]}
+    assert models[SONNET]["outputTokens"] == 1000
+    assert column([models[OPUS]], "outputTokens", "cost") == [(100_000, 2)]
+
+
 def test_modes_choose_whose_price(home, history):
     history.response(0, 1, costUSD=5)
     history.response(1, 2)
