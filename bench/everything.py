@@ -160,7 +160,7 @@ PLAIN_COMMANDS = [
     *("off", "on", "routes", "draft preset frugal", "set plan opus", "preset auto"),
     *("band", "guard", "ttl", "next", "away", "learn", "config", "selftest", "agents claude", "handoffs"),
     *("pick 'tidy the imports'", "start 'tidy the imports'", "compact open.jsonl"),
-    *("rules", "rules check --staged", "help", "version"),
+    *("rules", "rules check --staged", "help", "completions bash", "version"),
 ]
 
 
