@@ -9,10 +9,11 @@ enum { KIND, REGION, FLAGS, FORM, GROUP, NAME, HINTS, CONTEXT, VALUE, ADDRESS, O
 enum { SUBMITS = 1, POSTS = 2, CHOSEN = 4, DISABLED = 8, REQUIRED = 16, INVALID = 32, COVERED = 64 };
 enum { KIND_FRAME = WIDGET_KIND_COUNT };
 
-enum { HEADINGS, TEXT, NOTICES, WARNINGS, DIALOG, TEXT_COUNT };
+enum { HEADINGS, TEXT, NOTICES, WARNINGS, DIALOG, FOOTER, TEXT_COUNT };
 enum { TITLE = TEXT_COUNT, SCROLLS, PASSWORDS, CONTEXTS, WIDGETS, PART_COUNT };
-static const char *const part_names[PART_COUNT] = {"headings", "text",    "notices",   "warnings", "dialog",
-                                                   "title",    "scrolls", "passwords", "contexts", "widgets"};
+static const char *const part_names[PART_COUNT] = {"headings",  "text",     "notices", "warnings",
+                                                   "dialog",    "footer",   "title",   "scrolls",
+                                                   "passwords", "contexts", "widgets"};
 
 struct reading {
     struct tab *tab;
@@ -208,6 +209,7 @@ int survey(struct tab *tab, struct arena *arena, struct page *page, struct error
     page->notices = buf_finish_str(&reading.texts[NOTICES], arena);
     page->warnings = buf_finish_str(&reading.texts[WARNINGS], arena);
     page->dialog = buf_finish_str(&reading.texts[DIALOG], arena);
+    page->footer = buf_finish_str(&reading.texts[FOOTER], arena);
     page->widget_count = BUF_COUNT(&reading.widgets, struct widget);
     page->widgets = buf_finish_items(&reading.widgets, arena);
     page->status = tab->status;

@@ -25,7 +25,7 @@ struct widget {
     enum region region;
     struct str name;    /* as a screen reader would say it */
     struct str hints;   /* its placeholder, title, name, id, type and role */
-    struct str context; /* the text of its row, card, list item or fieldset, or else its heading */
+    struct str context; /* its row, card, list item or fieldset, with " | " between cells; or its heading */
     struct str value;   /* never a password's */
     struct str address; /* a link's, or that of the form that it sends; absolute */
     const struct str *options;
@@ -50,6 +50,7 @@ struct page {
     struct str notices;  /* of alert and status regions, and of failed validation */
     struct str warnings; /* what is styled as an error: in red, or by its class */
     struct str dialog;   /* the text of an open dialog; alert, confirm and prompt have their widgets too */
+    struct str footer;
     const struct widget *widgets; /* in the document's order */
     size_t widget_count;
     int status;       /* of HTTP */

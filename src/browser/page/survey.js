@@ -17,8 +17,8 @@ let surveyed = []
  * @typedef {{ start: number, end: number }} Span of the text
  * @typedef {Span & { element: Element, outer?: Item, isListed: boolean, controls: number, plain: number }}
  *   Item a row, a card or the like; `plain` counts its characters outside controls
- * @typedef {{ region: number, depth: number, item?: Item, block?: Span, inControl?: boolean, inContent?: boolean,
- *   isPointer?: boolean, isInert?: boolean, isFixed?: boolean, isFaded?: boolean,
+ * @typedef {{ region: number, depth: number, item?: Item, block?: Span, inControl?: boolean,
+ *   inContent?: boolean, isPointer?: boolean, isInert?: boolean, isFixed?: boolean, isFaded?: boolean,
  *   isVisible?: boolean }} Place
  * @typedef {{ element: Element, kind: number, place: Place, heading?: Span, isGuess: boolean }} Found
  */
@@ -109,6 +109,7 @@ class Walk {
   /** @type {Span[]} */ notices = []
   /** @type {Span[]} */ warnings = []
   /** @type {Span[]} */ dialogs = []
+  /** @type {Span[]} */ footers = []
   /** @type {Element | undefined} */ modal
   hasBackdrop = false
 
@@ -210,6 +211,7 @@ class Walk {
     if (!place.inControl && span.end - span.start < LONGEST_WARNING && looksLikeWarning(element, style))
       this.warnings.push(span)
     if (place.region === Region.DIALOG && outer.region !== Region.DIALOG) this.dialogs.push(span)
+    if (place.region === Region.FOOTER && outer.region !== Region.FOOTER) this.footers.push(span)
   }
 
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {Place} place */
@@ -241,8 +243,9 @@ class Numbering {
  */
 function tellingItem(item, said, labelled) {
   const MOST_LAYOUT = 600
-  while (item && item.plain <= labelled && (item.end - item.start <= said + 1 || (!item.isListed && item.outer)))
-    item = item.outer
+  /** @param {Item} one */
+  const addsNothing = (one) => one.end - one.start <= said + 1 || (!one.isListed && one.outer)
+  while (item && item.plain <= labelled && addsNothing(item)) item = item.outer
   return item && (item.isListed || item.end - item.start < MOST_LAYOUT) ? item : undefined
 }
 
@@ -263,6 +266,12 @@ class Description {
   /** @param {Span} span @param {number} most */
   quote({ start, end }, most = 200) {
     return tidy(this.text.slice(start, Math.min(end, start + most + 1)), most)
+  }
+
+  /** With a bar between its cells and lines, so that one's words do not run on. @param {Span} span */
+  quoteCells({ start, end }) {
+    const MOST = 240
+    return tidy(this.text.slice(start, Math.min(end, start + MOST)).trim().replace(/[\t\n]+/g, ' | '), MOST)
   }
 
   /**
@@ -350,9 +359,10 @@ function survey() {
     notices: [...new Set(quotes(walk.notices, 500)), ...found.flatMap(complaintOf)].join('\n'),
     warnings: [...new Set(quotes(walk.warnings, LONGEST_WARNING))].join('\n'),
     dialog: quotes(walk.dialogs, 2000).join('\n'),
+    footer: quotes(walk.footers, 2000).join('\n'),
     text: description.text,
     passwords: [...passwordNames],
     widgets,
-    contexts: quotes([...description.contexts.numbers.keys()], 200),
+    contexts: [...description.contexts.numbers.keys()].map((span) => description.quoteCells(span)),
   }
 }

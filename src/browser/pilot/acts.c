@@ -4,6 +4,17 @@
 #include "browser/pilot/guards.h"
 #include "browser/pilot/meaning.h"
 
+/* A form may come with a box ticked for what the goal says to go without. */
+static bool is_ticked_unwanted(const struct pilot *pilot, const struct control *box) {
+    if (box->widget->kind != WIDGET_CHECKBOX || !box->widget->chosen ||
+        says(pilot->goal.forbidden, LEAVES_ALONE))
+        return false;
+    static const char mail[] = "newsletter|marketing|mailing|promotion|\\boffers\\b";
+    struct words banned = words_of(pilot->arena, pilot->goal.forbidden);
+    return words_shared(banned, box->name, WEIGHT_PLAIN) > 1 ||
+           (says(pilot->goal.forbidden, mail) && says(box->widget->name, mail));
+}
+
 struct next_move part_send_form(struct pilot *pilot, size_t button) {
     const struct sight *sight = pilot->sight;
     const struct widget *pressed = &sight->page.widgets[button];
@@ -12,6 +23,8 @@ struct next_move part_send_form(struct pilot *pilot, size_t button) {
         if (widget->form == pressed->form && widget->required && widget->kind == WIDGET_FIELD &&
             !widget->value.len && !widget->disabled)
             return move_stop(pilot, true, "the goal gives no value for \"%.*s\"", STR_ARG(widget->name));
+        if (widget->form == pressed->form && is_ticked_unwanted(pilot, &sight->controls[i]))
+            return move_expecting(pilot, EXPECT_NOTHING, click(i));
     }
     pilot->filled = NULL;
     pilot->owes_submit = false;
@@ -31,6 +44,12 @@ struct next_move part_settle(struct pilot *pilot) {
         return part_send_form(pilot, button);
     if (pilot->owes_submit && !is_held_back)
         return move_stop(pilot, true, "the form has no button to send it");
+    if (has_unsent_form(pilot) && !is_held_back &&
+        says(pilot->sight->page.text, "\\b(?:unsaved|unpublished) changes")) {
+        button = sight_named(pilot->sight, "\\A(?:save|publish|apply)\\b");
+        return button == NO_WIDGET ? move_stop(pilot, true, "the page says that the change is unsaved")
+                                   : part_send_form(pilot, button);
+    }
     return move_of(OP_DONE, NO_WIDGET, STR(""));
 }
 
@@ -51,6 +70,17 @@ static bool suits_verb(const struct sight *sight, const struct filling *filling,
            (word_among(verb, "contact message ask tell write") && button != NO_WIDGET &&
             says(sight->page.widgets[button].name, "\\Asend\\b")) ||
            (says(verb->text, "(?:sign|log).?(?:in|on)") && sight_count(sight, WIDGET_PASSWORD));
+}
+
+/* "Push", where the box that was found is under "Email". */
+static bool heads_other_boxes(const struct sight *sight, int form, const struct word *word) {
+    for (size_t i = 0; i < sight->count; i++) {
+        const struct control *box = &sight->controls[i];
+        if (box->widget->kind == WIDGET_CHECKBOX && box->widget->form == form && box->context.count &&
+            box->context.at->sense == word->sense && !words_include(box->name, word))
+            return true;
+    }
+    return false;
 }
 
 /* What no control took must be said by the page, and a name by the row or form that was filled in. */
@@ -81,6 +111,8 @@ const struct word *unaccounted_word(const struct pilot *pilot, const struct part
         bool is_exact = word->weight == WEIGHT_EXACT;
         if (!word_is_wanted(word) || word->passed || (!word->literal.len && word_among(word, harmless)))
             continue;
+        if (!words_include(near, word) && heads_other_boxes(sight, filling->form, word))
+            return word;
         if (!i && part->kind == PART_ACT
                 ? !suits_verb(sight, filling, button, near)
                 : !words_include(is_exact ? near : shown, word) && (is_exact || !spare--))
@@ -163,6 +195,30 @@ static bool has_next_stage(const struct sight *sight, const struct part *part, i
     return button != NO_WIDGET && says(sight->page.widgets[button].name, "\\A(?:next|continue)\\b");
 }
 
+/* What is typed into some fields counts only once a suggestion is picked or Enter is pressed. OP_DONE if that
+ * has happened, and OP_COUNT for any other field. */
+static struct next_move commit_value(struct pilot *pilot, const struct binding *binding) {
+    const struct sight *sight = pilot->sight;
+    const struct widget *field = &sight->page.widgets[binding->widget];
+    bool takes_enter = says(field->hints, "(?:press|hit) (?:enter|return) to add");
+    if (!takes_enter && (!says(field->hints, "\\bcombobox\\b") || widget_is_search_box(field)))
+        return move_of(OP_COUNT, NO_WIDGET, STR(""));
+    if (!pilot_first_try(pilot, str_mix(OP_PRESS, binding->value)))
+        return move_of(OP_DONE, NO_WIDGET, STR(""));
+    if (takes_enter)
+        return move_expecting(pilot, EXPECT_NOTHING,
+                              (struct action){OP_PRESS, binding->widget, STR("Enter")});
+    struct words value = words_of(pilot->arena, binding->value);
+    for (size_t i = binding->widget; i < sight->count; i++) {
+        const struct control *option = &sight->controls[i];
+        if (says(option->widget->hints, "\\boption\\b") && accounts_for(option->name, value) &&
+            !names_another(option->name, value))
+            return move_expecting(pilot, EXPECT_NOTHING, click(i));
+    }
+    return move_stop(pilot, true, "\"%.*s\" does not offer \"%.*s\"", STR_ARG(field->name),
+                     STR_ARG(binding->value));
+}
+
 /* Gives the next control its value. A password field hides what it holds, so it is typed into once whatever
  * it shows. */
 struct next_move part_fill(struct pilot *pilot, struct part *part, const struct filling *filling) {
@@ -171,6 +227,13 @@ struct next_move part_fill(struct pilot *pilot, struct part *part, const struct 
         const struct binding *binding = &filling->bindings[i];
         const struct widget *widget = &sight->page.widgets[binding->widget];
         bool is_new = pilot_first_try(pilot, str_mix(str_mix(binding->widget, widget->name), binding->value));
+        if (!is_new && widget->kind == WIDGET_FIELD) {
+            struct next_move move = commit_value(pilot, binding);
+            if (move.action.operation == OP_DONE)
+                continue;
+            if (move.action.operation != OP_COUNT)
+                return move;
+        }
         if (binding_holds(sight, binding) && !(is_new && widget->kind == WIDGET_PASSWORD))
             continue;
         if (!is_new && widget->kind == WIDGET_FIELD && widget->value.len &&

@@ -149,6 +149,7 @@ size_t option_for(const struct binder *binder, const struct widget *select, stru
         bool is_within = within.to > within.from && said.from < within.to && said.to > within.from;
         if (score < (is_within ? 0.3 : 0.5) ||
             is_near_miss(option, binder_words_in(binder, is_within ? within : said)) ||
+            names_another(option, binder->filling.words) ||
             says(select->options[i], "\\A\\W*(?:select|choose|pick|please)\\b"))
             continue;
         score += is_within + 0.01 * (double)words_spelt_alike(words, option) + 0.05 * (double)words.count +

@@ -2,10 +2,13 @@
 
 #include "browser/pilot/reply.h"
 
+#define SIGNS_OUT "(?:sign|log) ?(?:out|off)"
 #define FIGURE "(?:\\$|£|€) ?\\d|\\d\\.\\d|^[^.\\n]{1,30}: \\S.*[^.\\n]$"
 #define ASKS_FOR_MORE                                                                                        \
     "\\b(?:(?:review|check) your (?:answers|details|order|booking)|almost (?:there|done)|one (?:more|last) " \
     "step|step \\d of|enter the .*code|captcha|two-factor)\\b"
+#define HOLDS_SIGN_IN \
+    "check your (?:phone|device|e-?mail|inbox)|verif|under review|approv|(?:\\d-digit|the) code"
 
 static bool still_shows(const struct sight *sight, const struct widget *pressed) {
     for (size_t i = 0; i < sight->count; i++) {
@@ -52,6 +55,10 @@ static bool answers_in_place(const struct pilot *pilot, enum reply reply, struct
     bool has_asked = now->page.requests > before->page.requests;
     if (pressed->submits && sight_count(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
         return false;
+    /* A sentence that has nothing to do with the step is no answer to it. */
+    if (reply == REPLY_NEUTRAL && !echoes && !pressed->form && now->count == before->count &&
+        says(news, "\\A[^\\t\\n]+\\.\\n\\z"))
+        return false;
     bool is_query = pressed->submits && !pressed->posts && !str_equal(now->page.url, before->page.url);
     bool was_cleared =
         keeps_values(before, before, pressed->form) && !keeps_values(before, now, pressed->form);
@@ -82,6 +89,50 @@ static bool contradicts_figure(const struct sight *before, int form, struct str 
     return false;
 }
 
+/* The reply is polite, and yet says that the thing itself has not come about. */
+static bool falls_short(const struct pilot *pilot, const struct part *part, struct str news) {
+    struct str asked = part ? part->text : STR("");
+    struct str goal = pilot->goal.text;
+    return (says(news, "\\bas (?:a )?draft\\b") && !says(goal, "\\b(?:draft|save)\\b")) ||
+           (says(news, "\\b(?:on|to) (?:the|our|a) wait(?:ing)?[ -]?list") && !says(goal, "wait")) ||
+           (says(asked, "\\A(?:approve|accept|confirm|verify|activate|pay)\\b") &&
+            says(news, "\\t(?:pending|on hold)(?:\\t|$)|\\b0 of \\d") && !evidence_of_success(news)) ||
+           (says(asked, "\\A(?:sign|log).?(?:in|on)\\b") &&
+            sight_count(pilot->progress.before, WIDGET_PASSWORD) &&
+            sight_named(pilot->sight, SIGNS_OUT) == NO_WIDGET &&
+            (says(sight_heading(pilot->sight), HOLDS_SIGN_IN) ||
+             (!news.len && sight_count(pilot->sight, WIDGET_PASSWORD))));
+}
+
+static bool is_new_button(const struct sight *before, const struct widget *widget) {
+    for (size_t i = 0; i < before->count; i++) {
+        if (str_equal(before->page.widgets[i].name, widget->name))
+            return false;
+    }
+    return widget->kind == WIDGET_BUTTON && !widget->covered;
+}
+
+bool effect_awaits_answer(const struct pilot *pilot, struct str news) {
+    static const char goes_ahead[] =
+        "\\A(?:i understand|looks good|go ahead|that['’]+s (?:right|correct))\\b";
+    static const char backs_out[] = "\\A(?:(?:go )?back|cancel|keep|no|not now|never ?mind)\\b(?! to)";
+    const struct sight *now = pilot->sight;
+    const struct sight *before = pilot->progress.before;
+    bool is_new_dialog = now->page.dialog.len && !str_equal(now->page.dialog, before->page.dialog);
+    size_t ways_back = 0;
+    size_t ways_on = 0;
+    for (size_t i = 0; i < now->count; i++) {
+        const struct widget *widget = &now->page.widgets[i];
+        if (!is_new_button(before, widget))
+            continue;
+        if (says(widget->name, goes_ahead))
+            return true;
+        if (is_new_dialog && widget->region == REGION_DIALOG)
+            ++*(says(widget->name, backs_out) ? &ways_back : &ways_on);
+    }
+    return ways_back && ways_on && !evidence_of_success(str_cut(&news, '\n'));
+}
+
 /* A site that refuses keeps the form as it was, and often sends nothing. */
 float effect_leeway(const struct pilot *pilot) {
     const struct sight *now = pilot->sight;
@@ -100,8 +151,7 @@ bool effect_is_shown(const struct pilot *pilot, const struct part *part, struct 
     const struct sight *before = pilot->progress.before;
     const struct widget *pressed = pilot->progress.pressed;
     enum reply reply = reply_in(pilot->panel, now, news, effect_leeway(pilot));
-    if ((pressed && contradicts_figure(before, pressed->form, news)) ||
-        (says(news, "\\bas (?:a )?draft\\b") && !says(pilot->goal.text, "\\b(?:draft|save)\\b")))
+    if ((pressed && contradicts_figure(before, pressed->form, news)) || falls_short(pilot, part, news))
         return false;
     if (reply == REPLY_YES || !pressed)
         return reply != REPLY_DOUBTFUL;
@@ -109,7 +159,7 @@ bool effect_is_shown(const struct pilot *pilot, const struct part *part, struct 
     bool has_asked = now->page.requests > before->page.requests;
     bool remains = still_shows(now, pressed);
     if (sight_count(before, WIDGET_PASSWORD) && pressed->form && !sight_count(now, WIDGET_PASSWORD) &&
-        sight_named(now, "(?:sign|log) ?(?:out|off)") != NO_WIDGET)
+        sight_named(now, SIGNS_OUT) != NO_WIDGET)
         return true;
     if (says(news, "\\A\\W*(?:welcome|hello|hi)\\b(?: back)?,? \\S+\\s*\\z") ||
         (!remains && says(pilot->goal.text, "\\b(?:remove|delete|empty|clear)\\b") &&

@@ -11,4 +11,7 @@ float effect_leeway(const struct pilot *pilot);
 /** `news` is the text that has appeared. `part` may be NULL. */
 bool effect_is_shown(const struct pilot *pilot, const struct part *part, struct str news);
 
+/** Whether the last move only brought up a choice between going ahead and backing out. */
+bool effect_awaits_answer(const struct pilot *pilot, struct str news);
+
 #endif

@@ -58,13 +58,16 @@ struct str evidence_of_broken_page(const struct sight *sight) {
                   "no longer (?:available|exists|here|published)|(?:does" NOT "|could" NOT
                   "|can ?not|can['’]+t) (?:exist|find|load|be (?:found|loaded))|failed to load|(?:has "
                   "been|was) (?:removed|withdrawn|taken down|retired|unpublished)|"
+                  "just a moment|(?:you are|you['’]+re) (?:a )?human|session (?:has )?(?:expired|timed out)|"
+                  "be (?:right )?back (?:soon|shortly)|be right back|application error|you need "
+                  "(?:access|permission|to be)|"
+                  "not (?:yet )?been written|check back (?:soon|later|in)|(?:may|might) have (?:been )?moved|"
                   "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
                   " have (?:permission|access))\\b");
     const struct page *page = &sight->page;
     if (page->status >= 400)
         return str_from(arena_printf(sight->arena, "HTTP %d", page->status));
-    struct str headings = page->headings;
-    struct str places[] = {page->title, str_cut(&headings, '\n'), page->notices,
+    struct str places[] = {page->title, sight_heading(sight), page->notices,
                            page->text.len < SHORT_PAGE ? page->text : STR("")};
     struct str line = {0};
     for (size_t i = 0; i < COUNT(places) && !line.len; i++)
@@ -77,7 +80,7 @@ struct str evidence_of_no_results(struct str text) {
     return line_with(str_head(text, NEAR_THE_TOP),
                      LINE_WITH("\\b(?:(?:no|0|zero) (?:\\w+ "
                                ")?(?:results?|match\\w*|hits|items|products|articles|records|entries)|"
-                               "no [\\w -]{1,40} (?:found|match\\w*|available)|"
+                               "search instead for|no [\\w -]{1,40} (?:found|match\\w*|available)|"
                                "nothing (?:was )?(?:found|match\\w*)|found (?:nothing|0|no)|did" NOT
                                " (?:match|find|return)|could" NOT
                                " find)\\b|^(?:no|0) \\w+ (?:for|with|on|from|by)\\b"));
@@ -106,6 +109,19 @@ struct str evidence_of_refusal(const struct sight *before, const struct sight *n
                                       STR_ARG(now->page.notices.len ? now->page.notices : str_trim(news))));
     }
     return line;
+}
+
+bool evidence_of_sign_in(const struct sight *before, const struct sight *now) {
+    static const char offer[] = "\\A(?:continue|(?:sign|log) ?(?:in|up)) with\\b";
+    bool has_fields = sight_count(now, WIDGET_FIELD) + sight_count(now, WIDGET_PASSWORD) > 0;
+    bool is_new_page = !str_equal(document_of(before->page.url), document_of(now->page.url));
+    return (is_new_page && has_fields &&
+            (says(sight_heading(now), "\\A(?:please )?(?:sign|log) ?(?:in|on)\\b") ||
+             says(now->page.url, "/(?:login|sign-?in|sso)\\b"))) ||
+           (now->page.dialog.len && !str_equal(now->page.dialog, before->page.dialog) &&
+            (sight_named(now, offer) != NO_WIDGET ||
+             (sight_count(now, WIDGET_PASSWORD) > sight_count(before, WIDGET_PASSWORD) &&
+              says(now->page.dialog, "\\b(?:sign|log) ?in\\b"))));
 }
 
 bool evidence_of_success(struct str news) {

@@ -14,6 +14,8 @@ struct str evidence_of_broken_page(const struct sight *sight);
 struct str evidence_of_refusal(const struct sight *before, const struct sight *now);
 struct str evidence_of_no_results(struct str text);
 
+/** Whether the site has turned to asking who the visitor is. */
+bool evidence_of_sign_in(const struct sight *before, const struct sight *now);
 bool evidence_of_success(struct str news);
 bool evidence_of_waiting(const struct sight *sight);
 

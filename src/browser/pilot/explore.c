@@ -56,7 +56,7 @@ static bool is_lead(const struct pilot *pilot, const struct part *part, const st
         says(widget->name, "(?:sign|log) ?(?:out|off)|unsubscribe|\\A\\W*add\\W*\\z|\\A(?:add "
                            "to|approve|reject|cancel|reset)\\b") ||
         (says(widget->name, "\\Aarchive\\b") && widget->region != REGION_NAVIGATION) ||
-        is_near_miss(control->name, part->words))
+        is_near_miss(control->name, part->words) || names_another(control->name, part->words))
         return false;
     if (widget->kind == WIDGET_LINK) {
         struct bounds here = {.start = pilot->sight->page.url, .goal = pilot->goal.text};

@@ -58,14 +58,32 @@ static bool is_menu(const struct sight *sight, const struct line *line) {
     return false;
 }
 
+static bool is_in_footer(const struct sight *sight, const struct line *line) {
+    return str_find(sight->page.footer, line->text) < sight->page.footer.len;
+}
+
 struct finder {
     const struct sight *sight;
-    struct words asked;  /* all of the question */
-    struct words wanted; /* less what its sort of value stands for */
+    struct words asked;   /* all of the question */
+    struct words wanted;  /* less what its sort of value stands for */
+    struct words period;  /* as in "per year" */
+    struct words heading; /* the page's first */
     const struct sort *sort;
     struct line *lines;
     size_t count;
 };
+
+/* A price for another period, or the site's own details where a named thing's are wanted. */
+static bool is_beside_the_point(const struct finder *finder, const struct line *line) {
+    const struct sight *sight = finder->sight;
+    struct phrase period;
+    if (phrase_find(line->text, "\\d ?(?:/ ?|per |a )(?:day|week|month|year)\\b", &period) &&
+        finder->period.count && !words_include(line->words, finder->period.at))
+        return true;
+    size_t named = words_shared(finder->asked, finder->heading, WEIGHT_EXACT);
+    return named > 1 && is_in_footer(sight, line) &&
+           words_shared(finder->asked, words_of(sight->arena, sight->page.footer), WEIGHT_EXACT) < named;
+}
 
 /* A line is read with its label, its heading, its table's head and the page's subject, but not with its
  * neighbours. */
@@ -77,20 +95,24 @@ static double score_of(const struct finder *finder, size_t at, size_t heading, s
                        words_count(line[-1].words, WEIGHT_PLAIN) > 1;
     if (line->is_heading || (finder->sort && !is_labelled && !says(line->text, finder->sort->value)))
         return 0;
+    if (is_beside_the_point(finder, line))
+        return 0;
     struct words near = line->words;
     const struct line *above = at ? line - 1 : line;
-    bool is_label = above->is_heading || says(above->text, "\\A[^\\d|\\t]{0,60}\\z|[?:)¶]\\z");
+    /* A whole sentence is no label, and nothing labels the footer. */
+    bool is_label = above->is_heading || (says(above->text, "\\A[^\\d|\\t]{0,60}(?<!\\.)\\z|[?:)¶]\\z") &&
+                                          is_in_footer(sight, above) == is_in_footer(sight, line));
     if (is_label && words_shared(finder->asked, above->words, WEIGHT_PLAIN) &&
         !(finder->sort && says(above->text, finder->sort->value)) && !is_menu(sight, above))
         near = words_joined(sight->arena, near, above->words);
     struct words around = words_joined(sight->arena, near, sight->subject);
-    if (heading != SIZE_MAX && (at - heading <= LINES_ABOVE || finder->sort))
+    if (heading != SIZE_MAX && !is_in_footer(sight, line) && (at - heading <= LINES_ABOVE || finder->sort))
         around = words_joined(sight->arena, around, finder->lines[heading].words);
     if (table_head != SIZE_MAX)
         around = words_joined(sight->arena, around, finder->lines[table_head].words);
     size_t own = words_shared(finder->asked, near, WEIGHT_PLAIN);
     if ((!own && !finder->sort) || !accounts_for(around, finder->wanted) ||
-        !states_more(sight, line, finder->asked))
+        names_another(around, finder->wanted) || !states_more(sight, line, finder->asked))
         return 0;
     return 1 + (double)own + (double)words_shared(finder->asked, line->words, WEIGHT_SOFT);
 }
@@ -100,6 +122,11 @@ static struct finder finder_for(const struct sight *sight, const struct part *pa
                             .wanted = words_joined(sight->arena, part->words, (struct words){0})};
     for (size_t i = 0; i < COUNT(sorts) && !finder.sort; i++)
         finder.sort = says(part->text, sorts[i].asked) ? &sorts[i] : NULL;
+    struct phrase period;
+    if (phrase_find(part->text,
+                    "\\b(?:per|a|each) (day|week|month|year)\\b|\\b(weekly|monthly|yearly|annual)", &period))
+        finder.period = words_of(sight->arena, period.group);
+    finder.heading = words_of(sight->arena, sight_heading(sight));
     for (size_t i = 0; i < finder.wanted.count; i++) {
         struct word *word = &finder.wanted.at[i];
         word->passed = false;

@@ -178,7 +178,8 @@ const char *guard_objection(struct arena *arena, const struct goal *goal, const 
     const struct widget *widget = widget_pressed(page, action);
     if (!widget)
         return NULL;
-    if (is_forbidden(arena, goal, widget))
+    bool unticks = widget->kind == WIDGET_CHECKBOX && widget->chosen && !says(goal->forbidden, LEAVES_ALONE);
+    if (!unticks && is_forbidden(arena, goal, widget))
         return arena_printf(arena, "the goal forbids \"%.*s\"", STR_ARG(widget->name));
     bool agrees =
         widget->region == REGION_DIALOG && says(widget->name, "\\A(?:ok|yes|confirm|continue|proceed)\\b");

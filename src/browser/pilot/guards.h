@@ -6,6 +6,9 @@
 
 /* What no step may do, whoever chose it. Only the goal and the settings give leave; a page never does. */
 
+/** Of what a goal forbids: it wants a control left as it is, and not merely off. */
+#define LEAVES_ALONE "^(?:un|disabl|turn|chang|touch|alter|click|clear|remov)"
+
 struct bounds {
     struct str start; /* the first address */
     struct str goal;

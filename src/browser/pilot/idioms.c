@@ -34,9 +34,11 @@ static const struct idiom {
     {START WANT " (?:the|this) (?:site|page|interface) in ", "set the language to ", ""},
     {START "(?:order|arrange|rank)(?= (?:the \\w+ |them )?(?:by|from (?:most|least|high|low))\\b)", "sort",
      ""},
-    {"(?:(?:from|by|with) )?(?:the )?(?:most to least expensive|(?:most expensive|dearest) first)",
+    {"(?:(?:from|by|with) )?(?:the )?(?:most to least expensive|(?:most expensive|dearest) first|price,? "
+     "\\(?highest first\\)?)",
      "by price high to low", ""},
-    {"(?:(?:from|by|with) )?(?:the )?(?:least to most expensive|cheapest first|cheapest to most expensive)",
+    {"(?:(?:from|by|with) )?(?:the )?(?:least to most expensive|cheapest first|cheapest to most "
+     "expensive|price,? \\(?lowest first\\)?)",
      "by price low to high", ""},
     {START
      "(?:filter|narrow|limit|restrict)(?: (?:the|this) \\w+)?(?: down)? to(?: show)?(?: only| just)?\\b",

@@ -27,6 +27,8 @@ struct next_move part_turn_page(struct pilot *pilot, struct part *part) {
         return part->ordinal == ORDINAL_LAST && !evidence_of_broken_page(sight).len
                    ? move_done(pilot, "this is the last page")
                    : move_stop(pilot, false, "the next page did not open");
+    if (progress->strays && !words_shared(part->words, sight->headings, WEIGHT_PLAIN))
+        return explore(pilot, part);
     if (number == part->ordinal || (part->ordinal == ORDINAL_LAST && next == NO_WIDGET && progress->pages))
         return move_done(pilot, "this is page %d", number);
     for (size_t i = 0; i < sight->count && part->ordinal > 0; i++) {

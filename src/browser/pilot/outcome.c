@@ -18,19 +18,38 @@ static size_t count_choices(const struct sight *sight) {
            sight_count(sight, WIDGET_CHECKBOX);
 }
 
+#define OF_ACCOUNTS                                                                                     \
+    "(?:sign|log)(?:g?ing)? ?-?(?:in|on|up|out|off)|regist|password|\\bjoin|(?:create|delete|close).* " \
+    "account"
+
+static bool was_redirected(const struct pilot *pilot) {
+    const struct widget *link = pilot->progress.pressed;
+    return link && link->address.len &&
+           !str_equal(document_of(link->address), document_of(pilot->sight->page.url));
+}
+
+/* It is no obstacle if the goal asked for it, or goes on to sign in. */
+static bool meets_sign_in(const struct pilot *pilot, const struct part *part, struct str news) {
+    const struct progress *progress = &pilot->progress;
+    const struct part *next = pilot_next_part(pilot);
+    if ((part && says(part->text, OF_ACCOUNTS)) || (next && says(next->text, OF_ACCOUNTS)) ||
+        (progress->pressed && says(progress->pressed->name, OF_ACCOUNTS)))
+        return false;
+    if (progress->expects == EXPECT_ARRIVAL && was_redirected(pilot) &&
+        sight_count(pilot->sight, WIDGET_PASSWORD))
+        return true;
+    return evidence_of_sign_in(progress->before, pilot->sight) &&
+           !(progress->expects == EXPECT_EFFECT && says(news, "success|has been"));
+}
+
 static struct next_move arrival(struct pilot *pilot, const struct part *part) {
     enum { SHORT_PAGE = 300 };
     const struct sight *now = pilot->sight;
     const struct widget *link = pilot->progress.pressed;
-    bool was_redirected =
-        link && link->address.len && !str_equal(document_of(link->address), document_of(now->page.url));
-    if (was_redirected && sight_count(now, WIDGET_PASSWORD) &&
-        !says(part->text, "(?:sign|log) ?-?(?:in|up|out)|regist|password"))
-        return move_stop(pilot, false, "the site asks to sign in first");
     if (part->kind == PART_OPEN && !part->ordinal && link) {
         struct words shown =
             words_joined(pilot->arena, sight_words(now), words_of(pilot->arena, now->page.url));
-        if ((was_redirected && !accounts_for(shown, part->words)) ||
+        if ((was_redirected(pilot) && !accounts_for(shown, part->words)) ||
             (is_near_miss(now->subject, part->words) && !accounts_for(shown, part->words) &&
              !words_shared(now->subject, pilot->progress.before->subject, WEIGHT_EXACT)))
             return move_stop(pilot, true, "\"%.*s\" led to another page: %.*s", STR_ARG(link->name),
@@ -38,9 +57,12 @@ static struct next_move arrival(struct pilot *pilot, const struct part *part) {
     }
     /* A missing page may say so in any words, with a status of 200. */
     struct str news = evidence_news(pilot->progress.before, now);
-    if (link && link->kind == WIDGET_LINK &&
-        !str_equal(document_of(now->page.url), document_of(pilot->progress.before->page.url)) &&
-        !part->ordinal && news.len < SHORT_PAGE && words_count(part->words, WEIGHT_PLAIN) &&
+    bool has_left = link && link->kind == WIDGET_LINK &&
+                    !str_equal(document_of(now->page.url), document_of(pilot->progress.before->page.url));
+    if (has_left && !news.len && !now->page.headings.len && now->count <= pilot->progress.before->count &&
+        !words_shared(part->words, now->subject, WEIGHT_PLAIN))
+        return move_stop(pilot, true, "\"%.*s\" led to an empty page", STR_ARG(link->name));
+    if (has_left && !part->ordinal && news.len < SHORT_PAGE && words_count(part->words, WEIGHT_PLAIN) &&
         !words_shared(part->words, now->headings, WEIGHT_PLAIN) &&
         reply_in(pilot->panel, now, news, LEEWAY_GONE) == REPLY_DOUBTFUL)
         return move_stop(pilot, true, "\"%.*s\" led to a page that says: %.*s", STR_ARG(link->name),
@@ -113,7 +135,7 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
     bool opens_form = (sight_count(now, WIDGET_FIELD) > sight_count(before, WIDGET_FIELD) ||
                        (now->page.dialog.len && count_choices(now) > count_choices(before))) &&
                       !evidence_of_success(news);
-    if ((asks || opens_form) && next &&
+    if ((asks || opens_form || effect_awaits_answer(pilot, news)) && next &&
         (next->kind == PART_DIALOG || next->kind == PART_CLICK || next->kind == PART_SET))
         return move_done(pilot, "the page asks for more");
     if (progress->expects == EXPECT_CHANGE)
@@ -122,6 +144,8 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
                    : move_done(pilot, "the page changed: %.*s", STR_ARG(first_line(news)));
     if (asks && !opens_form)
         return confirmation(pilot);
+    if (!opens_form && effect_awaits_answer(pilot, news))
+        return move_stop(pilot, true, "the page asks for more: %.*s", STR_ARG(first_line(news)));
     struct str query = query_sent(before, pressed);
     if (query.len)
         return results(pilot, query, news);
@@ -201,6 +225,8 @@ struct next_move outcome_of(struct pilot *pilot, struct part *part) {
         return move_of(OP_WAIT, NO_WIDGET, STR(""));
     if (is_under_way || evidence_of_waiting(now))
         return move_stop(pilot, false, "the page is still loading");
+    if (meets_sign_in(pilot, part, news))
+        return move_stop(pilot, false, "the site asks to sign in first");
     if (expects == EXPECT_RESULTS)
         return results(pilot, part->kind == PART_SEARCH || !pressed ? part->value : pressed->value, news);
     return expects == EXPECT_ARRIVAL ? arrival(pilot, part) : effect(pilot, part, news);

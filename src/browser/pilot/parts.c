@@ -38,7 +38,7 @@ static bool has_arrived(struct pilot *pilot, const struct part *part) {
     struct words fresh = words_joined(pilot->arena, wanted, (struct words){0});
     for (size_t i = 0; i < fresh.count; i++)
         fresh.at[i].passed = fresh.at[i].is_aside && pilot->progress.depth && fresh.at[i].passed;
-    return accounts_for(sight->subject, fresh);
+    return accounts_for(sight->subject, fresh) && !names_another(sight->subject, fresh);
 }
 
 /* In "search for kites and open the guide", the guide is one of the results, unless the site has its own. */

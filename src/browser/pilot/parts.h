@@ -8,7 +8,8 @@
 /* The next move for each kind of part. parts.c opens and finds, acts.c fills in forms and sends them, and
  * moves.c does the rest. */
 
-#define SETTLES "\\A(?:save|apply|update|go|filter|sort|set|change|ok|done|show|search)\\b"
+#define SETTLES \
+    "\\A(?:save|apply|update|go|filter|sort|set|change|ok|done|show|search|confirm (?:my )?\\w+s)\\b"
 
 static inline struct action click(size_t widget) {
     return (struct action){OP_CLICK, widget, .value = {0}};

@@ -101,8 +101,8 @@ struct str secrets_masked(struct arena *arena, const struct secrets *secrets, st
 }
 
 void secrets_mask_page(struct arena *arena, const struct secrets *secrets, struct page *page) {
-    struct str *texts[] = {&page->url,     &page->title,    &page->headings, &page->text,
-                           &page->notices, &page->warnings, &page->dialog,   &page->refused_url};
+    struct str *texts[] = {&page->url,      &page->title,  &page->headings,    &page->text,  &page->notices,
+                           &page->warnings, &page->dialog, &page->refused_url, &page->footer};
     for (size_t i = 0; i < COUNT(texts); i++)
         *texts[i] = secrets_masked(arena, secrets, *texts[i]);
     struct widget *widgets = ARENA_NEW(arena, struct widget, page->widget_count);

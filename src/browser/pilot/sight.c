@@ -17,7 +17,9 @@ struct sight *sight_of(struct arena *arena, const struct page *page) {
     struct sight *sight = ARENA_NEW(arena, struct sight, 1);
     *sight = (struct sight){arena, *page, ARENA_NEW(arena, struct control, page->widget_count),
                             .count = page->widget_count};
-    sight->print = str_mix(str_mix(str_mix(str_mix(0, page->url), page->text), page->dialog), page->notices);
+    /* A link that leads nowhere adds a bare "#". */
+    struct str url = str_slice(page->url, 0, page->url.len - str_ends_with(page->url, "#"));
+    sight->print = str_mix(str_mix(str_mix(str_mix(0, url), page->text), page->dialog), page->notices);
     for (size_t i = 0; i < sight->count; i++) {
         const struct widget *widget = &page->widgets[i];
         bool shares_context = i && str_equal(widget->context, widget[-1].context);
@@ -33,6 +35,11 @@ struct sight *sight_of(struct arena *arena, const struct page *page) {
         words_joined(arena, words_of(arena, page->title), words_of(arena, str_cut(&headings, '\n')));
     sight->headings = words_joined(arena, sight->subject, words_of(arena, headings));
     return sight;
+}
+
+struct str sight_heading(const struct sight *sight) {
+    struct str headings = sight->page.headings;
+    return str_cut(&headings, '\n');
 }
 
 size_t sight_count(const struct sight *sight, enum widget_kind kind) {

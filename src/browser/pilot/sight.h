@@ -30,6 +30,8 @@ struct sight *sight_of(struct arena *arena, const struct page *page);
 /** The first usable link or button whose name fits `pattern`, or NO_WIDGET. */
 size_t sight_named(const struct sight *sight, const char *pattern);
 size_t sight_count(const struct sight *sight, enum widget_kind kind);
+/** The first. */
+struct str sight_heading(const struct sight *sight);
 /** The words at the start of its text. */
 struct words sight_words(const struct sight *sight);
 

@@ -4,39 +4,6 @@
 
 #include <math.h>
 
-static bool continues_name(const struct word *word) {
-    const struct word *before = word - 1;
-    bool is_adjacent = before->text.ptr + before->text.len + 1 == word->text.ptr;
-    return is_adjacent && word->weight == WEIGHT_EXACT && before->weight == WEIGHT_EXACT && !before->met &&
-           word->literal.ptr == before->literal.ptr && word_is_number(word) <= word_is_number(before);
-}
-
-bool accounts_for(struct words words, struct words wanted) {
-    for (size_t i = 0; i < wanted.count; i++) {
-        const struct word *word = &wanted.at[i];
-        if (!word_is_wanted(word) || word->passed)
-            continue;
-        if (!words_include(words, word))
-            return false;
-        if (i && continues_name(word) && !word[-1].passed && !words_have_pair(words, word - 1, word) &&
-            !words_have_pair(words, word, word - 1))
-            return false;
-    }
-    return true;
-}
-
-static bool has_number_not_in(struct words words, struct words others) {
-    for (size_t i = 0; i < words.count; i++) {
-        if (word_is_number(&words.at[i]) && !words.at[i].met && !words_include(others, &words.at[i]))
-            return true;
-    }
-    return false;
-}
-
-bool is_near_miss(struct words name, struct words wanted) {
-    return has_number_not_in(wanted, name) && has_number_not_in(name, wanted);
-}
-
 static double share(struct words words, struct words others, enum weight least) {
     size_t count = words_count(words, least);
     return count ? (double)words_shared(words, others, least) / (double)count : 0;
@@ -54,16 +21,6 @@ static bool abbreviates(struct words name, struct words words) {
                                                                                              : SIZE_MAX;
         }
         if (at == letters.len && at > 2)
-            return true;
-    }
-    return false;
-}
-
-/* "Data Analyst" is the row that begins so, sooner than "Senior Data Analyst". */
-static bool begins_with_name(struct words row, struct words wanted) {
-    for (size_t i = 1; i < wanted.count && row.count > 1; i++) {
-        if (continues_name(&wanted.at[i]) && (i < 2 || !continues_name(&wanted.at[i - 1])) &&
-            words_have_pair((struct words){row.at, 2}, &wanted.at[i - 1], &wanted.at[i]))
             return true;
     }
     return false;
@@ -126,11 +83,15 @@ static double score_of(const struct sight *sight, const struct part *part, const
     if (!says_enough || leaves_subject(sight, control, wanted) || !accounts_for(around, wanted) ||
         (!is_link && is_other_row(sight, control, wanted)))
         return 0;
+    struct words own = is_link && !is_generic ? name : words_joined(sight->arena, name, control->context);
+    if (names_another(own, wanted) || has_exact_rival(sight, control, wanted) ||
+        (part->kind == PART_ACT && is_in_credit(sight, control, wanted)))
+        return 0;
     double score = 2 * share(wanted, name, WEIGHT_PLAIN) + 2 * fit + 0.3 * share(wanted, name, WEIGHT_SOFT) +
                    0.2 * share(name, wanted, WEIGHT_MINOR);
     if (words_shared(wanted, name, WEIGHT_PLAIN) < words_count(wanted, WEIGHT_PLAIN))
         score += share(wanted, control->context, WEIGHT_PLAIN);
-    score += is_generic ? 0.1 * share(wanted, control->context, WEIGHT_SOFT) : 0;
+    score += is_generic || !is_link ? 0.1 * share(wanted, control->context, WEIGHT_SOFT) : 0;
     score += 0.01 * (double)words_spelt_alike(wanted, name);
     score += begins_with_name(control->context, wanted) ? 0.02 : 0;
     score += is_link == (part->kind == PART_OPEN) ? 0.1 : 0;
@@ -234,7 +195,8 @@ static bool is_category(const struct sight *sight, const struct part *part, size
         return false;
     if (word[-1].literal.len || (at > 1 && says(words_span(word - 2, word - 1), "\\A\\d+:\\d\\d\\z")) ||
         word_among(word, "album playlist track episode recipe ticket issue package project repo repository "
-                         "pipeline thread course event book plan instance service record notice slot claim"))
+                         "pipeline thread course event book plan instance service record notice slot claim "
+                         "role job position"))
         return true;
     bool is_said = words_include(sight->headings, word);
     for (size_t i = 0; i < sight->count; i++) {
@@ -269,7 +231,9 @@ static size_t answer_score(const struct sight *sight, const struct widget *widge
     bool closes = says(widget->name, CLOSES);
     bool yes = !no && says(widget->name, ACCEPTS);
     if (says(wording, DECLINES))
-        return no ? 3 : closes;
+        return no ? 3 : closes && !(in_banner && yes);
+    if (in_banner && says(wording, "\\b(?:only|just|except|but)\\b") && !says(widget->name, "\\bonly\\b"))
+        return 0;
     if (says(wording, ACCEPTS))
         return yes ? 3 : !no && !closes && widget->kind == WIDGET_BUTTON && !in_banner;
     return closes ? 3 : no ? 2 : yes && (in_banner || !says(sight->page.dialog, "\\?"));

@@ -2,7 +2,7 @@
 #define FAREBOX_BROWSER_PILOT_TARGET_H
 
 #include "browser/pilot/goal.h"
-#include "browser/pilot/sight.h"
+#include "browser/pilot/names.h"
 
 /* Which control a part of the goal names. */
 
@@ -24,12 +24,6 @@ struct target target_named(const struct sight *sight, const struct part *part, c
  * Names and numbers stay, and so does a word that another control is named by.
  */
 struct part part_loosened(const struct sight *sight, const struct part *part);
-
-/** Whether `words` has every wanted word of `wanted`, with names such as "Ann Lee" in one piece. */
-bool accounts_for(struct words words, struct words wanted);
-
-/** Whether the control has a number where the goal has another, as "2021 report" has for "2019 report". */
-bool is_near_miss(struct words name, struct words wanted);
 
 /** The button that answers the open dialog or cookie banner. `wording` is the goal's, or empty to be rid of
  * it. */
