@@ -14,7 +14,8 @@ const passwordIds = new Set()
 /** @type {Set<Document | ShadowRoot>} */
 const watchedRoots = new Set()
 let changedAt = performance.now()
-let pendingTimers = 0
+let timers = { short: 0, long: 0 }
+let longTimerAt = 0
 
 /** @param {Element} field */
 function notePassword(field) {
@@ -72,16 +73,23 @@ function isRecolouring(animation) {
   return animation instanceof CSSTransition && /color|shadow/.test(animation.transitionProperty)
 }
 
+/** If the page changed as it set the timeout, that is more likely there to hide a message. */
+function putsOffSaving() {
+  return timers.long > 0 && changedAt < longTimerAt
+}
+
 function signs() {
   return {
     quiet: performance.now() - changedAt,
     parsing: document.readyState === 'loading',
-    busy: [...watchedRoots].some(showsBusy),
-    timers: pendingTimers > 0 || isMoving(),
+    busy: putsOffSaving() || [...watchedRoots].some(showsBusy),
+    timers: timers.short > 0 || isMoving(),
   }
 }
 
 watchRoot(document)
 addEventListener('farebox-timers', (event) => {
-  pendingTimers = event instanceof CustomEvent ? Number(event.detail) : 0
+  const told = event instanceof CustomEvent ? event.detail : null
+  if (told?.long > timers.long) longTimerAt = performance.now()
+  timers = { short: Number(told?.short), long: Number(told?.long) }
 })

@@ -155,6 +155,20 @@ static bool is_for_these_values(const struct sight *sight, const struct filling 
            !widget_is_risky(&sight->page.widgets[button]);
 }
 
+/* With no button to send it, a typed value reaches the site only when its field is left. OP_COUNT once it
+ * has. */
+static struct next_move leave_field(struct pilot *pilot, const struct binding *last) {
+    const struct widget *field = &pilot->sight->page.widgets[last->widget];
+    if (field->kind != WIDGET_FIELD || widget_is_search_box(field) || !pilot->progress.has_filled ||
+        pilot_next_part(pilot))
+        return move_of(OP_COUNT, NO_WIDGET, STR(""));
+    if (pilot_first_try(pilot, str_mix(OP_PRESS, STR("Tab"))))
+        return move_expecting(pilot, EXPECT_NOTHING, (struct action){OP_PRESS, last->widget, STR("Tab")});
+    struct str refusal = evidence_of_refusal(pilot->progress.before, pilot->sight);
+    return refusal.len ? move_stop(pilot, false, "the page says: %.*s", STR_ARG(refusal))
+                       : move_of(OP_COUNT, NO_WIDGET, STR(""));
+}
+
 static struct next_move finish_filling(struct pilot *pilot, struct part *part,
                                        const struct filling *filling) {
     const struct sight *sight = pilot->sight;
@@ -172,6 +186,11 @@ static struct next_move finish_filling(struct pilot *pilot, struct part *part,
     bool sends = (part->kind != PART_SET || says(part->verb, "complete") || looks_up) && !only_ticks;
     /* Values that come with no verb at all are given to be used. */
     sends |= !part->verb.len || ends_with_button(sight, filling, button);
+    if (!sends && button == NO_WIDGET) {
+        struct next_move move = leave_field(pilot, &filling->bindings[filling->count - 1]);
+        if (move.action.operation != OP_COUNT)
+            return move;
+    }
     if (!sends || next_goes_on_with(pilot, filling->form) || says(pilot->goal.forbidden, "submit|send")) {
         bool changes = button != NO_WIDGET && says(part->verb, "change|update|switch|set|use");
         pilot->owes_submit |=

@@ -62,6 +62,9 @@ static bool answers_in_place(const struct pilot *pilot, enum reply reply, struct
     bool is_query = pressed->submits && !pressed->posts && !str_equal(now->page.url, before->page.url);
     bool was_cleared =
         keeps_values(before, before, pressed->form) && !keeps_values(before, now, pressed->form);
+    /* A form that comes back blank, without a word, may as well have been dropped. */
+    if (was_cleared && !is_query && !news.len && now->count == before->count)
+        return false;
     bool is_only_a_note = pressed->form && !is_query && !was_cleared && now->count == before->count &&
                           says(news, "\\A[^\\d\\t\\n]+\\n\\z");
     if (reply == REPLY_NONE && !is_only_a_note)

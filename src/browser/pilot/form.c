@@ -64,10 +64,29 @@ static struct run value_before(const struct binder *binder, size_t label) {
     return (struct run){from, to};
 }
 
+/* In "set the quantity of the red mug to 3", what comes before "to" only says whose quantity it is. */
+static bool bind_past_owner(struct binder *binder, struct run label) {
+    const struct word *word = binder->filling.words.at;
+    if (binder->part->kind != PART_SET || !binder_is_free(binder, label.to) || word[label.to].literal.len ||
+        !word_among(&word[label.to], "of for on"))
+        return false;
+    for (size_t i = label.to + 1; binder_is_free(binder, i) && !word[i].after_break; i++) {
+        if (i == label.to + 1 || word[i].literal.len || !word_among(&word[i], "to"))
+            continue;
+        if (!give_value(binder, binder->label_of[label.from], value_from(binder, i + 1, false)))
+            return false;
+        use_up(binder, label);
+        return true;
+    }
+    return false;
+}
+
 static void bind_label(struct binder *binder, struct run label) {
     const struct word *word = binder->filling.words.at;
     size_t index = binder->label_of[label.from];
     const struct widget *widget = &binder->sight->page.widgets[index];
+    if (!binder->is_bound[index] && bind_past_owner(binder, label))
+        return;
     size_t from = label.to;
     while (binder_is_free(binder, from) && !word[from].literal.len && word[from].weight != WEIGHT_EXACT &&
            word_among(&word[from], LINKING " enter type"))

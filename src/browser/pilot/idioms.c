@@ -30,6 +30,8 @@ static const struct idiom {
      "delete", ""},
     {",? (?:accepting the confirmation|confirming(?: it| (?:if|when) \\w+)?)" END, " and confirm", ""},
     {",? (?:by )?typing " PHRASE " to confirm\\b", ", then type ", ", then confirm"},
+    {START "make (?!sure|me\\b)" PHRASE " an? (?=(?:admin\\w*|owner|editor|viewer|member|moderator)" END ")",
+     "set the role of ", " to "},
     {START WANT " (?!to )" PHRASE " in (?:my|the) (?:cart|basket|bag)\\b", "add ", " to the cart"},
     {START WANT " (?:the|this) (?:site|page|interface) in ", "set the language to ", ""},
     {START "(?:order|arrange|rank)(?= (?:the \\w+ |them )?(?:by|from (?:most|least|high|low))\\b)", "sort",

@@ -51,6 +51,13 @@ struct next_move part_answer_dialog(struct pilot *pilot, struct part *part) {
     bool agrees = says(part->verb, "confirm|ok|yes");
     if (button != NO_WIDGET)
         return move_expecting(pilot, agrees ? EXPECT_EFFECT : EXPECT_CHANGE, click(button));
+    /* Some banners keep the refusal behind their settings. */
+    size_t settings = says(part->verb, "reject|decline|refuse")
+                          ? sight_named(pilot->sight, "\\A(?:customi[sz]e|(?:manage|cookie|more) (?:\\w+ )?"
+                                                      "(?:cookies|preferences|settings|options|choices))")
+                          : NO_WIDGET;
+    if (settings != NO_WIDGET && pilot->sight->page.dialog.len && pilot_first_try(pilot, OP_CLICK))
+        return move_expecting(pilot, EXPECT_LEAD, click(settings));
     bool is_optional = says(pilot->goal.text, "\\b(?:if|any)\\b") ||
                        (pilot->has_cleared && says(part->verb, "dismiss|close|rid"));
     if (is_optional && !pilot->sight->page.dialog.len)

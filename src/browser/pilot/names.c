@@ -147,8 +147,8 @@ bool has_exact_rival(const struct sight *sight, const struct control *control, s
         return false;
     wanted = words_joined(sight->arena, wanted, (struct words){0});
     for (size_t i = 0; i < wanted.count; i++)
-        wanted.at[i].met |= !words_include(own, &wanted.at[i]) ||
-                            (!by_name && words_include(control->name, &wanted.at[i]));
+        wanted.at[i].met |=
+            !words_include(own, &wanted.at[i]) || (!by_name && words_include(control->name, &wanted.at[i]));
     if (!occurs_only(is_longer_at, own, wanted))
         return false;
     for (size_t i = 0; i < sight->count; i++) {

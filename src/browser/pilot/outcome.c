@@ -221,7 +221,10 @@ struct next_move outcome_of(struct pilot *pilot, struct part *part) {
     }
     bool is_under_way =
         expects == EXPECT_EFFECT && says(news, "\\A\\W*\\w+ing\\b[^.\\n]{0,40}(?:\\.\\.\\.|…)\\s*\\z");
-    if (is_under_way && progress->waits++ < 3)
+    /* A bare "Restarting" may be the last word, or may not. */
+    bool may_go_on = expects == EXPECT_EFFECT && !progress->waits && !evidence_of_success(news) &&
+                     says(news, "\\A\\W*(?!following)\\w+ing(?: (?:the|your|now)\\b[\\w ]{0,20})?\\s*\\z");
+    if ((is_under_way || may_go_on) && progress->waits++ < 3)
         return move_of(OP_WAIT, NO_WIDGET, STR(""));
     if (is_under_way || evidence_of_waiting(now))
         return move_stop(pilot, false, "the page is still loading");
