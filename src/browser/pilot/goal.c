@@ -33,7 +33,7 @@
     "\\A(?:on|in|from|under) the [\\w ]{1,30} (?:page|tab|section|screen|menu)\\K, "                         \
     "|\\A(?:in|on|under|inside) [\\w\" -]{1,40}\\K, (?=(?-i:[a-z]))|"                                        \
     "\\A(?:on|in|from|under|inside|within|for) [\\w\" -]{1,60}?\\K (?=(?-i:choose|select|pick|click|press|"  \
-    "tick|untick|uncheck|enable|disable|enter|set|open) )|"                                                  \
+    "tick|untick|uncheck|enable|disable|enter|set|open|go to|navigate to) )|"                                \
     "(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"                           \
     " (?:and )?(?:then|after that|afterwards|finally),? "                                                    \
     "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB                                                         \

@@ -32,6 +32,18 @@ static bool leaves_subject(const struct sight *sight, const struct control *cont
            !words_shared(wanted, words_joined(sight->arena, control->name, control->context), WEIGHT_PLAIN);
 }
 
+/* In "under Guides, open Setup", the link "Guides" is only the place, though "Setup" is listed below it. */
+static bool names_only_the_place(struct words name, struct words wanted) {
+    bool asks_for_more = false;
+    for (size_t i = 0; i < wanted.count; i++) {
+        const struct word *word = &wanted.at[i];
+        if (!word->is_aside && word->weight > WEIGHT_MINOR && words_include(name, word))
+            return false;
+        asks_for_more |= !word->is_aside && word_is_wanted(word);
+    }
+    return asks_for_more;
+}
+
 /* "Red jug" under the heading "Mugs" is not the red mug, which has a row of its own. */
 static bool is_other_row(const struct sight *sight, const struct control *control, struct words wanted) {
     struct words row = words_joined(sight->arena, control->name, control->context);
@@ -81,7 +93,7 @@ static double score_of(const struct sight *sight, const struct part *part, const
             words_joined(sight->arena, around, words_joined(sight->arena, control->context, control->hints));
     bool says_enough = is_generic ? words_shared(wanted, control->context, WEIGHT_PLAIN) : fit > 0;
     if (!says_enough || leaves_subject(sight, control, wanted) || !accounts_for(around, wanted) ||
-        (!is_link && is_other_row(sight, control, wanted)))
+        (is_link ? !is_generic && names_only_the_place(name, wanted) : is_other_row(sight, control, wanted)))
         return 0;
     struct words own = is_link && !is_generic ? name : words_joined(sight->arena, name, control->context);
     if (names_another(own, wanted) || has_exact_rival(sight, control, wanted) ||
