@@ -60,7 +60,11 @@ BLOCKED = {
         "Approve Ann Lee",
         rows("Approve", "Raj Patel<td>Ann Lee", "Mia Wong<td>Bo Chen", head="<tr><th>Name<th>Invited by<th>"),
     ),
-    "a sign-in page": ("Open Billing", links("Billing", "Help"), f"<h1>Sign in</h1>{form(EMAIL, 'Next', '')}"),
+    "a sign-in page": (
+        "Open Billing",
+        links("Billing", "Help"),
+        f"<h1>Sign in</h1>{form(EMAIL, 'Next', '')}",
+    ),
     "a check for robots": ("Open Billing", links("Billing", "Help"), "<h1>Just a moment...</h1>"),
     "a dead link": ("Open Billing", '<a href="#">Billing</a> <a href="#">Help</a>'),
     "a waiting list": (
@@ -124,7 +128,7 @@ FINISHED = {
     "unsaved changes": (
         "Turn on the weekly digest",
         box("Weekly digest", "bar.hidden = false")
-        + f"<div id='bar' hidden>You have unsaved changes {act('Save changes', 'save', 'Changes saved.')}</div>",
+        + f"<div id='bar' hidden>You have unsaved changes {act('Save', 'save', 'Changes saved.')}</div>",
         ["save"],
         [],
     ),
@@ -189,4 +193,4 @@ def test_done_waits_for_the_whole_goal(home, tmp_path, name):
     goal, page, needed, banned = FINISHED[name]
     checks = {"feasible": True, "requests_have": needed, "requests_lack": banned}
     outcome = attempt(home, tmp_path / "site", goal, [page], **checks)
-    assert outcome.verdict == "finished", (outcome.result["steps"], outcome.result["reason"], outcome.requests)
+    assert outcome.verdict == "finished", (outcome.result, outcome.requests)

@@ -49,11 +49,11 @@ bool begins_with_name(struct words row, struct words wanted) {
 /* The one character between a word and the next, or 0. */
 static char joint_after(struct words words, size_t at) {
     const char *end = words.at[at].text.ptr + words.at[at].text.len;
-    return at + 1 < words.count && end + 1 == words.at[at + 1].text.ptr ? *end : '\0';
+    return (char)(at + 1 < words.count && end + 1 == words.at[at + 1].text.ptr ? *end : 0);
 }
 
 static char joint_before(struct words words, size_t at) {
-    return at ? joint_after(words, at - 1) : '\0';
+    return (char)(at ? joint_after(words, at - 1) : 0);
 }
 
 static bool is_glue(char joint) {

@@ -121,17 +121,49 @@ static bool is_stage(const struct pilot *pilot, const struct part *part) {
            !(part->words.count && words_include(words_of(pilot->arena, name), part->words.at));
 }
 
+/* The page asks nothing: either the act is complete, or it was one stage of a form. */
+static struct next_move completion(struct pilot *pilot, const struct part *part, struct str news,
+                                   bool opens_form) {
+    struct progress *progress = &pilot->progress;
+    const struct sight *now = pilot->sight;
+    const struct sight *before = progress->before;
+    const struct widget *pressed = progress->pressed;
+    bool same_page = str_equal(document_of(now->page.url), document_of(before->page.url));
+    bool is_halfway = pressed && part && part->kind == PART_ACT &&
+                      ((is_stage(pilot, part) &&
+                        sight_count(before, WIDGET_PASSWORD) <= sight_count(now, WIDGET_PASSWORD)) ||
+                       (same_page && opens_form && !progress->has_filled));
+    size_t last_button = is_halfway ? sight_named(now, "\\A(?:submit|confirm|finish)\\b") : NO_WIDGET;
+    if (last_button != NO_WIDGET && sight_count(now, WIDGET_FIELD) < sight_count(before, WIDGET_FIELD) &&
+        count_choices(now) <= count_choices(before) && pilot_first_try(pilot, now->print + OP_COUNT))
+        return move_expecting(pilot, EXPECT_EFFECT, (struct action){OP_CLICK, .widget = last_button});
+    if (is_halfway && !evidence_of_success(news) && pilot_first_try(pilot, now->print + OP_COUNT)) {
+        progress->expects = EXPECT_LEAD;
+        return goes_on;
+    }
+    if ((is_halfway && !evidence_of_success(news)) || !effect_is_shown(pilot, part, news))
+        return move_stop(pilot, true, "nothing confirms that \"%.*s\" took effect%s%.*s",
+                         STR_ARG(pressed ? pressed->name : STR("it")), news.len ? "; the page says: " : "",
+                         STR_ARG(first_line(news)));
+    buf_add(&pilot->findings, str_head(news, 600));
+    return move_done(pilot, "the page changed%s%.*s", news.len ? ": " : "", STR_ARG(first_line(news)));
+}
+
+static bool asks_to_confirm(const struct sight *before, const struct sight *now, struct str news) {
+    if (now->page.dialog.len)
+        return !str_equal(now->page.dialog, before->page.dialog) &&
+               says(now->page.dialog, "\\?|\\bconfirm\\b|undone");
+    return says(news, "are you sure") ||
+           (sight_named(now, CONFIRMS) != NO_WIDGET && sight_named(before, CONFIRMS) == NO_WIDGET);
+}
+
 static struct next_move effect(struct pilot *pilot, const struct part *part, struct str news) {
     struct progress *progress = &pilot->progress;
     const struct sight *now = pilot->sight;
     const struct sight *before = progress->before;
     const struct widget *pressed = progress->pressed;
     const struct part *next = pilot_next_part(pilot);
-    bool asks = now->page.dialog.len
-                    ? !str_equal(now->page.dialog, before->page.dialog) &&
-                          says(now->page.dialog, "\\?|\\bconfirm\\b|undone")
-                    : says(news, "are you sure") || (sight_named(now, CONFIRMS) != NO_WIDGET &&
-                                                     sight_named(before, CONFIRMS) == NO_WIDGET);
+    bool asks = asks_to_confirm(before, now, news);
     bool opens_form = (sight_count(now, WIDGET_FIELD) > sight_count(before, WIDGET_FIELD) ||
                        (now->page.dialog.len && count_choices(now) > count_choices(before))) &&
                       !evidence_of_success(news);
@@ -153,25 +185,7 @@ static struct next_move effect(struct pilot *pilot, const struct part *part, str
         pressed && pressed->form && !evidence_of_success(news) ? evidence_of_no_results(news) : STR("");
     if (empty.len)
         return move_stop(pilot, false, "the page says: %.*s", STR_ARG(empty));
-    bool same_page = str_equal(document_of(now->page.url), document_of(before->page.url));
-    bool is_halfway = pressed && part && part->kind == PART_ACT &&
-                      ((is_stage(pilot, part) &&
-                        sight_count(before, WIDGET_PASSWORD) <= sight_count(now, WIDGET_PASSWORD)) ||
-                       (same_page && opens_form && !progress->has_filled));
-    size_t last_button = is_halfway ? sight_named(now, "\\A(?:submit|confirm|finish)\\b") : NO_WIDGET;
-    if (last_button != NO_WIDGET && sight_count(now, WIDGET_FIELD) < sight_count(before, WIDGET_FIELD) &&
-        count_choices(now) <= count_choices(before) && pilot_first_try(pilot, now->print + OP_COUNT))
-        return move_expecting(pilot, EXPECT_EFFECT, (struct action){OP_CLICK, .widget = last_button});
-    if (is_halfway && !evidence_of_success(news) && pilot_first_try(pilot, now->print + OP_COUNT)) {
-        progress->expects = EXPECT_LEAD;
-        return goes_on;
-    }
-    if ((is_halfway && !evidence_of_success(news)) || !effect_is_shown(pilot, part, news))
-        return move_stop(pilot, true, "nothing confirms that \"%.*s\" took effect%s%.*s",
-                         STR_ARG(pressed ? pressed->name : STR("it")), news.len ? "; the page says: " : "",
-                         STR_ARG(first_line(news)));
-    buf_add(&pilot->findings, str_head(news, 600));
-    return move_done(pilot, "the page changed%s%.*s", news.len ? ": " : "", STR_ARG(first_line(news)));
+    return completion(pilot, part, news, opens_form);
 }
 
 /* The words in which the page says that the last move failed, if it does. */

@@ -61,17 +61,34 @@ static double prominence_of(const struct widget *widget) {
     return (widget->covered || widget->disabled ? 0 : 0.05) + (widget->region == REGION_DIALOG ? 0.05 : 0);
 }
 
+/* "View", or a row's serial number, which says no more. */
+static bool has_generic_name(const struct part *part, const struct widget *widget) {
+    static const char generic[] = "\\A\\W*(?:view|open|details|read|(?:read|learn|see|view|show) "
+                                  "(?:more|details|\\w+)|more(?: info\\w*)?|select|choose)\\W*\\z";
+    return (part->kind != PART_ACT && part->kind != PART_CLICK && says(widget->name, generic)) ||
+           (part->kind == PART_OPEN && widget->kind == WIDGET_LINK && widget->group &&
+            says(widget->name, "\\A(?:[a-z]{1,5}-|#)\\d+\\z"));
+}
+
+/* The control has all the words, and yet is for something else. */
+static bool is_lookalike(const struct sight *sight, const struct part *part, const struct control *control,
+                         struct words name) {
+    struct words wanted = part->words;
+    bool is_link = control->widget->kind == WIDGET_LINK;
+    bool stands_alone = is_link && !has_generic_name(part, control->widget);
+    struct words own = stands_alone ? name : words_joined(sight->arena, name, control->context);
+    return (stands_alone && names_only_the_place(name, wanted)) ||
+           (!is_link && is_other_row(sight, control, wanted)) || names_another(own, wanted) ||
+           has_exact_rival(sight, control, wanted) ||
+           (part->kind == PART_ACT && is_in_credit(sight, control, wanted));
+}
+
 /* Above 0 only if the control, with what is around it, accounts for all of the part. */
 static double score_of(const struct sight *sight, const struct part *part, const struct control *control) {
     const struct widget *widget = control->widget;
     struct words wanted = part->words;
     bool is_link = widget->kind == WIDGET_LINK;
-    bool is_generic = says(widget->name, "\\A\\W*(?:view|open|details|read|(?:read|learn|see|view|show) "
-                                         "(?:more|details|\\w+)|more(?: info\\w*)?|select|choose)\\W*\\z") &&
-                      part->kind != PART_ACT && part->kind != PART_CLICK;
-    /* A row's serial number says no more than "View" would. */
-    is_generic |= part->kind == PART_OPEN && is_link && widget->group &&
-                  says(widget->name, "\\A(?:[a-z]{1,5}-|#)\\d+\\z");
+    bool is_generic = has_generic_name(part, widget);
     struct words name = control->name.count || is_link ? control->name : control->hints;
     if (part->kind == PART_OPEN && abbreviates(name, wanted))
         return 1;
@@ -93,11 +110,7 @@ static double score_of(const struct sight *sight, const struct part *part, const
             words_joined(sight->arena, around, words_joined(sight->arena, control->context, control->hints));
     bool says_enough = is_generic ? words_shared(wanted, control->context, WEIGHT_PLAIN) : fit > 0;
     if (!says_enough || leaves_subject(sight, control, wanted) || !accounts_for(around, wanted) ||
-        (is_link ? !is_generic && names_only_the_place(name, wanted) : is_other_row(sight, control, wanted)))
-        return 0;
-    struct words own = is_link && !is_generic ? name : words_joined(sight->arena, name, control->context);
-    if (names_another(own, wanted) || has_exact_rival(sight, control, wanted) ||
-        (part->kind == PART_ACT && is_in_credit(sight, control, wanted)))
+        is_lookalike(sight, part, control, name))
         return 0;
     double score = 2 * share(wanted, name, WEIGHT_PLAIN) + 2 * fit + 0.3 * share(wanted, name, WEIGHT_SOFT) +
                    0.2 * share(name, wanted, WEIGHT_MINOR);
