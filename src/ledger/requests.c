@@ -251,14 +251,15 @@ void ledger_add_totals(struct ledger *ledger, const struct total_entry *totals, 
     }
 }
 
-/* Marks a live request as such if it is among the rows just up to the id `last`. */
+/* Marks a live request as such if it is among the rows just up to the id `last`. Without the plus, SQLite
+ * would prepare this anew each time, to see whether the value suits a partial index. */
 static bool claim_found(struct ledger *ledger, const struct origin *origin,
                         const struct request_entry *request, int64_t last) {
     enum { RECENT_MS = 10 * MINUTE_MS };
     sql_run(ledger,
             "UPDATE requests SET seen = ?8, turn = ?9, purpose = ?10, routed_from = ?11,"
             " effort_routed = nullif(?15, 0), route = ?16 WHERE id = (SELECT id FROM requests"
-            " WHERE id > ?17 - ?12 AND id <= ?17 AND seen = ?13 AND at > ?7 - ?14 AND model = ?5"
+            " WHERE id > ?17 - ?12 AND id <= ?17 AND +seen = ?13 AND at > ?7 - ?14 AND model = ?5"
             " AND output = ?6 AND" SAME_REQUEST LIKEST_FIRST " LIMIT 1)",
             VALUES(LIKENESS(request), INTEGER(SEEN_LIVE), TEXT(origin->turn), TEXT(request->purpose),
                    TEXT(request->routed_from), INTEGER(LATE_LIVE_ROWS), INTEGER(SEEN_IN_HISTORY),
