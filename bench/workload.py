@@ -16,7 +16,7 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from events import RULES, SOURCE
 from support import extensions, handoffs, showcase
-from support.claude_history import MODELS, response, write_lines
+from support.claude_history import MODELS, compactly, response, write_lines
 from support.conversations import prose, random_conversation, work
 from support.scratch import ROOT, Scratch
 from support.skills import SKILLS
@@ -38,10 +38,6 @@ QUESTIONS = 10
 
 HISTORY_DAYS = 24
 DAY = 86_400
-
-
-def compactly(line: Line) -> str:
-    return json.dumps(line, separators=(",", ":"), ensure_ascii=False)
 
 
 def stamp(at: float) -> str:

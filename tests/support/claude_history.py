@@ -33,7 +33,10 @@ def response(
         "output_tokens": output,
         "cache_read_input_tokens": read,
         "cache_creation_input_tokens": write,
-        "cache_creation": {"ephemeral_1h_input_tokens": write * hour},
+        "cache_creation": {
+            "ephemeral_5m_input_tokens": write * (not hour),
+            "ephemeral_1h_input_tokens": write * hour,
+        },
     }
     message = {"id": f"msg_{id}", "model": model, "content": [{"type": "text", "text": "ok"}], "usage": usage}
     stamp = datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
@@ -44,6 +47,11 @@ def response(
         "timestamp": stamp,
         "message": message,
     } | more
+
+
+def compactly(line):
+    """As the hosts write it. ccusage passes over a line with a space after its colons."""
+    return json.dumps(line, separators=(",", ":"), ensure_ascii=False)
 
 
 def write_lines(path, lines, mode="w", encode=json.dumps):
@@ -95,6 +103,6 @@ class History:
                 lines += [wrap | {"data": {"message": line, "agentId": f"a{agent}"}} for line in theirs]
             if not echoed or self.chance.random() < 0.5:
                 folder = self.chance.choice(["subagents", "subagents/workflows/wf_1"])
-                write_lines(path.with_suffix("") / folder / f"agent-a{agent}.jsonl", theirs)
-        write_lines(path, lines)
+                write_lines(path.with_suffix("") / folder / f"agent-a{agent}.jsonl", theirs, encode=compactly)
+        write_lines(path, lines, encode=compactly)
         self.previous = lines
