@@ -304,7 +304,7 @@ def test_a_request_whose_end_is_never_reported_is_not_waited_for(home, browsing,
 def test_a_timeout_cleared_as_an_interval_is_not_pending(home, browsing, site):
     browsing.write(
         index="""<button id=a></button><script>
-        addEventListener('farebox-timers', (event) => a.textContent = `${event.detail} pending`)
+        addEventListener('farebox-timers', (event) => a.textContent = `${event.detail.short} pending`)
         clearInterval(setTimeout(() => {}, 600))</script>"""
     )
     assert [each["name"] for each in controls_at(home, site.url)] == ["0 pending"]
