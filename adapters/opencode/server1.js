@@ -19,6 +19,14 @@ import { dropStaleThinking1 } from './thinking.js'
  * @property {boolean} [halted]
  */
 
+/**
+ * @typedef {object} StandIn What a terminal selected by itself, and for what.
+ * @property {string} routed
+ * @property {string} own
+ * @property {unknown} [follows] the message whose changes of model the selection follows
+ * @property {number} [until] by when the terminal has seen that message get the user's model back
+ */
+
 const TERMINAL_MS = 2000
 
 class Hooks {
@@ -35,7 +43,7 @@ class Hooks {
   /** @type {Promise<unknown>} OpenCode does not wait for `event`, so the other hooks do. */
   heard = Promise.resolve()
   #hasTerminal = false
-  /** @type {{ routed: string, own: string } | undefined} What a terminal selected by itself, and for what. */
+  /** @type {StandIn | undefined} */
   #standIn
 
   /** @param {Port1} port */
@@ -62,7 +70,8 @@ class Hooks {
   }
 
   /**
-   * A terminal selects the model of the first message that it sees, so that one has the user's.
+   * A terminal selects the model of the first message that it sees, so that one has the user's. It keeps the
+   * message's own object, so the selection is the routed model for as long as the message has that.
    *
    * @param {Loop} loop
    * @param {any} message
@@ -72,6 +81,7 @@ class Hooks {
     const seen = this.adapter.replyTo(loop.id, TERMINAL_MS)
     await this.#rewrite(loop, message, choiceOf(message.model).model)
     await seen
+    if (loop.sent && loop.own) this.#standIn = { routed: loop.sent.model, own: loop.own.model, follows: message }
   }
 
   /** @param {import('./screen.js').Message} message */
@@ -81,13 +91,15 @@ class Hooks {
     if (kind === 'command') await this.heard
     if (kind !== 'selected') return this.adapter.hear(message)
     const { own, parent } = await this.adapter.loop(session)
-    if (own && !parent) this.#standIn = own.model === routed ? undefined : { routed, own: own.model }
+    if (own && !parent && own.model !== routed) this.#standIn = { routed, own: own.model }
+    else if (own && !parent && !this.#standIn?.follows) this.#standIn = undefined
     await this.adapter.hear({ kind: 'reply', id: session, session })
   }
 
   /** @param {any} model of a conversation's prompt, which becomes the user's if it only stands in for that */
   #undoSelection(model) {
-    if (choiceOf(model).model === this.#standIn?.routed) Object.assign(model, modelOf(this.#standIn.own))
+    const { routed, own = '', until = Infinity } = this.#standIn ?? {}
+    if (choiceOf(model).model === routed && Date.now() < until) Object.assign(model, modelOf(own))
     else this.#standIn = undefined
   }
 
@@ -288,6 +300,7 @@ class Hooks {
     // Whoever opens the conversation next selects its last message's model.
     if (!loop.parent && choiceOf(message.model).model !== own.model)
       await this.#rewrite(loop, message, own.model)
+    if (this.#standIn && this.#standIn.follows === message) this.#standIn.until = Date.now() + TERMINAL_MS
     await loop.end(Boolean(cut))
   }
 }

@@ -104,6 +104,21 @@ def test_the_terminal_keeps_the_users_model_and_asks_them(home, host):
     assert {row["own_model"] for row in home.rows("decisions")} == {f"acme/{host.HEAVY}"}
 
 
+def test_a_prompt_typed_during_a_routed_turn_keeps_the_users_model(home, host):
+    waits = host.shell("touch started; while [ ! -e go ]; do sleep 0.1; done")
+    host.api.script = {TINY: [waits, "it is pushed"], HARD: ["it is made"]}
+    host.open()
+    host.type(TINY)
+    wait_until((home.project / "started").exists, host.screen)
+    host.wait_for("touch started")
+    host.type(HARD)
+    wait_until(lambda: "queued" in host.screen().lower() or len(home.rows("decisions")) > 1, host.screen)
+    write(home.project / "go", "")
+    host.wait_for("it is made")
+    assert {row["own_model"] for row in home.rows("decisions")} == {f"acme/{host.HEAVY}"}
+    assert "pinned" not in {row["reason"] for row in home.rows("decisions")}
+
+
 def test_a_started_conversation_can_rise_above_its_first_model(home, host):
     home.ok("config", "tiers.light.host", "opencode")
     home.ok("config", "tiers.light.model", f"acme/{host.LIGHT}")
