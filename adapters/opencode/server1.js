@@ -81,7 +81,8 @@ class Hooks {
     const seen = this.adapter.replyTo(loop.id, TERMINAL_MS)
     await this.#rewrite(loop, message, choiceOf(message.model).model)
     await seen
-    if (loop.sent && loop.own) this.#standIn = { routed: loop.sent.model, own: loop.own.model, follows: message }
+    if (!loop.sent || !loop.own) return
+    this.#standIn = { routed: loop.sent.model, own: loop.own.model, follows: message }
   }
 
   /** @param {import('./screen.js').Message} message */
