@@ -6,7 +6,16 @@ enum { MOST_FRAMES = 32 };
 
 /* The order of a widget's members in page/survey.js. */
 enum { KIND, REGION, FLAGS, FORM, GROUP, NAME, HINTS, CONTEXT, VALUE, ADDRESS, OPTIONS, MEMBER_COUNT };
-enum { SUBMITS = 1, POSTS = 2, CHOSEN = 4, DISABLED = 8, REQUIRED = 16, INVALID = 32, COVERED = 64 };
+enum {
+    SUBMITS = 1,
+    POSTS = 2,
+    CHOSEN = 4,
+    DISABLED = 8,
+    REQUIRED = 16,
+    INVALID = 32,
+    COVERED = 64,
+    OPENS_FORM = 128
+};
 enum { KIND_FRAME = WIDGET_KIND_COUNT };
 
 enum { HEADINGS, TEXT, NOTICES, WARNINGS, DIALOG, FOOTER, TEXT_COUNT };
@@ -75,6 +84,7 @@ static struct widget widget_from(const struct reading *reading, const struct jso
         .required = flags & REQUIRED,
         .invalid = flags & INVALID,
         .covered = (flags & COVERED) || owner->covered,
+        .opens_form = flags & OPENS_FORM,
     };
     widget.options = texts_of(reading, members[OPTIONS], &widget.option_count);
     return widget;

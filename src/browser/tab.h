@@ -37,8 +37,9 @@ struct widget {
     bool chosen; /* checked, selected, expanded, current, or a password that is filled in */
     bool disabled;
     bool required;
-    bool invalid; /* by the page's own check */
-    bool covered; /* by a dialog or a banner */
+    bool invalid;    /* by the page's own check */
+    bool covered;    /* by a dialog or a banner */
+    bool opens_form; /* a lone button, by what its page says of it */
 };
 
 struct page {

@@ -97,6 +97,25 @@ BLOCKED = {
         "Turn on the weekly digest",
         box("Weekly digest", "setTimeout(() => { post('save'); say('Could not save.') }, 1500)"),
     ),
+    "a change rolled back": (
+        "Change the email to ann@example.com and save",
+        form(EMAIL, "Save", "post('save'); say('Your change was rolled back.')"),
+    ),
+    "a terse refusal": ("Register username root", "username <input>" + button("register", "out.innerText = 'name taken'") + "<p id='out'>"),
+    "a missing page with the right heading": (
+        "Open the price list",
+        links("Price list", "Help"),
+        "<h1>Price list</h1><p>There is nothing at this address any more.",
+    ),
+    "a link for a switch": ("Enable fast-search", links("fast-search", "beta"), "<h1>fast-search</h1>Off."),
+    "another booking's button": (
+        "Cancel booking 77",
+        "<h1>My stay</h1><p>Booking 77 has ended<p>Booking 78</p>" + act("Cancel booking", "cancel", "Cancelled."),
+    ),
+    "a button that opens nothing": (
+        "Suspend ann@example.com",
+        "<h1>Raj Patel</h1>" + act("Suspend", "suspend", "Account suspended."),
+    ),
     "one of all": ("Approve all the requests", "<h1>Requests</h1>" + rows("Approve", *PEOPLE[:1]) * 2),
     "a name to type first": (
         "Delete the project Atlas",
@@ -170,6 +189,56 @@ FINISHED = {
         + f"<p id='more' hidden>{button('Reject all', 'post(`reject`); banner.remove()')}</div>",
         ["reject"],
         ["accept"],
+    ),
+    "a verb that also asks for facts": ("Return TS-2", rows("Return", "TS-1", "TS-2"), ["Return/2"], ["/1"]),
+    "a switch that goes by its row": (
+        "Enable the search flag",
+        "<table>"
+        + "".join(
+            f"<tr><td><a href='1.html'>{name}</a><td>Web<td><input type='checkbox' aria-label='Enabled' "
+            f"onchange=\"post('on/{number}')\">"
+            for number, name in enumerate(("search-beta", "search"), 1)
+        )
+        + "</table>",
+        ["on/2"],
+        ["on/1"],
+    ),
+    "a button beside a field": (
+        "Change the limit to 75 Mbps",
+        "<label>Limit (Mbps) <input type='number' id='cap'></label>"
+        + button("Store", "post('cap/' + cap.value + ';'); say('Limit updated.')"),
+        ["cap/75;"],
+        [],
+    ),
+    "a search box in no form": (
+        "Search for kites",
+        "<input id='q'>" + button("Search", "post('find/' + q.value); say('2 results for ' + q.value)"),
+        ["find/kites"],
+        [],
+    ),
+    "a form in a closed dialog": (
+        "Invite ann@example.com",
+        button("Invite teammate", "this.nextElementSibling.showModal()")
+        + "<dialog>"
+        + form(EMAIL, "Send invite", "post(this[0].value); this.parentNode.close(); say('Invitation sent.')")
+        + "</dialog>",
+        ["ann@example.com"],
+        [],
+    ),
+    "a warning with a yes": (
+        "Delete the draft",
+        button("Delete draft", "this.nextElementSibling.showModal()")
+        + f"<dialog>It cannot be restored. {button('Keep it', 'this.parentNode.close()')}"
+        + button("Yes, delete", "post('delete'); this.parentNode.close(); say('Draft deleted.')")
+        + "</dialog>",
+        ["delete"],
+        [],
+    ),
+    "an act after a time": (
+        "Once availability has loaded, reserve Loom",
+        rows("Reserve", "Bobbin", "Loom"),
+        ["Reserve/2"],
+        ["/1"],
     ),
 }
 

@@ -1,10 +1,12 @@
 // What one control is, and what it is called.
 /* exported Kind, kindOf, labelsOf, nameOf, hintsOf, valueIn, optionLabel, optionsOf, formOf, addressOf,
-   flagsOf, COVERED */
+   flagsOf, opensForm, COVERED, OPENS_FORM */
 
 // As in ../tab.h and ../survey.c.
 const Kind = { LINK: 0, BUTTON: 1, FIELD: 2, PASSWORD: 3, SELECT: 4, CHECKBOX: 5, RADIO: 6, FRAME: 7 }
-const [SUBMITS, POSTS, CHOSEN, DISABLED, REQUIRED, INVALID, COVERED] = [1, 2, 4, 8, 16, 32, 64]
+const [SUBMITS, POSTS, CHOSEN, DISABLED, REQUIRED, INVALID, COVERED, OPENS_FORM] = [
+  1, 2, 4, 8, 16, 32, 64, 128,
+]
 
 const INPUT_KINDS = new Map([
   ...['submit', 'button', 'reset', 'image', 'file'].map((type) => /** @type {const} */ ([type, Kind.BUTTON])),
@@ -117,6 +119,19 @@ function hintsOf(element) {
   const present = element.getAttributeNames()
   const hints = HINTING.filter((name) => present.includes(name)).map((name) => attribute(element, name))
   return tidy(hints.join(' ') + (element.localName === 'textarea' ? ' textarea' : ''))
+}
+
+/** Whether a button brings up a form, and does nothing by itself. @param {Element} button @param {string} name */
+function opensForm(button, name) {
+  if (attribute(button, 'aria-haspopup') === 'dialog' || /(…|\.\.\.)$/.test(name)) return true
+  const [verb = ''] = name.toLowerCase().split(' ')
+  return [...document.getElementsByTagName('dialog')].some(
+    (dialog) =>
+      !dialog.open &&
+      dialog.querySelector('input, select, textarea') &&
+      (dialog === button.nextElementSibling ||
+        `${attribute(dialog, 'aria-label')} ${dialog.textContent}`.toLowerCase().includes(verb)),
+  )
 }
 
 /** @param {HTMLOptionElement} option */

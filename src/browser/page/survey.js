@@ -315,12 +315,14 @@ class Description {
     const item = tellingItem(place.item, name.length, isToggle ? name.length : 0)
     const around = item ?? (kind === Kind.BUTTON ? this.lineAround(place.block, name) : undefined) ?? heading
     const options = kind === Kind.SELECT ? optionsOf(element) : []
+    const group = this.groupOf(found)
+    const isOpener = kind === Kind.BUTTON && !group && !formOf(element) && opensForm(element, name)
     return [
       kind,
       place.region,
-      flagsOf(element, kind) | (this.isCovered(found) ? COVERED : 0),
+      flagsOf(element, kind) | (this.isCovered(found) ? COVERED : 0) | (isOpener ? OPENS_FORM : 0),
       this.forms.of(formOf(element)),
-      this.groupOf(found),
+      group,
       name,
       hintsOf(element),
       this.contexts.of(around),

@@ -4,55 +4,6 @@
 #include "browser/pilot/guards.h"
 #include "browser/pilot/meaning.h"
 
-/* A form may come with a box ticked for what the goal says to go without. */
-static bool is_ticked_unwanted(const struct pilot *pilot, const struct control *box) {
-    if (box->widget->kind != WIDGET_CHECKBOX || !box->widget->chosen ||
-        says(pilot->goal.forbidden, LEAVES_ALONE))
-        return false;
-    static const char mail[] = "newsletter|marketing|mailing|promotion|\\boffers\\b";
-    struct words banned = words_of(pilot->arena, pilot->goal.forbidden);
-    return words_shared(banned, box->name, WEIGHT_PLAIN) > 1 ||
-           (says(pilot->goal.forbidden, mail) && says(box->widget->name, mail));
-}
-
-struct next_move part_send_form(struct pilot *pilot, size_t button) {
-    const struct sight *sight = pilot->sight;
-    const struct widget *pressed = &sight->page.widgets[button];
-    for (size_t i = 0; i < sight->count && pressed->form && pressed->submits; i++) {
-        const struct widget *widget = &sight->page.widgets[i];
-        if (widget->form == pressed->form && widget->required && widget->kind == WIDGET_FIELD &&
-            !widget->value.len && !widget->disabled)
-            return move_stop(pilot, true, "the goal gives no value for \"%.*s\"", STR_ARG(widget->name));
-        if (widget->form == pressed->form && is_ticked_unwanted(pilot, &sight->controls[i]))
-            return move_expecting(pilot, EXPECT_NOTHING, click(i));
-    }
-    pilot->filled = NULL;
-    pilot->owes_submit = false;
-    return move_expecting(pilot, EXPECT_EFFECT, click(button));
-}
-
-bool has_unsent_form(const struct pilot *pilot) {
-    return pilot->filled && str_equal(pilot->filled->page.url, pilot->sight->page.url);
-}
-
-struct next_move part_settle(struct pilot *pilot) {
-    size_t button =
-        has_unsent_form(pilot) ? target_submitting(pilot->sight, pilot->form, (struct words){0}) : NO_WIDGET;
-    bool is_held_back = says(pilot->goal.forbidden, "submit|send|sav|appl");
-    if (button != NO_WIDGET && !is_held_back &&
-        (pilot->owes_submit || says(pilot->sight->page.widgets[button].name, SETTLES)))
-        return part_send_form(pilot, button);
-    if (pilot->owes_submit && !is_held_back)
-        return move_stop(pilot, true, "the form has no button to send it");
-    if (has_unsent_form(pilot) && !is_held_back &&
-        says(pilot->sight->page.text, "\\b(?:unsaved|unpublished) changes")) {
-        button = sight_named(pilot->sight, "\\A(?:save|publish|apply)\\b");
-        return button == NO_WIDGET ? move_stop(pilot, true, "the page says that the change is unsaved")
-                                   : part_send_form(pilot, button);
-    }
-    return move_of(OP_DONE, NO_WIDGET, STR(""));
-}
-
 /* The form's button says the verb; or else the verb undoes nothing, and the form says it or what it is done
  * to. */
 static bool suits_verb(const struct sight *sight, const struct filling *filling, size_t button,
@@ -66,7 +17,7 @@ static bool suits_verb(const struct sight *sight, const struct filling *filling,
         if (word_is_wanted(&filling->words.at[i]) && words_include(near, &filling->words.at[i]))
             return true;
     }
-    return word_among(verb, "add rename change update edit post email") ||
+    return word_among(verb, "add rename change update edit post email move assign") ||
            (word_among(verb, "contact message ask tell write") && button != NO_WIDGET &&
             says(sight->page.widgets[button].name, "\\Asend\\b")) ||
            (says(verb->text, "(?:sign|log).?(?:in|on)") && sight_count(sight, WIDGET_PASSWORD));
@@ -90,7 +41,8 @@ const struct word *unaccounted_word(const struct pilot *pilot, const struct part
         "send submit make create request leave write put give new form fill enter type select choose pick "
         "tick check set "
         "following name named address user account credentials guest people person order sure agree accept "
-        "done complete completed off mark only both checked ticked selected enabled turned switched";
+        "todo to-do done complete completed off mark only both checked ticked selected enabled turned "
+        "switched";
     const struct sight *sight = pilot->sight;
     struct words near = sight->subject;
     for (size_t i = 0; i < filling->count; i++) {
@@ -129,7 +81,9 @@ static bool next_goes_on_with(const struct pilot *pilot, int form) {
         struct filling filling = filling_for(pilot->sight, next);
         return filling.count && filling.form == form;
     }
-    size_t widget = next->kind == PART_CLICK ? target_named(pilot->sight, next, NULL).widget : NO_WIDGET;
+    size_t widget = next->kind == PART_CLICK || next->kind == PART_ACT
+                        ? target_named(pilot->sight, next, NULL).widget
+                        : NO_WIDGET;
     return widget != NO_WIDGET && pilot->sight->page.widgets[widget].kind == WIDGET_BUTTON &&
            pilot->sight->page.widgets[widget].form == form;
 }
@@ -151,8 +105,8 @@ static bool is_for_these_values(const struct sight *sight, const struct filling 
     for (size_t i = 0; i < sight->count; i++)
         inputs +=
             sight->page.widgets[i].form == filling->form && !widget_is_clickable(&sight->page.widgets[i]);
-    return sight->page.widgets[button].submits && inputs == filling->count &&
-           !widget_is_risky(&sight->page.widgets[button]);
+    return (sight->page.widgets[button].submits || target_follows_field(sight, button)) &&
+           inputs == filling->count && !widget_is_risky(&sight->page.widgets[button]);
 }
 
 /* With no button to send it, a typed value reaches the site only when its field is left. OP_COUNT once it
@@ -175,6 +129,7 @@ static struct next_move finish_filling(struct pilot *pilot, struct part *part,
     size_t button = target_submitting(sight, filling->form, part->words);
     pilot->filled = sight;
     pilot->form = filling->form;
+    pilot->filled_by = part->words;
     if (unaccounted_word(pilot, part, filling)) {
         part->words = filling->words;
         return pilot_first_try(pilot, sight->print + 1) ? move_expecting(pilot, EXPECT_LEAD, click(button))
@@ -292,7 +247,8 @@ static void pass_category(const struct sight *sight, struct part *part) {
     struct word *word = part->words.at;
     for (size_t i = 2; i < part->words.count && part->kind == PART_ACT; i++) {
         word[i].passed |= word_among(&word[i - 1], "s") &&
-                          word_among(&word[i], "account application record request membership");
+                          (word_among(&word[i], "account application record request membership") ||
+                           word_among(word, "approve reject decline"));
         bool ends_phrase = i + 1 == part->words.count || word[i + 1].weight == WEIGHT_MINOR;
         if (word[i].weight == WEIGHT_PLAIN && word[i - 1].weight == WEIGHT_EXACT &&
             !word_is_number(&word[i - 1]) && !word[i].after_break && ends_phrase &&
@@ -339,8 +295,23 @@ static void adopt_labels(const struct pilot *pilot, struct part *part) {
     }
 }
 
+/* "Update extras", once they have been ticked. */
+static size_t button_named_in_full(const struct pilot *pilot, const struct part *part) {
+    if (!has_unsent_form(pilot) || pilot->progress.has_filled)
+        return NO_WIDGET;
+    struct words words = words_of(pilot->arena, part->text);
+    size_t button = target_submitting(pilot->sight, pilot->form, words);
+    return button != NO_WIDGET && words_count(words, WEIGHT_PLAIN) &&
+                   accounts_for(pilot->sight->controls[button].name, words)
+               ? button
+               : NO_WIDGET;
+}
+
 struct next_move part_act(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
+    size_t sender = button_named_in_full(pilot, part);
+    if (sender != NO_WIDGET)
+        return part_send_form(pilot, sender);
     adopt_labels(pilot, part);
     if (target_named(sight, part, pilot->before_search).widget == NO_WIDGET)
         pass_category(sight, part);
@@ -374,6 +345,11 @@ struct next_move part_act(struct pilot *pilot, struct part *part) {
     /* The link "Password" is only the way to "change my password". */
     bool only_leads = part->kind == PART_SET && says(part->verb, "change|update|set|complete") &&
                       !words_count(part->words, WEIGHT_EXACT) && !says(part->text, " to ");
+    /* And the link "Dark mode" does not turn it on. */
+    only_leads |= target.widget != NO_WIDGET && part->kind == PART_SET &&
+                  says(part->verb, "enable|turn|toggle|tick") &&
+                  sight->page.widgets[target.widget].kind == WIDGET_LINK &&
+                  !says(sight->page.widgets[target.widget].name, "\\b(?:enable|turn|toggle|switch|on)\\b");
     if (target.widget != NO_WIDGET && !only_leads &&
         (part->kind == PART_ACT || !says(part->verb, "type|enter|fill|input|un|dis|off")))
         return part_follow(pilot, part, target);
@@ -383,13 +359,4 @@ struct next_move part_act(struct pilot *pilot, struct part *part) {
         return move_stop(pilot, true, "the form has no place for \"%.*s\"",
                          STR_ARG(stray->literal.len ? stray->literal : stray->text));
     return explore(pilot, part);
-}
-
-struct next_move part_submit(struct pilot *pilot, struct part *part) {
-    struct words words = words_of(pilot->arena, part->text);
-    size_t button = target_submitting(pilot->sight, pilot->form, words);
-    if (button == NO_WIDGET || !pilot->filled)
-        button = sight_named(pilot->sight, "\\A(?:submit|save|apply|send)\\b");
-    return button == NO_WIDGET ? move_stop(pilot, true, "no button fits \"%.*s\"", STR_ARG(part->text))
-                               : part_send_form(pilot, button);
 }

@@ -179,6 +179,10 @@ bool give_value(struct binder *binder, size_t index, struct run run) {
     if (run.to == run.from)
         return false;
     struct str value = binder_text_of(binder, run);
+    struct phrase figure;
+    if (says(widget->hints, "\\bnumber\\z|\\Anumber\\b") &&
+        phrase_find(value, "\\A(\\d[\\d.]*) ?[a-z][a-z/]*\\z", &figure))
+        value = figure.group; /* without its unit */
     size_t other = 0;
     if (is_described(widget, "\\b(?:first|given)[ _-]?name") && str_contains(value, " ") &&
         !says(binder->part->text, "(?:last|sur|family) ?name") &&

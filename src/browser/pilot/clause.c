@@ -31,13 +31,14 @@ static const struct {
     {PART_SEARCH,
      "\\A(?:(?:do|run|perform) a (?:\\w+ )?)?search(?: [^\"]*?)?? for:? (.+?)(?: (?:in|on|using|with|from) "
      "(?:the|this) (?:\\w+ )?(?:search.*|site|website|docs|documentation|catalog(?:ue)?|shop|store))?$"},
-    {PART_SEARCH, "\\A(?:search (.+)|look up (.+) (?:in|with|using|via) .*search.*)"},
+    {PART_SEARCH, "\\A(?:search (.+)|look up (.+) (?:in|with|using|via) .*search.*|look up (\"_*\")(?: in "
+                  ".*)?$|look up (the (?:word|term) .+))"},
     {PART_FIND, "\\A(?:find(?: out| me)?|look (?:up|for)|locate|tell me|give me|let me know|"
                 "(?:report(?: back)?|return|note|say)(?! (?:an?|this|that|my|yes|no)\\b)|extract|determine|"
                 "(?:get|read|fetch)(?: me)?(?= (?:the|its) )|(?:check|see)(?= "
                 "(?:what|how|when|who|whether|if|which)\\b))\\b"},
     {PART_FIND, "\\A(?=(?:(?:in|on|at|for|from|by|within|after|until|to|under|with) "
-                ")?(?:what|which|who|whose|when|where|how)\\b)"},
+                ")?(?:what|which|who|whose|when|where|why|how)\\b)"},
     {PART_SUBMIT, "\\A(?:submit|save|apply|send)(?=(?: (?:it|them|this|that|(?:the |my |your )?(?:\\w+ "
                   ")?(?:form|changes?|settings|preferences|filters?|message|selection)))?$)"},
     {PART_SUBMIT, "\\Asubmit(?= the \\w+$)"},
@@ -97,11 +98,11 @@ struct clause clause_before(struct clause clause, const char *pattern) {
 
 static void take_ordinal(struct arena *arena, struct part *part, struct clause about) {
     struct phrase found;
-    if (!phrase_find(
-            about.blanked,
-            "(?:\\A ?|(?<!\\w to )\\bthe (?:very )?)(?-i)(first|top(?= (?:search "
-            ")?(?:result|hit|match|story))|second|third|fourth|fifth|last|\\d+(?:st|nd|rd|th))\\b(?! name)",
-            &found))
+    if (!phrase_find(about.blanked,
+                     "(?:\\A ?|(?<!\\w to )\\bthe (?:very )?)(?-i)(first|top(?= (?:search "
+                     ")?(?:result|hit|match|story))|second|third|fourth|fifth|last|\\d+(?:st|nd|rd|th))\\b(?!"
+                     " (?:name\\b|\\d+ (?:hour|day|week|month|year)))",
+                     &found))
         return;
     part->ordinal = ordinal_of(arena, found.group);
     for (size_t i = 0; i < part->words.count; i++) {
@@ -117,7 +118,7 @@ static void mark_asides(struct part *part, struct clause about) {
     struct phrase found;
     if (!phrase_find(
             about.blanked,
-            "\\S \\K(?:under |(?:in|inside|within|from|among|under|on|via|using|at|through) "
+            "\\S \\K(?:(?<=^load more )|under |(?:in|inside|within|from|among|under|on|via|using|at|through) "
             "(?:the|its|my|this) |"
             "to (?:move|go|get|see|view|read|reach|find|load|bring|start|make|confirm)\\b|so (?:that|i) )",
             &found))
@@ -157,7 +158,7 @@ struct part clause_part(struct arena *arena, struct clause clause) {
             part.value =
                 unquoted(clause_after(clause_narrowed(clause, found.group),
                                       "\\Athe (?:word|term|phrase|keyword|(?:post|article|page|guide) "
-                                      "(?:about|on)) |\\A(?:the|an?) ")
+                                      "on|\\w+ (?:about|called|named|titled)) |\\A(?:the|an?) ")
                              .text);
     }
     if (part.kind == PART_WAIT)

@@ -7,7 +7,7 @@
 
 #define DIALOG                \
     "(?:dialog(?:ue)?|pop-? " \
-    "?up|modal|banner|alert|prompt|overlay|confirmation|cookies?|consent|notice|warning)"
+    "?up|modal|banner|alert|prompt|overlay|confirm(?:ation)?|cookies?|consent|notice|warning)"
 
 /** A clause, and the same with its quotations blanked. */
 struct clause {

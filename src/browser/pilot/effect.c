@@ -1,9 +1,10 @@
 #include "browser/pilot/effect.h"
 
+#include "browser/pilot/assent.h"
 #include "browser/pilot/reply.h"
 
 #define SIGNS_OUT "(?:sign|log) ?(?:out|off)"
-#define FIGURE "(?:\\$|£|€) ?\\d|\\d\\.\\d|^[^.\\n]{1,30}: \\S.*[^.\\n]$"
+#define FIGURE "(?:\\$|£|€) ?\\d|\\d\\.\\d|^\\w+=\\S|^[^.\\n]{1,30}: \\S.*[^.\\n]$"
 #define ASKS_FOR_MORE                                                                                        \
     "\\b(?:(?:review|check) your (?:answers|details|order|booking)|almost (?:there|done)|one (?:more|last) " \
     "step|step \\d of|enter the .*code|captcha|two-factor)\\b"
@@ -31,6 +32,16 @@ static bool keeps_values(const struct sight *before, const struct sight *now, in
                 str_equal(now->page.widgets[k].name, old->name))
                 return true;
         }
+    }
+    return false;
+}
+
+static bool repeats_value(const struct sight *before, int form, struct str news) {
+    for (size_t i = 0; i < before->count; i++) {
+        const struct widget *field = &before->page.widgets[i];
+        if (field->form == form && field->kind == WIDGET_FIELD && field->value.len > 2 &&
+            str_find(news, field->value) < news.len)
+            return true;
     }
     return false;
 }
@@ -96,7 +107,9 @@ static bool contradicts_figure(const struct sight *before, int form, struct str 
 static bool falls_short(const struct pilot *pilot, const struct part *part, struct str news) {
     struct str asked = part ? part->text : STR("");
     struct str goal = pilot->goal.text;
-    return (says(news, "\\bas (?:a )?draft\\b") && !says(goal, "\\b(?:draft|save)\\b")) ||
+    return (says(news, "\\b(?:rolled back|reverted|discarded)\\b") &&
+            !says(goal, "\\b(?:roll|revert|undo|discard|restore|cancel|reset|delete|remove)")) ||
+           (says(news, "\\bas (?:a )?draft\\b") && !says(goal, "\\b(?:draft|save)\\b")) ||
            (says(news, "\\b(?:on|to) (?:the|our|a) wait(?:ing)?[ -]?list") && !says(goal, "wait")) ||
            (says(asked, "\\A(?:approve|accept|confirm|verify|activate|pay)\\b") &&
             says(news, "\\t(?:pending|on hold)(?:\\t|$)|\\b0 of \\d") && !evidence_of_success(news)) ||
@@ -164,7 +177,11 @@ bool effect_is_shown(const struct pilot *pilot, const struct part *part, struct 
     if (sight_count(before, WIDGET_PASSWORD) && pressed->form && !sight_count(now, WIDGET_PASSWORD) &&
         sight_named(now, SIGNS_OUT) != NO_WIDGET)
         return true;
-    if (says(news, "\\A\\W*(?:welcome|hello|hi)\\b(?: back)?,? \\S+\\s*\\z") ||
+    if (sight_count(before, WIDGET_PASSWORD) &&
+        says(news, "\\A\\W*(?:you(?: are|['’]+re) )?(?:now )?(?:signed|logged) in (?:as|to) ") &&
+        !says(news, HEDGE))
+        return true;
+    if (says(news, "\\A\\W*(?:welcome|hello|hi)\\b(?: back| again)?,? \\S+\\s*\\z") ||
         (!remains && says(pilot->goal.text, "\\b(?:remove|delete|empty|clear)\\b") &&
          says(news, "\\A.* is (?:now )?empty\\b")))
         return true;
@@ -177,5 +194,7 @@ bool effect_is_shown(const struct pilot *pilot, const struct part *part, struct 
         return says(now->page.url, "\\?") || says(pressed->name, "(?:sign|log) ?out") || reply == REPLY_WARM;
     if (!remains)
         return reply != REPLY_NEUTRAL || has_asked || has_moved || says(news, FIGURE);
-    return answers_in_place(pilot, reply, news, part && words_shared(part->words, said, WEIGHT_PLAIN));
+    return answers_in_place(pilot, reply, news,
+                            (part && words_shared(part->words, said, WEIGHT_PLAIN)) ||
+                                repeats_value(before, pressed->form, news));
 }

@@ -3,17 +3,17 @@
 #include "base/map.h"
 
 #define NOT "(?: not|n['’]+t)"
-#define FAILS                                                                                        \
-    "(?<!no |0 "                                                                                     \
-    ")\\b(?:errors?|fail(?:ed|ure)|invalid|incorrect|wrong|denied|forbidden|unauthori[sz]ed|unable|" \
-    "unavailable|sorry(?! for the (?:wait|delay))|unfortunately|oops|"                               \
-    "cannot|(?:could|ca|wo|was|were|did|does|has|have)" NOT "|do" NOT                                \
-    " (?:match|have)|(?:is|are) required|must (?:be|have|contain|accept|agree|sign|log)|try again|"  \
-    "already (?:taken|exists|in use|registered|booked)|is taken|out of stock|sold out|fully "        \
-    "booked|expired|too (?:short|long|many|large)|"                                                  \
-    "not (?:found|allowed|available|valid|permitted|recogni[sz]ed|saved|sent|enough|possible)|no "   \
-    "(?:such|longer)|insufficient|only \\d+ \\w*\\b(?:left|in stock|available)|"                     \
-    "please (?:enter|fill|select|choose|provide|correct|sign in|log in)|(?:is|are) "                 \
+#define FAILS                                                                                          \
+    "(?<!no |0 "                                                                                       \
+    ")\\b(?:errors?|fail(?:ed|ure)|invalid|incorrect|wrong|denied|forbidden|unauthori[sz]ed|unable|"   \
+    "unavailable|sorry(?! for the (?:wait|delay))|unfortunately|oops|"                                 \
+    "cannot|(?:could|ca|wo|was|were|did|does|has|have)" NOT "|do" NOT                                  \
+    " (?:match|have)|(?:is|are) required|must (?:be|have|contain|accept|agree|sign|log)|try again|"    \
+    "already (?:taken|exists|in use|registered|booked)|(?:is|name) taken|out of stock|sold out|fully " \
+    "booked|expired|too (?:short|long|many|large)|"                                                    \
+    "not (?:found|allowed|available|valid|permitted|recogni[sz]ed|saved|sent|enough|possible)|no "     \
+    "(?:such|longer)|insufficient|only \\d+ \\w*\\b(?:left|in stock|available)|"                       \
+    "please (?:enter|fill|select|choose|provide|correct|sign in|log in)|(?:is|are) "                   \
     "(?:closed|locked|full))\\b"
 #define SUCCEEDS                                                                                            \
     "\\b(?:thanks?|success\\w*|welcome|(?:signed|logged) "                                                  \
@@ -61,7 +61,8 @@ struct str evidence_of_broken_page(const struct sight *sight) {
                   "just a moment|(?:you are|you['’]+re) (?:a )?human|session (?:has )?(?:expired|timed out)|"
                   "be (?:right )?back (?:soon|shortly)|be right back|application error|you need "
                   "(?:access|permission|to be)|"
-                  "not (?:yet )?been written|check back (?:soon|later|in)|(?:may|might) have (?:been )?moved|"
+                  "nothing (?:is )?(?:here|at this)|not (?:yet )?been written|check back "
+                  "(?:soon|later|in)|(?:may|might) have (?:been )?moved|"
                   "(?:sign|log) in (?:to (?:view|see|continue|access)|required|first)|do" NOT
                   " have (?:permission|access))\\b");
     const struct page *page = &sight->page;

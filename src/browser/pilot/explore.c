@@ -51,6 +51,9 @@ static bool opens_own_form(const struct sight *sight, const struct part *part,
  * goal names it. */
 static bool is_lead(const struct pilot *pilot, const struct part *part, const struct control *control) {
     const struct widget *widget = control->widget;
+    if (widget->opens_form && part->kind == PART_ACT && !widget->disabled &&
+        words_shared(control->name, part->words, WEIGHT_PLAIN))
+        return !map_get(&pilot->progress.tried, key_of(widget));
     if (!widget_is_clickable(widget) || widget->disabled || widget->submits || widget_is_risky(widget) ||
         map_get(&pilot->progress.tried, key_of(widget)) ||
         says(widget->name, "(?:sign|log) ?(?:out|off)|unsubscribe|\\A\\W*add\\W*\\z|\\A(?:add "

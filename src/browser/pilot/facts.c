@@ -11,7 +11,7 @@ static const struct sort {
 } sorts[] = {
     {"\\b(?:price|cost|fare|fee|charge)s?\\b", "price prices cost costs fare fee charge",
      "(?:\\$|£|€|¥) ?\\d|\\d "
-     "?(?:€|usd|eur|gbp|dollars|euros|kr)|\\bfree\\b|(?:price|cost|fee|fare)\\D{0,30}\\d"},
+     "?(?:€|usd|eur|gbp|dollars|euros|kr|%)|\\bfree\\b|(?:price|cost|fee|fare)\\D{0,30}\\d"},
     {"\\be-?mail\\b", "email e-mail address", "\\w@\\w"},
     {"\\b(?:tele)?phone\\b", "phone telephone", "^(?!\\W*fax).*\\d[\\d ().-]{5,}\\d"},
     {"(?<!-)\\bhours\\b|what time", "hours time opening open opens close closes closing",
@@ -131,7 +131,7 @@ static struct finder finder_for(const struct sight *sight, const struct part *pa
         struct word *word = &finder.wanted.at[i];
         word->passed = false;
         word->met = (finder.sort && word_among(word, finder.sort->words)) ||
-                    word_among(word, "company shop store need needs out mean means equal equals");
+                    word_among(word, "company shop store branch need needs out mean means equal equals");
     }
     /* In "which gate does TN 305 leave from", the verb only joins the two things that a row has. */
     struct phrase verb;

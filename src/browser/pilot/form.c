@@ -92,7 +92,8 @@ static void bind_label(struct binder *binder, struct run label) {
            word_among(&word[from], LINKING " enter type"))
         from++;
     bool ends = !binder_is_free(binder, from) || (word[from].after_break && from == label.to) ||
-                (!word[from].literal.len && word_among(&word[from], "and on in at from"));
+                (!word[from].literal.len && word[from].weight == WEIGHT_MINOR &&
+                 word_among(&word[from], "and on in at from"));
     struct run after =
         ends ? (struct run){0}
              : value_from(binder, from,
@@ -159,6 +160,15 @@ static bool is_turned_off(const struct binder *binder, struct run run) {
     return is_off;
 }
 
+/* A switch that is called only "Enabled" goes by the whole of its row's first cell. */
+static double mention_of_box(const struct binder *binder, const struct control *box, struct run *run) {
+    if (!box->widget->group || binder->part->kind != PART_SET ||
+        !says(box->widget->name, "\\A(?:enabled?|active|on|off|toggle|status)\\z"))
+        return mention_of(binder, box->name, run);
+    double said = mention_of(binder, sight_row_name(binder->sight, box->widget), run);
+    return said >= 1 ? said : 0;
+}
+
 static void bind_boxes(struct binder *binder) {
     for (;;) {
         double best = 0;
@@ -169,7 +179,7 @@ static void bind_boxes(struct binder *binder) {
             const struct control *control = &binder->sight->controls[i];
             struct run run = {0};
             double score = binder_is_open(binder, i) && control->widget->kind > WIDGET_SELECT
-                               ? mention_of(binder, control->name, &run)
+                               ? mention_of_box(binder, control, &run)
                                : 0;
             bool is_choosing = binder->part->kind == PART_SET || run.from > 0;
             if (score < (binder->part->kind == PART_SET ? 0.15 : 0.3) || !is_choosing)
@@ -231,7 +241,9 @@ static size_t last_required(const struct binder *binder, struct str value) {
         if (!binder_is_open(binder, i) || widget->kind != WIDGET_FIELD || !widget->required ||
             (widget->value.len && !str_equal(widget->value, value)))
             continue;
-        if (found != NO_WIDGET || is_described(widget, "name|e-?mail|textarea|\\b(?:number|date|tel)\\b"))
+        if (found != NO_WIDGET || is_described(widget, "e-?mail|textarea|\\b(?:number|date|tel)\\b") ||
+            (is_described(widget, "name") &&
+             !says(widget->name, "\\A(?:school|company|team|group|business|organi[sz]ation) name")))
             return NO_WIDGET;
         found = i;
     }

@@ -24,21 +24,32 @@
     ")(?=\\.?$| (?:the|it|its|them|a|an|my|that|this|to|by|out|back|in|me|what|how)\\b)|"                \
     "check (?=(?-i:[A-Z]))|type (?=(?-i:[a-z])\\w*,? then )|(?:type|check|write) (?=\"|(?:\\S+ "         \
     "){1,3}(?:in|into|as)\\b))"
+/* Whatever takes an object straight after it, where no list of nouns is under way. */
+#define ANY_VERB "(?-i:[a-z]{3,})(?<![^s]s|from|with|into|then|for) (?:(?:it|them|the|an?|my|this|all)\\b|\")"
 #define PAGING                                                                                    \
     "(?:(?:page|flip|click|go|browse|look|step|move|scroll|keep \\w+) "                           \
     "(?:through|on|forward|down)|keep|paginate|page|scroll|(?:load|show) (?:more|older|earlier)|" \
     "(?:click|press|use|follow)\\b(?!.*\\bsearch))"
 
-#define CLAUSE_END                                                                                           \
-    "\\A(?:on|in|from|under) the [\\w ]{1,30} (?:page|tab|section|screen|menu)\\K, "                         \
-    "|\\A(?:in|on|under|inside) [\\w\" -]{1,40}\\K, (?=(?-i:[a-z]))|"                                        \
-    "\\A(?:on|in|from|under|inside|within|for) [\\w\" -]{1,60}?\\K (?=(?-i:choose|select|pick|click|press|"  \
-    "tick|untick|uncheck|enable|disable|enter|set|open|go to|navigate to) )|"                                \
-    "(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"                           \
-    " (?:and )?(?:then|after that|afterwards|finally),? "                                                    \
-    "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB                                                         \
-    "|(?:if|when|once|after|please|it(?:['’]+s| is| should)) )|[,;] so |,? (?=without \\w+ing)|(?<=page) " \
-    "to (?=find|see)"
+/* A clause that only says when or where ends before the verb that follows it. */
+#define AFTER_TIME "\\A(?:when|once|after) [^,.]{1,60}\\K, "
+#define AFTER_PLACE                                                                                         \
+    "\\A(?:on|in|from|under) the [\\w ]{1,30} (?:page|tab|section|screen|menu)\\K, |"                       \
+    "\\A(?:in|on|under|inside) [\\w\" -]{1,40}\\K, (?=(?-i:[a-z]))|"                                        \
+    "\\A(?:on|in|from|under|inside|within|for) [\\w\" -]{1,60}?\\K (?=(?-i:choose|select|pick|click|press|" \
+    "tick|untick|uncheck|enable|disable|enter|set|open|go to|navigate to|turn|"                             \
+    "(?:make|change)(?= the| my)) )"
+#define AFTER_VISIT                                                                                    \
+    "\\A(?:(?:go|navigate|head) to|open|visit) (?:(?!(?:and|then|with|an?) )[\\w\"-]+ ){0,3}[\\w\"-]+" \
+    "\\K,? and (?=" ANY_VERB ")"
+#define CLAUSE_END                                                                                   \
+    AFTER_TIME "|" AFTER_PLACE "|" AFTER_VISIT "|"                                                   \
+               "(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"        \
+               " (?:and )?(?:then|after that|afterwards|finally),? "                                 \
+               "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB                                      \
+               "|(?:if|when|once|after|please|it(?:['’]+s| is| should)) )|[,;] so |,? (?=without " \
+               "\\w+ing)|(?<=page) "                                                                 \
+               "to (?=find|see)"
 static const char clause_end[] = CLAUSE_END;
 static const char listed_clause_end[] = ",? (?=\\d[.)] (?:" VERB "))|" CLAUSE_END;
 static const char courtesy[] =
@@ -114,7 +125,7 @@ static void add_part(struct reader *reader, struct part part) {
         part.words = words_joined(reader->arena, part.words, last->words);
     if (last &&
         (last->kind == PART_SET || (last->kind == PART_ACT && says(last->text, "[@\":]|\\bwith\\b"))) &&
-        says(part.text, "\\A(?:(?:update|create|add|book|post|finish|register)(?: it| "
+        says(part.text, "\\A(?:(?:update|create|add|book|post|finish|register|set)(?: it| "
                         "them)?|(?:send|update|save) (?:the|my) \\w+)\\z"))
         part.kind = PART_SUBMIT;
     /* What is looked up for its results is searched for. */
@@ -128,6 +139,10 @@ static void add_part(struct reader *reader, struct part part) {
     if (last && last->kind <= PART_CLICK && part.kind == PART_ACT && !goal_knows_verb(part.verb) &&
         says(part.text, "\\A(?:(?:the|its|their) |[\"“']|(?-i:[A-Z][\\w-]*+(?: [\\w-]++)?\\z))"))
         part.kind = last->kind;
+    if (last && part.kind == PART_ACT &&
+        (last->kind == PART_OPEN || (last->kind == PART_ACT && !goal_knows_verb(last->verb))) &&
+        says(part.text, "\\A(?:to )?the "))
+        part.kind = PART_OPEN;
     if (reader->place.count && part.kind != PART_DIALOG) {
         part.words = words_joined(reader->arena, part.words, reader->place);
         part.text = str_from(
@@ -213,7 +228,7 @@ static void read_clause(struct reader *reader, struct clause clause) {
     clause = clause_after(
         clause,
         "\\A(?:when|once|after) .*? (?:load(?:ed|s)|appear(?:ed|s)|ready|done|opens|finishe[ds]) (?=" VERB
-        ")");
+        "|" ANY_VERB ")");
     struct phrase found;
     if (!clause.text.len ||
         says(clause.blanked, "\\A(?:thanks?(?: you)?|cheers|hi|hey|hello|ok|okay|stop(?: there)?)\\z"))
@@ -221,7 +236,8 @@ static void read_clause(struct reader *reader, struct clause clause) {
     if (phrase_find(clause.blanked, "\\A(?:do not|don['’]+t|never|without|avoid) (.*)", &found)) {
         buf_printf(&reader->forbidden, "%.*s\n", STR_ARG(clause_original(clause, found.group)));
     } else if (says(clause.blanked,
-                    "\\A(?:when|once|after|if) (?:it|they|the|you|an?|asked|prompted|there)\\b.*(?:" DIALOG
+                    "\\A(?:when|once|after|if) (?:it|they|the|you|an?|asked|prompted|there|\\w+ "
+                    "ha(?:s|ve))\\b.*(?:" DIALOG
                     "|load|appear|ask|prompt|ready|open|finish|done|there|signed|logged)|\\A(?:when|if) "
                     "(?:asked|prompted)$")) {
         return; /* says only when; the pilot waits by itself */
@@ -249,7 +265,8 @@ static void read_clause(struct reader *reader, struct clause clause) {
         add_part(reader,
                  (struct part){PART_FIND, clause.text,
                                .words = words_of(reader->arena, clause_original(clause, found.group))});
-    } else if (says(clause.blanked, "\\A(?:user ?name|password) |\\A(?!search|where)(?:[\\w'’-]+ ){1,3}is "
+    } else if (says(clause.blanked, "\\A(?:user ?name|password) |\\Ae-?mail \\S+@\\S+ (?:and "
+                                    ")?password|\\A(?!search|where)(?:[\\w'’-]+ ){1,3}is "
                                     "(?=(?-i:[A-Z\\d\"])|\\S+@)|"
                                     "\\A(?!search)(?:[\\w-]+ ?){1,2}[:=] "
                                     "|\\A(?:my|the|our) [\\w -]{1,24} "

@@ -38,6 +38,9 @@ struct next_move part_turn_page(struct pilot *pilot, struct part *part) {
             str_is(found.group, arena_printf(pilot->arena, "%d", part->ordinal)))
             return move_expecting(pilot, EXPECT_ARRIVAL, click(i));
     }
+    size_t named = next == NO_WIDGET && !progress->pages ? sight_named(sight, "\\A\\w+ page\\z") : NO_WIDGET;
+    if (named != NO_WIDGET && accounts_for(words_of(pilot->arena, part->value), sight->controls[named].name))
+        return move_expecting(pilot, EXPECT_ARRIVAL, click(named));
     if (next == NO_WIDGET || (part->ordinal > 0 && number > part->ordinal))
         return !progress->pages && words_count(part->words, WEIGHT_PLAIN) && !progress->depth
                    ? explore(pilot, part)
@@ -100,6 +103,9 @@ struct next_move part_go_back(struct pilot *pilot, struct part *part) {
         part->kind = PART_OPEN;
         return part_advance(pilot, part);
     }
+    size_t link = sight_named(pilot->sight, "\\A\\W*prev(?:ious)?\\b");
+    if (link != NO_WIDGET && (!pilot->sight->page.can_go_back || says(part->text, "\\b(?:link|chapter)\\b")))
+        return move_expecting(pilot, EXPECT_ARRIVAL, click(link));
     if (!pilot->sight->page.can_go_back)
         return move_stop(pilot, false, "there is no page to go back to");
     return move_expecting(pilot, EXPECT_ARRIVAL, (struct action){OP_BACK, .widget = NO_WIDGET});

@@ -42,6 +42,19 @@ static bool meets_sign_in(const struct pilot *pilot, const struct part *part, st
            !(progress->expects == EXPECT_EFFECT && says(news, "success|has been"));
 }
 
+/* A table of contents comes before what it lists, so the last line with that name is the heading. */
+static struct str section_headed(const struct sight *sight, struct str name) {
+    enum { CHARACTERS = 1200 };
+    struct str section = {0};
+    for (struct str rest = sight->page.text; rest.len && name.len;) {
+        struct str from = rest;
+        struct str line = str_cut(&rest, '\n');
+        if (line.len < name.len + sizeof("¶") + 1 && str_find(line, name) < line.len)
+            section = from;
+    }
+    return str_head(section, CHARACTERS);
+}
+
 static struct next_move arrival(struct pilot *pilot, const struct part *part) {
     enum { SHORT_PAGE = 300 };
     const struct sight *now = pilot->sight;
@@ -63,10 +76,14 @@ static struct next_move arrival(struct pilot *pilot, const struct part *part) {
         !words_shared(part->words, now->subject, WEIGHT_PLAIN))
         return move_stop(pilot, true, "\"%.*s\" led to an empty page", STR_ARG(link->name));
     if (has_left && !part->ordinal && news.len < SHORT_PAGE && words_count(part->words, WEIGHT_PLAIN) &&
-        !words_shared(part->words, now->headings, WEIGHT_PLAIN) &&
+        (!words_shared(words_joined(pilot->arena, part->words, words_of(pilot->arena, link->name)),
+                       now->headings, WEIGHT_PLAIN) ||
+         says(news, "\\bth(?:is|at) (?:page|address|link|url)\\b")) &&
         reply_in(pilot->panel, now, news, LEEWAY_GONE) == REPLY_DOUBTFUL)
         return move_stop(pilot, true, "\"%.*s\" led to a page that says: %.*s", STR_ARG(link->name),
                          STR_ARG(first_line(news)));
+    if (link && says(link->address, "#."))
+        buf_add(&pilot->findings, section_headed(now, link->name));
     return move_done(pilot, "the page is \"%.*s\"", STR_ARG(now->page.title));
 }
 
@@ -76,15 +93,6 @@ static struct next_move confirmation(struct pilot *pilot) {
     const struct sight *now = pilot->sight;
     size_t yes = now->page.dialog.len ? target_in_dialog(now, STR("confirm"))
                                       : sight_named(now, CONFIRMS "|\\Ayes\\b");
-    /* Asked whether to cancel, "Cancel appointment" is the yes. */
-    struct words verb =
-        words_of(pilot->arena, pilot->progress.pressed ? pilot->progress.pressed->name : STR(""));
-    for (size_t i = 0; yes == NO_WIDGET && verb.count && i < now->count; i++) {
-        const struct control *control = &now->controls[i];
-        if (control->widget->region == REGION_DIALOG && control->widget->kind == WIDGET_BUTTON &&
-            control->name.count > 1 && control->name.at->sense == verb.at->sense)
-            yes = i;
-    }
     if (yes == NO_WIDGET || pilot->progress.has_confirmed)
         return move_stop(pilot, true, "the page asks: %.*s", STR_ARG(first_line(now->page.dialog)));
     pilot->progress.has_confirmed = true;
@@ -109,6 +117,12 @@ static struct str query_sent(const struct sight *before, const struct widget *pr
 
 static struct next_move results(struct pilot *pilot, struct str query, struct str news) {
     pilot->before_search = pilot->before_search ? pilot->before_search : pilot->progress.before;
+    /* Enter does nothing in a box that is in no form. */
+    size_t button =
+        news.len ? NO_WIDGET : sight_named(pilot->sight, "\\A\\W*(?:search|find|go|look up)\\W*\\z");
+    if (button != NO_WIDGET && pilot->sight->page.widgets[button].kind == WIDGET_BUTTON &&
+        !pilot->sight->page.widgets[button].form && pilot_first_try(pilot, str_mix(OP_CLICK, query)))
+        return move_of(OP_CLICK, button, STR(""));
     return !evidence_of_no_results(news).len && reply_lists(pilot->progress.before, pilot->sight, query)
                ? move_done(pilot, "the page shows results")
                : move_stop(pilot, false, "the page lists no results: %.*s", STR_ARG(first_line(news)));
@@ -129,7 +143,7 @@ static struct next_move completion(struct pilot *pilot, const struct part *part,
     const struct sight *before = progress->before;
     const struct widget *pressed = progress->pressed;
     bool same_page = str_equal(document_of(now->page.url), document_of(before->page.url));
-    bool is_halfway = pressed && part && part->kind == PART_ACT &&
+    bool is_halfway = pressed && part && part->kind == PART_ACT && !progress->has_confirmed &&
                       ((is_stage(pilot, part) &&
                         sight_count(before, WIDGET_PASSWORD) <= sight_count(now, WIDGET_PASSWORD)) ||
                        (same_page && opens_form && !progress->has_filled));
@@ -152,7 +166,8 @@ static struct next_move completion(struct pilot *pilot, const struct part *part,
 static bool asks_to_confirm(const struct sight *before, const struct sight *now, struct str news) {
     if (now->page.dialog.len)
         return !str_equal(now->page.dialog, before->page.dialog) &&
-               says(now->page.dialog, "\\?|\\bconfirm\\b|undone");
+               (says(now->page.dialog, "\\?|\\bconfirm\\b|undone") ||
+                sight_named(now, CONFIRMS) != NO_WIDGET);
     return says(news, "are you sure") ||
            (sight_named(now, CONFIRMS) != NO_WIDGET && sight_named(before, CONFIRMS) == NO_WIDGET);
 }
@@ -199,7 +214,12 @@ static struct str trouble_in(struct pilot *pilot, struct str news) {
         trouble.len = 0;
     if (!trouble.len && expects == EXPECT_RESULTS)
         trouble = evidence_of_no_results(news);
-    if (!trouble.len &&
+    /* "It cannot be restored" is a warning, if there is a yes to press. */
+    bool warns =
+        now->page.dialog.len && !before->page.dialog.len && sight_named(now, CONFIRMS) != NO_WIDGET &&
+        says(news,
+             "\\b(?:cannot|can['’]+t|won['’]+t|will not) (?:be able to |be )?(?:restor|recover|revers|undo)");
+    if (!trouble.len && !warns &&
         (expects == EXPECT_EFFECT || (expects == EXPECT_CHANGE && (!moved || now->page.notices.len))))
         trouble = evidence_of_refusal(before, now);
     /* "Sorry to see you go" has only the words of a refusal. */

@@ -3,6 +3,8 @@
 #include "browser/pilot/evidence.h"
 #include "browser/pilot/guards.h"
 
+#include <strings.h>
+
 struct next_move part_follow(struct pilot *pilot, const struct part *part, struct target target) {
     const struct widget *widget = &pilot->sight->page.widgets[target.widget];
     if (target.is_ambiguous)
@@ -19,6 +21,7 @@ struct next_move part_follow(struct pilot *pilot, const struct part *part, struc
                 (widget_is_risky(widget) && (part->kind != PART_OPEN || widget->kind != WIDGET_LINK));
     if (widget->kind == WIDGET_BUTTON && widget->form == pilot->form)
         pilot->filled = NULL;
+    pilot->owes_submit &= !target_follows_field(pilot->sight, target.widget);
     bool arrives = part->kind == PART_OPEN || widget->kind == WIDGET_LINK || widget->chosen;
     return move_expecting(pilot,
                           acts      ? EXPECT_EFFECT
@@ -99,7 +102,8 @@ static struct next_move open_target(struct pilot *pilot, struct part *part) {
     size_t button = filling.count ? target_submitting(sight, filling.form, part->words) : NO_WIDGET;
     if (part->kind == PART_OPEN && button != NO_WIDGET && !unaccounted_word(pilot, part, &filling) &&
         !widget_is_search_box(&sight->page.widgets[filling.bindings[0].widget]) &&
-        says(sight->page.widgets[button].name, "\\A(?:show|view|see|display|get|go|look|check|find)\\b"))
+        says(sight->page.widgets[button].name,
+             "\\A(?:show|view|see|display|get|go|look|check|find|apply|filter|update)\\b"))
         return part_fill(pilot, part, &filling);
     return explore(pilot, part);
 }
@@ -122,10 +126,32 @@ static struct next_move search(struct pilot *pilot, struct part *part) {
     return explore(pilot, part);
 }
 
+/* A list of common questions may have this very one. */
+static size_t control_asking(const struct sight *sight, struct str question) {
+    for (size_t i = 0; i < sight->count; i++) {
+        const struct widget *widget = &sight->page.widgets[i];
+        if (widget_is_clickable(widget) && !widget->chosen && widget->name.len == question.len + 1 &&
+            str_ends_with(widget->name, "?") &&
+            strncasecmp(widget->name.ptr, question.ptr, question.len) == 0)
+            return i;
+    }
+    return NO_WIDGET;
+}
+
 static struct next_move find(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
     if (!words_count(part->words, WEIGHT_PLAIN) && pilot->part)
         return move_done(pilot, "%s", or_else(pilot->evidence, "the page is shown"));
+    /* "Return TS-303" asks for no fact, where a button does that. */
+    struct part act = {PART_ACT, part->text, part->verb, .words = words_of(pilot->arena, part->text)};
+    if (says(part->verb, "\\A(?:return|report|note)\\z") &&
+        target_named(sight, &act, NULL).widget != NO_WIDGET) {
+        *part = act;
+        return part_act(pilot, part);
+    }
+    size_t question = control_asking(sight, part->text);
+    if (question != NO_WIDGET && pilot_first_try(pilot, str_mix(OP_CLICK, part->text)))
+        return move_expecting(pilot, EXPECT_ARRIVAL, click(question));
     size_t named = says(part->verb, "\\Aread") ? target_named(sight, part, NULL).widget : NO_WIDGET;
     if ((named != NO_WIDGET && sight->page.widgets[named].kind == WIDGET_LINK &&
          accounts_for(sight->controls[named].name, part->words)) ||

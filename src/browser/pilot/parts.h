@@ -5,8 +5,8 @@
 #include "browser/pilot/pilot.h"
 #include "browser/pilot/target.h"
 
-/* The next move for each kind of part. parts.c opens and finds, acts.c fills in forms and sends them, and
- * moves.c does the rest. */
+/* The next move for each kind of part. parts.c opens and finds, acts.c fills in forms, sending.c sends them,
+ * and moves.c does the rest. */
 
 #define SETTLES \
     "\\A(?:save|apply|update|go|filter|sort|set|change|ok|done|show|search|confirm (?:my )?\\w+s)\\b"

@@ -57,6 +57,7 @@ struct pilot {
     const struct sight *sight;
     const struct sight *before_search;
     const struct sight *filled; /* where a form was filled in and has not been sent */
+    struct words filled_by;
     int form;
     bool owes_submit;    /* the part that filled it in meant it to be sent */
     bool has_cleared;    /* a dialog was answered before the goal came to it */

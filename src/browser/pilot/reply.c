@@ -33,6 +33,10 @@ static enum reply reply_of(struct panel *panel, const struct sight *now, struct 
     struct assent odds = meaning_assent(now->arena, panel, own);
     bool is_safe = odds.confirmation > refusal_cost * odds.refusal;
     bool is_warning = !confirms && str_find(now->page.warnings, sentence) < now->page.warnings.len;
+    /* The head is swayed by what is named, as in "Limit updated". */
+    if (confirms && says(own, "\\A(?:\\w+ ){1,3}(?:saved|updated)[.!]?\\z") &&
+        !says(own, "\\b(?:only|never|none|almost|part\\w*|some|draft|being|last)\\b"))
+        return REPLY_YES;
     if (is_safe && !is_warning && odds.confirmation > (confirms ? odds.neutral : sure))
         return says(own, "\\A\\W*thank(?!.*(?:ed|sent)\\b)") ? REPLY_WARM : REPLY_YES;
     /* Most scraps are headings, names and figures. */

@@ -1,5 +1,7 @@
 #include "browser/pilot/sight.h"
 
+enum { CONTEXT_CHARACTERS = 400, HEADING_CHARACTERS = 4000 };
+
 struct str document_of(struct str url) {
     url = str_cut(&url, '#');
     url.len -= str_ends_with(url, "/index.html") ? sizeof("index.html") - 1 : 0;
@@ -13,7 +15,6 @@ static struct str path_of(struct str url) {
 }
 
 struct sight *sight_of(struct arena *arena, const struct page *page) {
-    enum { CONTEXT_CHARACTERS = 400, HEADING_CHARACTERS = 4000 };
     struct sight *sight = ARENA_NEW(arena, struct sight, 1);
     *sight = (struct sight){arena, *page, ARENA_NEW(arena, struct control, page->widget_count),
                             .count = page->widget_count};
@@ -53,6 +54,11 @@ struct words sight_words(const struct sight *sight) {
     enum { CHARACTERS = 8000 };
     return words_joined(sight->arena, sight->headings,
                         words_of(sight->arena, str_head(sight->page.text, CHARACTERS)));
+}
+
+struct words sight_row_name(const struct sight *sight, const struct widget *widget) {
+    struct str row = str_head(widget->context, CONTEXT_CHARACTERS);
+    return words_of(sight->arena, str_slice(row, 0, str_find(row, STR(" | "))));
 }
 
 bool widget_is_clickable(const struct widget *widget) {

@@ -35,6 +35,9 @@ struct str sight_heading(const struct sight *sight);
 /** The words at the start of its text. */
 struct words sight_words(const struct sight *sight);
 
+/** The words of the first cell of its row or card. */
+struct words sight_row_name(const struct sight *sight, const struct widget *widget);
+
 bool widget_is_clickable(const struct widget *widget);
 bool widget_is_search_box(const struct widget *widget);
 /** An address without its fragment. */

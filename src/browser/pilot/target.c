@@ -83,6 +83,27 @@ static bool is_lookalike(const struct sight *sight, const struct part *part, con
            (part->kind == PART_ACT && is_in_credit(sight, control, wanted));
 }
 
+/* What a page says just above a button that is in no row is what the button is about. */
+static struct words line_above(const struct sight *sight, const struct widget *button) {
+    enum { CHARACTERS = 120 };
+    struct str above = {0};
+    for (struct str rest = sight->page.text; rest.len;) {
+        struct str line = str_trim(str_cut(&rest, '\n'));
+        if (str_equal(line, button->name))
+            return words_of(sight->arena, str_head(above, CHARACTERS));
+        above = line;
+    }
+    return (struct words){0};
+}
+
+/* What a button leaves unsaid, as its page makes it plain. */
+static struct words implied_by(const struct sight *sight, const struct widget *button) {
+    if (says(button->name, "\\Aadd\\z") &&
+        sight_named(sight, "\\A\\W*(?:my |your )?(?:cart|basket|bag)\\b") != NO_WIDGET)
+        return words_of(sight->arena, STR("cart"));
+    return button->group || button->form ? (struct words){0} : line_above(sight, button);
+}
+
 /* Above 0 only if the control, with what is around it, accounts for all of the part. */
 static double score_of(const struct sight *sight, const struct part *part, const struct control *control) {
     const struct widget *widget = control->widget;
@@ -104,6 +125,8 @@ static double score_of(const struct sight *sight, const struct part *part, const
     struct words around = words_joined(sight->arena, name, sight->subject);
     if (part->kind == PART_ACT)
         around = words_joined(sight->arena, around, (struct words){wanted.at, 1});
+    if (part->kind == PART_ACT && !is_link && fit == 1)
+        around = words_joined(sight->arena, around, implied_by(sight, widget));
     /* A link that says something else is not made right by its neighbours. */
     if (fit == 1 || !is_link)
         around =
@@ -119,6 +142,9 @@ static double score_of(const struct sight *sight, const struct part *part, const
     score += is_generic || !is_link ? 0.1 * share(wanted, control->context, WEIGHT_SOFT) : 0;
     score += 0.01 * (double)words_spelt_alike(wanted, name);
     score += begins_with_name(control->context, wanted) ? 0.02 : 0;
+    score += !is_link && widget->group && share(sight_row_name(sight, widget), wanted, WEIGHT_SOFT) == 1
+                 ? 0.02
+                 : 0;
     score += is_link == (part->kind == PART_OPEN) ? 0.1 : 0;
     return score + prominence_of(widget);
 }
@@ -221,7 +247,7 @@ static bool is_category(const struct sight *sight, const struct part *part, size
     if (word[-1].literal.len || (at > 1 && says(words_span(word - 2, word - 1), "\\A\\d+:\\d\\d\\z")) ||
         word_among(word, "album playlist track episode recipe ticket issue package project repo repository "
                          "pipeline thread course event book plan instance service record notice slot claim "
-                         "role job position"))
+                         "role job position level flag survey"))
         return true;
     bool is_said = words_include(sight->headings, word);
     for (size_t i = 0; i < sight->count; i++) {
@@ -252,7 +278,7 @@ struct part part_loosened(const struct sight *sight, const struct part *part) {
 
 static size_t answer_score(const struct sight *sight, const struct widget *widget, struct str wording,
                            bool in_banner) {
-    bool no = says(widget->name, DECLINES) && !says(widget->name, "\\Ayes\\b");
+    bool no = says(widget->name, DECLINES) && !says(widget->name, "\\A(?:yes\\b|cancel \\w)");
     bool closes = says(widget->name, CLOSES);
     bool yes = !no && says(widget->name, ACCEPTS);
     if (says(wording, DECLINES))
@@ -284,6 +310,15 @@ size_t target_in_dialog(const struct sight *sight, struct str wording) {
     return found;
 }
 
+bool target_follows_field(const struct sight *sight, size_t button) {
+    const struct widget *widget = &sight->page.widgets[button];
+    return button && !widget->form && !widget->opens_form && widget[-1].kind == WIDGET_FIELD &&
+           !widget[-1].form && widget[-1].value.len && widget[-1].region == widget->region &&
+           !widget_is_search_box(widget - 1) &&
+           says(widget->name,
+                "\\A(?!(?:close|copy|reset|undo|edit|generate|browse|help|delete|remove)\\b)[a-z]{2,}\\z");
+}
+
 size_t target_submitting(const struct sight *sight, int form, struct words words) {
     size_t found = NO_WIDGET;
     size_t best = 0;
@@ -294,7 +329,10 @@ size_t target_submitting(const struct sight *sight, int form, struct words words
             (widget->covered && sight->page.dialog.len && !form))
             continue;
         size_t score = 4 * words_shared(control->name, words, WEIGHT_PLAIN) + (widget->submits ? 2 : 0) +
+                       (control->name.count > 1 &&
+                        words_shared(control->name, words, WEIGHT_SOFT) == control->name.count) +
                        says(widget->name, "\\A(?:submit|save|apply|update|ok|go|continue|next|done|send)\\b");
+        score += !score && target_follows_field(sight, i);
         if (says(widget->name, "\\A(?:cancel|reset form|clear|back|show|hide|forgot)\\b") &&
             !(widget->submits && says(widget->name, "\\Ashow\\b(?! pass)")) &&
             !words_include(words, &control->name.at[0]))

@@ -6,8 +6,9 @@
 
 /* Which control a part of the goal names. */
 
-#define NEXT_PAGE                                                                                     \
-    "\\A(?:(?:go to )?next(?: page| results| chapter| \\d+)?|older(?: \\w+)?|(?:load|show|view|see) " \
+#define NEXT_PAGE                                                                 \
+    "\\A(?:(?:go to )?next(?: page| results| chapter| \\d+)?|(?:older|later)(?: " \
+    "\\w+)?|(?:load|show|view|see) "                                              \
     "(?:\\d+ )?(?:more|older|earlier|further)(?: \\w+)?|more results|›|»|→|>)\\W*\\z"
 
 struct target {
@@ -28,6 +29,10 @@ struct part part_loosened(const struct sight *sight, const struct part *part);
 /** The button that answers the open dialog or cookie banner. `wording` is the goal's, or empty to be rid of
  * it. */
 size_t target_in_dialog(const struct sight *sight, struct str wording);
+
+/** Whether it is a button in no form, straight after a field that has been filled in, and seems to send it.
+ */
+bool target_follows_field(const struct sight *sight, size_t button);
 
 /** The best of a form's buttons for these words. */
 size_t target_submitting(const struct sight *sight, int form, struct words words);

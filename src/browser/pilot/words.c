@@ -73,6 +73,7 @@ static const char *const synonyms[] = {
     "guest people person",
     "founded established",
     "home homepage",
+    "newsletter mailinglist",
     "cancel cancellation",
     "install installation",
     "subscribe subscription",
@@ -91,7 +92,8 @@ static const char *const synonyms[] = {
 /* Written as two words or as one. */
 static const char compounds[] =
     "checkin signin login logon signout logout logoff signup email username firstname lastname "
-    "familyname givenname zipcode postcode postalcode checkout dropdown checkbox homepage popup";
+    "familyname givenname zipcode postcode postalcode checkout dropdown checkbox homepage popup todo "
+    "mailinglist";
 
 enum { LONGEST_WORD = 48 };
 
@@ -171,10 +173,13 @@ bool word_is_wanted(const struct word *word) {
 /* Letters of any alphabet, but not the blocks of punctuation, arrows and emoji. */
 #define LETTER "(?:[a-z0-9]|(?!×)[\\xc3-\\xe1\\xe3-\\xef][\\x80-\\xbf]++)"
 
-static enum weight weight_of(const struct word *word, bool opens_text) {
+static enum weight weight_of(const struct word *word, bool opens_text, struct str after) {
     bool capital = !opens_text && isupper((unsigned char)word->text.ptr[0]);
     bool is_letter = capital && word->text.len == 1 && word->text.ptr[0] != 'I';
-    if (!is_letter && word_among(word, minor_words))
+    /* The "AT" of "AT-6610" is no preposition. */
+    bool starts_code =
+        capital && str_starts_with(after, "-") && after.len > 1 && isdigit((unsigned char)after.ptr[1]);
+    if (!is_letter && !starts_code && word_among(word, minor_words))
         return WEIGHT_MINOR;
     if (word->literal.len || word_is_number(word))
         return WEIGHT_EXACT;
@@ -214,7 +219,7 @@ static void add_words(struct buf *out, struct str text, bool is_literal) {
             word.after_break = gap.len > 1 && says(gap, "[,;]");
         }
         word.sense = sense_of(word.text);
-        word.weight = weight_of(&word, count == 0);
+        word.weight = weight_of(&word, count == 0, text_after(rest, found.whole));
         buf_add(out, (struct str){(const char *)&word, sizeof(word)});
     }
 }
