@@ -211,7 +211,7 @@ int file_open_private(const char *path, struct error *err) {
     return fd < 0 ? fail_errno(err, "open", path) : fd;
 }
 
-bool file_walk(const char *folder, int depth, file_visitor *visit, void *context) {
+bool file_list(const char *folder, file_visitor *visit, void *context) {
     DIR *entries = opendir(folder);
     if (!entries)
         return true;
@@ -226,14 +226,29 @@ bool file_walk(const char *folder, int depth, file_visitor *visit, void *context
         if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") ||
             (entry->d_type != DT_DIR && fstatat(dirfd(entries), entry->d_name, &status, 0) < 0))
             continue;
-        if (S_ISREG(status.st_mode))
+        if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))
             going = visit(context, path.ptr, &status);
-        else if (S_ISDIR(status.st_mode) && depth > 0)
-            going = file_walk(path.ptr, depth - 1, visit, context);
     }
     buf_free(&path);
     closedir(entries);
     return going;
+}
+
+struct walk {
+    int depth;
+    file_visitor *visit;
+    void *context;
+};
+
+static bool walk_entry(void *context, const char *path, const struct stat *status) {
+    const struct walk *walk = context;
+    if (S_ISREG(status->st_mode))
+        return walk->visit(walk->context, path, status);
+    return walk->depth <= 0 || file_walk(path, walk->depth - 1, walk->visit, walk->context);
+}
+
+bool file_walk(const char *folder, int depth, file_visitor *visit, void *context) {
+    return file_list(folder, walk_entry, &(struct walk){depth, visit, context});
 }
 
 static int lock_as(int kind, int fd, int wait_ms) {

@@ -55,6 +55,8 @@ typedef bool file_visitor(void *context, const char *path, const struct stat *st
 
 /** Calls `visit` for each regular file under `folder`, down to `depth` folders, until it returns false. */
 bool file_walk(const char *folder, int depth, file_visitor *visit, void *context);
+/** The same for one folder's own files and folders. Of a folder, only the mode is sure to be given. */
+bool file_list(const char *folder, file_visitor *visit, void *context);
 
 /** Takes the advisory lock on `fd`, waiting at most `wait_ms`. Returns -1 with errno set. */
 int file_lock(int fd, int wait_ms);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/pipeline.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -50,10 +51,61 @@ static const char *absolute(struct arena *arena, const char *path) {
     return path;
 }
 
+/** The search of one subfolder, on a thread of its own. */
+struct branch {
+    const char *folder;
+    int depth;
+    struct arena arena;
+    struct history_search search;
+};
+
+struct trunk {
+    struct history_search *search;
+    int depth;
+    struct buf branches;
+};
+
+static bool add_entry(void *context, const char *path, const struct stat *status) {
+    struct trunk *trunk = context;
+    struct history_search *search = trunk->search;
+    if (S_ISREG(status->st_mode))
+        return add(search, path, status);
+    if (trunk->depth > 0)
+        BUF_PUSH(&trunk->branches, struct branch, arena_copy(search->arena, str_from(path)), trunk->depth - 1,
+                 .search = {.format = search->format, .wanted = search->wanted});
+    return true;
+}
+
+static void search_branch(void *branches, size_t index) {
+    struct branch *branch = &((struct branch *)branches)[index];
+    branch->search.arena = &branch->arena;
+    file_walk(branch->folder, branch->depth, add, &branch->search);
+}
+
+static void take_branch(struct history_search *search, struct branch *branch) {
+    struct source *sources = BUF_ITEMS(&branch->search.sources, struct source);
+    for (size_t i = 0; i < BUF_COUNT(&branch->search.sources, struct source); i++)
+        sources[i].path = arena_copy(search->arena, str_from(sources[i].path));
+    buf_add(&search->sources, buf_str(&branch->search.sources));
+    buf_free(&branch->search.sources);
+    arena_free(&branch->arena);
+}
+
+/* Listing is most of a report that finds nothing new, so every core takes part. */
 void history_search_folder(struct history_search *search, const char *folder, int depth,
                            bool (*wanted)(struct str path)) {
     search->wanted = wanted;
-    file_walk(absolute(search->arena, folder), depth, add, search);
+    struct trunk trunk = {search, .depth = depth};
+    file_list(absolute(search->arena, folder), add_entry, &trunk);
+    struct branch *branches = BUF_ITEMS(&trunk.branches, struct branch);
+    size_t count = BUF_COUNT(&trunk.branches, struct branch);
+    struct pipeline *pipeline = pipeline_start(search_branch, branches, count);
+    for (size_t i = 0; i < count; i++) {
+        pipeline_wait(pipeline, i, 0);
+        take_branch(search, &branches[i]);
+    }
+    pipeline_stop(pipeline);
+    buf_free(&trunk.branches);
 }
 
 void history_search_file(struct history_search *search, const char *path) {
