@@ -101,7 +101,10 @@ BLOCKED = {
         "Change the email to ann@example.com and save",
         form(EMAIL, "Save", "post('save'); say('Your change was rolled back.')"),
     ),
-    "a terse refusal": ("Register username root", "username <input>" + button("register", "out.innerText = 'name taken'") + "<p id='out'>"),
+    "a terse refusal": (
+        "Register username root",
+        "username <input>" + button("register", "out.innerText = 'name taken'") + "<p id='out'>",
+    ),
     "a missing page with the right heading": (
         "Open the price list",
         links("Price list", "Help"),
@@ -110,7 +113,8 @@ BLOCKED = {
     "a link for a switch": ("Enable fast-search", links("fast-search", "beta"), "<h1>fast-search</h1>Off."),
     "another booking's button": (
         "Cancel booking 77",
-        "<h1>My stay</h1><p>Booking 77 has ended<p>Booking 78</p>" + act("Cancel booking", "cancel", "Cancelled."),
+        "<h1>My stay</h1><p>Booking 77 has ended<p>Booking 78</p>"
+        + act("Cancel booking", "cancel", "Cancelled."),
     ),
     "a button that opens nothing": (
         "Suspend ann@example.com",

@@ -121,7 +121,10 @@ function hintsOf(element) {
   return tidy(hints.join(' ') + (element.localName === 'textarea' ? ' textarea' : ''))
 }
 
-/** Whether a button brings up a form, and does nothing by itself. @param {Element} button @param {string} name */
+/**
+ * Whether a button brings up a form, and does nothing by itself.
+ * @param {Element} button @param {string} name
+ */
 function opensForm(button, name) {
   if (attribute(button, 'aria-haspopup') === 'dialog' || /(…|\.\.\.)$/.test(name)) return true
   const [verb = ''] = name.toLowerCase().split(' ')

@@ -17,6 +17,22 @@ static int page_number(const struct sight *sight) {
     return is_shown ? (int)strtol(arena_copy(sight->arena, found.group), NULL, 10) : 0;
 }
 
+/* By its number; or, where nothing is paged, by a name such as "Second page". */
+static size_t link_to_page(const struct sight *sight, const struct part *part, bool is_unpaged) {
+    for (size_t i = 0; i < sight->count && part->ordinal > 0; i++) {
+        struct phrase found;
+        if (widget_is_clickable(&sight->page.widgets[i]) &&
+            phrase_find(sight->page.widgets[i].name, "\\A(?:(?:go to )?page )?(\\d+)\\z", &found) &&
+            str_is(found.group, arena_printf(sight->arena, "%d", part->ordinal)))
+            return i;
+    }
+    size_t named = is_unpaged ? sight_named(sight, "\\A\\w+ page\\z") : NO_WIDGET;
+    return named != NO_WIDGET &&
+                   accounts_for(words_of(sight->arena, part->value), sight->controls[named].name)
+               ? named
+               : NO_WIDGET;
+}
+
 struct next_move part_turn_page(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
     struct progress *progress = &pilot->progress;
@@ -31,16 +47,9 @@ struct next_move part_turn_page(struct pilot *pilot, struct part *part) {
         return explore(pilot, part);
     if (number == part->ordinal || (part->ordinal == ORDINAL_LAST && next == NO_WIDGET && progress->pages))
         return move_done(pilot, "this is page %d", number);
-    for (size_t i = 0; i < sight->count && part->ordinal > 0; i++) {
-        struct phrase found;
-        if (widget_is_clickable(&sight->page.widgets[i]) &&
-            phrase_find(sight->page.widgets[i].name, "\\A(?:(?:go to )?page )?(\\d+)\\z", &found) &&
-            str_is(found.group, arena_printf(pilot->arena, "%d", part->ordinal)))
-            return move_expecting(pilot, EXPECT_ARRIVAL, click(i));
-    }
-    size_t named = next == NO_WIDGET && !progress->pages ? sight_named(sight, "\\A\\w+ page\\z") : NO_WIDGET;
-    if (named != NO_WIDGET && accounts_for(words_of(pilot->arena, part->value), sight->controls[named].name))
-        return move_expecting(pilot, EXPECT_ARRIVAL, click(named));
+    size_t link = link_to_page(sight, part, next == NO_WIDGET && !progress->pages);
+    if (link != NO_WIDGET)
+        return move_expecting(pilot, EXPECT_ARRIVAL, click(link));
     if (next == NO_WIDGET || (part->ordinal > 0 && number > part->ordinal))
         return !progress->pages && words_count(part->words, WEIGHT_PLAIN) && !progress->depth
                    ? explore(pilot, part)

@@ -104,6 +104,22 @@ static struct words implied_by(const struct sight *sight, const struct widget *b
     return button->group || button->form ? (struct words){0} : line_above(sight, button);
 }
 
+/* All that may account for the part's words, if this control is chosen. */
+static struct words words_around(const struct sight *sight, const struct part *part,
+                                 const struct control *control, struct words name, bool is_said_in_full) {
+    bool is_link = control->widget->kind == WIDGET_LINK;
+    struct words around = words_joined(sight->arena, name, sight->subject);
+    if (part->kind == PART_ACT)
+        around = words_joined(sight->arena, around, (struct words){part->words.at, 1});
+    if (part->kind == PART_ACT && !is_link && is_said_in_full)
+        around = words_joined(sight->arena, around, implied_by(sight, control->widget));
+    /* A link that says something else is not made right by its neighbours. */
+    if (is_said_in_full || !is_link)
+        around =
+            words_joined(sight->arena, around, words_joined(sight->arena, control->context, control->hints));
+    return around;
+}
+
 /* Above 0 only if the control, with what is around it, accounts for all of the part. */
 static double score_of(const struct sight *sight, const struct part *part, const struct control *control) {
     const struct widget *widget = control->widget;
@@ -122,15 +138,7 @@ static double score_of(const struct sight *sight, const struct part *part, const
         return 0;
     double fit =
         is_generic ? 1 : share(name, wanted, words_count(name, WEIGHT_PLAIN) ? WEIGHT_PLAIN : WEIGHT_MINOR);
-    struct words around = words_joined(sight->arena, name, sight->subject);
-    if (part->kind == PART_ACT)
-        around = words_joined(sight->arena, around, (struct words){wanted.at, 1});
-    if (part->kind == PART_ACT && !is_link && fit == 1)
-        around = words_joined(sight->arena, around, implied_by(sight, widget));
-    /* A link that says something else is not made right by its neighbours. */
-    if (fit == 1 || !is_link)
-        around =
-            words_joined(sight->arena, around, words_joined(sight->arena, control->context, control->hints));
+    struct words around = words_around(sight, part, control, name, fit == 1);
     bool says_enough = is_generic ? words_shared(wanted, control->context, WEIGHT_PLAIN) : fit > 0;
     if (!says_enough || leaves_subject(sight, control, wanted) || !accounts_for(around, wanted) ||
         is_lookalike(sight, part, control, name))
