@@ -1,0 +1,20 @@
+const papers = [
+ "Algal mats after drought",
+ "Bittern counts by sound",
+ "Carbon flux in rewetted fens",
+ "Culvert design for eels",
+ "Ditch blocking ten years on",
+ "Eelgrass seed dispersal",
+ "Flood storage on farmland",
+ "Groundwater under raised bogs",
+ "Heron colonies and noise",
+ "Invasive crayfish barriers",
+ "Lidar for creek networks",
+ "Mangrove roots and wave height",
+ "Methane from ditch margins",
+ "Nitrate removal in reed beds",
+ "Otter passes under roads",
+ "Sediment budgets of small estuaries",
+ "Sphagnum farming yields",
+ "Willow scrub and water tables"
+];
