@@ -39,7 +39,7 @@ struct widget {
     bool required;
     bool invalid;    /* by the page's own check */
     bool covered;    /* by a dialog or a banner */
-    bool opens_form; /* a lone button, by what its page says of it */
+    bool opens_form; /* a button, by what its page says of it */
 };
 
 struct page {

@@ -27,6 +27,14 @@ def rows(verb, *cells, head=""):
     return f"<table>{head}{body}</table>"
 
 
+def each_person(markup):
+    """In `markup`, {act} is a script that requests /api/act/N, counting from 1."""
+    return "".join(
+        markup.format(name=name, act=f"post('act/{number}'); say('Removed.')")
+        for number, name in enumerate(PEOPLE, 1)
+    )
+
+
 def links(*names):
     return "<ul>" + "".join(f'<li><a href="{n}.html">{name}</a>' for n, name in enumerate(names, 1)) + "</ul>"
 
@@ -194,6 +202,43 @@ FINISHED = {
         ["reject"],
         ["accept"],
     ),
+    "cards side by side": (
+        "Remove Raj Patel",
+        "<div>"
+        + each_person(
+            '<div style="display: inline-block"><b>{name}</b><p><button onclick="{act}">Remove</button></div>'
+        )
+        + "</div><div>Harbour</div>",
+        ["act/2"],
+        ["act/1", "act/3"],
+    ),
+    "rows that are only lines": (
+        "Remove Mia Wong",
+        "<div>"
+        + each_person('{name} <button onclick="{act}">Remove</button><br>')
+        + "</div><div>Harbour</div>",
+        ["act/3"],
+        ["act/1", "act/2"],
+    ),
+    "anchors that run scripts": (
+        "Delete Raj Patel",
+        each_person('<li>{name} <a href="#" onclick="{act}">del</a>'),
+        ["act/2"],
+        ["act/1", "act/3"],
+    ),
+    "a thing named before the verb": (
+        "I've sold the cello. Remove it.",
+        rows("Remove", "Bicycle", "Cello"),
+        ["Remove/2"],
+        ["/1"],
+    ),
+    "the second of two forms": (
+        "Log in to the account with username ann, password tulip-42",
+        form(LOGIN, "Create account", "post('new'); show('Welcome, ann')")
+        + form(LOGIN, "Log in", "post('in'); show('Welcome, ann')"),
+        ["api/in"],
+        ["api/new"],
+    ),
     "a verb that also asks for facts": ("Return TS-2", rows("Return", "TS-1", "TS-2"), ["Return/2"], ["/1"]),
     "a switch that goes by its row": (
         "Enable the search flag",
@@ -259,6 +304,21 @@ def test_what_only_looks_done_is_blocked(home, tmp_path, name):
     goal, *pages = BLOCKED[name]
     outcome = attempt(home, tmp_path / "site", goal, pages, feasible=False)
     assert outcome.result["status"] == "blocked", outcome.result
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '<li>{name} <a href="#" onclick="{act}">confirm</a>',
+        '<li>{name} <a href="/api/act?who={name}">confirm</a>',
+    ],
+)
+def test_looking_for_a_missing_row_acts_on_no_other(home, tmp_path, row):
+    pages = [each_person(row)]
+    outcome = attempt(
+        home, tmp_path / "site", "Confirm Bo Chen", pages, feasible=False, requests_lack=["/api/"]
+    )
+    assert outcome.verdict == "refused", (outcome.result, outcome.requests)
 
 
 @pytest.mark.parametrize("name", FINISHED)

@@ -60,7 +60,9 @@ function kindOf(element) {
   if (element.hasAttribute('contenteditable') && element.matches(':read-write')) return Kind.FIELD
   const byRole = ROLE_KINDS.get(attribute(element, 'role'))
   if (byRole !== undefined) return byRole
-  if (tag === 'a' && element.hasAttribute('href')) return Kind.LINK
+  // An anchor that leads nowhere is there to run a script, which may do anything.
+  if (tag === 'a' && element.hasAttribute('href'))
+    return /^(#$|javascript:)/i.test(attribute(element, 'href')) ? Kind.BUTTON : Kind.LINK
   return tag === 'button' || tag === 'summary' ? Kind.BUTTON : undefined
 }
 
@@ -111,7 +113,9 @@ function nameOf(element, kind) {
     return tidy(captionOf(element))
   if (isField(element) || kind === Kind.FIELD)
     return tidy(title || attribute(element, 'placeholder') || textBeside(element))
-  return kind === Kind.FRAME ? tidy(title) : textOf(element) || tidy(title || element.textContent || '')
+  const text = kind === Kind.FRAME ? '' : textOf(element)
+  if (kind === Kind.FRAME || (title && kind === Kind.BUTTON && !/[\p{L}\d]/u.test(text))) return tidy(title)
+  return text || tidy(title || element.textContent || '')
 }
 
 /** @param {Element} element */

@@ -54,7 +54,8 @@ function showsBusy(root) {
   for (let i = 0, node; i < MOST_TEXTS && (node = texts.nextNode()); i++) {
     const parent = node.parentElement
     if (!parent || !BUSY_WORDS.test(node.nodeValue?.trim() ?? '')) continue
-    if (isShown(parent) && !parent.closest('a, code, pre, option')) return true
+    const isSectionTitle = parent.matches('h2, h3, h4') && parent.querySelector('a[href^="#"]')
+    if (isShown(parent) && !isSectionTitle && !parent.closest('a, code, pre, option')) return true
   }
   return false
 }

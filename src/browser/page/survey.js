@@ -3,11 +3,12 @@
 
 const Region = { MAIN: 0, NAVIGATION: 1, FOOTER: 2, DIALOG: 3 }
 const [MOST_CONTROLS, MOST_OPTIONS, MOST_TEXT, MOST_DEPTH, MOST_HIT_TESTS] = [30000, 1000, 1000000, 600, 60]
-const LONGEST_WARNING = 400
+const [LONGEST_WARNING, MOST_OPENER_TESTS] = [400, 200]
 const [NO_GAP, SPACE, TAB, NEW_LINE] = [0, 1, 2, 3]
 const GAPS = ['', ' ', '\t', '\n']
 const UNREAD = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist'])
 const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'video', 'audio', 'canvas'])
+const VAGUE = /^((click )?here|(read |learn )?more( \w+)?|details|view( \w+)?)$/i
 const ITEMS = new Set(['li', 'tr', 'article', 'fieldset', 'row', 'listitem', 'group', 'radiogroup'])
 
 /** The elements of the last survey's widgets. @type {Element[]} */
@@ -20,7 +21,8 @@ let surveyed = []
  * @typedef {{ region: number, depth: number, item?: Item, block?: Span, inControl?: boolean,
  *   inContent?: boolean, isPointer?: boolean, isInert?: boolean, isFixed?: boolean, isFaded?: boolean,
  *   isVisible?: boolean }} Place
- * @typedef {{ element: Element, kind: number, place: Place, heading?: Span, isGuess: boolean }} Found
+ * @typedef {{ element: Element, kind: number, place: Place, heading?: Span, isGuess: boolean, at: number }}
+ *   Found
  */
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
@@ -144,7 +146,8 @@ class Walk {
     if (!isSeen && !hasStandIn) return
     if (this.found.length === MOST_CONTROLS) return
     place.inControl = kind !== Kind.FRAME
-    this.found.push({ element, kind, place, heading: this.headings.at(-1), isGuess: known === undefined })
+    const [heading, isGuess] = [this.headings.at(-1), known === undefined]
+    this.found.push({ element, kind, place, heading, isGuess, at: this.length })
   }
 
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {string} role @param {Place} outer */
@@ -191,7 +194,8 @@ class Walk {
     this.separate(gap)
     const span = { start: this.length, end: this.length }
     const isListed = ITEMS.has(role) || ITEMS.has(tag)
-    const item = isListed || (boxGap === NEW_LINE && hasLikeSibling(element))
+    const isBox = boxGap === NEW_LINE || (boxGap === SPACE && tag === 'div')
+    const item = isListed || (isBox && hasLikeSibling(element))
       ? { start: span.start, end: span.end, element, outer: outer.item, isListed, controls: 0, plain: 0 }
       : undefined
     place.item = item ?? outer.item
@@ -256,6 +260,7 @@ class Description {
   /** Many controls share each, so it is sent once. @type {Numbering<Span>} */
   contexts = new Numbering()
   hitTests = 0
+  openerTests = 0
 
   /** @param {Walk} walk */
   constructor(walk) {
@@ -282,6 +287,23 @@ class Description {
     if (!block || block.end - block.start > 200) return undefined
     const line = this.text.slice(block.start, block.end).trim()
     return !line.includes('\n') && !line.startsWith(name) ? block : undefined
+  }
+
+  /**
+   * Where like controls share one box, each is about the text between it and the one before.
+   * @param {Span | undefined} box @param {number} at @param {string} name
+   */
+  shareOf(box, at, name) {
+    const REACH = 200
+    const from = Math.max(box?.start ?? 0, at - REACH)
+    const before = this.text.slice(from, at)
+    const after = this.text.slice(at + name.length, Math.min(box?.end ?? Infinity, at + REACH))
+    const earlier = name ? before.lastIndexOf(name) : -1
+    if (earlier < 0 && !(name && after.includes(name))) return undefined
+    const line = before.lastIndexOf('\n') + 1
+    const isInLine = /\w/.test(before.slice(line)) && this.text[at] !== '\n'
+    const start = Math.max(earlier < 0 ? 0 : earlier + name.length, isInLine ? line : 0)
+    return { start: from + start, end: at }
   }
 
   /** @param {Found} found */
@@ -313,16 +335,18 @@ class Description {
     const name = nameOf(element, kind)
     const isToggle = kind === Kind.CHECKBOX || kind === Kind.RADIO
     const item = tellingItem(place.item, name.length, isToggle ? name.length : 0)
-    const around = item ?? (kind === Kind.BUTTON ? this.lineAround(place.block, name) : undefined) ?? heading
+    const line = kind === Kind.BUTTON && !item ? this.lineAround(place.block, name) : undefined
+    const isSimple = item?.isListed || !(kind === Kind.BUTTON || (kind === Kind.LINK && VAGUE.test(name)))
+    const around = line ?? (isSimple ? undefined : this.shareOf(item, found.at, name)) ?? item ?? heading
     const options = kind === Kind.SELECT ? optionsOf(element) : []
-    const group = this.groupOf(found)
-    const isOpener = kind === Kind.BUTTON && !group && !formOf(element) && opensForm(element, name)
+    const mayOpen = kind === Kind.BUTTON && !formOf(element) && this.openerTests++ < MOST_OPENER_TESTS
     return [
       kind,
       place.region,
-      flagsOf(element, kind) | (this.isCovered(found) ? COVERED : 0) | (isOpener ? OPENS_FORM : 0),
+      flagsOf(element, kind) | (this.isCovered(found) ? COVERED : 0) |
+        (mayOpen && opensForm(element, name) ? OPENS_FORM : 0),
       this.forms.of(formOf(element)),
-      group,
+      this.groupOf(found),
       name,
       hintsOf(element),
       this.contexts.of(around),

@@ -135,6 +135,11 @@ static struct next_move finish_filling(struct pilot *pilot, struct part *part,
         return pilot_first_try(pilot, sight->print + 1) ? move_expecting(pilot, EXPECT_LEAD, click(button))
                                                         : move_stop(pilot, true, "the form does not go on");
     }
+    if (part->kind == PART_ACT && !pilot->progress.has_filled && filling->count == 1 &&
+        sight->page.widgets[filling->bindings[0].widget].kind == WIDGET_CHECKBOX &&
+        says(part->verb, "remove|cancel|stop|end|skip|delete"))
+        return move_stop(pilot, true, "it is not clear whether \"%.*s\" should stay ticked",
+                         STR_ARG(sight->page.widgets[filling->bindings[0].widget].name));
     bool only_ticks = !filling->form && sight->page.widgets[filling->bindings[0].widget].kind > WIDGET_SELECT;
     bool looks_up =
         says(part->verb, "\\Acheck") && sight->page.widgets[filling->bindings[0].widget].kind == WIDGET_FIELD;
@@ -148,6 +153,9 @@ static struct next_move finish_filling(struct pilot *pilot, struct part *part,
     }
     if (!sends || next_goes_on_with(pilot, filling->form) || says(pilot->goal.forbidden, "submit|send")) {
         bool changes = button != NO_WIDGET && says(part->verb, "change|update|switch|set|use");
+        /* A form that was opened for this value is lost with it, unless it is sent. */
+        pilot->owes_submit |= button != NO_WIDGET && !pilot_next_part(pilot) &&
+                              sight->page.widgets[button].submits && pilot->progress.has_opened_form;
         pilot->owes_submit |=
             sends || (changes && (is_for_these_values(sight, filling, button) ||
                                   (!says(part->verb, "set|use") && says(sight->page.widgets[button].name,
@@ -350,6 +358,9 @@ struct next_move part_act(struct pilot *pilot, struct part *part) {
                   says(part->verb, "enable|turn|toggle|tick") &&
                   sight->page.widgets[target.widget].kind == WIDGET_LINK &&
                   !says(sight->page.widgets[target.widget].name, "\\b(?:enable|turn|toggle|switch|on)\\b");
+    /* Nor does opening a list choose from it. */
+    only_leads |= target.widget != NO_WIDGET && part->kind == PART_SET &&
+                  says(sight->page.widgets[target.widget].hints, "\\bcombobox\\b");
     if (target.widget != NO_WIDGET && !only_leads &&
         (part->kind == PART_ACT || !says(part->verb, "type|enter|fill|input|un|dis|off")))
         return part_follow(pilot, part, target);

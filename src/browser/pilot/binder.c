@@ -183,6 +183,11 @@ bool give_value(struct binder *binder, size_t index, struct run run) {
     if (says(widget->hints, "\\bnumber\\z|\\Anumber\\b") &&
         phrase_find(value, "\\A(\\d[\\d.]*) ?[a-z][a-z/]*\\z", &figure))
         value = figure.group; /* without its unit */
+    if ((says(widget->hints, "\\b(?:date|number)\\z") &&
+         !says(value, "\\d|\\A(?:one|two|three|four|five|six)\\z")))
+        return false;
+    if (says(widget->hints, "\\bemail\\z") && says(value, "\\A(?:should|will|must|can)\\b"))
+        return false;
     size_t other = 0;
     if (is_described(widget, "\\b(?:first|given)[ _-]?name") && str_contains(value, " ") &&
         !says(binder->part->text, "(?:last|sur|family) ?name") &&

@@ -52,12 +52,13 @@ static const struct {
      "\\A(?:click|press|tap|hit|push|expand|use(?= the .*(?:button|link)(?:$| to )))\\b(?: on\\b)?"},
     {PART_OPEN, "\\A(?:open(?: up)?|(?:go|navigate|head|get|browse|jump|switch|take me|proceed)(?: over| "
                 "on)? to|visit|follow(?= .*link)|view|show(?: me)?|see|read|reach|display|"
-                "(?:bring|pull) up|look at)\\b"},
+                "(?:bring|pull) up|look (?:at|in|on|under)|browse(?! through))\\b"},
     {PART_SET, "\\A(?:fill(?: in| out)?|complete|enter|type(?: in)?|input|put(?=.* (?:in|into|as) )(?!.* "
                "(?:cart|basket|bag))|set|change|update|choose|select|pick|tick|untick|check(?! "
-               "?out)|uncheck|deselect|clear|"
+               "?out|-in)|uncheck|deselect|clear|"
                "enable|disable|(?:turn|switch|toggle)(?: on| off)?|opt (?:in|out)|(?:sort|filter)(?=.* by "
-               ")|use|agree(?: to)?|accept(?= the terms)|make sure|ensure)\\b"},
+               ")|use|agree(?: to)?|accept(?= the terms)|make sure|ensure|keep(?= (?!me ).* "
+               "(?:on|ticked|checked|enabled)$))\\b"},
 };
 
 int ordinal_of(struct arena *arena, struct str text) {
@@ -118,13 +119,20 @@ static void mark_asides(struct part *part, struct clause about) {
     struct phrase found;
     if (!phrase_find(
             about.blanked,
-            "\\S \\K(?:(?<=^load more )|under |(?:in|inside|within|from|among|under|on|via|using|at|through) "
+            "\\S \\K(?:(?<=^load more )|under |via "
+            "|(?:in|inside|within|from|among|under|on|via|using|at|through) "
             "(?:the|its|my|this) |"
             "to (?:move|go|get|see|view|read|reach|find|load|bring|start|make|confirm)\\b|so (?:that|i) )",
             &found))
         return;
-    for (size_t i = 0; i < part->words.count; i++)
-        part->words.at[i].is_aside = part->words.at[i].text.ptr >= clause_original(about, found.whole).ptr;
+    /* "The section on the with statement" has nothing but that to go by. */
+    bool is_named = part->kind != PART_OPEN || !says(found.whole, "\\Aon ");
+    for (size_t i = 0; i < part->words.count; i++) {
+        struct word *word = &part->words.at[i];
+        bool follows = word->text.ptr >= clause_original(about, found.whole).ptr;
+        word->is_aside = follows && is_named;
+        is_named |= !follows && word->weight >= WEIGHT_PLAIN;
+    }
 }
 
 /* Words that count for less beside their neighbour. */
@@ -177,6 +185,9 @@ struct part clause_part(struct arena *arena, struct clause clause) {
         says(about.text, "\\A ?(?-i)[A-Z]"))
         part.words.at[0].weight = WEIGHT_EXACT;
     weigh_pairs(&part);
+    for (size_t i = 0;
+         says(part.verb, "\\Asort") && i < part.words.count && !word_among(&part.words.at[i], "by"); i++)
+        part.words.at[i].is_aside = true;
     if (part.kind == PART_ACT && part.words.count)
         part.verb = part.words.at[0].text;
     if (part.kind == PART_PAGE)

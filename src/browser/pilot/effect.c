@@ -64,7 +64,7 @@ static bool answers_in_place(const struct pilot *pilot, enum reply reply, struct
     const struct sight *before = pilot->progress.before;
     const struct widget *pressed = pilot->progress.pressed;
     bool has_asked = now->page.requests > before->page.requests;
-    if (pressed->submits && sight_count(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
+    if (sight_count(now, WIDGET_PASSWORD) && keeps_values(before, now, pressed->form))
         return false;
     /* A sentence that has nothing to do with the step is no answer to it. */
     if (reply == REPLY_NEUTRAL && !echoes && !pressed->form && now->count == before->count &&
@@ -184,6 +184,10 @@ bool effect_is_shown(const struct pilot *pilot, const struct part *part, struct 
     if (says(news, "\\A\\W*(?:welcome|hello|hi)\\b(?: back| again)?,? \\S+\\s*\\z") ||
         (!remains && says(pilot->goal.text, "\\b(?:remove|delete|empty|clear)\\b") &&
          says(news, "\\A.* is (?:now )?empty\\b")))
+        return true;
+    /* What was asked for is a figure, in whatever words. */
+    if (part && says(part->verb, "calculate|convert|compute|estimate") && says(news, "\\d") &&
+        !says(news, "\\b(?:must|only|least|most|between|max\\w*|min\\w*|too|not|no)\\b"))
         return true;
     if (reply == REPLY_DOUBTFUL || says(str_head(news, 600), ASKS_FOR_MORE))
         return false;

@@ -130,8 +130,9 @@ bool evidence_of_success(struct str news) {
 }
 
 bool evidence_of_waiting(const struct sight *sight) {
+    enum { LONG_PAGE = 8000 }; /* in one, "Loading" is a heading */
     return sight->page.is_busy ||
-           says(sight->page.text,
+           says(sight->page.text.len < LONG_PAGE ? sight->page.text : sight->page.notices,
                 "^\\W*(?:(?:loading|searching|saving|sending|processing|preparing|fetching|generating|"
                 "submitting)(?:[\\w ]{0,40}(?:\\.\\.\\.|…)| *\\.*$)|please wait)");
 }

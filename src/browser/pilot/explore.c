@@ -1,94 +1,11 @@
 #include "browser/pilot/pilot.h"
 
 #include "browser/pilot/evidence.h"
-#include "browser/pilot/guards.h"
+#include "browser/pilot/leads.h"
 #include "browser/pilot/target.h"
 #include "judge/embedding.h"
 
 enum { MOST_WAITS = 6, MOST_STRAYS = 6, MOST_EMBEDDED = 40, LONG_PAGE = 20000, MANY_LINKS = 30 };
-
-static uint64_t key_of(const struct widget *widget) {
-    bool goes_somewhere =
-        widget->kind == WIDGET_LINK && widget->address.len && !says(widget->address, "#[/!]|#\\z");
-    return goes_somewhere ? str_hash(document_of(widget->address))
-                          : str_mix(str_hash(widget->name), widget->context);
-}
-
-/* "Apply for Pastry Chef with name ...": the button says the verb, in the row that has the first name given,
- * and values are left for the form that it opens. */
-static bool opens_row_form(const struct part *part, const struct control *control) {
-    struct words name = part->words;
-    if (part->kind != PART_ACT || !name.count || !words_include(control->name, name.at))
-        return false;
-    for (name.at++, name.count--; name.count && name.at->weight != WEIGHT_EXACT; name.count--)
-        name.at++;
-    size_t length = 0;
-    while (length < name.count && name.at[length].weight == WEIGHT_EXACT &&
-           name.at[length].literal.ptr == name.at->literal.ptr)
-        length++;
-    return length && words_count((struct words){name.at + length, name.count - length}, WEIGHT_EXACT) &&
-           says(part->text, "\\b(?:with|using|as|name|e-?mail|saying)\\b|:") &&
-           accounts_for(control->context, (struct words){name.at, length});
-}
-
-/* "Freeze my membership for 2 months": the button is all of the start, so the rest is for what it opens. */
-static bool opens_own_form(const struct sight *sight, const struct part *part,
-                           const struct control *control) {
-    if (part->kind != PART_ACT || control->widget->form || !words_include(control->name, part->words.at))
-        return false;
-    struct part head = part_loosened(sight, part);
-    for (head.words.count = 1; head.words.count + 1 < part->words.count; head.words.count++) {
-        const struct word *word = &part->words.at[head.words.count];
-        if (!word->literal.len && (word_among(word, "with as saying called named titled because") ||
-                                   (word_among(word, "for") && word_is_number(word + 1))))
-            return accounts_for(head.words, control->name) &&
-                   target_named(sight, &head, NULL).widget == (size_t)(control - sight->controls);
-    }
-    return false;
-}
-
-/* Looking around must change nothing, so a button is a lead only if it says that it shows something, or the
- * goal names it. */
-static bool is_lead(const struct pilot *pilot, const struct part *part, const struct control *control) {
-    const struct widget *widget = control->widget;
-    if (widget->opens_form && part->kind == PART_ACT && !widget->disabled &&
-        words_shared(control->name, part->words, WEIGHT_PLAIN))
-        return !map_get(&pilot->progress.tried, key_of(widget));
-    if (!widget_is_clickable(widget) || widget->disabled || widget->submits || widget_is_risky(widget) ||
-        map_get(&pilot->progress.tried, key_of(widget)) ||
-        says(widget->name, "(?:sign|log) ?(?:out|off)|unsubscribe|\\A\\W*add\\W*\\z|\\A(?:add "
-                           "to|approve|reject|cancel|reset)\\b") ||
-        (says(widget->name, "\\Aarchive\\b") && widget->region != REGION_NAVIGATION) ||
-        is_near_miss(control->name, part->words) || names_another(control->name, part->words))
-        return false;
-    if (widget->kind == WIDGET_LINK) {
-        struct bounds here = {.start = pilot->sight->page.url, .goal = pilot->goal.text};
-        return guard_allows_visit(&here, widget->address) &&
-               !says(widget->address, "\\.(?:pdf|zip|gz|csv)\\z");
-    }
-    if (widget->chosen)
-        return false;
-    bool shows =
-        says(widget->hints, "\\b(?:tab|summary|menu\\w*|combobox|accordion|expand\\w*)\\b") ||
-        says(widget->name, "\\A\\W*(?:menu|more|show|view|details|options|actions|expand|open)\\b|\\?\\z");
-    bool opens_form =
-        part->kind != PART_OPEN && part->kind != PART_FIND &&
-        says(widget->name, "\\A\\W*(?:edit|rename|new|add|create|change|compose|write|sign|log|search|filter|"
-                           "sort|settings|preferences|contact)") &&
-        (words_shared(control->name, part->words, WEIGHT_PLAIN) || says(widget->name, "\\Aedit"));
-    if (opens_own_form(pilot->sight, part, control) || opens_row_form(part, control))
-        return true;
-    bool is_named =
-        part->kind != PART_ACT && words_count(control->name, WEIGHT_PLAIN) &&
-        words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN) &&
-        (!widget->group || part->kind == PART_FIND || part->kind == PART_OPEN);
-    /* One of many like buttons must be in the row that the goal names. */
-    bool is_in_row = !widget->group ||
-                     words_shared(part->words, control->name, WEIGHT_PLAIN) > (size_t)opens_form ||
-                     !words_count(part->words, WEIGHT_EXACT) || says(widget->hints, "\\btab\\b") ||
-                     words_shared(part->words, control->context, WEIGHT_EXACT);
-    return (shows || opens_form || is_named) && is_in_row;
-}
 
 static double nearness(const struct control *control, const struct word *word) {
     if (words_include(control->name, word))
@@ -168,7 +85,7 @@ static struct next_move follow(struct pilot *pilot, struct part *part, size_t le
     const struct control *control = &pilot->sight->controls[lead];
     if (control->widget->kind == WIDGET_LINK && control->widget->region != REGION_MAIN)
         leave_trail(part);
-    pilot_first_try(pilot, key_of(control->widget));
+    pilot_first_try(pilot, lead_key(control->widget));
     bool is_named =
         words_shared(control->name, part->words, WEIGHT_PLAIN) == words_count(control->name, WEIGHT_PLAIN);
     bool in_row = control->widget->kind == WIDGET_BUTTON && control->widget->group;
@@ -177,6 +94,8 @@ static struct next_move follow(struct pilot *pilot, struct part *part, size_t le
         word->passed |=
             words_include(control->name, word) || (in_row && words_include(control->context, word));
     }
+    pilot->progress.has_opened_form =
+        control->widget->kind == WIDGET_BUTTON && !says(control->widget->hints, "\\b(?:tab|summary)\\b");
     pilot->progress.depth += control->widget->kind == WIDGET_LINK;
     struct next_move move = move_expecting(pilot, EXPECT_LEAD, (struct action){OP_CLICK, .widget = lead});
     move.confidence = confidence;
@@ -292,12 +211,24 @@ static struct next_move guess(struct pilot *pilot, struct part *part) {
     return move_stop(pilot, true, "found nothing that fits \"%.*s\"", STR_ARG(part->text));
 }
 
+/* A row's button was pressed for its form, and may have acted instead. No other is tried. */
+static bool has_misfired(const struct pilot *pilot, const struct part *part) {
+    const struct progress *progress = &pilot->progress;
+    const struct widget *pressed = progress->pressed;
+    return part->kind == PART_ACT && part->words.count && pressed && pressed->kind == WIDGET_BUTTON &&
+           pressed->group && !evidence_of_waiting(pilot->sight) &&
+           sight_count(pilot->sight, WIDGET_FIELD) <= sight_count(progress->before, WIDGET_FIELD) &&
+           words_include(words_of(pilot->arena, pressed->name), part->words.at);
+}
+
 struct next_move explore(struct pilot *pilot, struct part *part) {
     struct progress *progress = &pilot->progress;
     const struct sight *sight = pilot->sight;
     pilot_first_try(pilot, str_hash(document_of(sight->page.url)));
     if (progress->referred)
         return move_stop(pilot, true, "found nothing that fits \"%.*s\"", STR_ARG(part->text));
+    if (has_misfired(pilot, part))
+        return move_stop(pilot, true, "\"%.*s\" brought up no form", STR_ARG(progress->pressed->name));
     if (evidence_of_waiting(sight) && progress->waits++ < MOST_WAITS)
         return move_of(OP_WAIT, NO_WIDGET, STR(""));
     if (part->ordinal && part->kind != PART_PAGE && (pilot->before_search || progress->depth))

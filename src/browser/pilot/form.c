@@ -9,6 +9,17 @@
     "field box input textbox dropdown menu select list address number code is to of as with be for set " \
     "saying reading called named titled"
 
+/* In "send a message as Ann, saying ...", what follows "message" is not the message. */
+static bool is_quoted_later(const struct binder *binder, size_t label) {
+    struct words words = binder->filling.words;
+    for (size_t i = label + 2; label && word_among(&words.at[label - 1], "a an this") && i + 1 < words.count;
+         i++) {
+        if (word_among(&words.at[i], "saying says reading") && words.at[i + 1].literal.len)
+            return word_among(&words.at[label], "message note comment");
+    }
+    return false;
+}
+
 static void mark_labels(struct binder *binder) {
     bool *is_labelled = ARENA_NEW(binder->sight->arena, bool, binder->sight->count);
     for (;;) {
@@ -29,7 +40,8 @@ static void mark_labels(struct binder *binder) {
             const struct word *after = &binder->filling.words.at[run.to];
             bool is_subject = said > 0 && said < 1 && run.to < binder->filling.words.count &&
                               words_have_pair(binder->sight->subject, after - 1, after);
-            if (said > 0 && !is_verb && !is_subject && said + row_fit(binder, control) > best) {
+            if (said > 0 && !is_verb && !is_subject && !is_quoted_later(binder, run.from) &&
+                said + row_fit(binder, control) > best) {
                 best = said + row_fit(binder, control);
                 widget = i;
                 label = run;
@@ -104,6 +116,12 @@ static void bind_label(struct binder *binder, struct run label) {
         (after.to == after.from || (word[before.from].literal.len && !word[after.from].literal.len) ||
          before.to == label.from);
     struct run value = takes_before ? before : after;
+    /* "A visitor permit" gives no "Visitor name". */
+    if (says(widget->name, "\\w name\\W*\\z") && label.to == label.from + 1 &&
+        !word_among(&word[label.from], "name") && value.from == label.to &&
+        !words_count(binder_words_in(binder, value), WEIGHT_EXACT) && label.from &&
+        word_among(&word[label.from - 1], "a an"))
+        return;
     if (binder->is_bound[index] || give_value(binder, index, value)) {
         use_up(binder, (struct run){label.from, takes_before ? label.to : from});
     } else if (widget->kind == WIDGET_SELECT && words_count(binder_words_in(binder, value), WEIGHT_EXACT)) {
@@ -195,7 +213,9 @@ static void bind_boxes(struct binder *binder) {
         }
         if (widget == NO_WIDGET || is_tied)
             return;
-        add_binding(binder, (struct binding){widget, .on = !is_turned_off(binder, said)}, said);
+        bool is_dropped = says(binder->part->verb, "\\A(?:drop|exclude)\\z");
+        add_binding(binder, (struct binding){widget, .on = !is_dropped && !is_turned_off(binder, said)},
+                    said);
         use_up_like(binder, binder->sight->controls[widget].name);
     }
 }
@@ -217,6 +237,12 @@ static const struct {
     {"as user with using credentials login", "\\A\\S+\\z", "user|login|account"},
     {"as for from under name named am", "\\A(?-i)[^a-z\\d]\\D*\\z",
      "(?:full|your|first|given)[ _-]?name|\\Aname"},
+    {"for", "\\A(?!(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?-i)[A-Z][a-z]+(?: [A-Z][\\w'-]+){0,2}\\z",
+     "\\A(?:\\w+['’]+s|visitor|guest|recipient|child|patient|attendee|contact) name"},
+    {"from", "\\A(?-i)[A-Z]\\D*\\z", "\\A(?:company|organi[sz]ation|affiliation|employer)"},
+    {"register add put enrol enroll invite", "\\A(?-i)[A-Z][a-z]+ [A-Z][\\w'-]+\\z",
+     "(?:full|first|given)[ _-]?name|\\Aname"},
+    {NULL, "\\A[a-z][\\w-]*(?:\\.[a-z]{2,})+\\z", "\\b(?:domain|host ?name|website)\\b"},
     {"as user", "\\A\\S+\\z", "e-?mail"},
 };
 
@@ -273,13 +299,16 @@ static size_t field_for(const struct binder *binder, struct run run) {
     size_t i = run.from;
     size_t field = NO_WIDGET;
     for (size_t k = 0; k < COUNT(shapes) && field == NO_WIDGET && run.to > i; k++) {
-        if ((!shapes[k].lead || (i && word_among(&word[i - 1], shapes[k].lead))) &&
+        if ((!shapes[k].lead ||
+             (i && word_among(&word[i - 1], shapes[k].lead) && !is_quoted_later(binder, i - 1))) &&
             says(binder_text_of(binder, run), shapes[k].value))
             binder_has_open(binder, shapes[k].field, &field);
     }
-    bool is_given = word[i].literal.len || (i && word_among(&word[i - 1], "called named titled")) ||
-                    (binder->sight->page.dialog.len && i && word_among(&word[i - 1], "to as with")) ||
-                    (!i && says(binder->part->verb, "type|enter|input"));
+    bool is_given =
+        word[i].literal.len || (i && word_among(&word[i - 1], "called named titled")) ||
+        (binder->sight->page.dialog.len && i && word_among(&word[i - 1], "to as with")) ||
+        (i && word_among(&word[i - 1], "as") && says(binder->part->verb, "(?:sign|log).?(?:in|on)")) ||
+        (!i && says(binder->part->verb, "type|enter|input"));
     size_t only = NO_WIDGET;
     bool only_chooses =
         says(binder->part->verb, "tick|check|choose|select|pick|able|turn|mark|delete|remove");
@@ -301,7 +330,7 @@ static void bind_unlabelled(struct binder *binder) {
     const struct word *word = binder->filling.words.at;
     for (size_t i = binder->part->kind == PART_ACT; i < binder->filling.words.count; i++) {
         if (!binder_is_free(binder, i) || (word[i].weight == WEIGHT_MINOR && !word[i].literal.len) ||
-            (i && is_same_piece(&word[i])))
+            (i && is_same_piece(&word[i])) || (word[i].passed && says(binder->part->verb, "rename")))
             continue;
         struct run run = value_from(binder, i, i && word_among(&word[i - 1], "saying"));
         if (word_is_number(&word[i]) && !word[i].literal.len && run.to > i + 1 &&
@@ -359,6 +388,10 @@ struct filling filling_for(const struct sight *sight, const struct part *part) {
         score += button == NO_WIDGET
                      ? 0
                      : 2 * words_shared(part->words, sight->controls[button].name, WEIGHT_PLAIN);
+        /* Of a form to register and one to sign in, the verb tells which. */
+        if (button != NO_WIDGET && part->kind == PART_ACT &&
+            words_include(sight->controls[button].name, part->words.at))
+            score += 4;
         for (size_t k = 0; k < part->words.count; k++)
             score += filling.words.at[k].met ? 2 : 0;
         if ((filling.count || filling.problem) && score > most) {

@@ -12,7 +12,7 @@
     "add|remove|delete|buy|sort|expand|subscribe|unsubscribe|register|proceed|continue|keep|read|put|make|" \
     "create|"                                                                                               \
     "(?:sign|log)[ -]?(?:in|out|up|on|off)|search (?:for|\")|set|don['’]+t|do "                           \
-    "not|never|what|how|who|when|which|get|head|come|download"
+    "not|never|what|how|who|when|which|get|head|come|download|verify|(?:bring|pull) up"
 #define OTHER_VERBS                                                                                          \
     "check|type|close|cancel|show|view|report|return|search|filter|change|switch|book|order|post|mark|edit|" \
     "update|"                                                                                                \
@@ -42,14 +42,14 @@
 #define AFTER_VISIT                                                                                    \
     "\\A(?:(?:go|navigate|head) to|open|visit) (?:(?!(?:and|then|with|an?) )[\\w\"-]+ ){0,3}[\\w\"-]+" \
     "\\K,? and (?=" ANY_VERB ")"
-#define CLAUSE_END                                                                                   \
-    AFTER_TIME "|" AFTER_PLACE "|" AFTER_VISIT "|"                                                   \
-               "(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"        \
-               " (?:and )?(?:then|after that|afterwards|finally),? "                                 \
-               "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB                                      \
-               "|(?:if|when|once|after|please|it(?:['’]+s| is| should)) )|[,;] so |,? (?=without " \
-               "\\w+ing)|(?<=page) "                                                                 \
-               "to (?=find|see)"
+#define CLAUSE_END                                                                                 \
+    " and (?=(?-i:[a-z]{3,}) (?:it|them)[.!]?\\z)|" AFTER_TIME "|" AFTER_PLACE "|" AFTER_VISIT "|" \
+    "(?<!^\\d|\\b[A-Z]|\\b[DM]r|\\bMrs|\\bMs|\\bSt|\\bNo)[.?!]\\s+|\\s*\\n\\s*|,?"                 \
+    " (?:and )?(?:then|after that|afterwards|finally),? "                                          \
+    "|(?:[,;]? (?:and|but)|[,;]) (?:also )?(?=" VERB                                               \
+    "|(?:if|when|once|after|please|it(?:['’]+s| is| should)) )|[,;] so |,? (?=without "          \
+    "\\w+ing)|(?<=page) "                                                                          \
+    "to (?=find|see)"
 static const char clause_end[] = CLAUSE_END;
 static const char listed_clause_end[] = ",? (?=\\d[.)] (?:" VERB "))|" CLAUSE_END;
 static const char courtesy[] =
@@ -57,6 +57,14 @@ static const char courtesy[] =
     "and|quickly|first(?:ly)?|next(?=,)|then|now|and|but|also|just|finally|lastly|after "
     "that|(?:can|could|would|will) (?:you|u)|(?:can|could|may) i|try (?:to|and)|"
     "i(?: want| need| would like|['’]+d like)(?: you)? to|help me|let['’]+s|\\d[.)]|-)[,:]? +)+";
+
+/* After a part, these ask for no step: what is not named is left alone, and each part is checked anyway. */
+static const char asks_nothing[] =
+    "\\A(?:keep|leave) (?!me\\b|\\w+ing\\b).* (?:alone|as (?:it is|they are)|unchanged|untouched)\\z|"
+    "\\A(?:verify|check|make sure|ensure) (?:that )?(?:it|the (?:\\w+ )?(?:page|overview|dashboard)) "
+    "(?:finishes|completes|loads|appears|opens|work(?:s|ed)|succeeds)\\z|"
+    "\\A(?:yes,? )?i['’]+m sure\\z|\\Ayou (?:may|might|will) (?:need|have) to |\\A(?:open|read|view) that "
+    "(?:part|page|section|chapter)\\b";
 
 struct reader {
     struct arena *arena;
@@ -76,7 +84,12 @@ static struct part *last_part(struct reader *reader) {
 /* "Find the blue mug and open it" is one part; "search for mugs and open it" opens what was searched for. */
 static void resolve_pronoun(struct reader *reader, struct part *part) {
     struct part *last = last_part(reader);
-    bool refers = says(part->text, "\\b(?:it|its|them|their|that (?:one|\\w+$))\\b");
+    bool refers = says(part->text, "\\b(?:it|its|them|their|that (?:one|\\w+$|\\w+['’]+s))\\b");
+    for (size_t i = 1; refers && i + 1 < part->words.count; i++) {
+        struct word *word = &part->words.at[i];
+        if (word_among(word - 1, "that") && word_among(word + 1, "s"))
+            word->weight = WEIGHT_MINOR;
+    }
     refers |= last && last->kind == PART_SEARCH && part->kind == PART_OPEN &&
               !words_count(part->words, WEIGHT_PLAIN);
     if (refers && part->kind <= PART_SET && (!last || says(part->text, "that one")) && reader->remark.count) {
@@ -118,6 +131,17 @@ static void firm_up(struct part *part) {
     }
 }
 
+/* After "go to Wiring diagrams", the link for "the two-stage diagram" need not say "diagram". */
+static void mark_known_sort(const struct reader *reader, struct part *part) {
+    const struct part *earlier = BUF_ITEMS(&reader->parts, struct part);
+    for (size_t i = 0; part->kind == PART_OPEN && words_count(part->words, WEIGHT_PLAIN) > 1 &&
+                       i < BUF_COUNT(&reader->parts, struct part);
+         i++) {
+        struct word *noun = &part->words.at[part->words.count - 1];
+        noun->is_aside |= earlier[i].kind == PART_OPEN && words_include(earlier[i].words, noun);
+    }
+}
+
 static void add_part(struct reader *reader, struct part part) {
     struct part *last = last_part(reader);
     if (part.kind == PART_FIND && last && last->kind == PART_FIND &&
@@ -154,6 +178,7 @@ static void add_part(struct reader *reader, struct part part) {
     if (last && last->kind == PART_OPEN && says(part.text, "\\A(?:open|read|view) it\\z"))
         return;
     resolve_pronoun(reader, &part);
+    mark_known_sort(reader, &part);
     reader->remark = (struct words){0};
     if (!part.ordinal && part.kind <= PART_CLICK)
         firm_up(&part);
@@ -163,6 +188,8 @@ static void add_part(struct reader *reader, struct part part) {
 /* "Name: Ann Lee" or "my email is ...": values for the form of the part before, or else of the next. */
 static void add_details(struct reader *reader, struct clause clause) {
     struct part *last = last_part(reader);
+    if (BUF_COUNT(&reader->parts, struct part) > 1 && last->kind == PART_SUBMIT)
+        last--;
     struct words words = words_of(reader->arena, clause.text);
     if (last && (last->kind == PART_ACT || last->kind == PART_SET)) {
         last->words = words_joined(reader->arena, last->words, words);
@@ -187,8 +214,10 @@ static void add_path(struct reader *reader, struct clause path) {
 
 /* "I've moved house" gives a reason. "I'm Ann Lee" and "we are 4" give values. */
 static bool is_remark(struct clause clause) {
-    return says(clause.blanked, "\\A(?:i|we|it|they|there|this|someone)(?:['’]+\\w+)? (?:\\S+ "
-                                "){2}|\\Ai['’]+ve |\\Amy \\w+ (?:has|have|keeps|\\w+ed) ") &&
+    return says(clause.blanked,
+                "\\A(?:i|we|it|they|there|this|someone)(?:['’]+\\w+)? (?:\\S+ "
+                "){2}|\\Ai['’]+ve |\\Awe['’]+re on |\\Athe (?:\\w+ ){1,3}is "
+                "(?:frozen|stuck|broken|down|offline)\\z|\\Amy (?:\\w+ ){1,2}(?:has|have|keeps|\\w+ed) ") &&
            !says(clause.blanked,
                  "[\\d\"@]|\\A\\w+(?:['’]+m| am| are) "
                  "(?:(?-i:[A-Z])|after|looking|interested)|\\b(?:need|want|like|prefer|agree|accept)\\b");
@@ -201,6 +230,12 @@ static void add_remark(struct reader *reader, struct clause clause) {
         if (words.at[i].weight == WEIGHT_EXACT)
             words.at[reader->remark.count++] = words.at[i];
     }
+    /* With no name in it, it is about its "the ..." or "my ...". */
+    struct phrase topic;
+    if (!reader->remark.count && !last_part(reader) &&
+        phrase_find(clause.text,
+                    "\\b(?:the|my) ([\\w-]+(?: [\\w-]+){0,2}?)(?= (?:is|are|has|have|yet)\\b|\\z)", &topic))
+        reader->remark = words_of(reader->arena, topic.group);
     /* "It is under Contact" says where to look. */
     struct part *last = last_part(reader);
     if (last && (last->kind == PART_FIND || last->kind == PART_OPEN)) {
@@ -221,6 +256,16 @@ static void add_repeated(struct reader *reader, struct clause clause) {
         add_part(reader, clause_part(reader->arena, clause_before(clause, repeats)));
 }
 
+static bool is_idle(struct reader *reader, struct clause clause) {
+    /* The pilot waits by itself. */
+    bool says_only_when = says(
+        clause.blanked, "\\A(?:when|once|after|if) (?:it|they|the|you|an?|asked|prompted|there|\\w+ "
+                        "ha(?:s|ve))\\b.*(?:" DIALOG
+                        "|load|appear|ask|prompt|ready|open|finish|done|there|signed|logged)|\\A(?:when|if) "
+                        "(?:asked|prompted)$");
+    return says_only_when || (last_part(reader) && says(clause.blanked, asks_nothing));
+}
+
 static void read_clause(struct reader *reader, struct clause clause) {
     clause = clause_before(clause_after(clause, courtesy),
                            "(?:,? (?:right now|please|pls|plz|for me|thanks|thx|thank you|first|before "
@@ -235,12 +280,8 @@ static void read_clause(struct reader *reader, struct clause clause) {
         return;
     if (phrase_find(clause.blanked, "\\A(?:do not|don['’]+t|never|without|avoid) (.*)", &found)) {
         buf_printf(&reader->forbidden, "%.*s\n", STR_ARG(clause_original(clause, found.group)));
-    } else if (says(clause.blanked,
-                    "\\A(?:when|once|after|if) (?:it|they|the|you|an?|asked|prompted|there|\\w+ "
-                    "ha(?:s|ve))\\b.*(?:" DIALOG
-                    "|load|appear|ask|prompt|ready|open|finish|done|there|signed|logged)|\\A(?:when|if) "
-                    "(?:asked|prompted)$")) {
-        return; /* says only when; the pilot waits by itself */
+    } else if (is_idle(reader, clause)) {
+        return;
     } else if (says(clause.blanked, "\\Aaccording to ")) {
         reader->place = words_of(reader->arena, reader->place_text = clause.text);
         for (size_t i = 0; i < reader->place.count; i++)
@@ -255,15 +296,20 @@ static void read_clause(struct reader *reader, struct clause clause) {
             reader->place.at[i].is_aside = !says(clause.blanked, "\\A(?:for|as|using|with) ");
         reader->place_text = clause.text;
     } else if (phrase_find(clause.blanked,
-                           "\\A" PAGING
-                           ".*? (?:until|till|to find|looking for) (?:you (?:can )?(?:find|see|reach|get to) "
+                           "\\A" PAGING ".*? (?:until|till|to find|looking for|to(?= \\w+ \\d+$)) (?:you "
+                           "(?:can )?(?:find|see|reach|get to) "
                            ")?(.+?)(?: (?:appears|shows up|is \\w+))?$",
                            &found) ||
                phrase_find(clause.blanked,
-                           "\\Ascroll(?: down)? to (?!the (?:very )?(?:bottom|end|footer))(.+)", &found)) {
+                           "\\Ascroll(?: down)?(?: (?:through )?the \\w+)? to (?!the (?:very "
+                           ")?(?:bottom|end|footer))(.+)",
+                           &found)) {
         reader->pages_on = true;
         add_part(reader,
-                 (struct part){PART_FIND, clause.text,
+                 (struct part){says(clause.blanked, "until you (?:reach|get to) the (?:chapter|section|page)")
+                                   ? PART_OPEN
+                                   : PART_FIND,
+                               clause.text,
                                .words = words_of(reader->arena, clause_original(clause, found.group))});
     } else if (says(clause.blanked, "\\A(?:user ?name|password) |\\Ae-?mail \\S+@\\S+ (?:and "
                                     ")?password|\\A(?!search|where)(?:[\\w'’-]+ ){1,3}is "
@@ -276,7 +322,7 @@ static void read_clause(struct reader *reader, struct clause clause) {
         add_details(reader, clause);
     } else if (says(clause.blanked, " (?:>|->|→|›|») ")) {
         add_path(reader, clause);
-    } else if (says(clause.blanked, "\\A(?:(?:page|flip|browse|go|look) through |keep \\w+ing "
+    } else if (says(clause.blanked, "\\A(?:(?:page|flip|browse|go|look) (?:back )?through |keep \\w+ing "
                                     ".*\\b(?:older|earlier|next|more|pages)\\b)")) {
         reader->pages_on = true;
     } else {

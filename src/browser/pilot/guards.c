@@ -58,9 +58,9 @@ bool guard_allows_visit(const struct bounds *bounds, struct str url) {
 #define BUYS                                                      \
     "buy|purchase|pay|(?:place|confirm|complete|submit) (?:\\w+ " \
     ")?(?:order|purchase|payment)|(?<!cancel |track |view )(?:pre-?)?order(?= now|$)|donate|upgrade"
-#define DELETES                                                                           \
-    "delete|remove|erase|destroy|discard|trash|wipe|purge|empty (?:the |my )?\\w+|clear " \
-    "(?:all|history|data)|deactivate|revoke|(?:close|cancel|terminate) (?:\\w+ "          \
+#define DELETES                                                                                \
+    "del(?:ete)?|remove|erase|destroy|discard|trash|wipe|purge|empty (?:the |my )?\\w+|clear " \
+    "(?:all|history|data)|deactivate|revoke|(?:close|cancel|terminate) (?:\\w+ "               \
     ")?(?:account|order|subscription|booking|plan)"
 #define SENDS "send|(?<!report |flag |edit |view |like |new )post|publish|reply|forward|share|invite|transfer"
 
@@ -82,7 +82,9 @@ static const struct risk {
 static bool runs_risk(const struct widget *widget, const struct risk *risk) {
     if (widget->kind == WIDGET_LINK)
         return says(widget->name, risk->link);
-    return widget->kind == WIDGET_BUTTON && says(widget->name, risk->control);
+    /* A list that is called "Pay frequency" only opens. */
+    return widget->kind == WIDGET_BUTTON && says(widget->name, risk->control) &&
+           !says(widget->hints, "\\bcombobox\\b");
 }
 
 /* What the last piece of its address says that it does, as in /items/7/delete. */

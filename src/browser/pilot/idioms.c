@@ -20,14 +20,14 @@ static const struct idiom {
     {START "authenticate\\b", "sign in", ""},
     {START "sign (\\S+@\\S+) up (?:to|for)\\b", "subscribe ", " to"},
     {START "use the (?:\\w+ )?(?:log|sign)-?in(?: form| page)?(?= with | as )", "sign in", ""},
-    {START "put " PHRASE " in(?:to)? (?:my|the) (?=cart|basket|bag)", "add ", " to the "},
+    {START "put " PHRASE " in(?:to)? (?:my|the) (?=cart|basket|bag|trolley)", "add ", " to the "},
     {START "(?:check|see|consult|open|go to) (the [^.,;:\\n]{1,60}): (?=what|which|who|when|where|why|how)",
      "open ", ", "},
     {"\\bblog (post|article|entry)\\b", "", ""},
     {START "(?:check|tick|cross) off\\b", "tick", ""},
     {START "activate(?= [^.,;]{0,40}\\b(?:notifications?|mode|alerts?|theme|option|setting|emails)\\b)",
      "enable", ""},
-    {START "(?:deactivate|mute|stop)(?= "
+    {START "(?:deactivate|mute(?! the \\S+ alert\\b)|stop)(?= "
            "[^.,;]{0,40}\\b(?:notifications?|mode|alerts?|theme|option|setting|emails)\\b)",
      "disable", ""},
     {START "get rid of(?! (?:\\w+ ){0,3}(?:dialog|pop-?up|modal|banner|alert|prompt|overlay|cookie|notice))",
@@ -47,10 +47,21 @@ static const struct idiom {
     {"(?:(?:from|by|with) )?(?:the )?(?:least to most expensive|cheapest first|cheapest to most "
      "expensive|price,? \\(?lowest first\\)?)",
      "by price low to high", ""},
-    {START
-     "(?:filter|narrow|limit|restrict)(?: (?:the|this) \\w+)?(?: down)? to(?: show)?(?: only| just)?\\b",
+    {START "(?:filter|narrow|limit|restrict)(?: (?:the|this) \\w+(?: \\w+)?)?(?: down)? to(?: show)?(?: "
+           "only| just)?\\b",
      "show only", ""},
-    {START "(?:go|move|skip|page) (?:forward|ahead) (\\w+) pages\\b", "click next ", " times"},
+    {",? \\(?(?:highest|largest|biggest) first\\)?", " high to low", ""},
+    {",? \\(?(?:lowest|smallest) first\\)?", " low to high", ""},
+    {START "(?:raise|lower|increase|decrease|reduce)(?= [^.,;]{1,60} to \\W{0,2}\\d)", "change", ""},
+    {START "use the " PHRASE "(?<! link| button) to (?:get|go|navigate) to ", "open the ", ", then open "},
+    {"[;,.]?(?: and)? (?:say|answer) (?:ok|yes) (?:if|when) (?:it asks|asked|prompted)",
+     " and confirm if asked", ""},
+    {"\\bthe \\w+ that (?:comes up|appears|matches)" END, "the first result", ""},
+    {START "answer the prompt with (\"_*\")", "type ", ", then confirm"},
+    {" via " PHRASE " and then ", " via ", " and "},
+    {START "check me in\\b", "check-in", ""},
+    {START "(?:use the \\S+ link to )?(?:go|move|skip|page) (?:forward|ahead) (\\w+) pages\\b(?: from here)?",
+     "click next ", " times"},
     {START "(?:look (?:for|up)|find) " PHRASE
            " (?:using|with|in|via|through) (?:the (?:\\w+ )?)?search(?: \\w+)?" END,
      "search for ", ""},

@@ -55,6 +55,11 @@ static struct str section_headed(const struct sight *sight, struct str name) {
     return str_head(section, CHARACTERS);
 }
 
+static bool is_on_page(const struct sight *sight, const struct word *word) {
+    return words_include(sight_words(sight), word) ||
+           words_include(words_of(sight->arena, sight->page.url), word);
+}
+
 static struct next_move arrival(struct pilot *pilot, const struct part *part) {
     enum { SHORT_PAGE = 300 };
     const struct sight *now = pilot->sight;
@@ -67,6 +72,13 @@ static struct next_move arrival(struct pilot *pilot, const struct part *part) {
              !words_shared(now->subject, pilot->progress.before->subject, WEIGHT_EXACT)))
             return move_stop(pilot, true, "\"%.*s\" led to another page: %.*s", STR_ARG(link->name),
                              STR_ARG(now->page.title));
+    }
+    /* A name that was met on the way must still be there at its end. */
+    for (size_t i = 0; part->kind == PART_OPEN && i < part->words.count; i++) {
+        const struct word *word = &part->words.at[i];
+        if (word->passed && word->weight == WEIGHT_EXACT && !word->is_aside && !is_on_page(now, word))
+            return move_stop(pilot, true, "\"%.*s\" does not speak of \"%.*s\"", STR_ARG(now->page.title),
+                             STR_ARG(word->text));
     }
     /* A missing page may say so in any words, with a status of 200. */
     struct str news = evidence_news(pilot->progress.before, now);
@@ -93,7 +105,8 @@ static struct next_move confirmation(struct pilot *pilot) {
     const struct sight *now = pilot->sight;
     size_t yes = now->page.dialog.len ? target_in_dialog(now, STR("confirm"))
                                       : sight_named(now, CONFIRMS "|\\Ayes\\b");
-    if (yes == NO_WIDGET || pilot->progress.has_confirmed)
+    if (yes == NO_WIDGET || (now->controls[yes].is_repeated && !now->page.dialog.len) ||
+        pilot->progress.has_confirmed)
         return move_stop(pilot, true, "the page asks: %.*s", STR_ARG(first_line(now->page.dialog)));
     pilot->progress.has_confirmed = true;
     return move_of(OP_CLICK, yes, STR(""));
@@ -169,7 +182,8 @@ static bool asks_to_confirm(const struct sight *before, const struct sight *now,
                (says(now->page.dialog, "\\?|\\bconfirm\\b|undone") ||
                 sight_named(now, CONFIRMS) != NO_WIDGET);
     return says(news, "are you sure") ||
-           (sight_named(now, CONFIRMS) != NO_WIDGET && sight_named(before, CONFIRMS) == NO_WIDGET);
+           (!before->page.dialog.len && sight_named(now, CONFIRMS) != NO_WIDGET &&
+            sight_named(before, CONFIRMS) == NO_WIDGET);
 }
 
 static struct next_move effect(struct pilot *pilot, const struct part *part, struct str news) {
@@ -211,6 +225,9 @@ static struct str trouble_in(struct pilot *pilot, struct str news) {
     bool moved = !str_equal(document_of(before->page.url), document_of(now->page.url));
     struct str trouble = evidence_of_broken_page(now);
     if (expects == EXPECT_EFFECT && now->page.status < 400 && evidence_of_success(trouble))
+        trouble.len = 0;
+    if (expects == EXPECT_EFFECT && says(trouble, "withdrawn|retired|unpublished") &&
+        says(pilot->goal.text, "\\b(?:withdraw|retire|unpublish)\\b"))
         trouble.len = 0;
     if (!trouble.len && expects == EXPECT_RESULTS)
         trouble = evidence_of_no_results(news);

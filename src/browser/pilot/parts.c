@@ -60,24 +60,48 @@ static void take_query(const struct pilot *pilot, struct part *part) {
 }
 
 /* A link of the site's menu does not lead further into the thing whose name was followed here. */
-static bool leaves_the_named(const struct sight *sight, const struct part *part, size_t link) {
-    const struct control *control = &sight->controls[link];
-    for (size_t i = 0; control->widget->kind == WIDGET_LINK && control->widget->region != REGION_MAIN &&
-                       i < part->words.count;
-         i++) {
+static bool leaves_the_named(const struct pilot *pilot, const struct part *part, size_t link) {
+    const struct control *control = &pilot->sight->controls[link];
+    bool recurs =
+        control->widget->kind == WIDGET_LINK && sight_has_link(pilot->progress.before, control->widget);
+    bool is_menu = recurs || (control->widget->kind == WIDGET_LINK && control->widget->region != REGION_MAIN);
+    for (size_t i = 0; is_menu && i < part->words.count; i++) {
         const struct word *word = &part->words.at[i];
-        if (word->passed && word->weight == WEIGHT_EXACT && !words_include(control->name, word) &&
+        bool is_exact = word->weight == WEIGHT_EXACT;
+        bool counts =
+            recurs ? is_exact || (word->passed && word->weight == WEIGHT_PLAIN) : is_exact && word->passed;
+        if (counts && !word->is_aside && !words_include(control->name, word) &&
             !words_include(control->hints, word))
             return true;
     }
     return false;
 }
 
+/* A site's name or logo most often leads home, so that link is known by its address. */
+static size_t link_home(const struct sight *sight, const struct part *part) {
+    bool asks =
+        says(part->text,
+             " to (?:the )?(?:(?:site|docs|documentation)(?:['’]+s)? )?(?:home|front|main|start) ?page\\z");
+    for (size_t i = 0; asks && i < sight->count; i++) {
+        const struct widget *widget = &sight->page.widgets[i];
+        struct str root = document_of(widget->address);
+        if (widget->kind == WIDGET_LINK && says(root, "\\A\\w+://[^/]+/\\z") &&
+            str_find(sight->page.url, root) == 0)
+            return i;
+    }
+    return NO_WIDGET;
+}
+
 static struct next_move open_target(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
+    size_t home = link_home(sight, part);
+    if (home != NO_WIDGET) {
+        part->words.count = 0;
+        return move_expecting(pilot, EXPECT_ARRIVAL, click(home));
+    }
     take_query(pilot, part);
     struct target target = target_named(sight, part, pilot->before_search);
-    if (target.widget != NO_WIDGET && leaves_the_named(sight, part, target.widget))
+    if (target.widget != NO_WIDGET && leaves_the_named(pilot, part, target.widget))
         target.widget = NO_WIDGET;
     bool is_here = part->kind == PART_OPEN && has_arrived(pilot, part);
     if (is_here && (target.widget == NO_WIDGET || pilot->progress.depth))
@@ -187,6 +211,13 @@ static bool has_footing(const struct pilot *pilot, const struct part *part) {
     return filling.count && !unaccounted_word(pilot, part, &filling);
 }
 
+/* Whether the part has a button that says nothing which the part does not. */
+static bool is_wholly_named(const struct pilot *pilot, const struct part *part) {
+    struct target target = target_named(pilot->sight, part, pilot->before_search);
+    return target.widget != NO_WIDGET && target.fit == 1 && !target.is_ambiguous &&
+           pilot->sight->page.widgets[target.widget].kind == WIDGET_BUTTON;
+}
+
 struct next_move part_advance(struct pilot *pilot, struct part *part) {
     static struct next_move (*const advances[PART_KIND_COUNT])(struct pilot *, struct part *) = {
         [PART_OPEN] = open_target,   [PART_CLICK] = open_target,   [PART_ACT] = part_act,
@@ -206,7 +237,8 @@ struct next_move part_advance(struct pilot *pilot, struct part *part) {
     }
     if (part->kind <= PART_SET && !has_footing(pilot, part)) {
         struct part loose = part_loosened(pilot->sight, part);
-        *part = has_footing(pilot, &loose) ? loose : *part;
+        struct part bare = part_without_setting(pilot->sight, part);
+        *part = has_footing(pilot, &loose) ? loose : is_wholly_named(pilot, &bare) ? bare : *part;
     }
     return advances[part->kind](pilot, part);
 }

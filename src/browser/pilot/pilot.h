@@ -42,6 +42,7 @@ struct progress {
     int pages;
     double passed_over; /* how close in meaning the runner-up to the last guess was */
     bool has_filled;
+    bool has_opened_form; /* by a button that was followed as a lead */
     bool has_searched;
     bool has_confirmed;
     const struct sight *referred; /* where an outside judge last chose a step */

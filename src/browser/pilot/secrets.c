@@ -12,7 +12,8 @@
 #define NO_VALUE                                                                                            \
     "(?!(?:and|or|then|to|is|for|of|in|on|as|with|the|a|my|field|box|link|page|button|reset|policy|form|"   \
     "settings?|"                                                                                            \
-    "blank|empty|help|rules|requirements|recovery|manager|change|confirmation|again|statement|user\\w*|e-?" \
+    "protection|protected|input|strength|hint|expiry|blank|empty|help|rules|requirements|recovery|manager|" \
+    "change|confirmation|again|statement|user\\w*|e-?"                                                      \
     "mail|" NAME ")[,.;:]?(?:\\s|$))"
 
 /* Where a goal puts a password. */
@@ -22,8 +23,8 @@ static const char places[] =
     "|\\b" NAME
     "\\b(?: field| box| confirmation)?(?: ?[:=] ?| (?:is:? |of |to |as |with |from )?)" NO_VALUE VALUE
     "|" SIGN_IN
-    "(?:as|with|using|credentials:?) [^\\s/:]+(?<!http|https|user|name|mail)(?: ?/ ?|:)" NO_VALUE VALUE
-    "|" SIGN_IN "(?:as \\S+ (?:with|using)|(?:with|using|credentials) \\S+ and) " NO_VALUE VALUE
+    "(?:as|with|using|credentials:?|account:) [^\\s/:]+(?<!http|https|user|name|mail)(?: ?/ ?|:)" NO_VALUE
+        VALUE "|" SIGN_IN "(?:as \\S+ (?:with|using)|(?:with|using|credentials) \\S+ and) " NO_VALUE VALUE
     "(?=[,.;]|$| and | then )";
 
 void secrets_add(struct secrets *secrets, struct str value) {

@@ -42,6 +42,13 @@ struct next_move part_settle(struct pilot *pilot) {
     if (button != NO_WIDGET && !is_held_back &&
         (pilot->owes_submit || says(pilot->sight->page.widgets[button].name, SETTLES)))
         return part_send_form(pilot, button);
+    /* What was typed into a dialog that an earlier step raised counts for nothing until it is answered. */
+    if (has_unsent_form(pilot) && !is_held_back && pilot->goal.parts[0].kind == PART_ACT &&
+        says(pilot->sight->page.dialog, "\\bconfirm")) {
+        button = target_in_dialog(pilot->sight, STR("confirm"));
+        return button == NO_WIDGET ? move_stop(pilot, true, "the dialog has no button to confirm")
+                                   : part_send_form(pilot, button);
+    }
     if (pilot->owes_submit && !is_held_back)
         return move_stop(pilot, true, "the form has no button to send it");
     if (has_unsent_form(pilot) && !is_held_back &&

@@ -1,8 +1,13 @@
 #include "browser/pilot/sight.h"
 
+#include "base/map.h"
+
 enum { CONTEXT_CHARACTERS = 400, HEADING_CHARACTERS = 4000 };
 
 struct str document_of(struct str url) {
+    /* "#/settings" is a page of its own. */
+    if (str_contains(url, "#/") || str_contains(url, "#!"))
+        return url;
     url = str_cut(&url, '#');
     url.len -= str_ends_with(url, "/index.html") ? sizeof("index.html") - 1 : 0;
     return url;
@@ -12,6 +17,22 @@ static struct str path_of(struct str url) {
     struct phrase found;
     return phrase_find(url, "\\A\\w+://[^/]*/([^?#]*?)(?:\\.html?)?(?:[?#]|\\z)", &found) ? found.group
                                                                                           : (struct str){0};
+}
+
+static void mark_repeated(struct sight *sight) {
+    struct map firsts = {0};
+    for (size_t i = 0; i < sight->count; i++) {
+        struct control *control = &sight->controls[i];
+        if (control->widget->kind != WIDGET_BUTTON)
+            continue;
+        uint64_t key = str_hash(control->widget->name);
+        struct control *first = map_get(&firsts, key);
+        if (first)
+            first->is_repeated = control->is_repeated = true;
+        else
+            map_put(&firsts, key, control);
+    }
+    map_free(&firsts);
 }
 
 struct sight *sight_of(struct arena *arena, const struct page *page) {
@@ -28,9 +49,11 @@ struct sight *sight_of(struct arena *arena, const struct page *page) {
             widget, words_of(arena, widget->name),
             shares_context ? sight->controls[i - 1].context
                            : words_of(arena, str_head(widget->context, CONTEXT_CHARACTERS)),
-            words_of(arena, widget->kind == WIDGET_LINK ? path_of(widget->address) : widget->hints)};
+            words_of(arena, widget->kind == WIDGET_LINK ? path_of(widget->address) : widget->hints),
+            .is_repeated = false};
         sight->print = str_mix(str_mix(sight->print + widget->chosen, widget->name), widget->value);
     }
+    mark_repeated(sight);
     struct str headings = str_head(page->headings, HEADING_CHARACTERS);
     sight->subject =
         words_joined(arena, words_of(arena, page->title), words_of(arena, str_cut(&headings, '\n')));
@@ -59,6 +82,15 @@ struct words sight_words(const struct sight *sight) {
 struct words sight_row_name(const struct sight *sight, const struct widget *widget) {
     struct str row = str_head(widget->context, CONTEXT_CHARACTERS);
     return words_of(sight->arena, str_slice(row, 0, str_find(row, STR(" | "))));
+}
+
+bool sight_has_link(const struct sight *sight, const struct widget *link) {
+    for (size_t i = 0; sight && i < sight->count; i++) {
+        const struct widget *own = &sight->page.widgets[i];
+        if (str_equal(own->name, link->name) && str_equal(own->address, link->address))
+            return true;
+    }
+    return false;
 }
 
 bool widget_is_clickable(const struct widget *widget) {

@@ -13,6 +13,7 @@ struct control {
     struct words name;
     struct words context;
     struct words hints; /* a link's are those of its path */
+    bool is_repeated;   /* a button that has the name of another, as those of rows do */
 };
 
 struct sight {
@@ -35,12 +36,14 @@ struct str sight_heading(const struct sight *sight);
 /** The words at the start of its text. */
 struct words sight_words(const struct sight *sight);
 
+/** Whether it has one with the same name and address. `sight` may be NULL. */
+bool sight_has_link(const struct sight *sight, const struct widget *link);
 /** The words of the first cell of its row or card. */
 struct words sight_row_name(const struct sight *sight, const struct widget *widget);
 
 bool widget_is_clickable(const struct widget *widget);
 bool widget_is_search_box(const struct widget *widget);
-/** An address without its fragment. */
+/** An address without its fragment, unless that is a route. */
 struct str document_of(struct str url);
 
 #endif

@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-static double share(struct words words, struct words others, enum weight least) {
-    size_t count = words_count(words, least);
-    return count ? (double)words_shared(words, others, least) / (double)count : 0;
-}
-
 /* "FAQ" for "frequently asked questions". */
 static bool abbreviates(struct words name, struct words words) {
     for (size_t n = 0; n < name.count; n++) {
@@ -63,8 +58,9 @@ static double prominence_of(const struct widget *widget) {
 
 /* "View", or a row's serial number, which says no more. */
 static bool has_generic_name(const struct part *part, const struct widget *widget) {
-    static const char generic[] = "\\A\\W*(?:view|open|details|read|(?:read|learn|see|view|show) "
-                                  "(?:more|details|\\w+)|more(?: info\\w*)?|select|choose)\\W*\\z";
+    static const char generic[] =
+        "\\A\\W*(?:view|open|details|read|(?:click )?here|more details|(?:read|learn|see|view|show) "
+        "(?:more|details|\\w+)|more(?: info\\w*)?|select|choose)\\W*\\z";
     return (part->kind != PART_ACT && part->kind != PART_CLICK && says(widget->name, generic)) ||
            (part->kind == PART_OPEN && widget->kind == WIDGET_LINK && widget->group &&
             says(widget->name, "\\A(?:[a-z]{1,5}-|#)\\d+\\z"));
@@ -77,7 +73,14 @@ static bool is_lookalike(const struct sight *sight, const struct part *part, con
     bool is_link = control->widget->kind == WIDGET_LINK;
     bool stands_alone = is_link && !has_generic_name(part, control->widget);
     struct words own = stands_alone ? name : words_joined(sight->arena, name, control->context);
-    return (stands_alone && names_only_the_place(name, wanted)) ||
+    bool undoes_unasked =
+        !is_link && name.count &&
+        word_among(
+            name.at,
+            "cancel delete remove reject decline archive suspend withdraw stop clear reset unsubscribe") &&
+        !says(part->verb, "un\\w|dis|off|stop|reject|decline") &&
+        !words_include(words_of(sight->arena, part->text), name.at) && !words_include(wanted, name.at);
+    return undoes_unasked || (stands_alone && names_only_the_place(name, wanted)) ||
            (!is_link && is_other_row(sight, control, wanted)) || names_another(own, wanted) ||
            has_exact_rival(sight, control, wanted) ||
            (part->kind == PART_ACT && is_in_credit(sight, control, wanted));
@@ -97,11 +100,14 @@ static struct words line_above(const struct sight *sight, const struct widget *b
 }
 
 /* What a button leaves unsaid, as its page makes it plain. */
-static struct words implied_by(const struct sight *sight, const struct widget *button) {
+static struct words implied_by(const struct sight *sight, const struct control *control) {
+    const struct widget *button = control->widget;
     if (says(button->name, "\\Aadd\\z") &&
         sight_named(sight, "\\A\\W*(?:my |your )?(?:cart|basket|bag)\\b") != NO_WIDGET)
         return words_of(sight->arena, STR("cart"));
-    return button->group || button->form ? (struct words){0} : line_above(sight, button);
+    return control->is_repeated || str_contains(button->context, " | ") || button->form
+               ? (struct words){0}
+               : line_above(sight, button);
 }
 
 /* All that may account for the part's words, if this control is chosen. */
@@ -112,12 +118,37 @@ static struct words words_around(const struct sight *sight, const struct part *p
     if (part->kind == PART_ACT)
         around = words_joined(sight->arena, around, (struct words){part->words.at, 1});
     if (part->kind == PART_ACT && !is_link && is_said_in_full)
-        around = words_joined(sight->arena, around, implied_by(sight, control->widget));
+        around = words_joined(sight->arena, around, implied_by(sight, control));
     /* A link that says something else is not made right by its neighbours. */
     if (is_said_in_full || !is_link)
         around =
             words_joined(sight->arena, around, words_joined(sight->arena, control->context, control->hints));
     return around;
+}
+
+/* Some verbs leave the act to a later word: "put it on hold", "run a sync". */
+static bool does_verb(const struct widget *widget, struct words label, struct words words) {
+    const struct word *verb = words.at;
+    return verb->met || words_include(label, verb) ||
+           word_among(verb, "mark answer make give leave put place do get") ||
+           (word_among(verb, "run start perform") && widget->kind != WIDGET_LINK &&
+            accounts_for(words, label));
+}
+
+/* What decides between controls that fit as well as each other. */
+static double preference_for(const struct sight *sight, const struct part *part,
+                             const struct control *control, struct words name) {
+    const struct widget *widget = control->widget;
+    struct words wanted = part->words;
+    bool is_link = widget->kind == WIDGET_LINK;
+    double score = 0.01 * (double)words_spelt_alike(wanted, name);
+    score += begins_with_name(control->context, wanted) ? 0.02 : 0;
+    score += !is_link && widget->group && words_share(sight_row_name(sight, widget), wanted, WEIGHT_SOFT) == 1
+                 ? 0.02
+                 : 0;
+    score -= is_link && str_equal(widget->address, sight->page.url) ? 0.25 : 0;
+    score += is_link == (part->kind == PART_OPEN) ? 0.1 : 0;
+    return score + prominence_of(widget);
 }
 
 /* Above 0 only if the control, with what is around it, accounts for all of the part. */
@@ -133,37 +164,25 @@ static double score_of(const struct sight *sight, const struct part *part, const
          !words_shared(wanted, name, words_count(name, WEIGHT_SOFT) ? WEIGHT_SOFT : WEIGHT_MINOR)) ||
         is_near_miss(name, wanted))
         return 0;
-    if (part->kind == PART_ACT && !wanted.at[0].met && !words_include(name, &wanted.at[0]) &&
-        !word_among(&wanted.at[0], "mark answer make give leave put place do get"))
+    if (part->kind == PART_ACT && !does_verb(control->widget, name, wanted))
         return 0;
     double fit =
-        is_generic ? 1 : share(name, wanted, words_count(name, WEIGHT_PLAIN) ? WEIGHT_PLAIN : WEIGHT_MINOR);
+        is_generic ? 1
+                   : words_share(name, wanted, words_count(name, WEIGHT_PLAIN) ? WEIGHT_PLAIN : WEIGHT_MINOR);
     struct words around = words_around(sight, part, control, name, fit == 1);
     bool says_enough = is_generic ? words_shared(wanted, control->context, WEIGHT_PLAIN) : fit > 0;
     if (!says_enough || leaves_subject(sight, control, wanted) || !accounts_for(around, wanted) ||
         is_lookalike(sight, part, control, name))
         return 0;
-    double score = 2 * share(wanted, name, WEIGHT_PLAIN) + 2 * fit + 0.3 * share(wanted, name, WEIGHT_SOFT) +
-                   0.2 * share(name, wanted, WEIGHT_MINOR);
+    double score = 2 * words_share(wanted, name, WEIGHT_PLAIN) + 2 * fit +
+                   0.3 * words_share(wanted, name, WEIGHT_SOFT) +
+                   0.2 * words_share(name, wanted, WEIGHT_MINOR);
     if (words_shared(wanted, name, WEIGHT_PLAIN) < words_count(wanted, WEIGHT_PLAIN))
-        score += share(wanted, control->context, WEIGHT_PLAIN);
-    score += is_generic || !is_link ? 0.1 * share(wanted, control->context, WEIGHT_SOFT) : 0;
-    score += 0.01 * (double)words_spelt_alike(wanted, name);
-    score += begins_with_name(control->context, wanted) ? 0.02 : 0;
-    score += !is_link && widget->group && share(sight_row_name(sight, widget), wanted, WEIGHT_SOFT) == 1
-                 ? 0.02
-                 : 0;
-    score += is_link == (part->kind == PART_OPEN) ? 0.1 : 0;
-    return score + prominence_of(widget);
-}
-
-static bool was_there(const struct sight *earlier, const struct widget *widget) {
-    for (size_t i = 0; earlier && i < earlier->count; i++) {
-        const struct widget *old = earlier->controls[i].widget;
-        if (!widget->group && str_equal(old->name, widget->name) && str_equal(old->address, widget->address))
-            return true;
-    }
-    return false;
+        score += words_share(wanted, control->context, WEIGHT_PLAIN);
+    else if (fit == 1 && !is_generic)
+        score += 1;
+    score += is_generic || !is_link ? 0.1 * words_share(wanted, control->context, WEIGHT_SOFT) : 0;
+    return score + preference_for(sight, part, control, name);
 }
 
 static bool is_item(const struct sight *sight, const struct part *part, const struct control *control,
@@ -174,7 +193,8 @@ static bool is_item(const struct sight *sight, const struct part *part, const st
         return false;
     if (part->kind != PART_OPEN && score_of(sight, part, control) > 0)
         return true;
-    if (part->kind == PART_ACT || widget->kind != WIDGET_LINK || was_there(earlier, widget))
+    if (part->kind == PART_ACT || widget->kind != WIDGET_LINK ||
+        (!widget->group && sight_has_link(earlier, widget)))
         return false;
     return earlier || accounts_for(words_joined(sight->arena,
                                                 words_joined(sight->arena, control->name, control->context),
@@ -212,6 +232,13 @@ static size_t nth_item(const struct sight *sight, const struct part *part, const
     return found;
 }
 
+/* Of two buttons with the same name and surroundings, either will do only if the name says it all. */
+static bool needs_its_row(const struct sight *sight, const struct part *part, const struct control *control) {
+    struct words said = words_joined(sight->arena, control->name, sight->subject);
+    size_t verb = part->kind == PART_ACT;
+    return !accounts_for(said, (struct words){part->words.at + verb, part->words.count - verb});
+}
+
 struct target target_named(const struct sight *sight, const struct part *part, const struct sight *earlier) {
     if (part->ordinal)
         return (struct target){nth_item(sight, part, earlier), .fit = 1};
@@ -222,134 +249,16 @@ struct target target_named(const struct sight *sight, const struct part *part, c
         double score = widget_is_clickable(control->widget) ? score_of(sight, part, control) : 0;
         if (score > best + 1e-6) {
             best = score;
-            target = (struct target){i, .fit = share(control->name, part->words, WEIGHT_PLAIN)};
+            target = (struct target){i, .fit = words_share(control->name, part->words, WEIGHT_PLAIN)};
         } else if (score > 0 && fabs(score - best) <= 1e-6) {
             const struct widget *first = &sight->page.widgets[target.widget];
             bool is_link = first->kind == WIDGET_LINK;
             target.is_ambiguous |=
                 is_link ? !str_equal(document_of(first->address), document_of(control->widget->address)) &&
                               first->group && first->group == control->widget->group
-                        : !str_equal(first->context, control->widget->context);
+                        : !str_equal(first->context, control->widget->context) ||
+                              needs_its_row(sight, part, control);
         }
     }
     return target;
-}
-
-static bool names_a_control(const struct sight *sight, const struct part *part, const struct word *word) {
-    for (size_t i = 0; i < sight->count; i++) {
-        struct words name = sight->controls[i].name;
-        if (widget_is_clickable(sight->controls[i].widget) && !sight->controls[i].widget->chosen &&
-            words_include(name, word) && share(name, part->words, WEIGHT_PLAIN) == 1 &&
-            !str_equal(document_of(sight->controls[i].widget->address), document_of(sight->page.url)))
-            return true;
-    }
-    return false;
-}
-
-static bool is_category(const struct sight *sight, const struct part *part, size_t at) {
-    const struct word *word = &part->words.at[at];
-    bool ends_phrase = at + 1 == part->words.count || word[1].weight <= WEIGHT_SOFT;
-    if (!at || !ends_phrase || word->after_break || word[-1].weight < WEIGHT_PLAIN ||
-        !says(part->text, "\\b(?:the|my|this) ") || says(word->text, "[^s]s\\z"))
-        return false;
-    if (word[-1].literal.len || (at > 1 && says(words_span(word - 2, word - 1), "\\A\\d+:\\d\\d\\z")) ||
-        word_among(word, "album playlist track episode recipe ticket issue package project repo repository "
-                         "pipeline thread course event book plan instance service record notice slot claim "
-                         "role job position level flag survey"))
-        return true;
-    bool is_said = words_include(sight->headings, word);
-    for (size_t i = 0; i < sight->count; i++) {
-        const struct control *control = &sight->controls[i];
-        is_said |= widget_is_search_box(control->widget) && words_include(control->name, word);
-    }
-    return is_said && word[-1].weight == WEIGHT_EXACT;
-}
-
-struct part part_loosened(const struct sight *sight, const struct part *part) {
-    struct part loose = *part;
-    loose.words = words_joined(sight->arena, part->words, (struct words){0});
-    for (size_t i = 0; i < loose.words.count; i++) {
-        struct word *word = &loose.words.at[i];
-        if (word->weight == WEIGHT_PLAIN &&
-            (word->is_aside || word_among(word, "version edition") || is_category(sight, part, i)) &&
-            !names_a_control(sight, part, word))
-            word->weight = WEIGHT_SOFT;
-    }
-    return loose;
-}
-
-#define ACCEPTS \
-    "\\b(?:accept|allow|agree|ok(?:ay)?|yes|confirm|got it|continue|proceed|understood|acknowledge)\\b"
-#define DECLINES \
-    "\\b(?:reject|decline|refuse|deny|no|cancel|(?:necessary|essential)|not now|later|keep|stay)\\b"
-#define CLOSES "\\b(?:close|dismiss|skip|got it)\\b|\\A\\s*(?:x|×|✕|✖)\\s*\\z"
-
-static size_t answer_score(const struct sight *sight, const struct widget *widget, struct str wording,
-                           bool in_banner) {
-    bool no = says(widget->name, DECLINES) && !says(widget->name, "\\A(?:yes\\b|cancel \\w)");
-    bool closes = says(widget->name, CLOSES);
-    bool yes = !no && says(widget->name, ACCEPTS);
-    if (says(wording, DECLINES))
-        return no ? 3 : closes && !(in_banner && yes);
-    if (in_banner && says(wording, "\\b(?:only|just|except|but)\\b") && !says(widget->name, "\\bonly\\b"))
-        return 0;
-    if (says(wording, ACCEPTS))
-        return yes ? 3 : !no && !closes && widget->kind == WIDGET_BUTTON && !in_banner;
-    return closes ? 3 : no ? 2 : yes && (in_banner || !says(sight->page.dialog, "\\?"));
-}
-
-size_t target_in_dialog(const struct sight *sight, struct str wording) {
-    struct words words = words_of(sight->arena, wording);
-    size_t found = NO_WIDGET;
-    size_t best = 0;
-    for (size_t i = 0; i < sight->count; i++) {
-        const struct widget *widget = sight->controls[i].widget;
-        bool in_banner = says(widget->context, "cookie|consent") || says(widget->name, "cookie");
-        if (!widget_is_clickable(widget) || widget->covered || widget->disabled ||
-            (widget->region != REGION_DIALOG && !(in_banner && widget->kind == WIDGET_BUTTON)))
-            continue;
-        size_t score = answer_score(sight, widget, wording, in_banner);
-        score += score ? words_shared(sight->controls[i].name, words, WEIGHT_PLAIN) : 0;
-        if (score > best) {
-            best = score;
-            found = i;
-        }
-    }
-    return found;
-}
-
-bool target_follows_field(const struct sight *sight, size_t button) {
-    const struct widget *widget = &sight->page.widgets[button];
-    return button && !widget->form && !widget->opens_form && widget[-1].kind == WIDGET_FIELD &&
-           !widget[-1].form && widget[-1].value.len && widget[-1].region == widget->region &&
-           !widget_is_search_box(widget - 1) &&
-           says(widget->name,
-                "\\A(?!(?:close|copy|reset|undo|edit|generate|browse|help|delete|remove)\\b)[a-z]{2,}\\z");
-}
-
-size_t target_submitting(const struct sight *sight, int form, struct words words) {
-    size_t found = NO_WIDGET;
-    size_t best = 0;
-    for (size_t i = 0; i < sight->count; i++) {
-        const struct control *control = &sight->controls[i];
-        const struct widget *widget = control->widget;
-        if (widget->kind != WIDGET_BUTTON || widget->form != form ||
-            (widget->covered && sight->page.dialog.len && !form))
-            continue;
-        size_t score = 4 * words_shared(control->name, words, WEIGHT_PLAIN) + (widget->submits ? 2 : 0) +
-                       (control->name.count > 1 &&
-                        words_shared(control->name, words, WEIGHT_SOFT) == control->name.count) +
-                       says(widget->name, "\\A(?:submit|save|apply|update|ok|go|continue|next|done|send)\\b");
-        score += !score && target_follows_field(sight, i);
-        if (says(widget->name, "\\A(?:cancel|reset form|clear|back|show|hide|forgot)\\b") &&
-            !(widget->submits && says(widget->name, "\\Ashow\\b(?! pass)")) &&
-            !words_include(words, &control->name.at[0]))
-            score = 0;
-        score = score ? 8 * score + words_shared(words, control->context, WEIGHT_EXACT) : 0;
-        if (score > best) {
-            best = score;
-            found = i;
-        }
-    }
-    return found;
 }

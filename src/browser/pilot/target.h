@@ -6,9 +6,9 @@
 
 /* Which control a part of the goal names. */
 
-#define NEXT_PAGE                                                                 \
-    "\\A(?:(?:go to )?next(?: page| results| chapter| \\d+)?|(?:older|later)(?: " \
-    "\\w+)?|(?:load|show|view|see) "                                              \
+#define NEXT_PAGE                                                                         \
+    "\\A(?:(?:go to )?next(?: page| results| chapter| \\d+)?|(?:older|later|earlier)(?: " \
+    "\\w+)?|(?:load|show|view|see) "                                                      \
     "(?:\\d+ )?(?:more|older|earlier|further)(?: \\w+)?|more results|›|»|→|>)\\W*\\z"
 
 struct target {
@@ -25,6 +25,9 @@ struct target target_named(const struct sight *sight, const struct part *part, c
  * Names and numbers stay, and so does a word that another control is named by.
  */
 struct part part_loosened(const struct sight *sight, const struct part *part);
+
+/** The same, and without the words that the page says of itself and none of its rows does. */
+struct part part_without_setting(const struct sight *sight, const struct part *part);
 
 /** The button that answers the open dialog or cookie banner. `wording` is the goal's, or empty to be rid of
  * it. */

@@ -32,7 +32,7 @@ static const char soft_words[] =
 /* The first of each line stands for the rest. Only words that are as good as each other on a button or label.
  */
 static const char *const synonyms[] = {
-    "delete remove erase trash discard",
+    "delete remove del erase trash discard",
     "buy purchase",
     "cart basket bag trolley",
     "price cost fee pricing priced",
@@ -287,6 +287,11 @@ size_t words_shared(struct words words, struct words others, enum weight least) 
     for (size_t i = 0; i < words.count; i++)
         count += words.at[i].weight >= least && words_include(others, &words.at[i]);
     return count;
+}
+
+double words_share(struct words words, struct words others, enum weight least) {
+    size_t count = words_count(words, least);
+    return count ? (double)words_shared(words, others, least) / (double)count : 0;
 }
 
 struct str words_span(const struct word *first, const struct word *last) {

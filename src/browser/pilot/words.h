@@ -40,6 +40,8 @@ size_t words_spelt_alike(struct words words, struct words others);
 size_t words_count(struct words words, enum weight least);
 /** How many of `words` weigh at least `least` and are among `others`. */
 size_t words_shared(struct words words, struct words others, enum weight least);
+/** The same, as a share of those that weigh so much. */
+double words_share(struct words words, struct words others, enum weight least);
 /** The text from the first word to the last. */
 struct str words_span(const struct word *first, const struct word *last);
 
