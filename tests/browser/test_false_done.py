@@ -220,6 +220,16 @@ FINISHED = {
         ["act/3"],
         ["act/1", "act/2"],
     ),
+    "actions in a box of their own": (
+        "Request the plan for 3 Mill Lane",
+        "".join(
+            f"<div class='card'><h3>{n} Mill Lane</h3><div>Flat</div>"
+            f"<div>{act('Request plan', f'plan/{n}', 'Request sent.')} | {button('Hide', '')}</div></div>"
+            for n in (1, 2, 3)
+        ),
+        ["plan/3"],
+        ["plan/1", "plan/2"],
+    ),
     "anchors that run scripts": (
         "Delete Raj Patel",
         each_person('<li>{name} <a href="#" onclick="{act}">del</a>'),

@@ -8,6 +8,7 @@ const [NO_GAP, SPACE, TAB, NEW_LINE] = [0, 1, 2, 3]
 const GAPS = ['', ' ', '\t', '\n']
 const UNREAD = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist'])
 const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'video', 'audio', 'canvas'])
+const SEPARATOR = /^[|·•/,[\]() –—-]+$/
 const VAGUE = /^((click )?here|(read |learn )?more( \w+)?|details|view( \w+)?)$/i
 const ITEMS = new Set(['li', 'tr', 'article', 'fieldset', 'row', 'listitem', 'group', 'radiogroup'])
 
@@ -131,7 +132,7 @@ class Walk {
     this.pieces.push(piece)
     this.length += piece.length
     this.gap = gapIn(spaced.slice(spaced.trimEnd().length))
-    if (place.item && !place.inControl) place.item.plain += words.length
+    if (place.item && !place.inControl && !SEPARATOR.test(words)) place.item.plain += words.length
   }
 
   /** @param {Element} element @param {string} display @param {Place} outer @param {Place} place */

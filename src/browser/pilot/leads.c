@@ -27,6 +27,15 @@ static bool opens_row_form(const struct part *part, const struct control *contro
            accounts_for(control->context, (struct words){name.at, length});
 }
 
+static bool is_only_target(const struct sight *sight, const struct part *part,
+                           const struct control *control) {
+    struct target target = target_named(sight, part, NULL);
+    bool names_row = words_shared(part->words, control->context, WEIGHT_PLAIN) >
+                     words_shared(part->words, control->name, WEIGHT_PLAIN);
+    return target.widget == (size_t)(control - sight->controls) && !target.is_ambiguous &&
+           (!control->is_repeated || names_row);
+}
+
 /* "Freeze my membership for 2 months": the button is all of the start, so the rest is for what it opens. */
 static bool opens_own_form(const struct sight *sight, const struct part *part,
                            const struct control *control) {
@@ -37,8 +46,7 @@ static bool opens_own_form(const struct sight *sight, const struct part *part,
         const struct word *word = &part->words.at[head.words.count];
         if (!word->literal.len && (word_among(word, "with as saying called named titled because giving") ||
                                    (word_among(word, "for") && word_is_number(word + 1))))
-            return accounts_for(head.words, control->name) &&
-                   target_named(sight, &head, NULL).widget == (size_t)(control - sight->controls);
+            return accounts_for(head.words, control->name) && is_only_target(sight, &head, control);
     }
     return false;
 }

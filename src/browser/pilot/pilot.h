@@ -8,8 +8,9 @@
 
 /*
  * Chooses each step from the goal and the page, and touches no browser. goal.c and clause.c read the parts;
- * parts.c takes one forward with target.c, names.c, form.c and explore.c; outcome.c, with evidence.c and
- * effect.c, and facts.c say whether it is done; referral.c asks an outside judge; guards.c has the last word.
+ * parts.c takes one forward with target.c, names.c, form.c, explore.c and leads.c; outcome.c, with evidence.c
+ * and effect.c, and facts.c say whether it is done; referral.c asks an outside judge; guards.c has the last
+ * word.
  */
 
 struct next_move {
