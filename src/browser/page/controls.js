@@ -113,8 +113,9 @@ function nameOf(element, kind) {
     return tidy(captionOf(element))
   if (isField(element) || kind === Kind.FIELD)
     return tidy(title || attribute(element, 'placeholder') || textBeside(element))
-  const text = kind === Kind.FRAME ? '' : textOf(element)
-  if (kind === Kind.FRAME || (title && kind === Kind.BUTTON && !/[\p{L}\d]/u.test(text))) return tidy(title)
+  if (kind === Kind.FRAME) return tidy(title)
+  const text = textOf(element)
+  if (title && kind === Kind.BUTTON && !/[\p{L}\d]/u.test(text)) return tidy(title)
   return text || tidy(title || element.textContent || '')
 }
 

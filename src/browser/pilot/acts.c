@@ -315,6 +315,16 @@ static size_t button_named_in_full(const struct pilot *pilot, const struct part 
                : NO_WIDGET;
 }
 
+/* The link "Password" is only the way to "change my password", the link "Dark mode" does not turn it on, and
+ * opening a list does not choose from it. */
+static bool only_leads(const struct part *part, const struct widget *widget) {
+    bool lacks_value = says(part->verb, "change|update|set|complete") &&
+                       !words_count(part->words, WEIGHT_EXACT) && !says(part->text, " to ");
+    bool is_no_switch = says(part->verb, "enable|turn|toggle|tick") && widget->kind == WIDGET_LINK &&
+                        !says(widget->name, "\\b(?:enable|turn|toggle|switch|on)\\b");
+    return part->kind == PART_SET && (lacks_value || is_no_switch || says(widget->hints, "\\bcombobox\\b"));
+}
+
 struct next_move part_act(struct pilot *pilot, struct part *part) {
     const struct sight *sight = pilot->sight;
     size_t sender = button_named_in_full(pilot, part);
@@ -350,18 +360,7 @@ struct next_move part_act(struct pilot *pilot, struct part *part) {
         says(sight->page.widgets[target.widget].hints, "switch") &&
         sight->page.widgets[target.widget].chosen != says(part->text, "\\b(?:off|disable)\\b"))
         return move_done(pilot, "\"%.*s\" is already so", STR_ARG(sight->page.widgets[target.widget].name));
-    /* The link "Password" is only the way to "change my password". */
-    bool only_leads = part->kind == PART_SET && says(part->verb, "change|update|set|complete") &&
-                      !words_count(part->words, WEIGHT_EXACT) && !says(part->text, " to ");
-    /* And the link "Dark mode" does not turn it on. */
-    only_leads |= target.widget != NO_WIDGET && part->kind == PART_SET &&
-                  says(part->verb, "enable|turn|toggle|tick") &&
-                  sight->page.widgets[target.widget].kind == WIDGET_LINK &&
-                  !says(sight->page.widgets[target.widget].name, "\\b(?:enable|turn|toggle|switch|on)\\b");
-    /* Nor does opening a list choose from it. */
-    only_leads |= target.widget != NO_WIDGET && part->kind == PART_SET &&
-                  says(sight->page.widgets[target.widget].hints, "\\bcombobox\\b");
-    if (target.widget != NO_WIDGET && !only_leads &&
+    if (target.widget != NO_WIDGET && !only_leads(part, &sight->page.widgets[target.widget]) &&
         (part->kind == PART_ACT || !says(part->verb, "type|enter|fill|input|un|dis|off")))
         return part_follow(pilot, part, target);
     size_t button = stray ? target_submitting(sight, filling.form, part->words) : NO_WIDGET;

@@ -185,8 +185,8 @@ struct part clause_part(struct arena *arena, struct clause clause) {
         says(about.text, "\\A ?(?-i)[A-Z]"))
         part.words.at[0].weight = WEIGHT_EXACT;
     weigh_pairs(&part);
-    for (size_t i = 0;
-         says(part.verb, "\\Asort") && i < part.words.count && !word_among(&part.words.at[i], "by"); i++)
+    bool sorts = says(part.verb, "\\Asort");
+    for (size_t i = 0; sorts && i < part.words.count && !word_among(&part.words.at[i], "by"); i++)
         part.words.at[i].is_aside = true;
     if (part.kind == PART_ACT && part.words.count)
         part.verb = part.words.at[0].text;

@@ -58,16 +58,14 @@ static bool is_in_a_row(const struct sight *sight, const struct word *word) {
     return false;
 }
 
-struct part part_without_setting(const struct sight *sight, const struct part *part) {
-    struct part bare = part_loosened(sight, part);
+void part_drop_setting(const struct sight *sight, const struct part *part, struct part *loose) {
     struct words shown = sight_words(sight);
-    for (size_t i = part->kind == PART_ACT; i < bare.words.count; i++) {
-        struct word *word = &bare.words.at[i];
-        bool qualifies = i + 1 < bare.words.count && !word[1].after_break && word_is_wanted(word + 1) &&
+    for (size_t i = part->kind == PART_ACT; i < loose->words.count; i++) {
+        struct word *word = &loose->words.at[i];
+        bool qualifies = i + 1 < loose->words.count && !word[1].after_break && word_is_wanted(word + 1) &&
                          word[1].weight == WEIGHT_PLAIN && is_in_a_row(sight, word + 1);
         if (word->weight == WEIGHT_PLAIN && !qualifies && words_include(shown, word) &&
             !is_in_a_row(sight, word) && !names_a_control(sight, part, word))
             word->weight = WEIGHT_SOFT;
     }
-    return bare;
 }

@@ -218,6 +218,15 @@ static bool is_wholly_named(const struct pilot *pilot, const struct part *part) 
            pilot->sight->page.widgets[target.widget].kind == WIDGET_BUTTON;
 }
 
+/* Stays as it is if the page has nothing for it even so. */
+static struct part loosened_to_fit(const struct pilot *pilot, const struct part *part) {
+    struct part loose = part_loosened(pilot->sight, part);
+    if (has_footing(pilot, &loose))
+        return loose;
+    part_drop_setting(pilot->sight, part, &loose);
+    return is_wholly_named(pilot, &loose) ? loose : *part;
+}
+
 struct next_move part_advance(struct pilot *pilot, struct part *part) {
     static struct next_move (*const advances[PART_KIND_COUNT])(struct pilot *, struct part *) = {
         [PART_OPEN] = open_target,   [PART_CLICK] = open_target,   [PART_ACT] = part_act,
@@ -235,10 +244,7 @@ struct next_move part_advance(struct pilot *pilot, struct part *part) {
         if (move.action.operation != OP_DONE)
             return move;
     }
-    if (part->kind <= PART_SET && !has_footing(pilot, part)) {
-        struct part loose = part_loosened(pilot->sight, part);
-        struct part bare = part_without_setting(pilot->sight, part);
-        *part = has_footing(pilot, &loose) ? loose : is_wholly_named(pilot, &bare) ? bare : *part;
-    }
+    if (part->kind <= PART_SET && !has_footing(pilot, part))
+        *part = loosened_to_fit(pilot, part);
     return advances[part->kind](pilot, part);
 }

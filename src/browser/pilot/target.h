@@ -26,8 +26,8 @@ struct target target_named(const struct sight *sight, const struct part *part, c
  */
 struct part part_loosened(const struct sight *sight, const struct part *part);
 
-/** The same, and without the words that the page says of itself and none of its rows does. */
-struct part part_without_setting(const struct sight *sight, const struct part *part);
+/** Takes from `loose`, which was made of `part`, the words that the page says of itself and no row does. */
+void part_drop_setting(const struct sight *sight, const struct part *part, struct part *loose);
 
 /** The button that answers the open dialog or cookie banner. `wording` is the goal's, or empty to be rid of
  * it. */
